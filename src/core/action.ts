@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import type { Message } from './message.ts';
+import type { Control, Screen } from './screen.ts';
+
+/** `read` leaves the world as it is, `change` may alter it, and `leave` goes to another page or window. */
+export type EffectClass = 'read' | 'change' | 'leave';
+
+/** How a run ends by the agent's own word. */
+export interface Ending {
+  status: 'done' | 'failed' | 'needs_user';
+  answer: string;
+  data?: unknown;
+}
+
+/** What a call did that comparing the screens before and after it would not show. Often nothing. */
+export interface Effect {
+  /** Facts for the model: a value read back, a file saved, the matches of a search. */
+  says?: Message[];
+  /** Something changed out of sight, such as the clipboard or a download folder. */
+  changed?: boolean;
+  /** Another document, tab or window is in front now, so queued calls no longer apply. */
+  navigated?: boolean;
+  ending?: Ending;
+}
+
+export interface ActionContext {
+  /** The screen as it was last observed. */
+  screen: Screen;
+  signal: AbortSignal;
+}
+
+/** One thing an agent can do. Its description is the prompt file `actions/<name>`. */
+export interface Action<Args extends z.ZodObject = z.ZodObject> {
+  name: string;
+  /** The order of the keys is the order of the call's arguments. */
+  args: Args;
+  effect: EffectClass;
+  /** Whether the action can be of use on this screen. It narrows the decoding grammar, and nothing else. */
+  offered?(screen: Screen): boolean;
+  /** Resolves once the surface has settled. Throws an `ActionError` if the call did not do what it says. */
+  run(args: z.output<Args>, context: ActionContext): Promise<Effect>;
+}
+
+export const defineAction = <Args extends z.ZodObject>(action: Action<Args>): Action<Args> => action;
+
+/** What an argument means beyond its type. */
+export type ArgumentKind =
+  | { kind: 'control'; fits(control: Control): boolean }
+  | { kind: 'choice'; choices(screen: Screen, target: Control | undefined): string[] | undefined };
+
+const kinds = new WeakMap<z.core.$ZodType, ArgumentKind>();
+
+function mark<Schema extends z.ZodType>(schema: Schema, kind: ArgumentKind): Schema {
+  kinds.set(schema, kind);
+  return schema;
+}
+
+/** A control's id. A call may give `control(role, name, near?)` for it; the grammar offers the controls that fit. */
+export const controlArgument = (fits: (control: Control) => boolean = () => true): z.ZodNumber =>
+  mark(z.number().int().positive(), { kind: 'control', fits });
+
+/** Any text, but the grammar offers only `choices`, where those are known. `target` is the call's control. */
+export const choiceArgument = (
+  choices: (screen: Screen, target: Control | undefined) => string[] | undefined,
+): z.ZodString => mark(z.string(), { kind: 'choice', choices });
+
+export interface Parameter {
+  name: string;
+  optional: boolean;
+  /** The schema inside any `optional` or `default`. */
+  schema: z.core.$ZodType;
+  meaning: ArgumentKind | undefined;
+}
+
+export function parametersOf(action: Pick<Action, 'args'>): Parameter[] {
+  return Object.entries<z.core.$ZodType>(action.args.shape).map(([name, declared]) => {
+    let schema = declared;
+    while (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault) schema = schema.unwrap();
+    return { name, optional: schema !== declared, schema, meaning: kinds.get(schema) };
+  });
+}
+
+/** For example `press(keys, id?)`. */
+export const signatureOf = (action: Pick<Action, 'name' | 'args'>): string =>
+  `${action.name}(${parametersOf(action)
+    .map(({ name, optional }) => (optional ? `${name}?` : name))
+    .join(', ')})`;

@@ -1,0 +1,90 @@
+export interface Bounds {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export type NodeState =
+  | 'checked'
+  | 'mixed'
+  | 'selected'
+  | 'pressed'
+  | 'expanded'
+  | 'collapsed'
+  | 'disabled'
+  | 'readonly'
+  | 'required'
+  | 'invalid'
+  | 'focused'
+  | 'scrollable'
+  | 'draggable'
+  | 'multiline'
+  | 'password'
+  | 'filled';
+
+/** A piece of text (role `text` or `heading`) or, with an id, a control. */
+export interface ScreenNode {
+  /** Belongs to one element and is never reused in a run. */
+  id?: number;
+  /** An ARIA role. */
+  role: string;
+  name: string;
+  /** Never a password. */
+  value?: string;
+  states?: NodeState[];
+  /** The choices that `select` takes. */
+  options?: string[];
+  /** How many choices `options` leaves out. */
+  moreOptions?: number;
+  /** A heading's level. */
+  level?: number;
+  /** Goes on the line of the node before it: as the row's next cell, or as running text. */
+  join?: 'cell' | 'inline';
+  /** In the coordinates of the surface's screenshot at scale 1. */
+  bounds?: Bounds;
+  /** The origin of the frame that holds the node, where that is not the top frame. */
+  origin?: string;
+  /** It takes `type`. */
+  editable?: boolean;
+  /** A click on this button, or Enter in this field, submits a form. */
+  submits?: boolean;
+  /** It changes by itself, like a clock, so a change in it is not a call's effect. */
+  ambient?: boolean;
+}
+
+/** What a person can see now, in reading order. */
+export interface Screen {
+  kind: 'Page' | 'App' | 'Window';
+  title: string;
+  /** An address, an Android package or a program's name. */
+  location: string;
+  tab?: { number: number; count: number };
+  /** Short facts for the first line, such as a phone's date. */
+  facts?: string[];
+  /** What is in front of the rest: a native dialog, which only `dialog` can answer, or one drawn by the page. */
+  front?: { kind: 'alert' | 'confirm' | 'prompt' | 'beforeunload' | 'dialog' | 'overlay'; text: string };
+  nodes: ScreenNode[];
+  /** How much lies out of view, in screens. */
+  above?: number;
+  below?: number;
+  /** How many nodes a limit left out. */
+  cut?: number;
+}
+
+export type Control = ScreenNode & { id: number };
+
+export const isControl = (node: ScreenNode): node is Control => node.id !== undefined;
+
+export const hasState = (node: ScreenNode, state: NodeState): boolean => node.states?.includes(state) ?? false;
+
+/** The screen's nodes, grouped as they are printed. */
+export function screenLines(nodes: readonly ScreenNode[]): ScreenNode[][] {
+  const lines: ScreenNode[][] = [];
+  for (const node of nodes) {
+    const line = node.join && lines.at(-1);
+    if (line) line.push(node);
+    else lines.push([node]);
+  }
+  return lines;
+}

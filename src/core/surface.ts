@@ -1,0 +1,33 @@
+import type { Action } from './action.ts';
+import type { Screen } from './screen.ts';
+
+/** What went wrong behind the screen. */
+export interface Evidence {
+  consoleErrors: string[];
+  failedRequests: { url: string; reason: string }[];
+}
+
+/** A place where work is done: a browser context, a phone or a desktop. */
+export interface Surface {
+  readonly name: string;
+  readonly actions: readonly Action[];
+  /** Looks afresh. Throws an `ActionError` if it cannot see now but calls may mend that, as with a frozen tab. */
+  observe(signal?: AbortSignal): Promise<Screen>;
+  /** A PNG of what is in view. */
+  screenshot(): Promise<Uint8Array>;
+  close(): Promise<void>;
+  /** Goes to an address that the user gave. Throws an `ErrandError` if it cannot. */
+  visit?(address: string, signal?: AbortSignal): Promise<void>;
+  /** The value of a JavaScript expression in the page's own world. For the user's checks, never for a model. */
+  evaluate?(expression: string): Promise<unknown>;
+  /** What has gone wrong since it was last asked. */
+  takeEvidence?(): Evidence;
+  /** The paths of the files downloaded so far. */
+  downloads?(): string[];
+}
+
+/** What serves many runs, each on a surface of its own: for a browser, one process. */
+export interface SurfaceProvider {
+  open(): Promise<Surface>;
+  close(): Promise<void>;
+}

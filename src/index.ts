@@ -1,0 +1,1 @@
+export { ErrandError } from './core/errors.ts';

@@ -1,0 +1,28 @@
+import { readdirSync } from 'node:fs';
+import { basename } from 'node:path';
+import { defineConfig } from 'tsdown';
+
+const sources = readdirSync('src', { recursive: true });
+const entriesEnding = (suffix) =>
+  sources.filter((file) => file.endsWith(suffix)).map((file) => [basename(file, '.ts'), `src/${file}`]);
+
+export default defineConfig([
+  {
+    // A `*.child.ts` file runs as a process of its own.
+    entry: { index: 'src/index.ts', cli: 'src/cli/main.ts', ...Object.fromEntries(entriesEnding('.child.ts')) },
+    platform: 'node',
+    target: 'node20',
+    fixedExtension: false,
+    dts: process.env.SKIP_TYPES ? false : { entry: 'src/index.ts' },
+    logLevel: 'warn',
+  },
+  // A `*.page.ts` file is injected into web pages, as one script.
+  ...entriesEnding('.page.ts').map(([name, file]) => ({
+    entry: { [name]: file },
+    platform: 'browser',
+    format: 'iife',
+    outputOptions: { entryFileNames: '[name].js' },
+    dts: false,
+    logLevel: 'warn',
+  })),
+]);
