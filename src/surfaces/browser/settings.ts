@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { setting } from '../../core/setting.ts';
+
+const HOST_PATTERN = /^(\*|(\*\.)?[\p{L}\p{N}_.-]+|\[[\da-f:]+\])(:\d+)?$/iu;
+
+export const SIGN_IN_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.@-]{0,63}$/u;
+
+export const browserSettings = {
+  browser: setting(z.string().min(1).optional(), {
+    help: 'the Chrome, Chromium or Edge program to run',
+    value: 'PROGRAM',
+    needsTrust: true,
+  }),
+  viewport: setting(
+    z
+      .string()
+      .regex(/^[1-9]\d{2,3}x[1-9]\d{2,3}$/, 'expected WIDTHxHEIGHT, each from 100 to 9999, such as 1280x720')
+      .default('1280x720'),
+    { help: 'the size of the page in view', value: 'WxH' },
+  ),
+  headed: setting(z.boolean().default(false), { help: 'show the browser window' }),
+  cdp: setting(z.string().min(1).optional(), {
+    help: 'work in a browser that is already running, at this debugging address',
+    value: 'URL',
+    needsTrust: true,
+    secret: true,
+  }),
+  as: setting(z.string().regex(SIGN_IN_NAME, 'expected a name of letters, digits and _ . @ -').optional(), {
+    help: 'start signed in, as saved by "errand login"',
+    value: 'NAME',
+    needsTrust: true,
+  }),
+  allowHost: setting(
+    z
+      .array(z.string().regex(HOST_PATTERN, 'expected a host such as shop.test, *.shop.test or localhost:3000'))
+      .default([]),
+    { help: 'open pages only on this host (*.shop.test covers its subdomains)', value: 'HOST' },
+  ),
+  allowPath: setting(z.array(z.string().min(1)).default([]), {
+    help: 'a file or folder that the agent may upload from',
+    value: 'PATH',
+    path: true,
+    needsTrust: true,
+  }),
+  downloadDir: setting(z.string().min(1).optional(), {
+    help: 'where downloads go (default: downloads in the data folder)',
+    value: 'DIR',
+    path: true,
+    needsTrust: true,
+  }),
+  proxy: setting(z.string().min(1).optional(), {
+    help: "the browser's proxy, such as http://user:password@host:3128",
+    value: 'URL',
+    needsTrust: true,
+    secret: true,
+  }),
+  basicAuth: setting(z.array(z.string().regex(/^[^:]+:.*@[^@]+$/, 'expected USER:PASSWORD@HOST')).default([]), {
+    help: "answer a host's basic authentication",
+    value: 'USER:PASSWORD@HOST',
+    needsTrust: true,
+    secret: true,
+  }),
+  certificate: setting(z.array(z.string().min(1)).default([]), {
+    help: "trust this private certificate or authority's file",
+    value: 'FILE',
+    path: true,
+    needsTrust: true,
+  }),
+};
+
+export type BrowserSettings = z.output<z.ZodObject<typeof browserSettings>>;
