@@ -1,0 +1,12 @@
+import { z } from 'zod';
+import { setting } from '../../core/setting.ts';
+
+export const desktopSettings = {
+  allowApp: setting(z.array(z.string().trim().min(1)).default([]), {
+    help: 'a desktop program that the agent may see, open and touch; repeat it for several (default: all)',
+    value: 'NAME',
+    needsTrust: true,
+  }),
+};
+
+export type DesktopSettings = z.output<z.ZodObject<typeof desktopSettings>>;
