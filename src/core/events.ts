@@ -1,0 +1,63 @@
+import type { Ending } from './action.ts';
+import type { ErrorKind } from './errors.ts';
+import type { ChatMessage, Usage } from './model.ts';
+import type { Evidence } from './surface.ts';
+
+/** Why a run ended, where that was not the agent's own word. */
+export type Cause = 'max-steps' | 'max-time' | 'max-tokens' | 'max-cost' | 'stuck' | 'interrupted' | 'error';
+
+export interface RunResult<Data = unknown> {
+  run: string;
+  status: Ending['status'] | 'stopped';
+  /** The agent's answer, its reason or its question; with a `cause`, a sentence that explains it. */
+  answer: string;
+  data?: Data;
+  steps: number;
+  usage: Usage;
+  cause?: Cause;
+  /** With the cause `error`: whose fault it was. */
+  error?: ErrorKind | 'internal';
+  /** The paths of the files that the run downloaded. */
+  downloads?: string[];
+}
+
+/** A stretch of a message, and the prompt file that it came from. */
+export interface PromptSpan {
+  file: string;
+  length: number;
+}
+
+/** A control as a call met it: enough to find it again once its id means nothing. */
+export interface Target {
+  id: number;
+  role: string;
+  name: string;
+  near?: string;
+}
+
+interface EventData {
+  started: { run: string; task: string; model: string; promptVersion: string; settings: Record<string, unknown> };
+  observed: { location: string; screen: string };
+  /** `role` is `agent` for the acting model. */
+  asked: { role: string; messages: ChatMessage[]; sources: PromptSpan[][] };
+  replied: { role: string; text: string; usage: Usage; ms: number };
+  decided: { thought: string; calls: string[] };
+  /** Written before the surface is touched, so a call with no `called` may or may not have happened. */
+  calling: { call: string; targets: Target[] };
+  /** `code` is the name of the prompt that explains a failure. */
+  called: { call: string; ok: boolean; changed: boolean; text: string; code?: string; ms: number };
+  /** The reply could not be used, or the agent was warned. */
+  advised: { text: string; code: string };
+  steered: { text: string };
+  recorded: Evidence & { screenshot?: string };
+  ended: { result: RunResult };
+}
+
+export type EventBody = { [Type in keyof EventData]: { type: Type } & EventData[Type] }[keyof EventData];
+
+/** `at` is in milliseconds since 1970. `step` counts from 1, and is 0 before the first. */
+export type RunEvent = EventBody & { at: number; step: number };
+
+export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;
+
+export type Emit = (event: EventBody) => void;
