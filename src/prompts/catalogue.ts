@@ -1,0 +1,129 @@
+import { readdirSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { ErrandError, explainFileError } from '../core/errors.ts';
+import { didYouMean } from '../core/nearest.ts';
+import type { Compiled } from './compile.ts';
+import type { FrontMatter } from './front-matter.ts';
+import { type Layer, PromptFile, stampOf } from './prompt-file.ts';
+import type { Source } from './template/fault.ts';
+import type { Loader } from './template/render-template.ts';
+
+const EXTENSION = /\.(md|txt|jinja2)$/i;
+const MAX_ENTRIES = 10_000;
+export const SUPPLIED: Layer = { name: 'supplied', folder: '' };
+
+/** Which files the layers hold, and which of them a name means. */
+export class Catalogue implements Loader {
+  private readonly layers: readonly Layer[];
+  private readonly supplied: PromptFile[];
+  private readonly folders = new Map<string, number>();
+  private byPath = new Map<string, PromptFile>();
+  private byName = new Map<string, PromptFile[]>();
+  /** Files that are not prompts, by their extension. */
+  ignored: PromptFile[] = [];
+
+  constructor(layers: readonly Layer[], supplied: Record<string, string>) {
+    this.layers = layers;
+    this.supplied = Object.entries(supplied).map(([name, text]) => new PromptFile(name, `<${name}>`, SUPPLIED, text));
+    this.scan();
+  }
+
+  /** Looks only at folders. A file is looked at when it is next used. */
+  refresh(): void {
+    for (const file of this.byPath.values()) file.stale = true;
+    for (const [folder, stamp] of this.folders) {
+      if (stampOf(folder) === stamp) continue;
+      this.scan();
+      return;
+    }
+  }
+
+  files(): PromptFile[] {
+    return [...this.byPath.values()];
+  }
+
+  names(): string[] {
+    return [...this.byName.keys()].sort();
+  }
+
+  /** Every layer's version of a prompt, the winner first. */
+  versions(name: string): readonly PromptFile[] {
+    return this.byName.get(name) ?? [];
+  }
+
+  /** As `versions`, for a name as a person writes it: with or without an extension. */
+  lookUp(written: string): readonly PromptFile[] {
+    return this.byName.get(written) ?? this.versions(posix.normalize(written).replace(EXTENSION, ''));
+  }
+
+  /** The versions that a file overrides. */
+  below(file: PromptFile): readonly PromptFile[] {
+    const versions = this.versions(file.name);
+    return versions.slice(versions.indexOf(file) + 1);
+  }
+
+  /** What the lowest layer that says so declares. */
+  declared<Key extends 'vars' | 'requires'>(name: string, key: Key): FrontMatter[Key] {
+    return this.versions(name).findLast(({ template }) => template.front[key])?.template.front[key];
+  }
+
+  fileOf(source: Source): PromptFile | undefined {
+    return this.byPath.get(source.file);
+  }
+
+  find(name: string, from: Source): Compiled | undefined {
+    const versions = this.lookUp(name);
+    return versions[versions.findIndex(({ path }) => path === from.file) + 1]?.template;
+  }
+
+  explainMissing(name: string): string {
+    if (this.lookUp(name).length > 0) return `This file names itself, and no lower layer has a "${name}".`;
+    if (/^[/\\]|^\w:|(^|[/\\])\.\.([/\\]|$)/.test(name)) return `"${name}" is outside the prompt layers.`;
+    return `No layer has a prompt "${name}".${didYouMean(name.replace(EXTENSION, ''), this.byName.keys())}`;
+  }
+
+  private scan(): void {
+    const found = new Map<string, PromptFile>();
+    this.folders.clear();
+    this.ignored = [];
+    for (const layer of this.layers) this.scanLayer(layer, found);
+    for (const file of this.supplied) found.set(file.path, file);
+    this.byPath = found;
+    this.byName = new Map();
+    for (const file of found.values()) this.byName.set(file.name, [...this.versions(file.name), file]);
+  }
+
+  private scanLayer(layer: Layer, found: Map<string, PromptFile>): void {
+    const prefixes = [''];
+    let count = 0;
+    for (const prefix of prefixes) {
+      const folder = join(layer.folder, prefix);
+      for (const entry of this.entriesOf(folder)) {
+        if (++count > MAX_ENTRIES) {
+          throw new ErrandError(
+            'input',
+            `${layer.folder} holds over 10,000 files. Keep prompts in a folder of their own.`,
+          );
+        }
+        const [name, path] = [prefix + entry.name, join(folder, entry.name)];
+        if (entry.isDirectory()) prefixes.push(`${name}/`);
+        else if (!EXTENSION.test(name)) this.ignored.push(new PromptFile(name, path, layer));
+        else if (!found.has(path)) {
+          found.set(path, this.byPath.get(path) ?? new PromptFile(name.replace(EXTENSION, ''), path, layer));
+        }
+      }
+    }
+  }
+
+  private entriesOf(folder: string) {
+    const stamp = stampOf(folder);
+    this.folders.set(folder, stamp);
+    try {
+      const entries = stamp === 0 ? [] : readdirSync(folder, { withFileTypes: true });
+      // Editors keep their locks and backups in hidden files.
+      return entries.filter(({ name }) => !/^[.#~]|~$/.test(name)).sort((a, b) => (a.name < b.name ? -1 : 1));
+    } catch (error) {
+      throw explainFileError(error, folder);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import { createHash } from 'node:crypto';
+import { type Message, message } from '../core/message.ts';
+import type { Screen } from '../core/screen.ts';
+import { cardMatches } from './card-matches.ts';
+import { Catalogue } from './catalogue.ts';
+import { importVariables } from './import-variables.ts';
+import type { Layer } from './prompt-file.ts';
+import { type Chat, splitChat } from './split-chat.ts';
+import { refuse } from './template/fault.ts';
+import { type Piece, textOf, trimPieces } from './template/output.ts';
+import { renderTemplate } from './template/render-template.ts';
+
+export type { Layer } from './prompt-file.ts';
+export type { SourceSpan } from './split-chat.ts';
+
+export const isCard = (name: string): boolean => name.startsWith('cards/');
+
+/** Turns messages into text, from layers of template files. The first layer that has a prompt wins. */
+export class Prompts {
+  readonly layers: readonly Layer[];
+  readonly catalogue: Catalogue;
+
+  /** `supplied` maps names to template source, and lies below every layer. */
+  constructor(layers: Layer[], supplied: Record<string, string> = {}) {
+    this.layers = layers;
+    this.catalogue = new Catalogue(layers, supplied);
+  }
+
+  /** Picks up edited, new and removed files. */
+  refresh(): void {
+    this.catalogue.refresh();
+  }
+
+  has(name: string): boolean {
+    return this.catalogue.versions(name).length > 0;
+  }
+
+  render(message: Message): string {
+    return textOf(this.pieces(message)).trim();
+  }
+
+  renderChat(message: Message): Chat {
+    return splitChat(this.pieces(message));
+  }
+
+  /** A hash of every winning file, and of the lower versions that it builds on. */
+  version(): string {
+    const hash = createHash('sha256');
+    for (const name of this.catalogue.names()) {
+      for (const { source } of this.catalogue.versions(name)) {
+        hash.update(`${name}\0${source.text}\0`);
+        if (!/\{%[-+\s]*(extends|include|import|from)\b/.test(source.text)) break;
+      }
+    }
+    return hash.digest('hex').slice(0, 12);
+  }
+
+  /** The advice for what is in front. A card that overrides another keeps its `match` unless it has its own. */
+  cardsFor(screen: Screen): Message[] {
+    const applies = (name: string): boolean => {
+      const card = this.catalogue.versions(name).find(({ template }) => template.front.match);
+      return card?.template.front.match?.some((pattern) => cardMatches(pattern, screen)) ?? false;
+    };
+    const cards = this.catalogue.names().filter((name) => isCard(name) && applies(name));
+    return cards.map((name) => message(name)).filter((card) => this.render(card) !== '');
+  }
+
+  private pieces(message: Message): Piece[] {
+    const { catalogue } = this;
+    const file = catalogue.versions(message.prompt)[0] ?? refuse(catalogue.explainMissing(message.prompt));
+    const declared = catalogue.declared(message.prompt, 'vars');
+    const variables = importVariables(message, declared, (inner) => trimPieces(this.pieces(inner)));
+    return renderTemplate(file.template, variables, catalogue);
+  }
+}
