@@ -13,6 +13,12 @@ export const modelSettings = {
     needsTrust: true,
     secret: true,
   }),
+  apiKey: setting(z.string().optional(), {
+    help: 'key for a compatible or Ollama server (safer in ERRAND_API_KEY)',
+    value: 'KEY',
+    needsTrust: true,
+    secret: true,
+  }),
   models: setting(z.string().min(1).optional(), {
     help: 'folder for embedded models (default: in the cache folder)',
     value: 'DIR',

@@ -1,0 +1,29 @@
+import { join } from 'node:path';
+import { describeHardware, localCandidates } from './embedded/local-models.ts';
+import { type Host, modelsFolder } from './host.ts';
+import { KEYED_PROVIDERS, parseSpec } from './model-spec.ts';
+import type { ModelSettings } from './settings.ts';
+import { readManifest } from './store/manifest.ts';
+import { hubSource, type ModelSource, modelSource } from './store/model-source.ts';
+
+function whereabouts(source: ModelSource, store: string): string {
+  if (source.kind === 'file') return `in ${source.path}`;
+  if (readManifest(join(store, source.key))) return `ready in ${join(store, source.key)}`;
+  return `not ${source.kind === 'hub' ? 'downloaded' : 'imported'} yet (the first run puts it in ${store})`;
+}
+
+/** Lines for `errand doctor`. It makes no request and loads no model. */
+export async function describeModels(settings: ModelSettings, host: Host): Promise<string[]> {
+  const { provider, id } = parseSpec(settings.model);
+  const { hardware } = await (await import('./embedded/runtime.ts')).runtime();
+  const store = modelsFolder(settings, host);
+  const [picked = ''] = localCandidates(hardware, store);
+  const keys = Object.values(KEYED_PROVIDERS).flatMap(({ variables }) => variables);
+  const chosen = provider === 'local' && id ? `, ${whereabouts(modelSource(id), store)}` : '';
+  return [
+    `Hardware: ${describeHardware(hardware)}`,
+    `Model: ${settings.model}${chosen}`,
+    `"local" picks: ${picked}, ${whereabouts(hubSource(picked), store)}`,
+    `Keys: ${keys.filter((name) => process.env[name]?.trim()).join(', ') || 'none (the embedded model needs none)'}`,
+  ];
+}

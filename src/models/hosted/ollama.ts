@@ -1,0 +1,99 @@
+import { APICallError } from '@ai-sdk/provider';
+import { z } from 'zod';
+import { ErrandError } from '../../core/errors.ts';
+import { estimateUsage } from '../estimate-usage.ts';
+import type { ModelSettings } from '../settings.ts';
+import type { Connection } from './connection.ts';
+import { fetchHere, MAX_REPLY_LENGTH, type Transport } from './transport.ts';
+
+const SHOW_TIMEOUT_MS = 10_000;
+
+const chunkSchema = z.object({
+  error: z.string().optional(),
+  message: z.object({ content: z.string().default('') }).optional(),
+  done: z.boolean().optional(),
+  done_reason: z.string().optional(),
+  prompt_eval_count: z.number().optional(),
+  eval_count: z.number().optional(),
+});
+
+async function post({ url: base, id, key }: Connection, route: string, body: object, signal: AbortSignal) {
+  const url = `${base?.origin}${base?.pathname.replace(/(\/v1|\/api)?\/*$/, '')}/api/${route}`;
+  const headers = { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) };
+  const response = await fetchHere(url, {
+    method: 'POST',
+    headers,
+    body: JSON.stringify({ model: id, ...body }),
+    signal,
+  });
+  if (response.ok) return response;
+  throw new APICallError({
+    message: response.statusText,
+    url,
+    requestBodyValues: undefined,
+    statusCode: response.status,
+    responseHeaders: { 'retry-after': response.headers.get('retry-after') ?? '' },
+    responseBody: await response.text(),
+  });
+}
+
+async function* lines(response: Response): AsyncGenerator<string> {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = '';
+  try {
+    for (let read = await reader?.read(); read && !read.done; read = await reader?.read()) {
+      const parts = (rest + read.value).split('\n');
+      rest = parts.pop() ?? '';
+      yield* parts;
+    }
+    yield rest;
+  } finally {
+    reader?.cancel().catch(() => {});
+  }
+}
+
+/** Ollama quietly lowers a window to the model's own. If it cannot be asked, the first chat call will say why. */
+export async function ollamaWindowLimit(connection: Connection, signal?: AbortSignal): Promise<number> {
+  try {
+    const timeout = AbortSignal.timeout(SHOW_TIMEOUT_MS);
+    const response = await post(connection, 'show', {}, signal ? AbortSignal.any([signal, timeout]) : timeout);
+    const { model_info: info } = await response.json();
+    return Number(info[`${info['general.architecture']}.context_length`]) || Infinity;
+  } catch {
+    signal?.throwIfAborted();
+    return Infinity;
+  }
+}
+
+/** Ollama's own API, because its OpenAI one cannot set the window and cuts longer prompts without a word. */
+export function ollamaTransport(connection: Connection, settings: ModelSettings, contextWindow: number): Transport {
+  const options = { num_ctx: contextWindow, temperature: settings.temperature, num_predict: settings.maxOutputTokens };
+  const requireFit = (promptTokens = 0) => {
+    if (promptTokens < contextWindow - 1) return;
+    throw new ErrandError(
+      'model',
+      `The prompt does not fit the ${contextWindow} tokens of ollama:${connection.id}, and Ollama cuts what does ` +
+        'not fit. Raise --context-window, or use a model with a larger window.',
+    );
+  };
+
+  return async (chat, signal) => {
+    // Older versions ignore `truncate`, so the length is checked before and after too.
+    requireFit(estimateUsage(chat, '').inputTokens);
+    const messages = chat.map(({ role, content }) => ({ role, content }));
+    const response = await post(connection, 'chat', { messages, options, truncate: false, shift: false }, signal);
+    let text = '';
+    for await (const line of lines(response)) {
+      if (!line.trim()) continue;
+      const chunk = chunkSchema.parse(JSON.parse(line));
+      if (chunk.error) throw new Error(chunk.error);
+      text += chunk.message?.content ?? '';
+      if (text.length > MAX_REPLY_LENGTH) return { text, finish: 'length', tokens: {} };
+      if (!chunk.done) continue;
+      requireFit(chunk.prompt_eval_count);
+      const tokens = { input: chunk.prompt_eval_count, output: chunk.eval_count };
+      return { text, finish: chunk.done_reason === 'length' ? 'length' : 'stop', tokens };
+    }
+    throw new Error('its reply was cut off before the end');
+  };
+}

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { ErrandError } from '../../core/errors.ts';
+import { networkFault } from '../network-fault.ts';
+
+const LISTING_TIMEOUT_MS = 30_000;
+const MAX_LISTING_PAGES = 20;
+
+export interface HubFile {
+  path: string;
+  url: string;
+  size: number;
+  /** The hub gives a SHA-256 for large files, and a Git blob id for the rest. */
+  hash: { kind: 'sha256' | 'git'; hex: string };
+}
+
+const listing = z.array(
+  z.object({
+    type: z.string(),
+    path: z.string(),
+    oid: z.string(),
+    size: z.number().default(0),
+    lfs: z.object({ oid: z.string() }).nullish(),
+  }),
+);
+
+function endpoint(): string {
+  const address = process.env.HF_ENDPOINT?.trim() || 'https://huggingface.co';
+  if (!/^https?:\/\//.test(address) || !URL.canParse(address)) {
+    throw new ErrandError('setup', 'HF_ENDPOINT must be an http or https address, such as https://huggingface.co.');
+  }
+  return address.replace(/\/+$/, '');
+}
+
+/** `fetch` drops these when the hub redirects to another host. */
+export function hubHeaders(): Record<string, string> {
+  const token = process.env.HF_TOKEN?.trim();
+  if (token && /[^!-~]/.test(token)) throw new ErrandError('setup', 'HF_TOKEN holds a character that no token has.');
+  return token ? { authorization: `Bearer ${token}` } : {};
+}
+
+export function refusal(what: string, { status }: Response): ErrandError {
+  const advice = [401, 403, 404].includes(status)
+    ? 'Check the name. For a private or gated repository, set HF_TOKEN to a token that may read it.'
+    : 'Try again later, or set HF_ENDPOINT to a mirror.';
+  return new ErrandError('setup', `${new URL(endpoint()).host} refused ${what} (HTTP ${status}). ${advice}`);
+}
+
+async function readPage(url: string, repo: string, signal?: AbortSignal) {
+  const headers = hubHeaders();
+  const { host } = new URL(url);
+  const timeout = AbortSignal.timeout(LISTING_TIMEOUT_MS);
+  const response = await fetch(url, { headers, signal: signal ? AbortSignal.any([signal, timeout]) : timeout }).catch(
+    (error) => {
+      signal?.throwIfAborted();
+      throw new ErrandError(
+        'setup',
+        `Cannot reach ${host} to download ${repo}: ${networkFault(error)}. Check the connection, set HF_ENDPOINT ` +
+          'to a mirror, or name a file with --model local:PATH.gguf.',
+      );
+    },
+  );
+  if (!response.ok) throw refusal(repo, response);
+  const { data } = listing.safeParse(await response.json().catch(() => undefined));
+  signal?.throwIfAborted();
+  if (!data) throw new ErrandError('setup', `${host} did not answer with the files of ${repo}. Check HF_ENDPOINT.`);
+  const next = /<([^>]+)>; *rel="next"/.exec(response.headers.get('link') ?? '')?.[1];
+  return { entries: data, nextQuery: next && new URL(next, url).search };
+}
+
+export async function listHubFiles(repo: string, signal?: AbortSignal): Promise<HubFile[]> {
+  const files: HubFile[] = [];
+  let query: string | undefined = '?recursive=true';
+  for (let page = 0; query && page < MAX_LISTING_PAGES; page++) {
+    const { entries, nextQuery } = await readPage(`${endpoint()}/api/models/${repo}/tree/main${query}`, repo, signal);
+    for (const { path, size, oid, lfs } of entries.filter(({ type }) => type === 'file')) {
+      const url = `${endpoint()}/${repo}/resolve/main/${path.split('/').map(encodeURIComponent).join('/')}`;
+      files.push({ path, url, size, hash: lfs ? { kind: 'sha256', hex: lfs.oid } : { kind: 'git', hex: oid } });
+    }
+    query = nextQuery;
+  }
+  return files;
+}

@@ -1,0 +1,26 @@
+import { ErrandError } from '../core/errors.ts';
+
+export const HOSTED_MODEL_SECONDS = 180;
+/** For a model that may be running on a laptop's CPU. */
+export const SLOW_MODEL_SECONDS = 900;
+
+/** Gives `work` a signal that also aborts after `seconds`. Whatever `work` then throws, the abort's reason wins. */
+export async function withDeadline<T>(
+  model: string,
+  seconds: number,
+  outer: AbortSignal,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  outer.throwIfAborted();
+  const deadline = new AbortController();
+  const fault = `${model} did not finish its reply within ${seconds} s. Try again, or raise --model-timeout.`;
+  const timer = setTimeout(() => deadline.abort(new ErrandError('model', fault)), seconds * 1000);
+  const signal = AbortSignal.any([outer, deadline.signal]);
+  try {
+    return await work(signal);
+  } catch (error) {
+    throw signal.aborted ? signal.reason : error;
+  } finally {
+    clearTimeout(timer);
+  }
+}
