@@ -1,0 +1,142 @@
+import { escapeArg } from '@yume-chan/adb';
+import { ActionError } from '../../../core/errors.ts';
+import { type Message, message } from '../../../core/message.ts';
+import type { Point } from '../geometry.ts';
+import type { Phone } from '../phone.ts';
+import type { Entry } from '../see/list-views.ts';
+import type { View } from '../see/parse-dump.ts';
+import { contentOf } from '../see/roles.ts';
+import type { Snapshot } from '../see/snapshot.ts';
+import { aimAt } from './aim.ts';
+import { input, tap } from './gestures.ts';
+import { hasHelperKeyboard, withHelperKeyboard } from './helper-keyboard.ts';
+import { pressKeys } from './keys.ts';
+import { textPieces } from './text-pieces.ts';
+
+const MAX_LENGTH = 5000;
+/** Long runs of keys get lost or arrive out of order. The second size is for a second try. */
+const PIECE_SIZES = [20, 4];
+const HELPER_PIECE_SIZE = 400;
+/** Text this short has not wrapped, so the End key reaches its end. */
+const ONE_LINE = 20;
+/** Some dumps leave a password's length out. */
+const LONGEST_PASSWORD = 64;
+const BEYOND_KEYS = /[^ -~\n]/;
+
+interface Typing {
+  text: string;
+  enter: boolean;
+  viaHelper: boolean;
+}
+
+/** A field that has the keyboard. */
+interface Focus {
+  field: Entry;
+  snapshot: Snapshot;
+}
+
+/** Decides how text will be sent, or refuses it before anything is touched. */
+export async function planTyping(phone: Phone, given: string): Promise<Typing> {
+  const enter = given.endsWith('\n');
+  const text = (enter ? given.slice(0, -1) : given).replace(/\r\n?/g, '\n');
+  if (text.length > MAX_LENGTH) throw new ActionError(message('errors/android/too-long', { limit: MAX_LENGTH }));
+  const viaHelper = /[^ -~]/.test(text) && (await hasHelperKeyboard(phone));
+  if (!viaHelper && BEYOND_KEYS.test(text)) throw new ActionError(message('errors/android/cannot-type'));
+  return { text, enter, viaHelper };
+}
+
+const focusedField = ({ entries }: Snapshot): Entry | undefined =>
+  entries.find(({ node, view }) => node.editable && view.flags.has('focused'));
+
+/** Taps and then looks where the keyboard went, so that no other field is ever cleared or typed into. */
+async function focusAt(phone: Phone, point: Point, id?: number): Promise<Focus> {
+  await tap(phone, point);
+  const snapshot = await phone.look(id);
+  const [focused, tapped] = [focusedField(snapshot), snapshot.entries.find(({ node }) => id && node.id === id)];
+  // A search box often gives way to another on a screen of its own, and some fields never report the focus.
+  const field = focused ?? tapped;
+  if (!field || (tapped && field !== tapped))
+    throw new ActionError(message('errors/android/no-focus', { other: focused?.node.id }));
+  return { field, snapshot };
+}
+
+export async function focusField(phone: Phone, id: number, snapshot: Snapshot): Promise<Focus> {
+  const field = phone.locate(id, snapshot);
+  if (!field.node.editable) throw new ActionError(message('errors/android/not-a-field', { id }));
+  if (field === focusedField(snapshot)) return { field, snapshot };
+  return focusAt(phone, (await aimAt(phone, id, snapshot)).point, id);
+}
+
+async function clear(phone: Phone, field: View): Promise<void> {
+  const content = contentOf(field);
+  const length = content.length || (field.flags.has('password') && field.hint === undefined ? LONGEST_PASSWORD : 0);
+  if (length === 0) return;
+  const ahead = content.length > ONE_LINE || content.includes('\n') ? length : 0;
+  await pressKeys(phone, 'MOVE_END', ...Array(length).fill('DEL'), ...Array(ahead).fill('FORWARD_DEL'));
+}
+
+async function replaceContent(
+  phone: Phone,
+  field: View,
+  { text, viaHelper }: Typing,
+  pieceSize: number,
+): Promise<void> {
+  if (viaHelper) {
+    return withHelperKeyboard(phone, async (commit) => {
+      await clear(phone, field);
+      for (const piece of textPieces(text, HELPER_PIECE_SIZE)) await commit(piece);
+    });
+  }
+  await clear(phone, field);
+  for (const piece of textPieces(text, pieceSize)) {
+    await (piece === '\n' ? pressKeys(phone, 'ENTER') : input(phone, `text ${escapeArg(piece)}`));
+  }
+}
+
+const essence = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+
+/** `formatted`: the letters and digits are all there, as in a field that punctuates a phone number. */
+function compare(field: View, text: string): 'same' | 'unreadable' | 'formatted' | 'different' {
+  const content = contentOf(field);
+  if (content === text) return 'same';
+  if (field.flags.has('password')) {
+    if (!content.includes('•')) return text ? 'unreadable' : 'same';
+    return content.length === text.length ? 'same' : 'different';
+  }
+  return essence(content) === essence(text) && essence(text) ? 'formatted' : 'different';
+}
+
+/** Replaces the focused field's content and reads it back. Enter is pressed only if the text arrived. */
+export async function typeInto(phone: Phone, { field, snapshot }: Focus, typing: Typing): Promise<Message[]> {
+  const { text } = typing;
+  if (text.includes('\n') && !typing.viaHelper && !snapshot.state.enterBreaksLine) {
+    throw new ActionError(message('errors/android/line-break'));
+  }
+  const { id } = field.node;
+  let { view } = field;
+  let said: Message | undefined;
+  for (const pieceSize of PIECE_SIZES) {
+    const before = contentOf(view);
+    await replaceContent(phone, view, typing, pieceSize);
+    const after = await phone.tryLook(id);
+    const typed = after?.entries.find(({ node }) => node.id === id);
+    const verdict = typed ? compare(typed.view, text) : 'unreadable';
+    if (verdict === 'unreadable') said = message('effects/android/not-read-back');
+    if (!after || !typed || verdict === 'same' || verdict === 'unreadable') break;
+
+    view = typed.view;
+    // A second try would go into whichever field has the focus now.
+    const isLastTry = pieceSize === PIECE_SIZES.at(-1) || (focusedField(after) ?? typed) !== typed;
+    if (verdict === 'formatted' && (isLastTry || contentOf(view).length > text.length)) {
+      said = message('effects/android/formatted', { value: contentOf(view) });
+      break;
+    }
+    if (!isLastTry) continue;
+    const mayBePlaceholder = text === '' && view.hint === undefined && contentOf(view) === before;
+    if (!mayBePlaceholder) throw new ActionError(message('errors/android/text-differs', { id, enter: typing.enter }));
+    said = message('effects/android/placeholder', { value: before });
+    break;
+  }
+  if (typing.enter) await pressKeys(phone, 'ENTER');
+  return said ? [said] : [];
+}

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { type Action, controlArgument, defineAction, type Effect, type EffectClass } from '../../core/action.ts';
+import { type Control, hasState, isControl, type Screen } from '../../core/screen.ts';
+import type { Driver } from './driver.ts';
+
+const MAX_WAIT_SECONDS = 60;
+
+const touchable = (control: Control): boolean =>
+  !hasState(control, 'disabled') && !['list', 'region'].includes(control.role);
+const editable = (control: Control): boolean => Boolean(control.editable) && !hasState(control, 'disabled');
+const has = (fits: (control: Control) => boolean) => (screen: Screen) => screen.nodes.filter(isControl).some(fits);
+
+export function androidActions(driver: () => Driver): Action[] {
+  const call = <Shape extends z.ZodRawShape>(
+    name: string,
+    effect: EffectClass,
+    shape: Shape,
+    run: (driver: Driver, args: z.output<z.ZodObject<Shape>>) => Promise<Effect>,
+    offered?: (screen: Screen) => boolean,
+  ): Action =>
+    defineAction({
+      name,
+      effect,
+      offered,
+      args: z.object(shape),
+      run: (args, { signal }) => run(driver().until(signal), args),
+    });
+
+  const [target, words] = [controlArgument(touchable), z.string().trim().min(1)];
+  const direction = z.enum(['up', 'down', 'left', 'right']);
+  const scroller = controlArgument((control) => hasState(control, 'scrollable') || control.role === 'slider');
+  return [
+    call('click', 'change', { id: target }, (phone, { id }) => phone.click(id), has(touchable)),
+    call(
+      'type',
+      'change',
+      { id: controlArgument(editable), text: z.string() },
+      (phone, { id, text }) => phone.type(id, text),
+      has(editable),
+    ),
+    call('press', 'change', { keys: z.string().min(1), id: target.optional() }, (phone, { keys, id }) =>
+      phone.press(keys, id),
+    ),
+    call('scroll', 'change', { direction, id: scroller.optional() }, (phone, args) =>
+      phone.scroll(args.direction, args.id),
+    ),
+    call(
+      'drag',
+      'change',
+      { id: target, to_id: controlArgument() },
+      (phone, { id, to_id }) => phone.drag(id, to_id),
+      has(touchable),
+    ),
+    call('wait', 'read', { seconds: z.number().min(0).max(MAX_WAIT_SECONDS) }, (phone, { seconds }) =>
+      phone.wait(seconds),
+    ),
+    call('back', 'leave', {}, (phone) => phone.press('Back')),
+    call('find', 'read', { text: words }, (phone, { text }) => phone.find(text)),
+    call('read', 'read', { part: z.number().int().positive().optional() }, (phone, { part }) => phone.read(part ?? 1)),
+    call('open_app', 'leave', { name: words }, (phone, { name }) => phone.openApp(name)),
+    call('long_press', 'change', { id: target }, (phone, { id }) => phone.longPress(id), has(touchable)),
+    call('home', 'leave', {}, (phone) => phone.press('Home')),
+  ];
+}

@@ -1,0 +1,19 @@
+import { ActionError } from '../../../core/errors.ts';
+import { message } from '../../../core/message.ts';
+import type { Device } from '../adb/device.ts';
+import { readDeviceState } from './device-state.ts';
+
+const PNG_START = Buffer.from('89504e470d0a1a0a', 'hex');
+
+/** Needs no dump, so it also shows a screen that never idles. */
+export async function takeScreenshot(device: Device): Promise<Uint8Array> {
+  const [{ bytes, stderr }, { secure }] = await Promise.all([device.query('screencap -p'), readDeviceState(device)]);
+  // It would be black, with no error.
+  if (secure) throw new ActionError(message('errors/android/secure-window'));
+  // A device with several displays prints a warning first.
+  const start = bytes.indexOf(PNG_START);
+  if (start < 0 || bytes.lastIndexOf('IEND') < start) {
+    throw new ActionError(message('errors/android/screenshot-failed', { output: stderr.trim().slice(0, 200) }));
+  }
+  return bytes.subarray(start);
+}
