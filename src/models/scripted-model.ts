@@ -1,7 +1,7 @@
+import { abortable } from '../core/abortable.ts';
 import { ErrandError } from '../core/errors.ts';
 import type { Model, ModelRequest } from '../core/model.ts';
 import { estimateUsage } from './estimate-usage.ts';
-import { untilAborted } from './until-aborted.ts';
 
 type Replier = (request: ModelRequest, index: number) => string | Promise<string>;
 
@@ -30,7 +30,8 @@ export function scriptedModel(
           `The scripted model ran out of replies: it was asked for reply ${index + 1}, and its script has ${script.length}.`,
         );
       }
-      const text = typeof reply === 'string' ? reply : await untilAborted(reply(request, index), request.signal);
+      const text =
+        typeof reply === 'string' ? reply : await abortable(Promise.resolve(reply(request, index)), request.signal);
       if (typeof text !== 'string') {
         throw new ErrandError(
           'input',

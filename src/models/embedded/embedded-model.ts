@@ -1,8 +1,8 @@
 import { type LlamaContextSequence, LlamaGrammarEvaluationState } from 'node-llama-cpp';
+import { abortable } from '../../core/abortable.ts';
 import { ErrandError, errorText } from '../../core/errors.ts';
 import type { Model, ModelReply, ModelRequest } from '../../core/model.ts';
 import type { ModelSettings } from '../settings.ts';
-import { untilAborted } from '../until-aborted.ts';
 import { SLOW_MODEL_SECONDS, withDeadline } from '../with-deadline.ts';
 import { ChatTokenizer } from './chat-tokenizer.ts';
 import { type Decoder, decodeForms, decodeFreely } from './decode.ts';
@@ -42,7 +42,7 @@ export class EmbeddedModel implements Model {
       withDeadline(this.name, seconds, stop, (signal) => this.#reply({ ...request, signal })),
     );
     this.#queue = turn.catch(() => {});
-    return untilAborted(turn, stop).catch((error) => {
+    return abortable(turn, stop).catch((error) => {
       if (stop.aborted || error instanceof ErrandError) throw error;
       const advice = 'If memory is short, lower --context-window or use a smaller model.';
       throw new ErrandError('model', `${this.name} failed: ${errorText(error)}. ${advice}`, { cause: error });

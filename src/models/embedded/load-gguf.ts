@@ -46,6 +46,8 @@ export async function loadGguf(name: string, path: string, settings: ModelSettin
       batchSize:
         model.gpuLayers > 0 ? BATCH_TOKENS.onGpu : Math.max(BATCH_TOKENS.least, threads * BATCH_TOKENS.perThread),
       threads,
+      // On a CPU, flash attention is the slower one for batches as short as a step's.
+      flashAttention: model.gpuLayers > 0 ? 'auto' : false,
       createSignal: host.signal,
     });
     const { size, mtimeMs } = statSync(path);
