@@ -18,8 +18,8 @@ const SCHEMA = z.object({
   match: texts.optional(),
   /** A card's advice has not been tried on the real site or app. */
   untried: z.boolean().optional(),
-  /** The hash of the text that `eject` copied. */
-  ejected: z.string().optional(),
+  /** What `eject` copied. */
+  ejected: z.object({ layer: z.string(), block: z.string().optional(), sha256: z.string() }).optional(),
 });
 const KEYS = Object.keys(SCHEMA.shape);
 

@@ -61,6 +61,10 @@ export class PromptFile {
     return compile(this.source);
   }
 
+  get isLinkToFolder(): boolean {
+    return statSync(this.path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  }
+
   private read(exists: boolean): Source {
     const fail = (text: string): never => {
       throw new TemplateError({ file: this.path, text: '' }, 0, text);

@@ -3,6 +3,7 @@ import { type Message, message } from '../core/message.ts';
 import type { Screen } from '../core/screen.ts';
 import { cardMatches } from './card-matches.ts';
 import { Catalogue } from './catalogue.ts';
+import { mayReferToFiles } from './check/references.ts';
 import { importVariables } from './import-variables.ts';
 import type { Layer } from './prompt-file.ts';
 import { type Chat, splitChat } from './split-chat.ts';
@@ -49,7 +50,7 @@ export class Prompts {
     for (const name of this.catalogue.names()) {
       for (const { source } of this.catalogue.versions(name)) {
         hash.update(`${name}\0${source.text}\0`);
-        if (!/\{%[-+\s]*(extends|include|import|from)\b/.test(source.text)) break;
+        if (!mayReferToFiles(source.text)) break;
       }
     }
     return hash.digest('hex').slice(0, 12);

@@ -1,0 +1,32 @@
+import type { Catalogue } from '../catalogue.ts';
+import type { Compiled } from '../compile.ts';
+import { type Fault, faultAt } from '../template/fault.ts';
+import type { Analysis } from './analysis.ts';
+
+const WAY_OUT = 'Put it back, or start the file with {% extends "NAME" %} and override one block.';
+
+/** A fault for each part that the prompt's front matter `requires` and that its text can no longer reach. */
+export function checkRequiredParts(name: string, winner: Compiled, analysis: Analysis, catalogue: Catalogue): Fault[] {
+  const { vars = [], text = [] } = catalogue.declared(name, 'requires') ?? {};
+  const declared = catalogue.declared(name, 'vars');
+  const printed = [...analysis.reached].filter((part) => typeof part === 'string');
+  const visited = [...analysis.visited].flatMap((template) => catalogue.fileOf(template) ?? []);
+  const overrides = visited.filter((file) => catalogue.below(file).length > 0);
+
+  const dropped = (part: string, what: string): Fault => {
+    const replaced = overrides.findLast((file) =>
+      catalogue.below(file).some(({ template }) => template.text.includes(part, template.front.bodyStart)),
+    );
+    const culprit = replaced ?? overrides[0];
+    const template = culprit?.template ?? winner;
+    const wayOut = WAY_OUT.replace('NAME', culprit?.name ?? name);
+    return faultAt(template, template.front.bodyStart, `A required part is dropped: ${what}. ${wayOut}`);
+  };
+  const reaches = (variable: string): boolean => analysis.reached.has(declared?.get(variable) ?? variable);
+  return [
+    ...vars.filter((variable) => !reaches(variable)).map((variable) => dropped(variable, `the variable "${variable}"`)),
+    ...text
+      .filter((part) => !printed.some((piece) => piece.includes(part)))
+      .map((part) => dropped(part, part === '<action>' ? 'the reply format, with "<action>"' : `the text "${part}"`)),
+  ];
+}

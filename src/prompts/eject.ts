@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { ErrandError } from '../core/errors.ts';
+import { writeAtomically } from '../core/files.ts';
+import type { Catalogue } from './catalogue.ts';
+import { fileExpressions, stringsIn } from './check/references.ts';
+import type { Compiled } from './compile.ts';
+import type { PromptFile } from './prompt-file.ts';
+import { unknown } from './template/builtin.ts';
+import { type Fault, faultAt, refuse } from './template/fault.ts';
+import { mentions } from './template/walk.ts';
+import { printFields } from './variable-types.ts';
+
+/** The source of a template without its front matter, or that of one block with its tags. */
+export function textToCopy({ text, front, blocks }: Compiled, block?: string): string {
+  if (block === undefined) return text.slice(front.bodyStart);
+  const found = blocks.get(block);
+  return found ? `${text.slice(found.at, text.indexOf('%}', found.end))}%}\n` : '';
+}
+
+const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
+
+function blockOverride(name: string, block: string, template: Compiled): string {
+  // A copy of a block that adds to its parent would add the same again.
+  const adds = mentions(template.blocks.get(block)?.body ?? [], 'super');
+  const copy = adds ? `{% block ${block} %}{{ super() }}{% endblock %}\n` : textToCopy(template, block);
+  return `{% extends ${JSON.stringify(name)} %}\n${copy}`;
+}
+
+/** Writes an override into `folder` that changes nothing until it is edited. Returns its path. */
+export function eject(catalogue: Catalogue, written: string, folder: string, block?: string): string {
+  const versions = catalogue.lookUp(written);
+  const { name } = versions[0] ?? refuse(catalogue.explainMissing(written));
+  const own = versions.find(({ layer }) => resolve(layer.folder) === resolve(folder));
+  const path = own?.path ?? join(folder, `${name}.md`);
+  if (existsSync(path)) throw new ErrandError('input', `${path} already exists. Edit it, or move it away first.`);
+
+  const blocks = [...new Set(versions.flatMap(({ template }) => [...template.blocks.keys()]))];
+  const { template, layer } =
+    versions.find((version) => block === undefined || version.template.blocks.has(block)) ??
+    refuse(`${unknown('block', block ?? '', blocks)} "${name}" has: ${blocks.join(', ') || 'none'}.`);
+  const buildsOnLower = stringsIn(fileExpressions(template.body)).some((other) => catalogue.lookUp(other) === versions);
+  if (block === undefined && buildsOnLower) {
+    refuse(
+      `${template.file} holds only changes to a lower layer. Eject one block with --block, or leave that layer out.`,
+    );
+  }
+
+  const variables = catalogue.declared(name, 'vars');
+  const record = JSON.stringify({ layer: layer.name, block, sha256: hashOf(textToCopy(template, block)) });
+  const head = `---\n${variables?.size ? `# Variables: ${printFields(variables)}\n` : ''}ejected: ${record}\n---\n`;
+  writeAtomically(path, head + (block === undefined ? textToCopy(template) : blockOverride(name, block, template)));
+  return path;
+}
+
+export function checkEjected(file: PromptFile, catalogue: Catalogue): Fault[] {
+  const { template } = file;
+  const { ejected } = template.front;
+  const origin = ejected && catalogue.below(file).find(({ layer }) => layer.name === ejected.layer);
+  const now = origin && hashOf(textToCopy(origin.template, ejected.block));
+  if (!now || now === ejected?.sha256) return [];
+  const text =
+    `The default has changed since this file was ejected. Compare them with "errand prompts diff ${file.name}", ` +
+    `then set sha256 to "${now}".`;
+  return [faultAt(template, template.text.search(/^ejected/m), text, 'warning')];
+}
