@@ -37,6 +37,8 @@ export interface Action<Args extends z.ZodObject = z.ZodObject> {
   effect: EffectClass;
   /** It ends the run, so it waits until the model has seen what the calls before it did. */
   ends?: boolean;
+  /** Calls queued behind it are dropped, as they were written without its result. */
+  last?: boolean;
   /** Whether the action can be of use on this screen. It narrows the decoding grammar, and nothing else. */
   offered?(screen: Screen): boolean;
   /** Resolves once the surface has settled. Throws an `ActionError` if the call did not do what it says. */

@@ -15,7 +15,9 @@ function closestTo(anchors: ScreenNode[], candidates: Control[], nodes: ScreenNo
   const gap = (anchor: ScreenNode, control: Control): number => {
     const lines = (lineOf.get(control) ?? 0) - (lineOf.get(anchor) ?? 0);
     const places = nodes.indexOf(control) - nodes.indexOf(anchor);
-    return (lines < 0 ? nodes.length - lines : lines) * nodes.length * 2 + (places < 0 ? nodes.length - places : places);
+    return (
+      (lines < 0 ? nodes.length - lines : lines) * nodes.length * 2 + (places < 0 ? nodes.length - places : places)
+    );
   };
   // Each anchor picks for itself, so a text that stands in two rows is ambiguous rather than a guess.
   return [...new Set(anchors.map((anchor) => candidates.reduce((a, b) => (gap(anchor, b) < gap(anchor, a) ? b : a))))];

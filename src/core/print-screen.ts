@@ -45,8 +45,7 @@ const screens = (count: number): string => {
   return `${rounded} ${rounded === 1 ? 'screen' : 'screens'}`;
 };
 
-/** Everything under the first line. */
-export function printBody({ front, nodes, above, below, cut }: Screen): string {
+function printBody({ front, nodes, above, below, cut }: Screen): string {
   return [
     front && `In front: ${front.kind}${front.text ? ` ${quote(front.text)}` : ''}`,
     above && `More above: ${screens(above)}`,

@@ -1,0 +1,77 @@
+import { type Action, parametersOf, signatureOf } from '../core/action.ts';
+import { type Call, ControlReference, printLiteral } from '../core/call.ts';
+import { ActionError } from '../core/errors.ts';
+import { controlById, findControls } from '../core/find-control.ts';
+import { message } from '../core/message.ts';
+import { nearest } from '../core/nearest.ts';
+import { printNode } from '../core/print-screen.ts';
+import { type Control, isControl, type Screen } from '../core/screen.ts';
+
+/** A call whose action is known, whose arguments are valid and whose references have become ids. */
+export interface BoundCall {
+  action: Action;
+  args: Record<string, unknown>;
+  /** The controls that it names, by argument, where they are on the screen. */
+  targets: Map<string, Control>;
+}
+
+const MATCHES_SHOWN = 5;
+
+function resolveReference(reference: ControlReference, screen: Screen): number {
+  const found = findControls(screen, reference);
+  if (found.length === 1 && found[0]) return found[0].id;
+  const printed = printLiteral(reference);
+  if (found.length > 1) {
+    const matches = found.slice(0, MATCHES_SHOWN).map(printNode);
+    throw new ActionError(message('errors/ambiguous-control', { reference: printed, matches }));
+  }
+  const controls = screen.nodes.filter(isControl);
+  const wanted = reference.name.toLowerCase();
+  const closest = nearest(reference.name, new Set(controls.map((control) => control.name)));
+  const similar = controls.filter(({ name }) => name === closest || (wanted && name.toLowerCase().includes(wanted)));
+  const matches = similar.slice(0, MATCHES_SHOWN).map(printNode);
+  throw new ActionError(message('errors/missing-control', { reference: printed, matches }));
+}
+
+function actionNamed(name: string, actions: readonly Action[]): Action {
+  const action = actions.find((candidate) => candidate.name === name);
+  if (action) return action;
+  const known = actions.map((candidate) => candidate.name);
+  throw new ActionError(message('errors/unknown-action', { name, nearest: nearest(name, known), known }));
+}
+
+export function bindCall(call: Call, actions: readonly Action[], screen: Screen): BoundCall {
+  const action = actionNamed(call.name, actions);
+  const parameters = parametersOf(action);
+  const refuse = (fault: string, argument?: string, expected?: string) =>
+    new ActionError(message('errors/bad-arguments', { signature: signatureOf(action), fault, argument, expected }));
+  if (call.args.length > parameters.length) throw refuse('too-many');
+  const byKeyword = parameters.slice(call.args.length).map(({ name }) => name);
+  const stray = Object.keys(call.keywords).find((keyword) => !byKeyword.includes(keyword));
+  if (stray !== undefined) throw refuse('unknown', stray);
+
+  const given: Record<string, unknown> = {};
+  const targets = new Map<string, Control>();
+  for (const [index, { name, meaning, optional, schema }] of parameters.entries()) {
+    let value: unknown = index < call.args.length ? call.args[index] : call.keywords[name];
+    if (value === undefined && !optional) throw refuse('missing', name);
+    if (value === undefined || (value === null && optional)) continue;
+    if (meaning?.kind === 'control') {
+      if (value instanceof ControlReference) value = resolveReference(value, screen);
+      // Models often copy the id as they saw it: "3" or [3].
+      else if (/^\[?\d+\]?$/.test(String(value))) value = Number(String(value).replace(/\D/g, ''));
+      const control = controlById(screen, value);
+      if (control) targets.set(name, control);
+    } else if (typeof value === 'number' && schema._zod.def.type === 'string') value = String(value);
+    given[name] = value;
+  }
+
+  const parsed = action.args.safeParse(given);
+  if (parsed.success) return { action, args: parsed.data, targets };
+  const [issue] = parsed.error.issues;
+  const expected =
+    issue && ('values' in issue ? issue.values.join(', ') : 'expected' in issue ? issue.expected : undefined);
+  const bound =
+    issue && ('maximum' in issue ? `<= ${issue.maximum}` : 'minimum' in issue ? `>= ${issue.minimum}` : undefined);
+  throw refuse('invalid', issue?.path.join('.'), expected ?? bound);
+}

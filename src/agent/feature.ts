@@ -1,0 +1,46 @@
+import type { Action, Ending } from '../core/action.ts';
+import type { RunResult } from '../core/events.ts';
+import type { Message } from '../core/message.ts';
+import type { Screen } from '../core/screen.ts';
+import type { BoundCall } from './bind-call.ts';
+import type { Step } from './history.ts';
+import type { CallResult } from './operator.ts';
+
+type Soon<Value> = Value | Promise<Value>;
+
+/** Something added to the loop. A feature that is switched off is simply absent, from prompt and grammar too. */
+export interface Feature {
+  actions?: Action[];
+  /** Applied to all text as it leaves a surface or a tool. */
+  redact?(text: string): string;
+  /** Runs before each call. Throws an `ActionError` to refuse it, or a `RunOver` to end the run. */
+  guard?(call: BoundCall, screen: Screen, signal: AbortSignal): Soon<void>;
+  /** Runs after each call, whether or not it worked. */
+  called?(result: CallResult): void;
+  /** The user's own lasting rules, which replace the default ones. */
+  rules?(): string | undefined;
+  /** Earlier tasks of the conversation, oldest first. The oldest go first when the window is full. */
+  earlier?(): Message[];
+  /** Follows the task and is never cut. It should stay the same all through a run, or caches are lost. */
+  briefing?(): Soon<Message[]>;
+  /** Stands before the screen and is never cut. */
+  context?(screen: Screen): Soon<Message[]>;
+  /** Stands before the screen, best first, and is trimmed when the window is full. */
+  recall?(screen: Screen): Soon<Message[]>;
+  /** Runs after each look that opens a step. */
+  observed?(screen: Screen): Soon<void>;
+  /** Runs after each step that did not end the run. It may add to the step's advice. */
+  stepped?(step: Step): Soon<void>;
+  /** May change an ending, or send the agent back to work with a message. */
+  review?(ending: Ending): Soon<Ending | Message>;
+  /** Runs however the run ended, while the surface is still open. It may add to the result. */
+  finish?(result: RunResult, steps: readonly Step[]): Soon<void>;
+}
+
+/** What every feature gives for one hook, in order. */
+export async function gather(
+  features: readonly Feature[],
+  hook: (feature: Feature) => Soon<Message[]> | undefined,
+): Promise<Message[]> {
+  return (await Promise.all(features.map(hook))).flatMap((messages) => messages ?? []);
+}

@@ -1,0 +1,81 @@
+import type { Ending } from '../core/action.ts';
+import { printCall } from '../core/call.ts';
+import { ActionError } from '../core/errors.ts';
+import { inert, Message, mapText, message } from '../core/message.ts';
+import type { ModelReply } from '../core/model.ts';
+import { parseReply } from '../core/parse-reply.ts';
+import { printScreen } from '../core/print-screen.ts';
+import { askModel } from './ask-model.ts';
+import type { History, Step } from './history.ts';
+import { replyForms } from './reply-forms.ts';
+import type { RunContext } from './run-context.ts';
+import { StepPrompt } from './step-prompt.ts';
+import { userText } from './step-request.ts';
+
+/** Look, ask, act, until the agent ends the run. Limits and guards end it by throwing `RunOver`. */
+export async function loop(run: RunContext, history: History): Promise<Ending> {
+  const { operator, features, emit, signal } = run;
+  const model = await run.modelFor('agent');
+  const prompt = new StepPrompt(run, history, model);
+  for (;;) {
+    run.meter.beginStep();
+    run.prompts.refresh();
+    // A call has just looked for itself; only a step without one needs a new look.
+    const acted = history.steps.at(-1)?.results.at(-1)?.bound;
+    const screen = await (acted ? operator.current(signal) : operator.look(signal));
+    emit({ type: 'observed', location: screen.location, screen: printScreen(screen) });
+    for (const feature of features) await feature.observed?.(screen);
+    deliverInbox(run, history);
+
+    const { chat, shown } = await prompt.build(screen);
+    const forms =
+      model.constrained &&
+      replyForms(operator.actions, shown, run.options.thought, (call) => run.progress.isFutile(call, screen));
+    const reply = await askModel(run, 'agent', chat, forms ? { kind: 'forms', forms } : undefined);
+
+    const step = await carryOut(run, reply);
+    const verdict = await review(run, step.results.at(-1)?.ending);
+    if (verdict instanceof Message) step.advice.push(verdict);
+    history.add(step);
+    if (verdict && !(verdict instanceof Message)) return verdict;
+    try {
+      for (const feature of features) await feature.stepped?.(step);
+    } finally {
+      for (const advice of step.advice)
+        emit({ type: 'advised', code: advice.prompt, text: run.prompts.render(advice) });
+    }
+  }
+}
+
+async function carryOut(run: RunContext, reply: ModelReply): Promise<Step> {
+  const step: Step = { number: run.meter.steps, thought: '', action: '', results: [], advice: [] };
+  try {
+    if (reply.finish === 'length') throw new ActionError(message('errors/reply-cut'));
+    const { thought, calls } = parseReply(reply.text);
+    const decision = run.operator.redact({ thought, calls: calls.map(printCall) });
+    run.emit({ type: 'decided', ...decision });
+    step.thought = decision.thought;
+    step.action = decision.calls.join('\n');
+    step.results = await run.operator.performAll(calls, run.signal, run.options.maxCalls);
+  } catch (error) {
+    if (!(error instanceof ActionError)) throw error;
+    step.advice.push(mapText(run.operator.redact(error.advice), inert));
+  }
+  return step;
+}
+
+async function review(run: RunContext, ending: Ending | undefined): Promise<Ending | Message | undefined> {
+  if (ending && run.inbox.length > 0) return message('errors/user-spoke');
+  let verdict: Ending | Message | undefined = ending;
+  for (const feature of run.features) {
+    if (verdict && !(verdict instanceof Message)) verdict = (await feature.review?.(verdict)) ?? verdict;
+  }
+  return verdict;
+}
+
+function deliverInbox(run: RunContext, history: History): void {
+  for (const text of run.operator.redact(run.inbox.splice(0))) {
+    run.emit({ type: 'steered', text });
+    history.steering.push(userText(text));
+  }
+}

@@ -1,0 +1,68 @@
+import { ErrandError } from '../core/errors.ts';
+import type { Cause } from '../core/events.ts';
+import { addUsage, NO_USAGE, type Usage } from '../core/model.ts';
+import { plural } from '../core/text.ts';
+import { RunOver } from './run-over.ts';
+
+export interface Limits {
+  maxSteps: number;
+  /** In seconds. */
+  maxTime: number;
+  maxTokens?: number | undefined;
+  /** In US dollars. */
+  maxCost?: number | undefined;
+}
+
+const limitReached = (cause: Cause, limit: string): RunOver =>
+  new RunOver({ status: 'stopped', cause, answer: `Stopped at the limit of ${limit}. Raise it with --${cause}.` });
+
+/** Counts what a run spends, and ends the run at a limit. */
+export class Meter {
+  steps = 0;
+  usage: Usage = NO_USAGE;
+  private readonly limits: Limits;
+
+  constructor(limits: Limits) {
+    this.limits = limits;
+  }
+
+  get stepsLeft(): number {
+    return this.limits.maxSteps - this.steps;
+  }
+
+  /** Aborts at the time limit. Returns the way to call that off. */
+  startClock(controller: AbortController): () => void {
+    const { maxTime } = this.limits;
+    const timer = setTimeout(
+      () => controller.abort(limitReached('max-time', plural(maxTime, 'second'))),
+      maxTime * 1000,
+    );
+    return () => clearTimeout(timer);
+  }
+
+  beginStep(): void {
+    if (this.stepsLeft <= 0) throw limitReached('max-steps', plural(this.limits.maxSteps, 'step'));
+    this.checkSpending();
+    this.steps++;
+  }
+
+  checkSpending(): void {
+    const { maxTokens, maxCost } = this.limits;
+    const { inputTokens, outputTokens, cost } = this.usage;
+    if (maxTokens !== undefined && inputTokens + outputTokens >= maxTokens) {
+      throw limitReached('max-tokens', plural(maxTokens, 'token'));
+    }
+    if (maxCost === undefined) return;
+    if (cost === null) {
+      throw new ErrandError(
+        'input',
+        "--max-cost cannot be kept, as this model's price is unknown. Give it with --price.",
+      );
+    }
+    if (cost >= maxCost) throw limitReached('max-cost', `$${maxCost} in cost`);
+  }
+
+  spend(usage: Usage): void {
+    this.usage = addUsage(this.usage, usage);
+  }
+}

@@ -1,0 +1,157 @@
+import { abortable } from '../core/abortable.ts';
+import type { Action, Ending } from '../core/action.ts';
+import { type Call, printCall } from '../core/call.ts';
+import { ActionError } from '../core/errors.ts';
+import type { Emit, Target } from '../core/events.ts';
+import { referenceTo } from '../core/find-control.ts';
+import { inert, type Message, mapText, message } from '../core/message.ts';
+import type { Screen } from '../core/screen.ts';
+import type { Surface } from '../core/surface.ts';
+import type { Prompts } from '../prompts/prompts.ts';
+import { type BoundCall, bindCall } from './bind-call.ts';
+import type { Feature } from './feature.ts';
+import { describeChange } from './screen-change.ts';
+
+export interface CallResult {
+  call: string;
+  ok: boolean;
+  changed: boolean;
+  says: Message[];
+  /** Absent if the call never got as far as its action. */
+  bound?: BoundCall;
+  /** The screen that the call was made on. */
+  screen: Screen;
+  navigated?: boolean;
+  ending?: Ending;
+}
+
+export interface OperatorSetup {
+  surface: Surface;
+  features: readonly Feature[];
+  prompts: Prompts;
+  /** The names of the actions that are switched off. */
+  without: readonly string[];
+  emit: Emit;
+}
+
+function describeTargets({ targets }: BoundCall, screen: Screen): Target[] {
+  return [...targets.values()].map((control) => {
+    const { role, name, near } = referenceTo(screen, control);
+    return { id: control.id, role, name, ...(typeof near === 'string' && { near }) };
+  });
+}
+
+/** The one way to a surface: every look and every call passes here, with its guards, redaction and effect. */
+export class Operator {
+  /** Why the last look saw nothing, if it did. */
+  blindness: Message | undefined;
+  private latest: Screen | undefined;
+  private readonly setup: OperatorSetup;
+
+  constructor(setup: OperatorSetup) {
+    this.setup = setup;
+  }
+
+  get actions(): Action[] {
+    const { surface, features, without } = this.setup;
+    const all = [...surface.actions, ...features.flatMap((feature) => feature.actions ?? [])];
+    return all.filter((action) => !without.includes(action.name));
+  }
+
+  redact<Value>(value: Value): Value {
+    const redactors = this.setup.features.filter((feature) => feature.redact);
+    if (redactors.length === 0) return value;
+    return mapText(value, (text) => redactors.reduce((result, feature) => feature.redact?.(result) ?? result, text));
+  }
+
+  async look(signal: AbortSignal): Promise<Screen> {
+    try {
+      this.latest = this.redact(await abortable(this.setup.surface.observe(signal), signal));
+      this.blindness = undefined;
+    } catch (error) {
+      if (!(error instanceof ActionError)) throw error;
+      this.blindness = this.admit(error.advice);
+      const { kind = 'Page', title = '', location = '' } = this.latest ?? {};
+      this.latest = { kind, title, location, nodes: [] };
+    }
+    return this.latest;
+  }
+
+  /** The screen as last seen: after a call, that is the screen it left. */
+  async current(signal: AbortSignal): Promise<Screen> {
+    return this.latest ?? this.look(signal);
+  }
+
+  /** Something else has used the surface, so the last screen no longer holds. */
+  forget(): void {
+    this.latest = undefined;
+  }
+
+  /** Makes calls in order. The queue stops at an error, a navigation or an ending. */
+  async performAll(calls: Call[], signal: AbortSignal, maxCalls = calls.length): Promise<CallResult[]> {
+    const results: CallResult[] = [];
+    for (const [index, call] of calls.entries()) {
+      const previous = results.at(-1);
+      if (previous?.ending) break;
+      const ends = this.actions.some((action) => action.name === call.name && action.ends);
+      const halts = {
+        error: !previous?.ok,
+        navigation: previous?.navigated,
+        unseen: ends || previous?.bound?.action.last,
+        limit: index >= maxCalls,
+      };
+      const reason = Object.entries(halts).find(([, applies]) => applies)?.[0];
+      if (previous && reason) {
+        const skipped = calls.slice(index).map(({ name }) => name);
+        previous.says.push(message('effects/not-run', { calls: skipped, reason, limit: maxCalls }));
+        break;
+      }
+      results.push(await this.perform(call, signal));
+    }
+    return results;
+  }
+
+  async perform(call: Call, signal: AbortSignal): Promise<CallResult> {
+    const began = performance.now();
+    const screen = await this.current(signal);
+    const result: CallResult = { call: this.redact(printCall(call)), ok: false, changed: false, says: [], screen };
+    try {
+      const bound = bindCall(call, this.actions, screen);
+      for (const feature of this.setup.features) await feature.guard?.(bound, screen, signal);
+      result.bound = bound;
+      await this.run(bound, result, signal);
+    } catch (error) {
+      if (!(error instanceof ActionError)) throw error;
+      result.says = [this.admit(error.advice)];
+      // A call that failed may still have done a part of its work.
+      if (result.bound) await this.look(signal);
+    }
+    const { ok, changed, says } = result;
+    const text = says.map((said) => this.setup.prompts.render(said)).join('\n');
+    const code = ok ? undefined : says[0]?.prompt;
+    this.setup.emit({ type: 'called', call: result.call, ok, changed, text, code, ms: performance.now() - began });
+    for (const feature of this.setup.features) feature.called?.(result);
+    return result;
+  }
+
+  private async run(bound: BoundCall, result: CallResult, signal: AbortSignal): Promise<void> {
+    const { screen } = result;
+    signal.throwIfAborted();
+    this.setup.emit({ type: 'calling', call: result.call, targets: describeTargets(bound, screen) });
+    const effect = await abortable(bound.action.run(bound.args, { screen, signal }), signal);
+    result.ok = true;
+    result.says = (effect.says ?? []).map((said) => this.admit(said));
+    result.ending = this.redact(effect.ending);
+    if (effect.ending) return;
+    result.navigated = effect.navigated;
+    const after = await this.look(signal);
+    const change = this.blindness ?? describeChange(screen, after, effect.navigated ?? false);
+    result.changed = Boolean(change || effect.changed);
+    if (change) result.says.push(change);
+    else if (result.says.length === 0) result.says.push(message(effect.changed ? 'effects/unseen' : 'effects/nothing'));
+  }
+
+  private admit(said: Message): Message {
+    return mapText(this.redact(said), inert);
+  }
+}

@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { type Action, type Parameter, parametersOf } from '../core/action.ts';
+import { printLiteral } from '../core/call.ts';
+import { referenceTo } from '../core/find-control.ts';
+import type { ReplyForm } from '../core/model.ts';
+import { type Control, isControl, type Screen } from '../core/screen.ts';
+import type { BoundCall } from './bind-call.ts';
+import type { AgentOptions } from './run-context.ts';
+
+const MAX_STRING = 400;
+const MAX_THOUGHT = 500;
+const MAX_FORMS_AN_ACTION = 1000;
+
+/** A call with some of its arguments chosen. One with a gap in it has no value for that argument. */
+interface Draft extends BoundCall {
+  form: ReplyForm;
+}
+
+interface Choice {
+  form: ReplyForm;
+  value?: unknown;
+  control?: Control;
+}
+
+const fixed = (value: string | number | boolean): Choice => ({ form: [printLiteral(value)], value });
+
+/** The forms of a value of this type. Lists hold one item, and a type with no fixed shape has none. */
+function choicesOfType(schema: z.core.$ZodType): Choice[] {
+  if (schema instanceof z.ZodEnum) return schema.options.map(fixed);
+  if (schema instanceof z.ZodBoolean) return [true, false].map(fixed);
+  if (schema instanceof z.ZodNumber) return [{ form: [{ slot: 'number' }] }];
+  if (schema instanceof z.ZodUnion) return schema.options.flatMap(choicesOfType);
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable || schema instanceof z.ZodDefault) {
+    return choicesOfType(schema.unwrap());
+  }
+  if (schema instanceof z.ZodArray)
+    return choicesOfType(schema.element).map(({ form }) => ({ form: ['[', ...form, ']'] }));
+  if (schema instanceof z.ZodObject) {
+    const fields = Object.entries<z.core.$ZodType>(schema.shape).map(([key, type], index) =>
+      choicesOfType(type).map(({ form }) => [`${index ? ', ' : ''}${printLiteral(key)}: `, ...form]),
+    );
+    const joined = fields.reduce<ReplyForm[]>(
+      (starts, ends) => starts.flatMap((start) => ends.map((end) => [...start, ...end])).slice(0, MAX_FORMS_AN_ACTION),
+      [['{']],
+    );
+    return joined.map((form) => ({ form: [...form, '}'] }));
+  }
+  if (!(schema instanceof z.ZodString)) return [];
+  return [{ form: ['"', { slot: 'string', minLength: 1, maxLength: MAX_STRING }, '"'] }];
+}
+
+function choicesFor(
+  { meaning, schema }: Parameter,
+  draft: Draft,
+  screen: Screen,
+  nameOf: (control: Control) => string,
+): Choice[] {
+  const [target] = draft.targets.values();
+  if (meaning?.kind === 'control') {
+    const fitting = screen.nodes.filter(isControl).filter((control) => control !== target && meaning.fits(control));
+    return fitting.map((control) => ({ form: [nameOf(control)], value: control.id, control }));
+  }
+  return meaning?.choices(screen, target)?.map(fixed) ?? choicesOfType(schema);
+}
+
+function draftsOf(action: Action, screen: Screen, nameOf: (control: Control) => string): Draft[] {
+  const complete: Draft[] = [];
+  let open: Draft[] = [{ action, args: {}, targets: new Map(), form: [`${action.name}(`] }];
+  for (const [index, parameter] of parametersOf(action).entries()) {
+    if (parameter.optional) complete.push(...open);
+    const extend = (draft: Draft): Draft[] =>
+      choicesFor(parameter, draft, screen, nameOf).map(({ form, value, control }) => ({
+        action,
+        args: { ...draft.args, [parameter.name]: value },
+        targets: control ? new Map([...draft.targets, [parameter.name, control]]) : draft.targets,
+        form: [...draft.form, ...(index ? [', '] : []), ...form],
+      }));
+    open = open.flatMap(extend).slice(0, MAX_FORMS_AN_ACTION);
+  }
+  return [...complete, ...open];
+}
+
+/**
+ * Every reply that makes sense on this screen, for a model that can be held to a grammar. Controls go by role and
+ * name, not by id: a small model picks words far better than it picks numbers.
+ */
+export function replyForms(
+  actions: readonly Action[],
+  screen: Screen,
+  thought: AgentOptions['thought'],
+  isPointless: (call: BoundCall) => boolean,
+): ReplyForm[] {
+  const names = new Map<Control, string>();
+  const nameOf = (control: Control): string => {
+    const name = names.get(control) ?? printLiteral(referenceTo(screen, control));
+    names.set(control, name);
+    return name;
+  };
+  const thinking: ReplyForm = ['<thought>', { slot: 'prose', minLength: 1, maxLength: MAX_THOUGHT }, '</thought>'];
+  const openings = { none: [[]], required: [thinking], optional: [[], thinking] }[thought];
+  const drafts = actions
+    .filter((action) => action.offered?.(screen) ?? true)
+    .flatMap((action) => draftsOf(action, screen, nameOf))
+    .filter((draft) => !isPointless(draft));
+  return openings.flatMap((opening) => drafts.map(({ form }) => [...opening, '<action>', ...form, ')</action>']));
+}

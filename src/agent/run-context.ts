@@ -1,0 +1,37 @@
+import type { Emit } from '../core/events.ts';
+import type { Model } from '../core/model.ts';
+import type { Prompts } from '../prompts/prompts.ts';
+import type { Feature } from './feature.ts';
+import type { Meter } from './meter.ts';
+import type { Operator } from './operator.ts';
+import type { ProgressGuard } from './progress-guard.ts';
+
+export interface AgentOptions {
+  maxCalls: number;
+  thought: 'optional' | 'required' | 'none';
+  note?: string | undefined;
+  language?: string | undefined;
+}
+
+/** What it takes to put a question to a model and account for it. */
+export interface ModelAccess {
+  prompts: Prompts;
+  /** The model for a role; `agent` is the acting one. */
+  modelFor(role: string): Promise<Model>;
+  meter: Meter;
+  emit: Emit;
+  signal: AbortSignal;
+}
+
+/** Everything that one run works with. */
+export interface RunContext extends ModelAccess {
+  task: string;
+  options: AgentOptions;
+  surface: { readonly name: string };
+  operator: Operator;
+  features: readonly Feature[];
+  progress: ProgressGuard;
+  /** Messages from the user that the agent has not been given yet. */
+  inbox: string[];
+  now(): Date;
+}

@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { ErrandError } from '../core/errors.ts';
+import { inert, message } from '../core/message.ts';
+import type { Model } from '../core/model.ts';
+import type { Screen } from '../core/screen.ts';
+import { plural, shorten } from '../core/text.ts';
+import type { Chat } from './ask-model.ts';
+import { MalformedRoleReply, roleBinder } from './bind-role.ts';
+import { TokenCounter } from './count-tokens.ts';
+import { gather } from './feature.ts';
+import type { History } from './history.ts';
+import type { RunContext } from './run-context.ts';
+import { type StepFacts, stepRequest, userText } from './step-request.ts';
+
+const STEPS_KEPT_WHOLE = 3;
+const summaryRole = { name: 'summary', reply: z.object({ summary: z.string() }) };
+
+/** Builds each step's prompt, and shrinks it to the model's window: never the system text or the task. */
+export class StepPrompt {
+  private readonly run: RunContext;
+  private readonly history: History;
+  private readonly tokens: TokenCounter;
+
+  constructor(run: RunContext, history: History, model: Model) {
+    this.run = run;
+    this.history = history;
+    this.tokens = new TokenCounter(model);
+  }
+
+  /** The request, and the screen as far as it shows it. */
+  async build(screen: Screen): Promise<{ chat: Chat; shown: Screen }> {
+    const facts = await this.gatherFacts(screen);
+    for (const shrink of this.shrinkers(facts)) {
+      const chat = this.render(facts);
+      if (await this.tokens.fits(chat.messages)) return { chat, shown: facts.screen };
+      await shrink();
+    }
+    const needed = await this.tokens.count(this.render(facts).messages);
+    throw new ErrandError(
+      'input',
+      `The system text and the task take ${plural(needed, 'token')}, but the model's window leaves room for ` +
+        `${this.tokens.limit}. Shorten the task or the prompts, or use a model with a larger --context-window.`,
+    );
+  }
+
+  private async gatherFacts(screen: Screen): Promise<StepFacts> {
+    const { run, history } = this;
+    const { blindness, actions } = run.operator;
+    const context = await gather(run.features, (feature) => feature.context?.(screen));
+    return {
+      task: run.task,
+      surface: run.surface.name,
+      options: run.options,
+      actions,
+      rules: run.features.map((feature) => feature.rules?.()).find((rules) => rules !== undefined),
+      earlier: await gather(run.features, (feature) => feature.earlier?.()),
+      briefing: await gather(run.features, (feature) => feature.briefing?.()),
+      history,
+      cards: run.prompts.cardsFor(screen),
+      recall: await gather(run.features, (feature) => feature.recall?.(screen)),
+      context: blindness ? [...context, blindness] : context,
+      readout: history.readout,
+      screen,
+      cut: [],
+      now: run.now(),
+      stepsLeft: run.meter.stepsLeft,
+    };
+  }
+
+  private render(facts: StepFacts): Chat {
+    return this.run.prompts.renderChat(stepRequest(facts));
+  }
+
+  /** The ways to make room, least harmful first. Each is taken only if the request still does not fit. */
+  private *shrinkers(facts: StepFacts): Generator<() => unknown> {
+    const cutting = (part: string, change: Partial<StepFacts>) => () =>
+      Object.assign(facts, change, { cut: [...new Set([...facts.cut, part])] });
+    yield () => this.summarise(STEPS_KEPT_WHOLE, this.tokens.limit / 8);
+    while (facts.earlier.length > 0) yield cutting('earlier', { earlier: facts.earlier.slice(1) });
+    while (facts.recall.length > 0) yield cutting('recall', { recall: facts.recall.slice(0, -1) });
+    while (facts.cards.length > 0) yield cutting('cards', { cards: facts.cards.slice(0, -1) });
+    let readout = facts.readout
+      .map((said) => (typeof said === 'string' ? said : this.run.prompts.render(said)))
+      .join('\n');
+    while (readout.length > this.tokens.limit / 2) {
+      readout = shorten(readout, Math.floor(readout.length * 0.8));
+      yield cutting('readout', { readout: [readout] });
+    }
+    while (facts.screen.nodes.length > 0) {
+      const { nodes, cut = 0 } = facts.screen;
+      const kept = Math.floor(nodes.length * 0.85);
+      yield cutting('screen', {
+        screen: { ...facts.screen, nodes: nodes.slice(0, kept), cut: cut + nodes.length - kept },
+      });
+    }
+    if (readout) yield cutting('readout', { readout: [] });
+    yield () => this.summarise(0, 0);
+    yield () => undefined;
+  }
+
+  /** Folds all but the last `keep` steps into the summary, if that frees more than `worth` tokens. */
+  private async summarise(keep: number, worth: number): Promise<void> {
+    const { run, history } = this;
+    const steps = history.views.slice(0, Math.max(0, history.views.length - keep));
+    if (steps.length === 0) return;
+    const maxCharacters = Math.min(4000, Math.floor(this.tokens.limit / 4));
+    const input = {
+      task: userText(run.task),
+      summary: history.summary,
+      steps,
+      max_words: Math.floor(maxCharacters / 8),
+    };
+    const content = run.prompts.render(message('roles/summary', input));
+    if ((await this.tokens.count([{ role: 'user', content }])) <= worth) return;
+    try {
+      const { summary } = await roleBinder(run)(summaryRole)(input);
+      history.fold(steps.length, inert(shorten(summary, maxCharacters)));
+    } catch (error) {
+      if (!(error instanceof MalformedRoleReply)) throw error;
+      // The prompt still says how many steps are left out.
+      history.fold(steps.length, history.summary);
+    }
+  }
+}

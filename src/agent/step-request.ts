@@ -1,0 +1,73 @@
+import { type Action, signatureOf } from '../core/action.ts';
+import { inert, type Message, mapText, message } from '../core/message.ts';
+import { printScreen } from '../core/print-screen.ts';
+import type { Screen } from '../core/screen.ts';
+import type { History } from './history.ts';
+import type { AgentOptions } from './run-context.ts';
+
+const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
+
+/** The parts of a step's prompt that give way when the window is full. */
+export interface Shrinkable {
+  earlier: Message[];
+  recall: Message[];
+  cards: Message[];
+  readout: (Message | string)[];
+  screen: Screen;
+  /** The names of the parts that have been shortened. */
+  cut: string[];
+}
+
+export interface StepFacts extends Shrinkable {
+  task: string;
+  surface: string;
+  options: AgentOptions;
+  actions: Pick<Action, 'name' | 'args'>[];
+  rules: string | undefined;
+  briefing: Message[];
+  context: Message[];
+  history: Pick<History, 'views' | 'summary' | 'folded' | 'steering'>;
+  now: Date;
+  stepsLeft: number;
+}
+
+const CLOCK = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short' });
+const WEEKDAY = new Intl.DateTimeFormat('en', { weekday: 'short' });
+
+/** The user's words keep their closing tags, as no tag encloses them, but must not form a chat-template token. */
+export const userText = (text: string): string => text.replace(/<([|｜])/g, '<\\$1');
+
+/** The variables of the prompt `request`. */
+export function stepRequest(facts: StepFacts): Message {
+  const { options, history, screen, now } = facts;
+  return message('request', {
+    task: userText(facts.task),
+    surface: facts.surface,
+    os: SYSTEMS[process.platform] ?? process.platform,
+    actions: facts.actions.map((action) => ({
+      name: action.name,
+      signature: signatureOf(action),
+      description: message(`actions/${action.name}`),
+    })),
+    calls: facts.actions.map((action) => action.name),
+    max_calls: options.maxCalls,
+    rules: facts.rules,
+    note: options.note && userText(options.note),
+    language: options.language,
+    earlier: mapText(facts.earlier, inert),
+    briefing: facts.briefing,
+    summary: history.summary,
+    folded: history.folded,
+    history: history.views,
+    steering: history.steering,
+    cards: facts.cards,
+    recall: facts.recall,
+    context: facts.context,
+    readout: facts.readout,
+    screen: printScreen(screen),
+    page_title: inert(screen.title),
+    cut: facts.cut,
+    now: `${WEEKDAY.format(now)} ${CLOCK.format(now)}`,
+    steps_left: facts.stepsLeft,
+  });
+}

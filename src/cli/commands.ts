@@ -1,0 +1,22 @@
+import type { Command } from 'commander';
+
+interface CommandEntry {
+  summary: string;
+  load(): Promise<{ define(command: Command): void }>;
+}
+
+export const COMMANDS: Record<string, CommandEntry> = {
+  run: { summary: 'do a task', load: () => import('./commands/run.ts') },
+  observe: { summary: 'print the screen as a model would read it', load: () => import('./commands/observe.ts') },
+  demo: { summary: 'watch the embedded model do a task on a bundled site', load: () => import('./commands/demo.ts') },
+  mcp: { summary: 'offer observe, act and run to an MCP client, over stdio', load: () => import('./commands/mcp.ts') },
+  runs: { summary: 'list and inspect past runs', load: () => import('./commands/runs.ts') },
+  prompts: { summary: 'list, check and override what models are told', load: () => import('./commands/prompts.ts') },
+  behaviour: { summary: "change the agent's lasting rules", load: () => import('./commands/behaviour.ts') },
+  login: { summary: 'sign in to a site by hand, once, for later runs', load: () => import('./commands/login.ts') },
+  trust: { summary: "let this folder's .errand run programs and use keys", load: () => import('./commands/trust.ts') },
+  doctor: {
+    summary: 'say what works on this machine, and what is missing',
+    load: () => import('./commands/doctor.ts'),
+  },
+};

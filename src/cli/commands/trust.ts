@@ -1,0 +1,20 @@
+import type { Command } from 'commander';
+import { findPlaces } from '../../config/places.ts';
+import { grantTrust, revokeTrust, sensitiveItems } from '../../config/trust.ts';
+import { print } from '../output.ts';
+
+export function define(command: Command): void {
+  command.option('--revoke', 'take the trust back').action(({ revoke }) => {
+    const places = findPlaces(process.env);
+    if (revoke) {
+      revokeTrust(places);
+      return print(`${places.project} is no longer trusted.`);
+    }
+    const items = sensitiveItems(places);
+    if (items.length === 0) return print(`Nothing in ${places.project} needs trust.`);
+    grantTrust(places);
+    print(
+      `Trusted in ${places.project}, until one of them changes:\n${items.map(([label]) => `  ${label}`).join('\n')}`,
+    );
+  });
+}

@@ -1,0 +1,47 @@
+import type { Command } from 'commander';
+import { type Errand, errandOn } from '../errand.ts';
+import { mergeOptions, type RunOptions } from '../wiring/options.ts';
+import { Resources, type Setup } from '../wiring/resources.ts';
+import { EXIT } from './exit.ts';
+import { settingsFromFlags } from './setting-flags.ts';
+import { Terminal } from './terminal.ts';
+
+/** What a command works with. Nothing is started until it is used. */
+export interface Context {
+  errand: Errand;
+  resources: Resources;
+  /** The settings and prompt layers that the flags, the environment and the files come to. */
+  setup: Setup;
+  terminal: Terminal;
+  /** Aborts at Ctrl-C or SIGTERM. */
+  signal: AbortSignal;
+}
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const GRACE_MS = 10_000;
+
+/** Runs a command's work, and cleans up however it ends. A second Ctrl-C does not wait for that. */
+export async function withContext(
+  command: Command,
+  work: (context: Context) => unknown,
+  { terminal = new Terminal(), ...more }: RunOptions & { terminal?: Terminal } = {},
+): Promise<void> {
+  const interrupt = new AbortController();
+  const { signal } = interrupt;
+  const onSignal = () => {
+    if (signal.aborted) process.exit(EXIT.interrupted);
+    interrupt.abort();
+    setTimeout(() => process.exit(EXIT.interrupted), GRACE_MS).unref();
+  };
+  const resources = new Resources({ reporter: terminal });
+  const options = mergeOptions<RunOptions>({ ...settingsFromFlags(command), signal }, more);
+  const errand = errandOn(resources, options);
+  for (const name of SIGNALS) process.on(name, onSignal);
+  try {
+    await work({ errand, resources, setup: resources.configure(options), terminal, signal });
+  } finally {
+    terminal.close();
+    await errand.close();
+    for (const name of SIGNALS) process.off(name, onSignal);
+  }
+}

@@ -1,0 +1,37 @@
+import type { RunEvent, RunResult } from '../core/events.ts';
+import { plural, shorten } from '../core/text.ts';
+
+export type Tone = 'dim' | 'red' | 'yellow' | 'cyan' | 'green';
+
+const indented = (text: string): string => shorten(text, 400).replace(/^/gm, '      ');
+
+export function summaryOf({ run, status, steps, usage }: RunResult): string {
+  const cached = usage.cachedTokens > 0 ? ` (${usage.cachedTokens.toLocaleString('en')} cached)` : '';
+  const cost = usage.cost ? `, $${usage.cost.toFixed(4)}` : '';
+  const tokens = plural(usage.inputTokens + usage.outputTokens, 'token');
+  return `${status} after ${plural(steps, 'step')}, ${tokens}${cached}${cost}. Run ${run}`;
+}
+
+/** What a person watching a run is told of an event, if anything. */
+export function showEvent(event: RunEvent): [text: string, tone?: Tone][] {
+  const numbered = (text: string) => `${String(event.step).padStart(3)} ${shorten(text, 400)}`;
+  switch (event.type) {
+    case 'decided':
+      return event.thought ? [[numbered(event.thought), 'dim']] : [];
+    case 'called': {
+      const effect: [string, Tone][] = event.text ? [[indented(event.text), event.ok ? 'dim' : 'red']] : [];
+      return [[numbered(event.call), 'cyan'], ...effect];
+    }
+    case 'advised':
+      return [[numbered(event.text), 'yellow']];
+    case 'steered':
+      return [[numbered(`You: ${event.text}`)]];
+    case 'ended':
+      return [
+        ...(event.result.downloads ?? []).map((path): [string] => [`Downloaded ${path}`]),
+        [summaryOf(event.result), event.result.status === 'done' ? 'green' : 'red'],
+      ];
+    default:
+      return [];
+  }
+}

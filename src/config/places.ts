@@ -1,0 +1,18 @@
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+
+/** Where Errand keeps things. */
+export interface Places {
+  /** The user's data: settings, prompts, runs. */
+  home: string;
+  /** What can be fetched again: models and browsers. */
+  cache: string;
+  cwd: string;
+  /** The working folder's `.errand`. */
+  project: string;
+}
+
+export function findPlaces(env: NodeJS.ProcessEnv, cwd = process.cwd(), home = env.ERRAND_HOME): Places {
+  const defaults = envPaths('errand', { suffix: '' });
+  return { home: resolve(cwd, home || defaults.data), cache: defaults.cache, cwd, project: join(cwd, '.errand') };
+}

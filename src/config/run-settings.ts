@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { setting } from '../core/setting.ts';
+
+const MAX_SECONDS = 7 * 86_400;
+const text = z.string().trim().min(1);
+const list = z.array(text).default([]);
+
+export const storeName = z
+  .string()
+  .regex(/^[\p{L}\p{N}_][\p{L}\p{N}_.@-]{0,63}$/u, 'expected a name of up to 64 letters, digits and _ . @ -');
+
+export const runSettings = {
+  url: setting(text.optional(), { help: 'the address to start at', value: 'URL', needsTrust: true }),
+  surface: setting(
+    z
+      .string()
+      .regex(/^(browser|android|desktop)(,(browser|android|desktop))*$/, 'expected browser, android or desktop')
+      .default('browser'),
+    { help: 'where to work: browser, android or desktop', value: 'NAME', needsTrust: true },
+  ),
+  modelFor: setting(z.record(z.string(), text).default({}), {
+    help: 'the model for one role, such as summary',
+    value: 'ROLE=MODEL',
+    needsTrust: true,
+  }),
+  maxSteps: setting(z.int().min(1).default(100), { help: 'stop after this many steps', value: 'N' }),
+  maxTime: setting(z.number().positive().max(MAX_SECONDS).default(3600), {
+    help: 'stop after this many seconds',
+    value: 'SECONDS',
+  }),
+  maxTokens: setting(z.int().min(1).optional(), { help: 'stop once this many tokens are spent', value: 'N' }),
+  maxCost: setting(z.number().positive().optional(), {
+    help: 'stop once this many US dollars are spent',
+    value: 'USD',
+  }),
+  maxCalls: setting(z.int().min(1).max(50).default(5), { help: 'the most calls in one reply', value: 'N' }),
+  without: setting(list, { help: 'take a call out of prompt and grammar', value: 'CALL' }),
+  record: setting(z.boolean().default(false), {
+    help: 'keep a screenshot of each step, console errors and failed requests',
+  }),
+  session: setting(storeName.optional(), { help: 'continue the conversation of this name', value: 'NAME' }),
+  takeover: setting(z.boolean().default(true), { help: 'let the agent ask you questions' }),
+  confirmSubmit: setting(z.boolean().default(false), { help: 'ask you before a form is submitted' }),
+  confirmWords: setting(list, { help: 'ask you before a control named with this word is used', value: 'WORD' }),
+};
+
+export const promptSettings = {
+  prompts: setting(list, { help: 'a folder of prompt overrides; the first given wins', value: 'DIR', path: true }),
+  profile: setting(list, {
+    help: 'a prompt profile, by name or folder; the first given wins (default: small for an embedded model)',
+    value: 'NAME',
+  }),
+  note: setting(text.optional(), { help: 'extra guidance for the agent', value: 'TEXT' }),
+  language: setting(text.optional(), { help: "the answer's language", value: 'NAME' }),
+  thought: setting(z.enum(['optional', 'required', 'none']).default('optional'), {
+    help: "whether the embedded model's reply has a thought",
+    value: 'RULE',
+  }),
+};

@@ -1,0 +1,108 @@
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { ErrandError } from '../core/errors.ts';
+import { readText } from '../core/files.ts';
+import { didYouMean, nearest } from '../core/nearest.ts';
+import { settingInfo } from '../core/setting.ts';
+import { shorten } from '../core/text.ts';
+import { kindOf, SETTING_SCHEMAS, variableOf } from './settings.ts';
+
+export type SettingValues = Record<string, unknown>;
+
+const MAX_FILE_BYTES = 2 ** 20;
+const BOOLEANS: Record<string, boolean> = {
+  true: true,
+  yes: true,
+  on: true,
+  1: true,
+  false: false,
+  no: false,
+  off: false,
+  0: false,
+};
+
+/** Brings text from a flag, a variable or a file to the type that the setting holds. */
+function convert(value: unknown, kind: string): unknown {
+  if (kind === 'array') return [value].flat().map((item) => (typeof item === 'number' ? String(item) : item));
+  if (kind === 'record' && (typeof value === 'string' || Array.isArray(value))) {
+    const pairs = [value].flat().map((pair) => /^([^=]+)=(.*)$/s.exec(String(pair))?.slice(1));
+    return pairs.every((pair) => pair !== undefined) ? Object.fromEntries(pairs) : value;
+  }
+  if (kind === 'string' && typeof value === 'number') return String(value);
+  if (typeof value !== 'string') return value;
+  if (kind === 'number' && value.trim() !== '' && !Number.isNaN(Number(value))) return Number(value);
+  return kind === 'boolean' ? (BOOLEANS[value.toLowerCase()] ?? value) : value;
+}
+
+function resolvePaths(value: unknown, folder: string): unknown {
+  if (Array.isArray(value)) return value.map((item) => resolvePaths(item, folder));
+  return typeof value === 'string' ? resolve(folder, value.replace(/^~(?=$|[\\/])/, homedir())) : value;
+}
+
+/** Checks one source's values. `nameOf` says where a key stood, for errors; paths count from `folder`. */
+export function checkSettings(raw: SettingValues, folder: string, nameOf: (key: string) => string): SettingValues {
+  const checked: SettingValues = {};
+  for (const [written, value] of Object.entries(raw)) {
+    const key = written.replace(/[-_]([a-z])/g, (_, letter: string) => letter.toUpperCase());
+    const schema = SETTING_SCHEMAS.get(key);
+    if (!schema) {
+      const advice = didYouMean(key, SETTING_SCHEMAS.keys()) || ' "errand run --help" lists them.';
+      throw new ErrandError('input', `${nameOf(written)} is not a setting.${advice}`);
+    }
+    if (value === undefined || value === null) continue;
+    const { path, secret, value: placeholder } = settingInfo(schema);
+    const parsed = schema.safeParse(convert(value, kindOf(schema)));
+    if (!parsed.success) {
+      const reason = parsed.error.issues[0]?.message.replace(/^Invalid (input|option): |, received \w+$/g, '');
+      const shown = secret ? 'that value' : shorten(JSON.stringify(value), 80);
+      const fault = reason === 'expected record' ? `expected ${placeholder}` : reason;
+      throw new ErrandError('input', `${nameOf(written)} cannot be ${shown}: ${fault}.`);
+    }
+    checked[key] = path ? resolvePaths(parsed.data, folder) : parsed.data;
+  }
+  return checked;
+}
+
+export function settingsFromEnvironment(env: NodeJS.ProcessEnv, cwd: string): SettingValues {
+  const keys = new Map([...SETTING_SCHEMAS.keys()].map((key) => [variableOf(key), key]));
+  const raw: SettingValues = {};
+  for (const [variable, value] of Object.entries(env)) {
+    if (!value || !variable.startsWith('ERRAND_') || /^ERRAND_(HOME$|SECRET_)/.test(variable)) continue;
+    const key = keys.get(variable);
+    const schema = key && SETTING_SCHEMAS.get(key);
+    if (key && schema) raw[key] = ['array', 'record'].includes(kindOf(schema)) ? value.split(/\s*,\s*/) : value;
+    else refuseMisspelling(variable, [...keys.keys(), 'ERRAND_HOME']);
+  }
+  return checkSettings(raw, cwd, variableOf);
+}
+
+/** Other programs may use the prefix too, so only a name that is close to a setting's is an error. */
+function refuseMisspelling(variable: string, known: string[]): void {
+  const bare = (name: string) => name.slice('ERRAND_'.length);
+  const meant = bare(variable).length > 3 ? nearest(bare(variable), known.map(bare)) : undefined;
+  if (meant) throw new ErrandError('input', `${variable} is not a setting. Did you mean ERRAND_${meant}?`);
+}
+
+/** The settings in a YAML file; none if there is no such file. Paths count from `folder`. */
+export function settingsFromFile(file: string, folder: string): SettingValues {
+  if (!existsSync(file)) return {};
+  // Most runs have no such file, and need not pay for the parser.
+  const { LineCounter, isMap, isScalar, parseDocument } = createRequire(import.meta.url)(
+    'yaml',
+  ) as typeof import('yaml');
+  const lineCounter = new LineCounter();
+  const document = parseDocument(readText(file, MAX_FILE_BYTES), { lineCounter, prettyErrors: false });
+  const at = (offset = 0) => `${file}:${Object.values(lineCounter.linePos(offset)).join(':')}:`;
+  const [fault] = document.errors;
+  if (fault) throw new ErrandError('input', `${at(fault.pos[0])} ${fault.message}.`);
+  const { contents } = document;
+  if (contents === null || (isScalar(contents) && contents.value === null)) return {};
+  if (!isMap(contents)) throw new ErrandError('input', `${at()} expected settings such as "maxSteps: 20", one a line.`);
+  const offsetOf = (key: string) => contents.items.find((pair) => String(pair.key) === key)?.key.range[0];
+  const { version = 1, ...raw } = document.toJS();
+  if (version !== 1)
+    throw new ErrandError('input', `${at(offsetOf('version'))} this Errand reads only version 1. Upgrade it.`);
+  return checkSettings(raw, folder, (key) => `${at(offsetOf(key))} "${key}"`);
+}

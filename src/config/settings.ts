@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { modelSettings } from '../models/settings.ts';
+import { androidSettings } from '../surfaces/android/settings.ts';
+import { browserSettings } from '../surfaces/browser/settings.ts';
+import { desktopSettings } from '../surfaces/desktop/settings.ts';
+import { promptSettings, runSettings } from './run-settings.ts';
+
+/** The settings as `--help` and the reference list them. */
+export const SETTING_GROUPS = {
+  Run: runSettings,
+  Prompts: promptSettings,
+  Model: modelSettings,
+  Browser: browserSettings,
+  Android: androidSettings,
+  Desktop: desktopSettings,
+};
+
+export type SettingGroup = keyof typeof SETTING_GROUPS;
+
+type Merged<Union> = (Union extends unknown ? (shape: Union) => void : never) extends (shape: infer All) => void
+  ? All
+  : never;
+
+type Shape = Merged<(typeof SETTING_GROUPS)[SettingGroup]>;
+
+export const settingsSchema = z.object(
+  Object.assign({}, ...Object.values(SETTING_GROUPS)) as { [Key in keyof Shape]: Shape[Key] },
+);
+
+export type Settings = z.output<typeof settingsSchema>;
+
+export type SettingsInput = z.input<typeof settingsSchema>;
+
+export const SETTING_SCHEMAS: ReadonlyMap<string, z.ZodType> = new Map(Object.entries(settingsSchema.shape));
+
+export const flagOf = (key: string): string => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+export const variableOf = (key: string): string => `ERRAND_${key.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+
+/** The type of value that a setting holds, under its default. */
+export function kindOf(declared: z.core.$ZodType): string {
+  let schema = declared;
+  while (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault) schema = schema.unwrap();
+  return schema._zod.def.type;
+}

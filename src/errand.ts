@@ -1,0 +1,72 @@
+import type { RunResult } from './core/events.ts';
+import type { ErrandOptions, RunOptions } from './wiring/options.ts';
+import { mergeOptions } from './wiring/options.ts';
+import { Resources } from './wiring/resources.ts';
+import { goToStart } from './wiring/start-address.ts';
+import { type Run, type SurfaceLender, startRun } from './wiring/start-run.ts';
+import { type Workspace, workspaceOn } from './wiring/workspace.ts';
+
+/** Runs tasks, any number at once. They share one browser process and one loaded model. */
+export interface Errand {
+  /** Does a task in a fresh browser context. Rejects only if the run could not start. */
+  run(task: string, options?: RunOptions): Promise<RunResult>;
+  /** The same, but returns at once, with the run's events and a way to steer it. */
+  start(task: string, options?: RunOptions): Run;
+  /** Opens a context that stays open, for calls by hand and for several runs in a row. */
+  open(options?: RunOptions): Promise<Workspace>;
+  /** Stops what is running, and ends the browser and the model. */
+  close(): Promise<void>;
+}
+
+export function errandOn(resources: Resources, defaults: RunOptions): Errand {
+  const running = new Set<Promise<unknown>>();
+  const lendFresh: SurfaceLender = async (setup, signal, work) => {
+    const surface = await resources.openSurface(setup);
+    try {
+      await goToStart(surface, setup, resources, signal);
+      return await work(surface);
+    } finally {
+      await surface.close();
+    }
+  };
+  const start = (task: string, options: RunOptions | undefined, keepEvents: boolean): Run => {
+    const run = startRun(resources, task, mergeOptions(defaults, options), lendFresh, keepEvents);
+    const settled: Promise<unknown> = run.result.catch(() => {}).then(() => running.delete(settled));
+    running.add(settled);
+    return run;
+  };
+  return {
+    run: (task, options) => start(task, options, false).result,
+    start: (task, options) => start(task, options, true),
+    async open(options) {
+      const merged = mergeOptions(defaults, options);
+      const surface = await resources.openSurface(resources.configure(merged));
+      return workspaceOn(surface, resources, merged).catch(async (error) => {
+        await surface.close();
+        throw error;
+      });
+    },
+    async close() {
+      resources.stop();
+      await Promise.all(running);
+      await resources.close();
+    },
+  };
+}
+
+/** Throws an `ErrandError` at once if an option or a setting is bad. */
+export function createErrand(options: ErrandOptions = {}): Errand {
+  const resources = new Resources(options);
+  resources.configure(options);
+  return errandOn(resources, options);
+}
+
+/** Does one task and cleans up. */
+export async function run(task: string, options: ErrandOptions = {}): Promise<RunResult> {
+  const errand = createErrand(options);
+  try {
+    return await errand.run(task);
+  } finally {
+    await errand.close();
+  }
+}

@@ -1,0 +1,39 @@
+import type { Feature } from '../agent/feature.ts';
+import type { RunContext } from '../agent/run-context.ts';
+import type { Surroundings } from '../config/load-configuration.ts';
+import type { Settings } from '../config/settings.ts';
+import type { Action } from '../core/action.ts';
+import type { RoleBinder } from '../core/role.ts';
+import type { Surface } from '../core/surface.ts';
+import type { Prompts } from '../prompts/prompts.ts';
+
+/** The person behind a run. Where a function is absent, there is nobody to ask. */
+export interface User {
+  /** Resolves to the answer, or to undefined if none will come. */
+  ask?(question: string, signal: AbortSignal): Promise<string | undefined>;
+  confirm?(question: string, signal: AbortSignal): Promise<boolean>;
+}
+
+/** What a feature is made from. */
+export interface FeatureHost extends Surroundings {
+  settings: Settings;
+  surface: Surface;
+  prompts: Prompts;
+  user: User;
+  /** Absent when calls are made by hand, as through the MCP tool `act`. */
+  run?: {
+    id: string;
+    /** The run's own folder, beside its journal. */
+    folder: string;
+    role: RoleBinder;
+    /** Not yet complete while features are being made: use it in their hooks. */
+    context(): RunContext;
+  };
+}
+
+export interface FeatureDefinition {
+  /** Every action that it can add, so that prompts can be checked and documented without making it. */
+  actions?: Pick<Action, 'name' | 'args'>[];
+  /** Undefined when the settings switch it off. */
+  create(host: FeatureHost): Feature | undefined | Promise<Feature | undefined>;
+}

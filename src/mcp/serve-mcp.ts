@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import { signatureOf } from '../core/action.ts';
+import { ErrandError, errorText } from '../core/errors.ts';
+import { message } from '../core/message.ts';
+import { packageVersion } from '../core/package-root.ts';
+import type { Errand } from '../errand.ts';
+import type { Prompts } from '../prompts/prompts.ts';
+import { handActions } from '../wiring/known-actions.ts';
+import type { Setup } from '../wiring/resources.ts';
+import type { Workspace } from '../wiring/workspace.ts';
+
+interface McpSetup {
+  errand: Errand;
+  setup: Setup;
+  prompts: Promise<Prompts>;
+  signal: AbortSignal;
+}
+
+const reply = (text: string, isError = false) => ({ content: [{ type: 'text' as const, text }], isError });
+
+/** Lends one workspace to every tool call, and opens another if its browser has gone. */
+function sharedWorkspace(errand: Errand) {
+  let opening: Promise<Workspace> | undefined;
+  const open = () => {
+    opening ??= errand.open();
+    opening.catch(() => {
+      opening = undefined;
+    });
+    return opening;
+  };
+  const drop = async () => {
+    const old = opening;
+    opening = undefined;
+    await old?.then((workspace) => workspace.close()).catch(() => {});
+  };
+  async function use(work: (workspace: Workspace) => Promise<ReturnType<typeof reply>>) {
+    try {
+      return await work(await open());
+    } catch (error) {
+      if (error instanceof ErrandError && error.kind === 'surface') await drop();
+      return reply(errorText(error), true);
+    }
+  }
+  return { open, drop, use };
+}
+
+/** Serves `observe`, `act` and `run` on stdio, until the client hangs up or the signal aborts. */
+export async function serveMcp({ errand, setup, prompts: loading, signal }: McpSetup): Promise<void> {
+  const shared = sharedWorkspace(errand);
+  // The browser starts while the SDK loads. A window, though, should not appear before it is wanted.
+  if (!setup.settings.headed && !setup.settings.cdp && setup.settings.surface === 'browser') void shared.open();
+  const prompts = await loading;
+  const actions = (await handActions(setup.settings)).map((action) => ({
+    signature: signatureOf(action),
+    description: message(`actions/${action.name}`),
+  }));
+  const describe = (tool: string, vars = {}) =>
+    prompts.render(message(`mcp/${tool}`, { surface: setup.settings.surface, ...vars }));
+  const [{ McpServer }, { StdioServerTransport }] = await Promise.all([
+    import('@modelcontextprotocol/server'),
+    import('@modelcontextprotocol/server/stdio'),
+  ]);
+  const server = new McpServer({ name: 'errand', version: packageVersion() });
+
+  server.registerTool(
+    'observe',
+    { description: describe('observe'), annotations: { readOnlyHint: true } },
+    ({ mcpReq }) => shared.use(async (workspace) => reply((await workspace.observe(mcpReq.signal)).text)),
+  );
+
+  server.registerTool(
+    'act',
+    { description: describe('act', { actions }), inputSchema: z.object({ calls: z.string() }) },
+    ({ calls }, { mcpReq }) =>
+      shared.use(async (workspace) => {
+        const { ok, effects, text } = await workspace.act(calls, mcpReq.signal);
+        return reply(`${effects}\n\n${text}`, !ok);
+      }),
+  );
+
+  const runInput = z.object({ task: z.string(), url: z.string().optional() });
+  server.registerTool('run', { description: describe('run'), inputSchema: runInput }, ({ task, url }, { mcpReq }) =>
+    shared.use(async (workspace) => {
+      // An address from the client's model is not the user's word, so it gets no more trust than a call does.
+      const arrival = url ? await workspace.act(`navigate(${JSON.stringify(url)})`, mcpReq.signal) : undefined;
+      if (arrival && !arrival.ok) return reply(arrival.effects, true);
+      const progressToken = mcpReq._meta?.progressToken;
+      let progress = 0;
+      const result = await workspace.run(task, {
+        signal: mcpReq.signal,
+        onEvent(event) {
+          if (progressToken === undefined || (event.type !== 'called' && event.type !== 'started')) return;
+          const params = {
+            progressToken,
+            progress: ++progress,
+            message: event.type === 'called' ? event.call : event.task,
+          };
+          mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
+        },
+      });
+      if (result.error === 'surface') await shared.drop();
+      return reply(JSON.stringify(result), result.cause === 'error');
+    }),
+  );
+
+  await server.connect(new StdioServerTransport());
+  await new Promise((resolve) => {
+    process.stdin.once('end', resolve).once('close', resolve);
+    signal.addEventListener('abort', resolve);
+    if (signal.aborted) resolve(undefined);
+  });
+  await server.close();
+  await shared.drop();
+}

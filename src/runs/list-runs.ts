@@ -1,0 +1,76 @@
+import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
+import { join } from 'node:path';
+import { ErrandError, errorCode } from '../core/errors.ts';
+import type { RunResult } from '../core/events.ts';
+import { parseJsonLines, readJsonLines } from '../core/json-lines.ts';
+import { type JournalRow, journalPath } from './journal.ts';
+
+export interface RunSummary extends Partial<Omit<RunResult, 'status'>> {
+  run: string;
+  /** `crashed`: its process ended before the run did. */
+  status: RunResult['status'] | 'running' | 'crashed';
+  task: string;
+  model: string;
+  /** An ISO 8601 time. */
+  started: string;
+}
+
+const END_BYTES = 32 * 1024;
+
+/** The rows at a journal's two ends, which is all that a listing needs. */
+function readEnds(path: string): JournalRow[] {
+  const file = openSync(path, 'r');
+  try {
+    const { size } = fstatSync(file);
+    const rowsAt = (position: number) => {
+      const buffer = Buffer.alloc(Math.min(size, END_BYTES));
+      return parseJsonLines<JournalRow>(buffer.toString('utf8', 0, readSync(file, buffer, 0, buffer.length, position)));
+    };
+    const [head, tail] = [rowsAt(0), rowsAt(Math.max(0, size - END_BYTES))];
+    return head.length > 0 && tail.length > 0 ? [...head, ...tail] : readJsonLines(path);
+  } finally {
+    closeSync(file);
+  }
+}
+
+function isAlive(pid: number | undefined): boolean {
+  try {
+    return pid !== undefined && process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}
+
+export function summariseRun(home: string, run: string): RunSummary | undefined {
+  const rows = readEnds(journalPath(home, run));
+  const [first] = rows;
+  if (first?.type !== 'started') return undefined;
+  const last = rows.at(-1);
+  const known = { run, task: first.task, model: first.model, started: new Date(first.at).toISOString() };
+  if (last?.type === 'ended') return { ...last.result, ...known };
+  return { status: isAlive(first.pid) ? 'running' : 'crashed', steps: last?.step ?? 0, ...known };
+}
+
+function runIds(home: string): string[] {
+  const folder = join(home, 'runs');
+  return existsSync(folder) ? readdirSync(folder).filter((run) => existsSync(journalPath(home, run))) : [];
+}
+
+/** Newest first. */
+export function listRuns(home: string): RunSummary[] {
+  const runs = runIds(home).flatMap((run) => summariseRun(home, run) ?? []);
+  return runs.sort((a, b) => b.started.localeCompare(a.started));
+}
+
+/** The run meant by an id, by a start or an end of one, or by `last`. */
+export function findRun(home: string, name: string): string {
+  const matches =
+    name === 'last'
+      ? listRuns(home)
+          .slice(0, 1)
+          .map(({ run }) => run)
+      : runIds(home).filter((run) => run.startsWith(name) || run.endsWith(name));
+  if (matches.length === 1 && matches[0]) return matches[0];
+  const fault = matches.length === 0 ? `There is no run "${name}"` : `"${name}" fits ${matches.length} runs`;
+  throw new ErrandError('input', `${fault}. "errand runs list" shows their ids.`);
+}

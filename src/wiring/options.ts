@@ -1,0 +1,42 @@
+import type { SettingsInput } from '../config/settings.ts';
+import type { RunEvent } from '../core/events.ts';
+import type { Model } from '../core/model.ts';
+import type { Reporter } from '../core/reporter.ts';
+import type { User } from '../features/feature-host.ts';
+
+type OneOrMany<Value> = Value extends (infer Item)[] ? Item | Item[] : Value;
+
+/** Every setting, by its name in `config.yaml`. A model may also be an object. */
+export type SettingOptions = {
+  [Key in Exclude<keyof SettingsInput, 'model' | 'modelFor'>]?: OneOrMany<SettingsInput[Key]>;
+} & {
+  model?: string | Model;
+  modelFor?: Record<string, string | Model>;
+};
+
+export interface RunOptions extends SettingOptions {
+  /** Ends the run as `stopped`. */
+  signal?: AbortSignal;
+  onEvent?(event: RunEvent): void;
+  /** Answers the agent's questions and confirmations. Without one, such a run ends `needs_user`. */
+  user?: User;
+  /** The time that prompts are told, fixed. By default they get the real one. */
+  clock?: Date;
+}
+
+export interface ErrandOptions extends RunOptions {
+  /** The data folder; `ERRAND_HOME` by default. */
+  home?: string;
+  /** The folder whose `.errand` counts, and from which relative paths start. */
+  cwd?: string;
+  /** Where `ERRAND_*` settings are read; `process.env` by default. */
+  env?: NodeJS.ProcessEnv;
+  /** Hears of downloads and other set-up. By default nothing is printed. */
+  reporter?: Reporter;
+}
+
+/** `over` wins, except where it has `undefined`. */
+export const mergeOptions = <Options extends RunOptions>(under: Options, over: RunOptions = {}): Options => ({
+  ...under,
+  ...Object.fromEntries(Object.entries(over).filter(([, value]) => value !== undefined)),
+});

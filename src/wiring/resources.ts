@@ -1,0 +1,91 @@
+import { type Configuration, loadConfiguration, type Surroundings } from '../config/load-configuration.ts';
+import { findPlaces } from '../config/places.ts';
+import { SETTING_GROUPS, type SettingGroup, type Settings } from '../config/settings.ts';
+import { ErrandError } from '../core/errors.ts';
+import type { Model } from '../core/model.ts';
+import { SILENT } from '../core/reporter.ts';
+import type { Surface, SurfaceProvider } from '../core/surface.ts';
+import { keyHint } from '../models/model-spec.ts';
+import type { ErrandOptions, RunOptions } from './options.ts';
+import { Pool } from './pool.ts';
+import { SURFACES } from './surfaces.ts';
+
+/** A run's options, and the configuration that they come to. */
+export interface Setup extends Configuration {
+  options: RunOptions;
+}
+
+const groupOf = (settings: Settings, group: SettingGroup): unknown[] =>
+  Object.keys(SETTING_GROUPS[group]).map((key) => (key === 'model' ? null : settings[key as keyof Settings]));
+
+const nameOf = (model: string | Model): string => (typeof model === 'string' ? model : model.name);
+
+/** What runs share: browsers and models, each started once and on first use. */
+export class Resources {
+  readonly around: Surroundings;
+  /** Aborts when the resources are closed. */
+  readonly closed: AbortSignal;
+  private readonly closing = new AbortController();
+  private readonly providers = new Pool<SurfaceProvider>();
+  private readonly models = new Pool<Model>();
+
+  constructor({ env = process.env, cwd, home, reporter = SILENT }: ErrandOptions) {
+    const told = new Set<string>();
+    const notice = (text: string) => {
+      if (!told.has(text)) reporter.notice(text);
+      told.add(text);
+    };
+    const progress = reporter.progress.bind(reporter);
+    this.around = {
+      env,
+      places: findPlaces(env, cwd, home),
+      reporter: { notice, progress, confirm: reporter.confirm?.bind(reporter) },
+    };
+    this.closed = this.closing.signal;
+  }
+
+  configure(options: ErrandOptions): Setup {
+    const { signal, onEvent, user, clock, home, cwd, env, reporter, model, modelFor, ...given } = options;
+    const ownModel = typeof model === 'object';
+    const roles = modelFor && Object.fromEntries(Object.entries(modelFor).map(([role, own]) => [role, nameOf(own)]));
+    const values = { ...given, model: model && nameOf(model), modelFor: roles };
+    return { ...loadConfiguration(values, this.around, ownModel), options };
+  }
+
+  async openSurface({ settings }: Setup): Promise<Surface> {
+    this.closed.throwIfAborted();
+    const kind = SURFACES[settings.surface];
+    if (!kind) throw new ErrandError('input', `There is no surface "${settings.surface}".`);
+    const { places, reporter } = this.around;
+    const provider = await this.providers.get([kind.group, groupOf(settings, kind.group)], () =>
+      kind.provider(settings, { home: places.home, cache: places.cache, reporter }),
+    );
+    return provider.open();
+  }
+
+  async modelFor({ settings, options, modelChosen }: Setup, role: string): Promise<Model> {
+    const chosen = options.modelFor?.[role] ?? settings.modelFor[role] ?? options.model ?? settings.model;
+    if (typeof chosen === 'object') return chosen;
+    const { places, reporter, env } = this.around;
+    const hint = modelChosen ? undefined : keyHint(env);
+    if (hint) reporter.notice(hint);
+    // Another provider's key must not go to the address that was given for the main model.
+    const sameProvider = chosen.split(':')[0] === settings.model.split(':')[0];
+    const baseUrl = sameProvider || chosen.startsWith('compatible:') ? settings.baseUrl : undefined;
+    const own = { ...settings, baseUrl };
+    return this.models.get([chosen, groupOf(own, 'Model')], async () => {
+      const { openModel } = await import('../models/open-model.ts');
+      return openModel(chosen, own, { cache: places.cache, reporter, signal: this.closed });
+    });
+  }
+
+  /** Interrupts all work, and refuses more. */
+  stop(): void {
+    this.closing.abort(new ErrandError('input', 'This Errand has been closed. Make another with createErrand().'));
+  }
+
+  async close(): Promise<void> {
+    this.stop();
+    await Promise.all([this.providers.close(), this.models.close()]);
+  }
+}

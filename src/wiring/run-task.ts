@@ -1,0 +1,98 @@
+import { roleBinder } from '../agent/bind-role.ts';
+import { done, fail } from '../agent/ending-actions.ts';
+import { History } from '../agent/history.ts';
+import { loop } from '../agent/loop.ts';
+import { Meter } from '../agent/meter.ts';
+import { Operator } from '../agent/operator.ts';
+import { ProgressGuard } from '../agent/progress-guard.ts';
+import type { ModelAccess, RunContext } from '../agent/run-context.ts';
+import { type Outcome, RunOver } from '../agent/run-over.ts';
+import { publicSettings } from '../config/load-configuration.ts';
+import { ErrandError, errorText } from '../core/errors.ts';
+import type { Emit, RunEvent, RunResult } from '../core/events.ts';
+import type { Surface } from '../core/surface.ts';
+import type { Prompts } from '../prompts/prompts.ts';
+import { journalWriter, runFolder } from '../runs/journal.ts';
+import { makeFeatures } from './make-features.ts';
+import type { Resources, Setup } from './resources.ts';
+
+export interface Job {
+  id: string;
+  task: string;
+  setup: Setup;
+  prompts: Prompts;
+  surface: Surface;
+  inbox: string[];
+  signal: AbortSignal;
+  onEvent(event: RunEvent): void;
+}
+
+function outcomeOf(error: unknown, signal: AbortSignal): Outcome {
+  const reason = signal.aborted ? signal.reason : error;
+  if (reason instanceof RunOver) return reason.outcome;
+  if (signal.aborted) return { status: 'stopped', cause: 'interrupted', answer: 'The run was interrupted.' };
+  const kind = error instanceof ErrandError ? error.kind : 'internal';
+  return { status: 'failed', cause: 'error', error: kind, answer: errorText(error) };
+}
+
+/** One run on an open surface. Once it has started, every way that it can end is a result, in the journal too. */
+export async function runTask(resources: Resources, job: Job): Promise<RunResult> {
+  const { id, setup, prompts, surface, inbox } = job;
+  const { settings, options } = setup;
+  const { home } = resources.around.places;
+  const timeLimit = new AbortController();
+  const signal = AbortSignal.any([job.signal, timeLimit.signal]);
+  const meter = new Meter(settings);
+  const write = journalWriter(home, id);
+  const emit: Emit = (body) => {
+    const event = { ...body, at: Date.now(), step: meter.steps };
+    write(event);
+    job.onEvent(event);
+  };
+  const access: ModelAccess = { prompts, meter, emit, signal, modelFor: (role) => resources.modelFor(setup, role) };
+
+  const progress = new ProgressGuard();
+  const forRun = { id, folder: runFolder(home, id), role: roleBinder(access), context: () => run };
+  const made = await makeFeatures({
+    ...resources.around,
+    settings,
+    surface,
+    prompts,
+    user: options.user ?? {},
+    run: forRun,
+  });
+  const features = [progress, { actions: [done, fail] }, ...made];
+  const operator = new Operator({ surface, features, prompts, without: settings.without, emit });
+  const task = operator.redact(job.task);
+  const now = () => options.clock ?? new Date();
+  const run: RunContext = { ...access, task, options: settings, surface, operator, features, progress, inbox, now };
+  const history = new History(prompts);
+
+  const { name: model } = await access.modelFor('agent');
+  const stored = operator.redact(publicSettings(settings));
+  emit({ type: 'started', run: id, task, model, promptVersion: prompts.version(), settings: stored });
+  const stopClock = meter.startClock(timeLimit);
+  const outcome = await loop(run, history).catch((error) => operator.redact(outcomeOf(error, signal)));
+  stopClock();
+
+  const downloads = surface.downloads?.() ?? [];
+  const { status, answer, ...rest } = outcome;
+  const result: RunResult = { run: id, status, answer, ...rest, steps: meter.steps, usage: meter.usage };
+  if (downloads.length > 0) result.downloads = downloads;
+  // The work is done by now, so a fault in keeping it is reported and the answer still returned.
+  const report = (error: unknown) => resources.around.reporter.notice(errorText(error));
+  for (const feature of made) await (async () => feature.finish?.(result, history.steps))().catch(report);
+  const ended: RunEvent = {
+    type: 'ended',
+    result: Object.assign(result, { usage: meter.usage }),
+    at: Date.now(),
+    step: meter.steps,
+  };
+  try {
+    write(ended);
+  } catch (error) {
+    report(error);
+  }
+  job.onEvent(ended);
+  return result;
+}

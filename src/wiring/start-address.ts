@@ -1,0 +1,22 @@
+import { ErrandError } from '../core/errors.ts';
+import type { Surface } from '../core/surface.ts';
+import { readConversation } from '../runs/conversation.ts';
+import type { Resources, Setup } from './resources.ts';
+
+/** Goes to the address given or, in a conversation, back to where its last task ended. */
+export async function goToStart(
+  surface: Surface,
+  { settings }: Setup,
+  { around }: Resources,
+  signal: AbortSignal,
+): Promise<void> {
+  if (settings.url) {
+    if (!surface.visit) throw new ErrandError('input', `--url needs a browser, but the surface is ${surface.name}.`);
+    return surface.visit(settings.url, signal);
+  }
+  // The user's own browser is wherever they have taken it since.
+  if (!settings.session || settings.cdp) return;
+  const address = readConversation(around.places.home, settings.session).at(-1)?.location ?? '';
+  if (!/^https?:/.test(address)) return;
+  await surface.visit?.(address, signal).catch(() => around.reporter.notice(`Could not go back to ${address}.`));
+}

@@ -1,0 +1,24 @@
+import type { SettingGroup, Settings } from '../config/settings.ts';
+import type { Action } from '../core/action.ts';
+import type { Reporter } from '../core/reporter.ts';
+import type { SurfaceProvider } from '../core/surface.ts';
+
+interface SurfaceKind {
+  /** The settings that tell one provider from another. */
+  group: SettingGroup;
+  provider(settings: Settings, host: { home: string; cache: string; reporter: Reporter }): Promise<SurfaceProvider>;
+  /** For their names and arguments only. */
+  actions(): Promise<Action[]>;
+}
+
+function noDriver(): never {
+  throw new Error('These actions were listed, not opened.');
+}
+
+export const SURFACES: Record<string, SurfaceKind> = {
+  android: {
+    group: 'Android',
+    provider: async (...args) => (await import('../surfaces/android/android-provider.ts')).androidProvider(...args),
+    actions: async () => (await import('../surfaces/android/android-actions.ts')).androidActions(noDriver),
+  },
+};

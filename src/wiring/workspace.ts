@@ -1,0 +1,112 @@
+import { type CallResult, Operator } from '../agent/operator.ts';
+import { RunOver } from '../agent/run-over.ts';
+import { ActionError, ErrandError } from '../core/errors.ts';
+import type { RunResult } from '../core/events.ts';
+import { inert, mapText, message } from '../core/message.ts';
+import { parseCalls } from '../core/parse-calls.ts';
+import { parseReply } from '../core/parse-reply.ts';
+import { printScreen } from '../core/print-screen.ts';
+import type { Screen } from '../core/screen.ts';
+import type { Surface } from '../core/surface.ts';
+import { makeFeatures } from './make-features.ts';
+import { openPrompts } from './open-prompts.ts';
+import { mergeOptions, type RunOptions } from './options.ts';
+import type { Resources } from './resources.ts';
+import { goToStart } from './start-address.ts';
+import { type Run, type SurfaceLender, startRun } from './start-run.ts';
+
+const MAX_CALLS = 100;
+
+export interface Observation {
+  screen: Screen;
+  /** The screen as a model reads it. */
+  text: string;
+}
+
+export interface ActResult extends Observation {
+  /** False if a call failed; those after it were not made. */
+  ok: boolean;
+  /** What each call changed, or its error. */
+  effects: string;
+}
+
+/** One open browser context, phone or desktop. Its work is done one piece at a time, in the order asked. */
+export interface Workspace {
+  observe(signal?: AbortSignal): Promise<Observation>;
+  /** Makes calls, one a line, with no model. */
+  act(calls: string, signal?: AbortSignal): Promise<ActResult>;
+  run(task: string, options?: RunOptions): Promise<RunResult>;
+  start(task: string, options?: RunOptions): Run;
+  /** The value of a JavaScript expression in the page. */
+  evaluate(expression: string): Promise<unknown>;
+  /** A PNG of what is in view. */
+  screenshot(): Promise<Uint8Array>;
+  close(): Promise<void>;
+}
+
+function oneAtATime(): <Result>(work: () => Promise<Result>) => Promise<Result> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const result = last.then(work);
+    last = result.catch(() => {});
+    return result;
+  };
+}
+
+export async function workspaceOn(surface: Surface, resources: Resources, options: RunOptions): Promise<Workspace> {
+  const setup = resources.configure(options);
+  const { settings } = setup;
+  const prompts = await openPrompts(resources, setup);
+  const features = await makeFeatures({ ...resources.around, settings, surface, prompts, user: options.user ?? {} });
+  const operator = new Operator({ surface, features, prompts, without: settings.without, emit() {} });
+  const inTurn = oneAtATime();
+  await goToStart(surface, setup, resources, options.signal ?? resources.closed);
+
+  const observation = (screen: Screen): Observation => {
+    const why = operator.blindness ? `\n${prompts.render(operator.blindness)}` : '';
+    return { screen, text: printScreen(screen) + why };
+  };
+
+  async function act(text: string, signal: AbortSignal): Promise<ActResult> {
+    prompts.refresh();
+    let results: Pick<CallResult, 'call' | 'ok' | 'says'>[];
+    try {
+      const calls = /^\s*<(action|thought)>/.test(text) ? parseReply(text).calls : parseCalls(text);
+      if (calls.length === 0) throw new ActionError(message('errors/empty-action'));
+      results = await operator.performAll(calls, signal, MAX_CALLS);
+    } catch (error) {
+      if (!(error instanceof ActionError || error instanceof RunOver)) throw error;
+      const advice =
+        error instanceof RunOver ? message('errors/needs-user', { question: error.message }) : error.advice;
+      results = [{ call: '', ok: false, says: [mapText(operator.redact(advice), inert)] }];
+    }
+    const ok = results.every((result) => result.ok);
+    const effects = prompts.render(
+      message('mcp/effects', { results: results.map(({ call, ok, says }) => ({ call, ok, says })) }),
+    );
+    return { ok, effects, ...observation(await (ok ? operator.current(signal) : operator.look(signal))) };
+  }
+
+  const lend: SurfaceLender = (runSetup, signal, work) =>
+    inTurn(async () => {
+      signal.throwIfAborted();
+      if (runSetup.options.url) await goToStart(surface, runSetup, resources, signal);
+      return work(surface).finally(() => operator.forget());
+    });
+  const start = (task: string, more: RunOptions | undefined, keepEvents: boolean) =>
+    startRun(resources, task, mergeOptions({ ...options, url: undefined }, more), lend, keepEvents);
+
+  return {
+    observe: (signal = resources.closed) => inTurn(async () => observation(await operator.look(signal))),
+    act: (text, signal = resources.closed) => inTurn(() => act(text, signal)),
+    run: (task, more) => start(task, more, false).result,
+    start: (task, more) => start(task, more, true),
+    async evaluate(expression) {
+      if (!surface.evaluate) throw new ErrandError('input', `The ${surface.name} surface cannot run JavaScript.`);
+      operator.forget();
+      return surface.evaluate(expression);
+    },
+    screenshot: () => surface.screenshot(),
+    close: () => surface.close(),
+  };
+}
