@@ -18,6 +18,7 @@ export const runSettings = {
       .default('browser'),
     { help: 'where to work: browser, android or desktop', value: 'NAME', needsTrust: true },
   ),
+  strategy: setting(z.enum(['direct']).default('direct'), { help: 'how to go about the task', value: 'NAME' }),
   modelFor: setting(z.record(z.string(), text).default({}), {
     help: 'the model for one role, such as summary',
     value: 'ROLE=MODEL',

@@ -20,8 +20,10 @@ export interface SettingInfo {
 const infos = new WeakMap<z.core.$ZodType, SettingInfo>();
 
 export function setting<Schema extends z.ZodType>(schema: Schema, info: SettingInfo): Schema {
-  infos.set(schema, info);
-  return schema;
+  // A copy, so that one schema can serve several settings.
+  const own = schema.clone();
+  infos.set(own, info);
+  return own;
 }
 
 export const settingInfo = (schema: z.core.$ZodType): SettingInfo => infos.get(schema) ?? { help: '' };

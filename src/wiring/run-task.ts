@@ -1,7 +1,6 @@
 import { roleBinder } from '../agent/bind-role.ts';
 import { done, fail } from '../agent/ending-actions.ts';
 import { History } from '../agent/history.ts';
-import { loop } from '../agent/loop.ts';
 import { Meter } from '../agent/meter.ts';
 import { Operator } from '../agent/operator.ts';
 import { ProgressGuard } from '../agent/progress-guard.ts';
@@ -15,6 +14,7 @@ import type { Prompts } from '../prompts/prompts.ts';
 import { journalWriter, runFolder } from '../runs/journal.ts';
 import { makeFeatures } from './make-features.ts';
 import type { Resources, Setup } from './resources.ts';
+import { STRATEGIES } from './strategies.ts';
 
 export interface Job {
   id: string;
@@ -67,12 +67,13 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
   const now = () => options.clock ?? new Date();
   const run: RunContext = { ...access, task, options: settings, surface, operator, features, progress, inbox, now };
   const history = new History(prompts);
+  const strategy = await STRATEGIES[settings.strategy]();
 
   const { name: model } = await access.modelFor('agent');
   const stored = operator.redact(publicSettings(settings));
   emit({ type: 'started', run: id, task, model, promptVersion: prompts.version(), settings: stored });
   const stopClock = meter.startClock(timeLimit);
-  const outcome = await loop(run, history).catch((error) => operator.redact(outcomeOf(error, signal)));
+  const outcome = await strategy(run, history).catch((error) => operator.redact(outcomeOf(error, signal)));
   stopClock();
 
   const downloads = surface.downloads?.() ?? [];
