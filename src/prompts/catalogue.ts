@@ -8,7 +8,8 @@ import { type Layer, PromptFile, stampOf } from './prompt-file.ts';
 import type { Source } from './template/fault.ts';
 import type { Loader } from './template/render-template.ts';
 
-const EXTENSION = /\.(md|txt|jinja2)$/i;
+export const EXTENSIONS = ['.md', '.txt', '.jinja2'];
+const EXTENSION = new RegExp(`(\\${EXTENSIONS.join('|\\')})$`, 'i');
 const MAX_ENTRIES = 10_000;
 export const SUPPLIED: Layer = { name: 'supplied', folder: '' };
 

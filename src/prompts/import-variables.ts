@@ -2,7 +2,7 @@ import { ErrandError } from '../core/errors.ts';
 import { Message } from '../core/message.ts';
 import { MAX_DEPTH } from './template/limits.ts';
 import { Fragment, type Piece } from './template/output.ts';
-import type { Value } from './template/values.ts';
+import { Float, type Value } from './template/values.ts';
 import type { Fields, VariableType } from './variable-types.ts';
 
 /** Copies a message's variables into the template's own values, so that no template holds anything of the host's. */
@@ -13,7 +13,7 @@ export function importVariables(
 ): Map<string, Value> {
   const importFields = (given: object, fields: Fields | undefined, depth: number): Map<string, Value> => {
     const values = new Map<string, Value>();
-    for (const [name, item] of Object.entries(given)) {
+    for (const [name, item] of given instanceof Map ? given : Object.entries(given)) {
       if (item !== undefined) values.set(name, importValue(item, fields?.get(name), depth));
     }
     for (const [name, { optional }] of fields ?? []) if (optional && !values.has(name)) values.set(name, null);
@@ -23,6 +23,7 @@ export function importVariables(
     if (typeof given === 'string' || typeof given === 'number' || typeof given === 'boolean') return given;
     if (typeof given !== 'object' || given === null) return null;
     if (given instanceof Message) return new Fragment(() => render(given));
+    if (given instanceof Float) return given;
     if (given instanceof Date) return given.toJSON();
     if (depth > MAX_DEPTH)
       throw new ErrandError('input', `A variable of "${prompt}" is nested over ${MAX_DEPTH} deep.`);

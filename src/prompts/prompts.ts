@@ -66,7 +66,8 @@ export class Prompts {
     return cards.map((name) => message(name)).filter((card) => this.render(card) !== '');
   }
 
-  private pieces(message: Message): Piece[] {
+  /** The untrimmed rendering, each piece with its file. */
+  pieces(message: Message): Piece[] {
     const { catalogue } = this;
     const file = catalogue.versions(message.prompt)[0] ?? refuse(catalogue.explainMissing(message.prompt));
     const declared = catalogue.declared(message.prompt, 'vars');

@@ -1,0 +1,32 @@
+"""Renders each case on standard input with Jinja2, and prints the texts; null where Jinja2 fails."""
+import json
+import sys
+
+import jinja2
+from jinja2.utils import missing
+
+
+class Undefined(jinja2.StrictUndefined):
+    """Strict, except that a missing attribute may be tested and compared."""
+
+    def __bool__(self):
+        return self._fail_with_undefined_error() if self._undefined_obj is missing else False
+
+    def __eq__(self, other):
+        return bool(self) or isinstance(other, jinja2.Undefined)
+
+    def __ne__(self, other):
+        return not self == other
+
+
+def render(files, variables):
+    environment = jinja2.Environment(loader=jinja2.DictLoader(files), undefined=Undefined)
+    try:
+        return environment.get_template("main.md").render(json.loads(variables))
+    except Exception as error:
+        print(f"Jinja2 refused a case: {error!r}", file=sys.stderr)
+        return None
+
+
+job = json.load(sys.stdin)
+json.dump({"version": jinja2.__version__, "texts": [render(files, job["variables"]) for files in job["cases"]]}, sys.stdout)

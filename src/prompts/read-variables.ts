@@ -1,0 +1,30 @@
+import { errorText } from '../core/errors.ts';
+import { readText } from '../core/files.ts';
+import { TemplateError } from './template/fault.ts';
+import { float } from './template/values.ts';
+import { isMap } from './variable-types.ts';
+
+const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|-?\d+([.eE][-+\deE]+)?/g;
+
+/** Reads a JSON object as Python would: keys keep their order even if they are numbers, and 2.0 stays a float. */
+export function readVariables(file: string): Record<string, unknown> {
+  const source = { file, text: readText(file) };
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(source.text);
+  } catch (error) {
+    const [reason = '', position = 0] = errorText(error).split(/(?: in JSON)? at position (\d+)/);
+    throw new TemplateError(source, Number(position), `This is not JSON: ${reason.replace(/\s+/g, ' ')}.`);
+  }
+  if (!isMap(parsed)) throw new TemplateError(source, 0, 'Expected a JSON object, such as {"task": "Buy milk."}.');
+  const tagged = source.text.replace(TOKEN, (token, text, colon, fraction) => {
+    if (colon) return `"_${text.slice(1)}:`;
+    return fraction ? `{"float":${token}}` : token;
+  });
+  const revive = (_: string, value: unknown): unknown => {
+    if (!isMap(value)) return value;
+    if (typeof value.float === 'number') return float(value.float);
+    return new Map(Object.entries(value).map(([key, item]) => [key.slice(1), item]));
+  };
+  return Object.fromEntries(JSON.parse(tagged, revive));
+}
