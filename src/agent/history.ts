@@ -1,4 +1,5 @@
 import { inert, type Message, message } from '../core/message.ts';
+import { quote } from '../core/print-screen.ts';
 import { shorten } from '../core/text.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import type { CallResult } from './operator.ts';
@@ -13,12 +14,25 @@ export interface Step {
   advice: Message[];
 }
 
+/** A call as prompts see it. `name`, `target` and `texts` let a template retell it in fewer tokens. */
+interface CallView {
+  call: string;
+  name: string;
+  target: string;
+  texts: string[];
+  ok: boolean;
+  changed: boolean;
+  /** All that the model is told, and the part of it that the next screen does not show. */
+  says: Message[];
+  facts: Message[];
+}
+
 /** A step as prompts see it. */
 export interface StepView {
   number: number;
   thought: string;
   action: string;
-  results: { call: string; ok: boolean; changed: boolean; says: Message[] }[];
+  results: CallView[];
   advice: Message[];
 }
 
@@ -26,6 +40,18 @@ export interface StepView {
 const BULKY_CHARACTERS = 700;
 const MAX_THOUGHT_CHARACTERS = 1200;
 const MAX_CALL_CHARACTERS = 1200;
+
+const SCREEN_CHANGES = ['effects/changed', 'effects/moved'];
+
+function partsOf({ bound }: CallResult): Pick<CallView, 'name' | 'target' | 'texts'> {
+  const [control] = bound?.targets.values() ?? [];
+  const texts = Object.values(bound?.args ?? {}).filter((value) => typeof value === 'string');
+  return {
+    name: bound?.action.name ?? '',
+    target: control ? `${control.role} ${quote(control.name)}` : '',
+    texts: texts.map((text) => quote(shorten(text, MAX_CALL_CHARACTERS))),
+  };
+}
 
 /** What the agent has done. It only grows, until old steps are folded into a summary. */
 export class History {
@@ -50,16 +76,16 @@ export class History {
     this.steps.push(step);
     this.readout = [];
     const brief = (said: Message): Message => {
-      if (this.prompts.render(said).length <= BULKY_CHARACTERS || said.prompt === 'effects/changed') return said;
+      if (this.prompts.render(said).length <= BULKY_CHARACTERS || SCREEN_CHANGES.includes(said.prompt)) return said;
       this.readout.push(said);
       return message('effects/shown-once');
     };
-    const results = step.results.map(({ call, ok, changed, says }) => ({
-      call: shorten(call, MAX_CALL_CHARACTERS),
-      ok,
-      changed,
-      says: says.map(brief),
-    }));
+    const results = step.results.map((result): CallView => {
+      const says = result.says.map(brief);
+      const facts = says.filter(({ prompt }) => !SCREEN_CHANGES.includes(prompt));
+      const { call, ok, changed } = result;
+      return { call: shorten(call, MAX_CALL_CHARACTERS), ...partsOf(result), ok, changed, says, facts };
+    });
     const thought = inert(shorten(step.thought, MAX_THOUGHT_CHARACTERS));
     const action = step.action.replace(/^.+$/gm, (call) => shorten(call, MAX_CALL_CHARACTERS));
     this.views.push({ number: step.number, thought, action, results, advice: step.advice });

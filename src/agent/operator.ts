@@ -118,7 +118,7 @@ export class Operator {
     try {
       const bound = bindCall(call, this.actions, screen);
       for (const feature of this.setup.features) await feature.guard?.(bound, screen, signal);
-      result.bound = bound;
+      result.bound = { ...bound, args: this.redact(bound.args) };
       await this.run(bound, result, signal);
     } catch (error) {
       if (!(error instanceof ActionError)) throw error;

@@ -1,0 +1,2 @@
+# Works on its own, and asks nothing.
+takeover: false

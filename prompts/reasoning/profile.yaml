@@ -1,0 +1,3 @@
+# A fixed thought before each call.
+maxCalls: 1
+thought: required
