@@ -65,7 +65,6 @@ export function stepRequest(facts: StepFacts): Message {
     context: facts.context,
     readout: facts.readout,
     screen: printScreen(screen),
-    page_title: inert(screen.title),
     cut: facts.cut,
     now: `${WEEKDAY.format(now)} ${CLOCK.format(now)}`,
     steps_left: facts.stepsLeft,
