@@ -8,7 +8,7 @@ import { type MergeRole, mergeRule, oneLine } from './merge-rule.ts';
 export { behaviourMergeRole } from './merge-rule.ts';
 
 const VERSION = 1;
-const MAX_RULE_LENGTH = 1000;
+export const MAX_RULE_LENGTH = 1000;
 const MAX_RULES_BYTES = 100_000;
 const MAX_CHANGES = 100;
 

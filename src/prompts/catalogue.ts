@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join, posix, sep } from 'node:path';
 import { ErrandError, explainFileError } from '../core/errors.ts';
 import { didYouMean } from '../core/nearest.ts';
+import { packagePath } from '../core/package-root.ts';
 import type { Compiled } from './compile.ts';
 import type { FrontMatter } from './front-matter.ts';
 import { type Layer, PromptFile, stampOf } from './prompt-file.ts';
@@ -12,6 +13,10 @@ export const EXTENSIONS = ['.md', '.txt', '.jinja2'];
 const EXTENSION = new RegExp(`(\\${EXTENSIONS.join('|\\')})$`, 'i');
 const MAX_ENTRIES = 10_000;
 export const SUPPLIED: Layer = { name: 'supplied', folder: '' };
+
+const SHIPPED_FOLDER = packagePath('prompts') + sep;
+
+export const isShipped = ({ path }: PromptFile): boolean => path.startsWith(SHIPPED_FOLDER);
 
 /** Which files the layers hold, and which of them a name means. */
 export class Catalogue implements Loader {
@@ -66,6 +71,11 @@ export class Catalogue implements Loader {
   /** What the lowest layer that says so declares. */
   declared<Key extends 'vars' | 'requires'>(name: string, key: Key): FrontMatter[Key] {
     return this.versions(name).findLast(({ template }) => template.front[key])?.template.front[key];
+  }
+
+  /** A card that overrides another keeps its `match` unless it has its own. */
+  matchOf(name: string): string[] | undefined {
+    return this.versions(name).find(({ template }) => template.front.match)?.template.front.match;
   }
 
   fileOf(source: Source): PromptFile | undefined {

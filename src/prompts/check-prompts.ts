@@ -1,56 +1,28 @@
 import { posix } from 'node:path';
-import type { Message } from '../core/message.ts';
-import { packagePath } from '../core/package-root.ts';
-import { SUPPLIED } from './catalogue.ts';
+import { isShipped, SUPPLIED } from './catalogue.ts';
 import { Analysis } from './check/analysis.ts';
 import { checkExamples, type KnownAction } from './check/examples.ts';
 import { checkBlocks, checkCard, checkIgnoredFile, checkNewFile, checkTwins } from './check/idle-overrides.ts';
 import { findIncluders } from './check/includers.ts';
 import { checkRequiredParts } from './check/required-parts.ts';
 import { checkEjected } from './eject.ts';
-import { isInside, type PromptFile } from './prompt-file.ts';
+import type { PromptFile } from './prompt-file.ts';
 import { isCard, type Prompts } from './prompts.ts';
-import { type Fault, faultAt, printFault, TemplateError } from './template/fault.ts';
+import { type Fault, printFault, TemplateError } from './template/fault.ts';
 
 export { type Fault, printFault };
-
-interface Budget {
-  /** A request, rendered to count its tokens. */
-  sample: Message;
-  countTokens(text: string): number;
-  limit: number;
-}
 
 export interface CheckOptions {
   /** Every action of every surface. */
   actions: readonly KnownAction[];
   /** The names of a library user's own roles. */
   roles?: readonly string[];
-  budget?: Budget;
   /** `overrides` looks only at the user's files and at the prompts that they are part of. */
   scope?: 'all' | 'overrides';
 }
 
-export const isShipped = ({ layer }: PromptFile): boolean =>
-  layer !== SUPPLIED && isInside(packagePath('prompts'), layer.folder);
-
-function checkBudget(prompts: Prompts, { sample, countTokens, limit }: Budget): Fault[] {
-  const { messages, sources } = prompts.renderChat(sample);
-  const text = messages.map(({ content }) => content).join('\n');
-  // No token is shorter than a byte, so a short prompt needs no tokenizer.
-  const tokens = Buffer.byteLength(text) > limit ? countTokens(text) : 0;
-  if (tokens <= limit) return [];
-  const shares = new Map<string, number>();
-  for (const { file, length } of sources.flat()) shares.set(file, (shares.get(file) ?? 0) + length);
-  const [[file, length] = ['', 0]] = [...shares].sort((a, b) => b[1] - a[1]);
-  const fault =
-    `The prompt is over budget: ${tokens.toLocaleString('en')} tokens, and ${limit.toLocaleString('en')} fit. ` +
-    `This file is ${Math.round((100 * length) / text.length)}% of it. Shorten it, or use a model with a larger window.`;
-  return [faultAt({ file, text: '' }, 0, fault)];
-}
-
 /** Finds what is wrong with the prompt files, before a token is spent. */
-export function checkPrompts(prompts: Prompts, { actions, roles = [], budget, scope }: CheckOptions): Fault[] {
+export function checkPrompts(prompts: Prompts, { actions, roles = [], scope }: CheckOptions): Fault[] {
   const { catalogue } = prompts;
   const inScope = (file: PromptFile): boolean => scope !== 'overrides' || !isShipped(file);
   const files = catalogue.files().filter(inScope);
@@ -99,9 +71,6 @@ export function checkPrompts(prompts: Prompts, { actions, roles = [], budget, sc
   for (const name of affected) for (const includer of includers.get(name) ?? []) affected.add(includer);
   for (const file of prompted) attempt(() => checkFile(file));
   for (const name of affected) attempt(() => checkPrompt(name));
-  if (budget && !faults.some(({ severity }) => severity === 'error')) {
-    attempt(() => faults.push(...checkBudget(prompts, budget)));
-  }
 
   const distinct = new Map(faults.map((fault) => [printFault(fault), fault]));
   return [...distinct.values()].sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column);

@@ -56,12 +56,9 @@ export class Prompts {
     return hash.digest('hex').slice(0, 12);
   }
 
-  /** The advice for what is in front. A card that overrides another keeps its `match` unless it has its own. */
+  /** The advice for what is in front. */
   cardsFor(screen: Screen): Message[] {
-    const applies = (name: string): boolean => {
-      const card = this.catalogue.versions(name).find(({ template }) => template.front.match);
-      return card?.template.front.match?.some((pattern) => cardMatches(pattern, screen)) ?? false;
-    };
+    const applies = (name: string) => this.catalogue.matchOf(name)?.some((pattern) => cardMatches(pattern, screen));
     const cards = this.catalogue.names().filter((name) => isCard(name) && applies(name));
     return cards.map((name) => message(name)).filter((card) => this.render(card) !== '');
   }

@@ -1,3 +1,64 @@
 import type { Command } from 'commander';
+import { openBehaviour } from '../../features/behaviour.ts';
+import { type Behaviour, behaviourMergeRole } from '../../prompts/behaviour.ts';
+import type { MergeRole } from '../../prompts/merge-rule.ts';
+import type { Prompts } from '../../prompts/prompts.ts';
+import { openPrompts } from '../../wiring/open-prompts.ts';
+import { rolesOutsideRuns } from '../../wiring/roles-outside-runs.ts';
+import { type Context, withContext } from '../context.ts';
+import { print, printJson, printTable } from '../output.ts';
+import { addSettingFlags } from '../setting-flags.ts';
 
-export function define(_command: Command): void {}
+const keepAll: MergeRole = async ({ rule }) => ({ replaces: [], rule });
+
+const withRules = (command: Command, work: (rules: Behaviour, context: Context, prompts: Prompts) => unknown) =>
+  withContext(command, async (context) => {
+    const { resources, setup } = context;
+    const prompts = await openPrompts(resources, setup);
+    await work(openBehaviour({ places: resources.around.places, settings: setup.settings, prompts }), context, prompts);
+  });
+
+function add(words: string[], { asIs, dryRun }: { asIs?: boolean; dryRun?: boolean }, command: Command) {
+  return withRules(command, async (rules, { resources, setup, terminal, signal }, prompts) => {
+    const merge = asIs ? keepAll : rolesOutsideRuns(resources, setup, prompts)(behaviourMergeRole);
+    const proposal = await rules.propose(words.join(' '), merge, signal);
+    if (!proposal.diff) return terminal.notice('That rule is there already.');
+    if (!dryRun) rules.accept(proposal);
+    print(proposal.diff);
+    terminal.notice(dryRun ? 'Nothing is saved.' : `Saved in ${rules.path}. "errand behaviour undo" takes it back.`);
+  });
+}
+
+const show = (_: object, command: Command) =>
+  withRules(command, (rules, { terminal }) => {
+    terminal.notice(rules.rules() === undefined ? 'These are the default rules.' : `From ${rules.path}`);
+    print(rules.current().trimEnd());
+  });
+
+const undo = (_: object, command: Command) =>
+  withRules(command, async (rules, { terminal }) => {
+    const { rule, diff } = await rules.undo();
+    if (diff) print(diff);
+    terminal.notice(`Took back: ${rule}`);
+  });
+
+const history = ({ json }: { json?: boolean }, command: Command) =>
+  withRules(command, (rules, { terminal }) => {
+    const changes = rules.history().reverse();
+    if (json) printJson(changes.map(({ time, rule }) => ({ time, rule })));
+    else if (changes.length === 0) terminal.notice('No rule has been added yet.');
+    else printTable(changes.map(({ time, rule }) => [new Date(time).toLocaleString('sv'), rule]));
+  });
+
+export function define(command: Command): void {
+  const subcommand = (name: string, summary: string) =>
+    addSettingFlags(command.command(name, { isDefault: name === 'show' }).description(summary), 'prompts', 'profile');
+  addSettingFlags(subcommand('add', 'have a model merge a rule in, and show what changed'), 'Model', 'modelFor')
+    .argument('<rule...>', 'the rule, in plain language')
+    .option('--as-is', 'add it beside the others, without a model')
+    .option('--dry-run', 'show the change, but do not save it')
+    .action(add);
+  subcommand('show', 'print the rules in force').action(show);
+  subcommand('undo', 'take back the last rule that was added').action(undo);
+  subcommand('history', 'list the rules that were added, newest first').option('--json', 'print JSON').action(history);
+}

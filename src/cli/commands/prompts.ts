@@ -1,3 +1,105 @@
-import type { Command } from 'commander';
+import { join } from 'node:path';
+import { type Command, InvalidArgumentError } from 'commander';
+import { loadCommonTokenizer } from '../../agent/count-tokens.ts';
+import { plural } from '../../core/text.ts';
+import { isShipped } from '../../prompts/catalogue.ts';
+import { printFault } from '../../prompts/check-prompts.ts';
+import { diffOverride, summarise, winnerOf } from '../../prompts/describe-prompts.ts';
+import { eject } from '../../prompts/eject.ts';
+import { Prompts } from '../../prompts/prompts.ts';
+import { readVariables } from '../../prompts/read-variables.ts';
+import { renderFile } from '../../prompts/render-file.ts';
+import { findPromptFaults } from '../../wiring/prompt-faults.ts';
+import { sampleRequest } from '../../wiring/sample-request.ts';
+import { type Context, withContext } from '../context.ts';
+import { EXIT } from '../exit.ts';
+import { print, printJson, printTable } from '../output.ts';
+import { printable } from '../printable.ts';
+import { addSettingFlags } from '../setting-flags.ts';
 
-export function define(_command: Command): void {}
+/** The prompts come unchecked: these commands are how a faulty one is mended. */
+const withPrompts = (command: Command, work: (prompts: Prompts, context: Context) => unknown) =>
+  withContext(command, (context) => work(new Prompts(context.setup.layers), context));
+
+const list = (prefix = '', { json }: { json?: boolean }, command: Command) =>
+  withPrompts(command, async ({ catalogue }) => {
+    const countTokens = await loadCommonTokenizer();
+    const names = catalogue.names().filter((name) => name.startsWith(prefix));
+    const summaries = (names.length > 0 ? names : [prefix]).map((name) =>
+      summarise(catalogue, winnerOf(catalogue, name), countTokens),
+    );
+    if (json) return printJson(summaries);
+    const rows = summaries.map(({ name, layer, tokens, variables, match, untried }) => {
+      const details = match ? `${untried ? '(untried) ' : ''}for ${match.join(', ')}` : variables.join(', ');
+      return [name, layer, String(tokens), details];
+    });
+    printTable([['PROMPT', 'LAYER', 'TOKENS', 'VARIABLES'], ...rows]);
+  });
+
+const show = (name: string, _: object, command: Command) =>
+  withPrompts(command, ({ catalogue }, { terminal }) => {
+    const file = winnerOf(catalogue, name);
+    terminal.notice(`${file.path} (${file.layer.name})`);
+    for (const { path, layer } of catalogue.below(file)) terminal.notice(`Over: ${path} (${layer.name})`);
+    print(file.source.text.replace(/\n$/, ''));
+    const { declaration, blocks } = summarise(catalogue, file, () => 0);
+    if (declaration) terminal.notice(`Variables: ${declaration}`);
+    if (blocks.length > 0) terminal.notice(`Blocks: ${blocks.join(', ')}`);
+  });
+
+const render = (file: string, { vars }: { vars?: string }, command: Command) =>
+  withPrompts(command, async (prompts, { setup }) => {
+    const text = renderFile(prompts, file, vars === undefined ? (await sampleRequest(setup.settings)).vars : readVariables(vars));
+    process.stdout.write(process.stdout.isTTY ? `${printable(text)}\n` : text);
+  });
+
+const check = ({ json, budget }: { json?: boolean; budget?: number }, command: Command) =>
+  withPrompts(command, async (prompts, { setup, terminal }) => {
+    const faults = await findPromptFaults(prompts, setup, { limit: budget });
+    const errors = faults.filter(({ severity }) => severity === 'error').length;
+    if (errors > 0) process.exitCode = EXIT.badInput;
+    if (json) return printJson(faults);
+    for (const fault of faults) terminal.line(printFault(fault));
+    const found = faults.length > 0 ? `${plural(errors, 'fault')}, ${plural(faults.length - errors, 'warning')}` : 'no faults';
+    print(`Checked ${plural(prompts.catalogue.files().length, 'prompt file')}: ${found}.`);
+  });
+
+const ejectPrompt = (name: string, { block }: { block?: string }, command: Command) =>
+  withPrompts(command, ({ catalogue }, { setup, resources }) => {
+    const folder = setup.settings.prompts[0] ?? join(resources.around.places.project, 'prompts');
+    print(eject(catalogue, name, folder, block));
+  });
+
+const diff = (name: string | undefined, _: object, command: Command) =>
+  withPrompts(command, ({ catalogue }, { terminal }) => {
+    const files = name ? [winnerOf(catalogue, name)] : catalogue.files().filter((file) => !isShipped(file));
+    const changed = files.filter(({ layer }) => layer.name !== 'default');
+    const diffs = changed.flatMap((file) => diffOverride(catalogue, file) || []);
+    if (diffs.length > 0) print(diffs.join('\n'));
+    else terminal.notice('No override changes anything.');
+  });
+
+function tokenCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number of tokens.');
+  return Number(text);
+}
+
+export function define(command: Command): void {
+  const subcommand = (usage: string, summary: string) =>
+    addSettingFlags(command.command(usage).description(summary), 'Prompts', 'model', 'contextWindow', 'surface');
+  subcommand('list [prefix]', 'list the prompts, with winning layer, tokens and variables')
+    .option('--json', 'print JSON')
+    .action(list);
+  subcommand('show <name>', "print a prompt's source, and name its files, variables and blocks").action(show);
+  subcommand('render <file>', 'render a template file, or the prompt of that name')
+    .option('--vars <JSON_FILE>', "its variables (default: those of an empty first step's request)")
+    .action(render);
+  subcommand('check', 'find faults in every layer')
+    .option('--budget <N>', "the most tokens for the fixed prompt (default: what the model's window allows)", tokenCount)
+    .option('--json', 'print JSON')
+    .action(check);
+  subcommand('eject <name>', 'copy a prompt to ./.errand/prompts, or to the --prompts folder, for editing')
+    .option('--block <NAME>', 'copy only this block')
+    .action(ejectPrompt);
+  subcommand('diff [name]', 'show what your overrides change').action(diff);
+}

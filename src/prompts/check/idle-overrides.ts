@@ -62,7 +62,7 @@ export function checkBlocks(file: PromptFile, catalogue: Catalogue): Fault[] {
 
 export function checkCard(file: PromptFile, catalogue: Catalogue): Fault[] {
   const { template } = file;
-  if (![file, ...catalogue.below(file)].some((version) => version.template.front.match)) {
+  if (!catalogue.matchOf(file.name)) {
     return [startOf(file, 'This card is never sent: it needs front matter such as match: ["shop.example"].')];
   }
   const forms = 'Give a host, a host with a path (* for any part), an Android package or a program name.';
