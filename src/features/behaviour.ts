@@ -17,7 +17,9 @@ export const openBehaviour = (owner: Owner): Behaviour =>
 const proposeRule = { name: 'propose_rule', args: z.object({ rule: z.string().trim().min(1).max(MAX_RULE_LENGTH) }) };
 
 function notSaved(error: unknown): never {
-  throw error instanceof ErrandError ? new ActionError(message('errors/behaviour/not-saved', { reason: error.message })) : error;
+  throw error instanceof ErrandError
+    ? new ActionError(message('errors/behaviour/not-saved', { reason: error.message }))
+    : error;
 }
 
 /** The user's lasting rules. The agent may propose one, but only the user's yes saves it, so no page can plant one. */

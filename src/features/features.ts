@@ -1,3 +1,4 @@
+import { behaviour } from './behaviour.ts';
 import { confirmation } from './confirmation.ts';
 import { conversation } from './conversation.ts';
 import type { FeatureDefinition } from './feature-host.ts';
@@ -5,4 +6,4 @@ import { recording } from './recording.ts';
 import { takeover } from './takeover.ts';
 
 /** In the order in which their hooks run. */
-export const FEATURES: FeatureDefinition[] = [confirmation, takeover, conversation, recording];
+export const FEATURES: FeatureDefinition[] = [confirmation, takeover, behaviour, conversation, recording];

@@ -25,7 +25,11 @@ export interface PromptSummary {
 export const winnerOf = (catalogue: Catalogue, name: string): PromptFile =>
   catalogue.lookUp(name)[0] ?? refuse(catalogue.explainMissing(name));
 
-export function summarise(catalogue: Catalogue, file: PromptFile, countTokens: (text: string) => number): PromptSummary {
+export function summarise(
+  catalogue: Catalogue,
+  file: PromptFile,
+  countTokens: (text: string) => number,
+): PromptSummary {
   const { name, layer, path, template } = file;
   const family = [template, ...ancestorsOf(template, catalogue)];
   const variables = catalogue.declared(name, 'vars') ?? new Map();

@@ -23,7 +23,10 @@ const STEM_LENGTH = 5;
 
 /** Without characters that cannot be seen, so that the diff a user agrees to is all that a model will read. */
 export const oneLine = (text: string): string =>
-  text.replace(/(?![\s\u200c\u200d])[\p{Cc}\p{Cf}]/gu, '').trim().replace(/\s+/g, ' ');
+  text
+    .replace(/(?![\s\u200c\u200d])[\p{Cc}\p{Cf}]/gu, '')
+    .trim()
+    .replace(/\s+/g, ' ');
 
 function topicOf(rule: string): Set<string> {
   const segments = [...new Intl.Segmenter('en', { granularity: 'word' }).segment(rule.toLowerCase())];

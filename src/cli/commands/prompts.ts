@@ -49,7 +49,11 @@ const show = (name: string, _: object, command: Command) =>
 
 const render = (file: string, { vars }: { vars?: string }, command: Command) =>
   withPrompts(command, async (prompts, { setup }) => {
-    const text = renderFile(prompts, file, vars === undefined ? (await sampleRequest(setup.settings)).vars : readVariables(vars));
+    const text = renderFile(
+      prompts,
+      file,
+      vars === undefined ? (await sampleRequest(setup.settings)).vars : readVariables(vars),
+    );
     process.stdout.write(process.stdout.isTTY ? `${printable(text)}\n` : text);
   });
 
@@ -60,7 +64,8 @@ const check = ({ json, budget }: { json?: boolean; budget?: number }, command: C
     if (errors > 0) process.exitCode = EXIT.badInput;
     if (json) return printJson(faults);
     for (const fault of faults) terminal.line(printFault(fault));
-    const found = faults.length > 0 ? `${plural(errors, 'fault')}, ${plural(faults.length - errors, 'warning')}` : 'no faults';
+    const found =
+      faults.length > 0 ? `${plural(errors, 'fault')}, ${plural(faults.length - errors, 'warning')}` : 'no faults';
     print(`Checked ${plural(prompts.catalogue.files().length, 'prompt file')}: ${found}.`);
   });
 
@@ -95,7 +100,11 @@ export function define(command: Command): void {
     .option('--vars <JSON_FILE>', "its variables (default: those of an empty first step's request)")
     .action(render);
   subcommand('check', 'find faults in every layer')
-    .option('--budget <N>', "the most tokens for the fixed prompt (default: what the model's window allows)", tokenCount)
+    .option(
+      '--budget <N>',
+      "the most tokens for the fixed prompt (default: what the model's window allows)",
+      tokenCount,
+    )
     .option('--json', 'print JSON')
     .action(check);
   subcommand('eject <name>', 'copy a prompt to ./.errand/prompts, or to the --prompts folder, for editing')
