@@ -10,6 +10,8 @@ export interface Ending {
   status: 'done' | 'failed' | 'needs_user';
   answer: string;
   data?: unknown;
+  /** The fields of a structured answer that were not found. */
+  missing?: string[];
 }
 
 /** What a call did that comparing the screens before and after it would not show. Often nothing. */
@@ -21,6 +23,8 @@ export interface Effect {
   /** Another document, tab or window is in front now, so queued calls no longer apply. */
   navigated?: boolean;
   ending?: Ending;
+  /** JSON for code that made the call. */
+  value?: unknown;
 }
 
 export interface ActionContext {
@@ -39,6 +43,8 @@ export interface Action<Args extends z.ZodObject = z.ZodObject> {
   ends?: boolean;
   /** Calls queued behind it are dropped, as they were written without its result. */
   last?: boolean;
+  /** Doing it twice does no harm, so it is tried again after a timeout. Every `read` action is. */
+  repeatable?: boolean;
   /** Whether the action can be of use on this screen. It narrows the decoding grammar, and nothing else. */
   offered?(screen: Screen): boolean;
   /** Resolves once the surface has settled. Throws an `ActionError` if the call did not do what it says. */

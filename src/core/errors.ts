@@ -17,14 +17,20 @@ export class ErrandError extends Error {
   }
 }
 
+/** `timeout`: a deadline passed. `raced`: the page went away while the input was being sent. */
+export type Interruption = 'timeout' | 'raced';
+
 /** A call that failed in a way the model can work around. The run goes on, and the model reads `advice`. */
 export class ActionError extends Error {
   override readonly name = 'ActionError';
   readonly advice: Message;
+  /** Set if the call was cut short, so that it may or may not have taken effect. */
+  readonly interruption: Interruption | undefined;
 
-  constructor(advice: Message) {
+  constructor(advice: Message, interruption?: Interruption) {
     super(advice.prompt);
     this.advice = advice;
+    this.interruption = interruption;
   }
 }
 

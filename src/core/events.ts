@@ -6,12 +6,43 @@ import type { Evidence } from './surface.ts';
 /** Why a run ended, where that was not the agent's own word. */
 export type Cause = 'max-steps' | 'max-time' | 'max-tokens' | 'max-cost' | 'stuck' | 'interrupted' | 'error';
 
+/** One part of a plan. */
+export interface Subgoal {
+  /** Never reused in a run. */
+  id: number;
+  goal: string;
+  /** It is done by the scripter, not on the screen. */
+  offScreen: boolean;
+  /** The ids of the subgoals that it depends on. */
+  after: number[];
+  status: 'pending' | 'active' | 'done' | 'failed';
+  /** What it found, or why it failed. */
+  result?: string;
+}
+
+export interface Note {
+  text: string;
+  /** A later note with the same key replaces this one. */
+  key?: string;
+  /** The location of the screen that it was written on. */
+  source: string;
+  /** In milliseconds since 1970. */
+  expires?: number;
+}
+
+/** A collected row, by column. */
+export type Row = Record<string, string | number | boolean | null>;
+
 export interface RunResult<Data = unknown> {
   run: string;
   status: Ending['status'] | 'stopped';
   /** The agent's answer, its reason or its question; with a `cause`, a sentence that explains it. */
   answer: string;
   data?: Data;
+  /** The fields of the schema that were not found, such as `items.2.price`. */
+  missing?: string[];
+  /** How many rows were collected, and either the file that holds them or the rows. */
+  collected?: { count: number; file?: string; rows?: Row[] };
   steps: number;
   usage: Usage;
   cause?: Cause;
@@ -48,6 +79,13 @@ interface EventData {
   called: { call: string; ok: boolean; changed: boolean; text: string; code?: string; ms: number };
   /** The reply could not be used, or the agent was warned. */
   advised: { text: string; code: string };
+  /** The whole plan, at each change to the subgoals `ids`. The last such event is its state. */
+  planned: { change: 'written' | 'linked' | 'began' | 'ended'; subgoals: Subgoal[]; ids: number[] };
+  /** What the evaluator or the reflector made of the work. */
+  judged: { role: string; verdict: string; reason: string };
+  noted: Note;
+  /** Only the rows that are new. */
+  collected: { columns: string[]; rows: Row[] };
   steered: { text: string };
   recorded: Evidence & { screenshot?: string };
   ended: { result: RunResult };

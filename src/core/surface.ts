@@ -7,6 +7,14 @@ export interface Evidence {
   failedRequests: { url: string; reason: string }[];
 }
 
+export interface Table {
+  /** Empty if it has no header. */
+  columns: string[];
+  rows: string[][];
+  /** A limit left some rows out. */
+  partial?: boolean;
+}
+
 /** A place where work is done: a browser context, a phone or a desktop. */
 export interface Surface {
   readonly name: string;
@@ -20,6 +28,8 @@ export interface Surface {
   visit?(address: string, signal?: AbortSignal): Promise<void>;
   /** The value of a JavaScript expression in the page's own world. For the user's checks, never for a model. */
   evaluate?(expression: string): Promise<unknown>;
+  /** All of the table or list that holds this control or text, else of the largest in view: rows out of view too. */
+  table?(which: { id?: number; text?: string }, signal: AbortSignal): Promise<Table | undefined>;
   /** What has gone wrong since it was last asked. */
   takeEvidence?(): Evidence;
   /** The paths of the files downloaded so far. */
