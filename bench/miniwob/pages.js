@@ -10,7 +10,12 @@ import { fileURLToPath } from 'node:url';
 const VERSION = '1.1.0';
 const FOLDER = fileURLToPath(new URL(`../../.cache/miniwob-${VERSION}`, import.meta.url));
 const HTML = join(FOLDER, 'miniwob', 'html');
-const TYPES = { '.html': 'text/html; charset=utf-8', '.css': 'text/css', '.js': 'text/javascript', '.svg': 'image/svg+xml' };
+const TYPES = {
+  '.html': 'text/html; charset=utf-8',
+  '.css': 'text/css',
+  '.js': 'text/javascript',
+  '.svg': 'image/svg+xml',
+};
 
 /** The names of all the benchmark's tasks. */
 export function fetchPages() {
@@ -31,7 +36,9 @@ export async function servePages(onReward) {
       return response.end();
     }
     const body = await readFile(join(HTML, normalize(url.pathname))).catch(() => undefined);
-    response.writeHead(body ? 200 : 404, { 'content-type': TYPES[extname(url.pathname)] ?? 'application/octet-stream' });
+    response.writeHead(body ? 200 : 404, {
+      'content-type': TYPES[extname(url.pathname)] ?? 'application/octet-stream',
+    });
     response.end(body);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

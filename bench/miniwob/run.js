@@ -8,11 +8,19 @@ import { fetchPages, servePages } from './pages.js';
 import { report } from './report.js';
 
 const AGAINST_THE_CLOCK = ['button-delay', 'chase-circle', 'hover-shape', 'moving-items', 'simon-says'];
-const MALFORMED = /^errors\/(no-action|empty-action|call-syntax|reply-cut|unknown-action|bad-arguments|(missing|ambiguous)-control)$/;
+const MALFORMED =
+  /^errors\/(no-action|empty-action|call-syntax|reply-cut|unknown-action|bad-arguments|(missing|ambiguous)-control)$/;
 
 const text = (usual) => ({ type: 'string', default: usual });
 const { values: flags } = parseArgs({
-  options: { tasks: text('first20'), seeds: text('1,2'), model: text('local'), steps: text('10'), prompts: text(), out: text() },
+  options: {
+    tasks: text('first20'),
+    seeds: text('1,2'),
+    model: text('local'),
+    steps: text('10'),
+    prompts: text(),
+    out: text(),
+  },
 });
 const lines = (path) => readFileSync(path, 'utf8').split('\n').filter(Boolean);
 const all = fetchPages();
@@ -45,7 +53,8 @@ async function play(task, seed) {
     const result = await workspace.run(await beginEpisode(workspace, episode, seed), {
       signal: over.signal,
       onEvent({ type, usage, ms, code = '' }) {
-        if (type === 'replied') row.replies.push({ evaluated: usage.inputTokens - usage.cachedTokens, generated: usage.outputTokens, ms });
+        if (type === 'replied')
+          row.replies.push({ evaluated: usage.inputTokens - usage.cachedTokens, generated: usage.outputTokens, ms });
         if (MALFORMED.test(code)) row.malformed++;
       },
     });
@@ -64,7 +73,9 @@ try {
       const row = earlier ?? (await play(task, seed));
       if (flags.out && !earlier) appendFileSync(flags.out, `${JSON.stringify(row)}\n`);
       rows.push(row);
-      console.error(`${row.reward > 0 ? 'solved' : 'failed'} ${task} seed ${seed}, ${row.replies.length} steps, ${row.error ?? row.run}`);
+      console.error(
+        `${row.reward > 0 ? 'solved' : 'failed'} ${task} seed ${seed}, ${row.replies.length} steps, ${row.error ?? row.run}`,
+      );
     }
   }
 } finally {

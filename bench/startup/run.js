@@ -5,7 +5,10 @@ import { median } from '../support/median.js';
 
 const ROUNDS = 21;
 const TARGET = 3;
-const commands = { node: ['-e', '0'], errand: [fileURLToPath(new URL('../../dist/cli.js', import.meta.url)), '--help'] };
+const commands = {
+  node: ['-e', '0'],
+  errand: [fileURLToPath(new URL('../../dist/cli.js', import.meta.url)), '--help'],
+};
 const times = { node: [], errand: [] };
 for (let round = 0; round < ROUNDS; round++) {
   for (const [name, args] of Object.entries(commands)) {

@@ -1,0 +1,9 @@
+import { ensureBrowser, prepareCheckout, ROOT, runNode } from './prepare-checkout.js';
+
+const args = process.argv.slice(2);
+const projects = args.includes('--project') ? [] : ['--project', 'main', '--project', 'inference'];
+
+prepareCheckout();
+runNode('scripts/system-packages.js', [], ROOT);
+ensureBrowser(ROOT);
+runNode('node_modules/vitest/vitest.mjs', ['run', ...projects, ...args], ROOT);
