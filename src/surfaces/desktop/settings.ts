@@ -7,6 +7,10 @@ export const desktopSettings = {
     value: 'NAME',
     needsTrust: true,
   }),
+  desktopBackend: setting(z.enum(['auto', 'xa11y']).default('auto'), {
+    help: 'how desktop programs are reached: auto is D-Bus under X11 and xa11y elsewhere',
+    value: 'auto|xa11y',
+  }),
 };
 
 export type DesktopSettings = z.output<z.ZodObject<typeof desktopSettings>>;

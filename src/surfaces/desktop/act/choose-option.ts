@@ -1,0 +1,66 @@
+import { nearest } from '../../../core/nearest.ts';
+import type { Widget } from '../backend.ts';
+import type { Driver } from '../driver.ts';
+import { refuse } from '../refuse.ts';
+import { pressKeys } from './keyboard.ts';
+import { clickOn } from './pointer.ts';
+
+const OPTIONS_SHOWN = 20;
+const OPEN_MS = 2000;
+
+const bare = (name: string): string =>
+  name
+    .replace(/(?:…|\.\.\.)\s*$/, '')
+    .trim()
+    .toLowerCase();
+
+function pick(options: string[], wanted: string): string | undefined {
+  const starting = options.filter((option) => bare(option).startsWith(bare(wanted)));
+  return (
+    options.find((option) => option === wanted) ??
+    starting.find((option) => bare(option) === bare(wanted)) ??
+    (starting.length === 1 ? starting[0] : undefined)
+  );
+}
+
+const unknown = (option: string, options: string[]) =>
+  refuse('no-such-option', { option, match: nearest(option, options), options: options.slice(0, OPTIONS_SHOWN) });
+
+const popupItems = (driver: Driver) =>
+  driver.sight.listed.filter(({ widget, kind }) => widget.floating && kind === 'control');
+
+/** Walks an open list by keys, which works however long it is. */
+async function walkTo(driver: Driver, index: number): Promise<void> {
+  await pressKeys(driver, 'Home');
+  for (let step = 0; step < index; step++) await driver.backend.input.press({ modifiers: [], key: 'ArrowDown' });
+  await pressKeys(driver, 'Enter');
+}
+
+const opensList = ({ role }: Widget): boolean => ['combobox', 'menuitem'].includes(role);
+
+/** Opens a drop-down list or a menu, and picks from it as a person would. */
+export async function chooseOption(driver: Driver, id: number, wanted: string): Promise<undefined> {
+  const target = await driver.target(id);
+  const { options = [], role, floating, children } = target.widget;
+  // A click on an item with no submenu would run it.
+  if (!opensList(target.widget) || (floating && children.length === 0)) throw refuse('no-options', { id });
+  const known = pick(options, wanted);
+  if (options.length > 0 && known === undefined) throw unknown(wanted, options);
+
+  if (!children.some((child) => child.floating)) await clickOn(driver, target);
+  if (!(await driver.poll(OPEN_MS, async () => popupItems(driver).length > 0 || void (await driver.look())))) {
+    throw refuse('no-options', { id });
+  }
+  const names = popupItems(driver).map(({ widget }) => widget.name);
+  const option = known ?? pick(names, wanted);
+  const item = popupItems(driver).find(({ widget }) => widget.name === option);
+  if (item && !item.widget.states.includes('disabled')) await clickOn(driver, item);
+  else if (!item && known !== undefined) await walkTo(driver, options.indexOf(known));
+  else {
+    await pressKeys(driver, 'Escape');
+    throw item ? refuse('option-disabled', { option }) : unknown(wanted, names);
+  }
+
+  const now = driver.sight.listed.find(({ widget }) => widget.key === target.widget.key)?.widget.value;
+  if (role === 'combobox' && now && now !== option) throw refuse('option-differs', { id, value: now });
+}

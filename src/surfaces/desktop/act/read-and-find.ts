@@ -1,0 +1,75 @@
+import type { Effect } from '../../../core/action.ts';
+import { message } from '../../../core/message.ts';
+import { shorten } from '../../../core/text.ts';
+import type { Widget } from '../backend.ts';
+import type { Driver } from '../driver.ts';
+import { refuse } from '../refuse.ts';
+import { type Listed, listWidgets } from '../see/list-widgets.ts';
+import { sharesLine } from '../see/screen-nodes.ts';
+import { reveal } from './reveal.ts';
+
+const PART_LENGTH = 6000;
+const MATCHES_SHOWN = 5;
+const CONTEXT = 60;
+
+interface Whole {
+  root: Widget;
+  lines: Listed[][];
+  cut: number;
+}
+
+const textOf = ({ widget, kind }: Listed): string =>
+  kind === 'scroller' ? '' : [widget.name, widget.value].filter(Boolean).join(': ');
+
+const printLine = (line: Listed[]): string => line.map(textOf).filter(Boolean).join(' | ');
+
+export async function readWhole(driver: Driver): Promise<Whole> {
+  const { window } = driver.sight;
+  if (!window) throw refuse('no-window');
+  const { root, cut } = await driver.backend.read(window, 'whole');
+  if (!root) throw refuse('no-tree');
+  const lines: Listed[][] = [];
+  for (const item of listWidgets(root, window.bounds, 'whole')) {
+    const line = lines.at(-1);
+    if (line && sharesLine(line.at(-1), item)) line.push(item);
+    else lines.push([item]);
+  }
+  return { root, lines, cut };
+}
+
+export async function readText(driver: Driver, part: number): Promise<Effect> {
+  const { lines, cut } = await readWhole(driver);
+  const whole = lines.map(printLine).filter(Boolean).join('\n');
+  const parts = whole.match(new RegExp(`[^]{1,${PART_LENGTH}}(?:\\n|$)|[^]{1,${PART_LENGTH}}`, 'gu')) ?? [''];
+  const text = parts[part - 1]?.trimEnd();
+  if (text === undefined) throw refuse('no-such-part', { parts: parts.length });
+  return { says: [message('effects/desktop/read', { text, part, parts: parts.length, cut })] };
+}
+
+export async function findText(driver: Driver, text: string): Promise<Effect> {
+  const { root, lines, cut } = await readWhole(driver);
+  const source = text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&').replace(/\s+/g, '\\s+');
+  const [pattern, exact] = [new RegExp(source, 'gi'), new RegExp(`^${source}$`, 'i')];
+  const matches = lines.flatMap((line) =>
+    line.flatMap((item) => [...textOf(item).matchAll(pattern)].map(({ index }) => ({ line, item, index }))),
+  );
+  const best = matches.find(({ item }) => exact.test(item.widget.name)) ?? matches[0];
+  if (!best) throw refuse('not-found', { text, cut });
+
+  const { widget } = best.item;
+  const shown = await reveal(driver, root, widget.key);
+  const offset = widget.value?.search(pattern) ?? -1;
+  if (shown && widget.role === 'textbox' && offset >= 0) {
+    await driver.backend.access.showText(shown.widget.handle, widget.value?.slice(0, offset) ?? '');
+    await driver.settle();
+  }
+  const quoted = [best, ...matches.filter((match) => match !== best)].slice(0, MATCHES_SHOWN).map((match) => {
+    const line = printLine(match.line);
+    const start = Math.max(0, match.index - CONTEXT);
+    const around = line.length > 2 * CONTEXT ? textOf(match.item).slice(start) : line;
+    return shorten(around, 2 * CONTEXT + text.length);
+  });
+  return {
+    says: [message('effects/desktop/found', { matches: quoted, count: matches.length, inView: Boolean(shown) })],
+  };
+}

@@ -1,0 +1,118 @@
+import type { Bounds, NodeState } from '../../core/screen.ts';
+import type { Point } from './geometry.ts';
+
+export interface DesktopWindow {
+  key: string;
+  title: string;
+  program: string;
+  /** Other names that the system knows the program by. */
+  aliases: string[];
+  pid: number | undefined;
+  bounds: Bounds;
+  active: boolean;
+  dialog: boolean;
+}
+
+/** One node of an accessibility tree. */
+export interface Widget {
+  /** The same from one reading to the next. */
+  key: string;
+  /** What the backend reaches it by, until the next reading. */
+  handle: string;
+  /** An ARIA role, `text`, or `generic` for one that only holds others. */
+  role: string;
+  name: string;
+  value?: string;
+  states: NodeState[];
+  options?: string[];
+  /** In the desktop's units, which the pointer uses too. Absent if it is out of view. */
+  bounds?: Bounds;
+  editable?: boolean;
+  /** It lies in a popup, such as an open menu, and may reach beyond its window. */
+  floating?: boolean;
+  /** It has an accessibility action that stands in for a click. */
+  invoked?: boolean;
+  /** How many screens of its rows or text lie out of view. */
+  beyond?: { above: number; below: number };
+  children: Widget[];
+}
+
+export interface Tree {
+  /** Absent if the program tells nothing about this window. */
+  root?: Widget;
+  /** How many widgets a limit left out. */
+  cut: number;
+}
+
+/** `view` is what shows now; `whole` adds what is scrolled out of view. */
+export type Scope = 'view' | 'whole';
+
+export const WIDGET_LIMITS: Record<Scope, number> = { view: 3000, whole: 30_000 };
+export const TEXT_LIMITS: Record<Scope, number> = { view: 2000, whole: 1_000_000 };
+
+export type Modifier = 'Ctrl' | 'Shift' | 'Alt' | 'Meta';
+
+export interface Chord {
+  modifiers: Modifier[];
+  /** One character, or a name such as `Enter`, `ArrowUp` or `F5`. */
+  key: string;
+}
+
+export interface Input {
+  move(point: Point): Promise<void>;
+  click(point: Point, button: 'left' | 'right', count: number): Promise<void>;
+  drag(from: Point, to: Point): Promise<void>;
+  /** Turns the wheel by so many notches to the right and down. */
+  wheel(point: Point, across: number, down: number): Promise<void>;
+  press(chord: Chord): Promise<void>;
+  type(text: string): Promise<void>;
+}
+
+/** What a program does when asked through accessibility. `false` and `undefined` mean that it does not offer it. */
+export interface Access {
+  invoke(handle: string): Promise<boolean>;
+  focus(handle: string): Promise<boolean>;
+  text(handle: string): Promise<string | undefined>;
+  setText(handle: string, text: string): Promise<boolean>;
+  setNumber(handle: string, value: number): Promise<boolean>;
+  /** Scrolls a text field to what follows `before`. */
+  showText(handle: string, before: string): Promise<boolean>;
+}
+
+/** Another program's window that lies over the one at hand. */
+export interface Cover {
+  bounds: Bounds;
+  /** It gets the keys although it is not the active window, as a menu or a lock screen does. */
+  grabs: boolean;
+}
+
+/** RGBA, one pixel to a unit of the desktop. */
+export interface Picture {
+  width: number;
+  height: number;
+  data: Uint8Array;
+}
+
+/** One system's way to windows, trees and input. Any call may throw `NotResponding`. */
+export interface Backend {
+  readonly input: Input;
+  readonly access: Access;
+  /** Whether `windows` answers while a program is frozen. */
+  readonly listsFrozen: boolean;
+  /** The frontmost first. */
+  windows(): Promise<DesktopWindow[]>;
+  read(window: DesktopWindow, scope: Scope): Promise<Tree>;
+  /** Asks for the window to be brought to the front, which the system may refuse. */
+  raise(window: DesktopWindow): Promise<void>;
+  covers(window: DesktopWindow): Promise<Cover[]>;
+  /** Whether a click at the point would go to the window's program. */
+  reaches(window: DesktopWindow, point: Point): Promise<boolean>;
+  /** The part of `box` that is on the screen. */
+  onScreen(box: Bounds): Promise<Bounds | undefined>;
+  capture(box: Bounds): Promise<Picture>;
+  close(): Promise<void>;
+}
+
+export class NotResponding extends Error {
+  override readonly name = 'NotResponding';
+}

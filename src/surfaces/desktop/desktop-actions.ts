@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { type Action, choiceArgument, controlArgument, type Effect, type EffectClass } from '../../core/action.ts';
+import { type Control, hasState, isControl, type Screen } from '../../core/screen.ts';
+import { chooseOption } from './act/choose-option.ts';
+import { goBack, pressKeys } from './act/keyboard.ts';
+import { clickAt, clickOn, dragBetween, hoverAt, pointOn } from './act/pointer.ts';
+import { findText, readText } from './act/read-and-find.ts';
+import { scroll } from './act/scroll.ts';
+import { typeText } from './act/type-text.ts';
+import { openApp, switchWindow } from './act/windows.ts';
+import type { Driver } from './driver.ts';
+import { otherWindowsOn } from './see/other-windows.ts';
+
+const LONGEST_WAIT = 60;
+
+type Fits = (control: Control) => boolean;
+
+const enabled: Fits = (control) => !hasState(control, 'disabled');
+const takesText: Fits = (control) => enabled(control) && control.editable === true;
+const hasOptions: Fits = (control) => enabled(control) && control.role === 'combobox';
+const scrolls: Fits = (control) => hasState(control, 'scrollable');
+const some = (fits: Fits) => (screen: Screen) => screen.nodes.some((node) => isControl(node) && fits(node));
+const inWindow = (screen: Screen): boolean => screen.location !== '';
+
+export function desktopActions(driver: () => Driver): Action[] {
+  function action<Shape extends z.ZodRawShape>(
+    [name, effect, offered]: [string, EffectClass, Action['offered']?],
+    shape: Shape,
+    call: (args: z.output<z.ZodObject<Shape>>) => Promise<Effect | undefined>,
+  ): Action<z.ZodObject<Shape>> {
+    return {
+      name,
+      effect,
+      offered,
+      args: z.object(shape),
+      run: (args, { signal }) => driver().perform(() => call(args), signal),
+    };
+  }
+  const pointOf = async (id: number) => pointOn(driver(), await driver().target(id));
+  const control = { id: controlArgument(enabled) };
+  const words = z.string().trim().min(1);
+
+  return [
+    action(['click', 'change', some(enabled)], control, async ({ id }) => clickOn(driver(), await driver().target(id))),
+    action(['type', 'change', some(takesText)], { id: controlArgument(takesText), text: z.string() }, ({ id, text }) =>
+      typeText(driver(), id, text),
+    ),
+    action(['press', 'change'], { keys: z.string().min(1), id: control.id.optional() }, ({ keys, id }) =>
+      pressKeys(driver(), keys, id),
+    ),
+    action(
+      ['scroll', 'read', inWindow],
+      { direction: z.enum(['up', 'down', 'left', 'right']), id: controlArgument(scrolls).optional() },
+      ({ direction, id }) => scroll(driver(), direction, id),
+    ),
+    action(['drag', 'change', some(enabled)], { ...control, to_id: control.id }, async ({ id, to_id }) =>
+      dragBetween(driver(), await pointOf(id), pointOn(driver(), driver().control(to_id))),
+    ),
+    action(['wait', 'read'], { seconds: z.number().min(0).max(LONGEST_WAIT) }, async ({ seconds }) => {
+      await driver().pause(seconds * 1000);
+      await driver().look();
+      return undefined;
+    }),
+    action(['back', 'leave', inWindow], {}, () => goBack(driver())),
+    action(['find', 'read', inWindow], { text: words }, ({ text }) => findText(driver(), text)),
+    action(['read', 'read', inWindow], { part: z.number().int().min(1).optional() }, ({ part = 1 }) =>
+      readText(driver(), part),
+    ),
+    action(['open_app', 'leave'], { name: words }, ({ name }) => openApp(driver(), name)),
+    action(
+      ['switch_window', 'leave', (screen) => otherWindowsOn(screen).length > 0],
+      { title: choiceArgument(otherWindowsOn) },
+      ({ title }) => switchWindow(driver(), title),
+    ),
+    action(['double_click', 'change', some(enabled)], control, async ({ id }) =>
+      clickAt(driver(), await pointOf(id), { count: 2 }),
+    ),
+    action(['right_click', 'change', some(enabled)], control, async ({ id }) =>
+      clickAt(driver(), await pointOf(id), { button: 'right' }),
+    ),
+    action(
+      ['select', 'change', some(hasOptions)],
+      {
+        id: controlArgument(hasOptions),
+        option: choiceArgument((_, target) => (target?.moreOptions ? undefined : target?.options)),
+      },
+      ({ id, option }) => chooseOption(driver(), id, option),
+    ),
+    action(['hover', 'read', some(enabled)], control, async ({ id }) => hoverAt(driver(), await pointOf(id))),
+  ];
+}

@@ -1,0 +1,55 @@
+import { ErrandError } from '../../core/errors.ts';
+import type { Reporter } from '../../core/reporter.ts';
+import type { Surface, SurfaceProvider } from '../../core/surface.ts';
+import { desktopActions } from './desktop-actions.ts';
+import { Driver } from './driver.ts';
+import { openBackend } from './open-backend.ts';
+import { Programs } from './programs/programs.ts';
+import { takeScreenshot } from './see/take-screenshot.ts';
+import type { DesktopSettings } from './settings.ts';
+
+/** The desktop has one pointer and one keyboard, so it serves one surface at a time. */
+export function desktopProvider(
+  settings: DesktopSettings,
+  host: { home: string; cache: string; reporter: Reporter },
+): SurfaceProvider {
+  let inUse: Promise<Surface> | undefined;
+
+  async function open(): Promise<Surface> {
+    const programs = new Programs(settings.allowApp);
+    for (const text of programs.warnings) host.reporter.notice(text);
+    const driver = new Driver(await openBackend(settings), programs);
+    let closing: Promise<void> | undefined;
+    return {
+      name: 'desktop',
+      actions: desktopActions(() => driver),
+      observe: () => driver.observe(),
+      screenshot: () => driver.explained(() => takeScreenshot(driver)),
+      close() {
+        closing ??= driver.backend.close().finally(release);
+        return closing;
+      },
+    };
+  }
+
+  function release(): void {
+    inUse = undefined;
+  }
+
+  return {
+    async open() {
+      if (inUse) {
+        throw new ErrandError(
+          'input',
+          'The desktop is in use by another run. It takes one run at a time: wait for that one to end.',
+        );
+      }
+      inUse = open();
+      inUse.catch(release);
+      return inUse;
+    },
+    async close() {
+      await (await inUse?.catch(() => undefined))?.close();
+    },
+  };
+}

@@ -1,0 +1,167 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Effect } from '../../core/action.ts';
+import { printScreen } from '../../core/print-screen.ts';
+import type { Screen } from '../../core/screen.ts';
+import { type Backend, type DesktopWindow, NotResponding } from './backend.ts';
+import type { Programs } from './programs/programs.ts';
+import { refuse } from './refuse.ts';
+import { ControlIds } from './see/control-ids.ts';
+import type { Listed } from './see/list-widgets.ts';
+import { titleOf } from './see/other-windows.ts';
+import { NO_WINDOW, type Sight, takeSight } from './see/take-sight.ts';
+
+const POLL_MS = 40;
+const QUIET_MS = 120;
+const REACTION_MS = 400;
+const RAISE_MS = 3000;
+const SETTLE_MS = 3000;
+const REPAINT_MS = 100;
+
+export interface Target extends Listed {
+  id: number;
+}
+
+const looksOf = ({ window, screen }: Sight): string =>
+  JSON.stringify([
+    window?.key,
+    window?.bounds,
+    printScreen({ ...screen, nodes: screen.nodes.filter((node) => !node.ambient) }),
+  ]);
+
+/** Keeps track of the window that the agent works in, and of what it last saw there. */
+export class Driver {
+  readonly backend: Backend;
+  readonly programs: Programs;
+  sight: Sight = NO_WINDOW;
+  private readonly ids = new ControlIds();
+  private signal: AbortSignal | undefined;
+
+  constructor(backend: Backend, programs: Programs) {
+    this.backend = backend;
+    this.programs = programs;
+  }
+
+  /** The windows that the agent may see, the frontmost first. */
+  async windows(): Promise<DesktopWindow[]> {
+    return (await this.backend.windows()).filter((window) => this.programs.maySee(window));
+  }
+
+  observe(): Promise<Screen> {
+    return this.explained(async () => (await this.look()).screen);
+  }
+
+  /** Runs one call, and says whether it led to another window. */
+  perform(call: () => Promise<Effect | undefined>, signal: AbortSignal): Promise<Effect> {
+    const before = this.sight.window?.key;
+    this.signal = signal;
+    return this.explained(async () => ({ ...(await call()), navigated: this.sight.window?.key !== before }));
+  }
+
+  /** Looks at the active window, or at the frontmost allowed one. */
+  async look(): Promise<Sight> {
+    const windows = await this.windows();
+    const window = windows.find(({ active }) => active) ?? windows[0];
+    if (window) return this.lookAt(window, windows);
+    this.sight = NO_WINDOW;
+    return this.sight;
+  }
+
+  /** Brings the window that was last seen to the front, since keys and clicks go to whatever is there. */
+  async front(): Promise<DesktopWindow> {
+    const key = this.sight.window?.key;
+    if (key === undefined) throw refuse('no-window');
+    const window = (await this.windows()).find((candidate) => candidate.key === key);
+    if (!window) throw refuse('window-closed');
+    if (window.active) return window;
+    const raised = await this.raise(window);
+    if (raised.key !== key) throw refuse('not-in-front', { title: titleOf(window) });
+    return raised;
+  }
+
+  /** Gives the window that came to the front: this one, or a dialog that holds it up. */
+  async raise(window: DesktopWindow): Promise<DesktopWindow> {
+    await this.backend.raise(window);
+    const answers = ({ active, key, dialog, pid }: DesktopWindow) =>
+      active && (key === window.key || (dialog && pid === window.pid));
+    const raised = await this.poll(RAISE_MS, async () => (await this.windows()).find(answers));
+    if (!raised) throw refuse('not-in-front', { title: titleOf(window) });
+    await this.pause(REPAINT_MS);
+    return raised;
+  }
+
+  /** The control as it is now, in a window that is in front. */
+  async target(id: number): Promise<Target> {
+    const window = await this.front();
+    await this.lookAt(window, await this.windows());
+    return this.control(id);
+  }
+
+  /** The control as it was last seen. */
+  control(id: number): Target {
+    const found = this.sight.listed.find(({ kind, widget }) => kind !== 'text' && this.ids.peek(widget) === id);
+    if (!found) throw refuse('gone', { id });
+    if (found.widget.states.includes('disabled')) throw refuse('disabled', { id });
+    return { ...found, id };
+  }
+
+  /** Waits for the screen to react and come to rest. Programs send no events to rely on, so it keeps looking. */
+  async settle({ newWindow = false } = {}): Promise<void> {
+    const [began, from] = [performance.now(), this.sight];
+    let [looks, changedAt] = [looksOf(from), Number.NaN];
+    try {
+      await this.poll(SETTLE_MS, async () => {
+        const lookedAt = performance.now();
+        const now = await this.look();
+        if (looksOf(now) !== looks) [looks, changedAt] = [looksOf(now), performance.now()];
+        const moved = now.window?.key !== from.window?.key;
+        // Focus passes through no window on its way to the next, and a new window's tree comes after the window.
+        const between = (from.window?.active && now.window && !now.window.active) || (moved && now.opaque);
+        if (newWindow && !moved) return false;
+        if (between) return lookedAt - changedAt > 4 * REACTION_MS;
+        return Number.isNaN(changedAt) ? lookedAt - began > REACTION_MS : lookedAt - changedAt > QUIET_MS;
+      });
+    } catch (error) {
+      // The call was made; the next look will tell if the program is still busy.
+      if (!(error instanceof NotResponding)) throw error;
+    }
+  }
+
+  /** Asks until the answer is something, or the time is up. */
+  async poll<Answer>(ms: number, ask: () => Promise<Answer | undefined | false>): Promise<Answer | undefined> {
+    for (const end = performance.now() + ms; ; await this.pause(POLL_MS)) {
+      const late = performance.now() > end;
+      const answer = await ask();
+      if (answer || late) return answer || undefined;
+    }
+  }
+
+  pause(ms: number): Promise<void> {
+    return sleep(ms, undefined, { signal: this.signal });
+  }
+
+  private async lookAt(window: DesktopWindow, windows: DesktopWindow[]): Promise<Sight> {
+    const others = windows.filter(({ key }) => key !== window.key);
+    try {
+      this.sight = await takeSight(this.backend, window, others, this.ids);
+    } catch (error) {
+      this.sight = { ...NO_WINDOW, window };
+      throw error;
+    }
+    return this.sight;
+  }
+
+  /** Turns a program's silence into advice. */
+  async explained<Result>(work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof NotResponding)) throw error;
+      const { window } = this.sight;
+      const windows = this.backend.listsFrozen ? await this.windows() : undefined;
+      const others = windows?.filter(({ pid }) => pid !== window?.pid).map(titleOf) ?? [];
+      throw refuse('frozen', { program: windows && window?.program, others });
+    } finally {
+      this.signal = undefined;
+    }
+  }
+}

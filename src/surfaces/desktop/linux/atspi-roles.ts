@@ -1,0 +1,41 @@
+/** AT-SPI's role numbers by ARIA role. `menu` is also GTK 3's role for the item that opens one. */
+const NUMBERS: Record<string, number[]> = {
+  button: [43, 129],
+  toggle: [62],
+  checkbox: [7],
+  switch: [130],
+  radio: [44],
+  combobox: [11],
+  textbox: [60, 61, 79],
+  password: [40],
+  spinbutton: [52],
+  slider: [51],
+  link: [88],
+  menubar: [34],
+  menu: [33, 41],
+  menuitem: [35, 59],
+  menuitemcheckbox: [8],
+  menuitemradio: [45],
+  tab: [37],
+  list: [31, 98],
+  option: [32],
+  table: [55],
+  tree: [65, 66],
+  treeitem: [91],
+  cell: [56],
+  columnheader: [10, 57],
+  rowheader: [47, 58],
+  icon: [26],
+  region: [49, 68, 82, 92, 93, 94, 95, 96],
+  text: [29, 81, 116],
+  paragraph: [73],
+  heading: [83],
+  status: [54],
+  tooltip: [64],
+  progressbar: [42, 103],
+  none: [27, 48, 50],
+};
+
+const ROLES = new Map(Object.entries(NUMBERS).flatMap(([role, numbers]) => numbers.map((number) => [number, role])));
+
+export const roleOf = (number: number | undefined): string => ROLES.get(number ?? 0) ?? 'generic';

@@ -1,0 +1,91 @@
+import type { Bounds, NodeState } from '../../../core/screen.ts';
+import { type Scope, TEXT_LIMITS, type Widget } from '../backend.ts';
+import type { Accessible, States } from './accessible.ts';
+import type { Application } from './applications.ts';
+
+const UNNAMED = new Set(['generic', 'region', 'menubar']);
+const LABELLED = new Set(['textbox', 'password', 'spinbutton', 'slider', 'combobox', 'switch', 'progressbar']);
+const TEXTS = new Set(['text', 'paragraph', 'heading', 'status', 'tooltip']);
+const PRINTED_ROLES: Record<string, string> = { toggle: 'button', password: 'textbox', icon: 'option' };
+/** What GTK 4 gives as the name of a widget that has none. */
+const CLASS_NAME = /^(?:Gtk|Adw)[A-Z]\w+$/;
+
+interface Known {
+  role: string;
+  is: States;
+  extents: Bounds | undefined;
+  scope: Scope;
+  toolkit: Application['toolkit'];
+}
+
+type Facts = Pick<Widget, 'role' | 'name' | 'states' | 'value' | 'editable' | 'beyond'>;
+
+function statesOf({ role, is }: Known): NodeState[] {
+  const field = role === 'textbox' || role === 'password';
+  const states: Partial<Record<NodeState, boolean>> = {
+    checked: is('checked') && role !== 'toggle',
+    pressed: role === 'toggle' && (is('checked') || is('pressed')),
+    mixed: is('indeterminate') && role !== 'progressbar',
+    selected: is('selected') && !role.startsWith('menu'),
+    expanded: is('expanded'),
+    collapsed: is('expandable') && !is('expanded'),
+    disabled: !is('sensitive'),
+    readonly: field && (!is('editable') || is('readOnly')),
+    required: is('required'),
+    invalid: is('invalid'),
+    focused: is('focused') && role !== 'tab',
+    multiline: field && is('multiline'),
+    password: role === 'password',
+  };
+  return (Object.keys(states) as NodeState[]).filter((state) => states[state]);
+}
+
+/** All of a short text; of a long one, the part in view. */
+async function textOf(field: Accessible, { extents, scope }: Known): Promise<Pick<Widget, 'value' | 'beyond'>> {
+  const length = (await field.property<number>('Text', 'CharacterCount')) ?? 0;
+  const limit = TEXT_LIMITS[scope];
+  const between = (start: number, end: number) => field.call<string>('Text', 'GetText', 'ii', start, end);
+  if (length <= limit) return { value: length > 0 ? await between(0, length) : '' };
+  const box = scope === 'view' ? extents : undefined;
+  const start = Math.max(0, (box && (await field.offsetAt(box.x + 2, box.y + 2))) ?? 0);
+  const corner = (box && (await field.offsetAt(box.x + box.width - 20, box.y + box.height - 4))) ?? 0;
+  const end = Math.min(corner > start ? corner : length, start + limit);
+  const page = Math.max(1, end - start);
+  return { value: await between(start, end), beyond: { above: start / page, below: (length - end) / page } };
+}
+
+async function contentOf(accessible: Accessible, known: Known): Promise<Pick<Widget, 'value' | 'beyond'>> {
+  if (['textbox', 'password', 'spinbutton', 'paragraph'].includes(known.role)) return textOf(accessible, known);
+  if (known.role !== 'slider' && known.role !== 'progressbar') return {};
+  const value = await accessible.property<number>('Value', 'CurrentValue');
+  return value === undefined ? {} : { value: String(Number(value.toFixed(3))) };
+}
+
+async function ownName(accessible: Accessible, { role, toolkit }: Known): Promise<string> {
+  if (UNNAMED.has(role)) return '';
+  const name = (await accessible.name()).trim();
+  // GTK 4 says a button's label twice.
+  return toolkit === 'gtk4' ? name.replace(CLASS_NAME, '').replace(/^(.+) \1$/, '$1') : name;
+}
+
+/** Asks for what a widget of its role can tell. It is a `leaf` if its children would add nothing. */
+export async function describeWidget(accessible: Accessible, known: Known): Promise<{ facts: Facts; leaf: boolean }> {
+  const { role, is } = known;
+  const [own, content] = await Promise.all([ownName(accessible, known), contentOf(accessible, known)]);
+  const facts: Facts = { role: PRINTED_ROLES[role] ?? role, name: own, states: statesOf(known), ...content };
+  if (role === 'combobox') Object.assign(facts, { name: '', value: own });
+  if (!facts.name && LABELLED.has(role)) facts.name = (await (await accessible.label())?.name()) ?? '';
+  if (!facts.name && !UNNAMED.has(role) && !TEXTS.has(role) && role !== 'cell') {
+    facts.name = ((await accessible.property<string>('Accessible', 'Description')) ?? '').replace(CLASS_NAME, '');
+  }
+  if (role === 'paragraph')
+    Object.assign(facts, { role: 'text', name: content.value?.replaceAll('\ufffc', ' ') ?? '' });
+  if (role === 'menu' && own) facts.role = 'menuitem';
+  if (role === 'password') {
+    if (facts.value) facts.states.push('filled');
+    delete facts.value;
+  }
+  const field = ['textbox', 'password', 'spinbutton'].includes(role);
+  if (role === 'slider' || (field && is('editable') && !is('readOnly'))) facts.editable = true;
+  return { facts, leaf: own !== '' };
+}

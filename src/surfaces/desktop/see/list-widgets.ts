@@ -1,0 +1,105 @@
+import type { Bounds } from '../../../core/screen.ts';
+import type { Scope, Widget } from '../backend.ts';
+import { areaOf, bottomOf, centreOf, holds, intersection } from '../geometry.ts';
+import { readingOrder } from './reading-order.ts';
+
+const TEXTS = new Set(['text', 'heading', 'status', 'tooltip']);
+const SCROLLERS = new Set(['region', 'list', 'table', 'tree']);
+const HOLDERS = new Set(['generic', 'menu', 'menubar', ...SCROLLERS]);
+const OVERFLOW = 20;
+const SLIVER = 4;
+
+/** A widget that a person can see. */
+export interface Listed {
+  widget: Widget;
+  kind: 'text' | 'control' | 'scroller';
+  /** The part of it that shows. */
+  box: Bounds | undefined;
+  /** It is in the window's menu bar. */
+  inBar: boolean;
+}
+
+export const descendants = (widget: Widget): Widget[] =>
+  widget.children.flatMap((child) => [child, ...descendants(child)]);
+
+/** How far the content of a scrolling area reaches beyond it, in screens. */
+function overflowOf({ role, bounds, children, beyond }: Widget): Widget['beyond'] {
+  if (beyond || !bounds?.height || (role !== 'region' && role !== 'generic')) return beyond;
+  const content = children
+    .flatMap((child) => (role === 'region' && child.role === 'generic' ? [child, ...child.children] : [child]))
+    .find((child) => !child.floating && (child.bounds?.height ?? 0) > bounds.height + OVERFLOW)?.bounds;
+  if (!content || (role === 'generic' && bounds.height < 4 * OVERFLOW)) return undefined;
+  const screens = (distance: number) => (distance > SLIVER ? distance / bounds.height : 0);
+  return { above: screens(bounds.y - content.y), below: screens(bottomOf(content) - bottomOf(bounds)) };
+}
+
+const isLabel = (inner: Widget, outer: Widget) =>
+  inner.role === 'text' || (inner.role === 'cell' && outer.role === 'cell');
+
+/** A control with no name takes that of the labels inside it. */
+function named(widget: Widget): Widget {
+  if (widget.name || widget.role === 'combobox') return widget;
+  const labels = descendants(widget).filter((inner) => isLabel(inner, widget) && !inner.floating);
+  return {
+    ...widget,
+    name: labels
+      .map(({ name }) => name.trim())
+      .filter(Boolean)
+      .join(' '),
+  };
+}
+
+/** Whether a control only wraps the real one, as a menu button does its toggle, or a combobox its text field. */
+function wraps(widget: Widget): boolean {
+  const inner = (role: string) => descendants(widget).some((child) => child.role === role && !child.floating);
+  if (widget.role === 'combobox') return !widget.options?.length && inner('textbox');
+  return widget.role === 'button' && inner('button');
+}
+
+/** Leaves out what open popups hide. While a menu is open, a click anywhere else would only close it. */
+function inFront(listed: Listed[]): Listed[] {
+  const floating = listed.filter(({ widget }) => widget.floating && widget.role !== 'tooltip');
+  if (floating.some(({ widget }) => widget.role.startsWith('menuitem'))) {
+    return listed.filter(({ widget, inBar }) => widget.floating || inBar);
+  }
+  const hidden = (box: Bounds) => floating.some((popup) => popup.box && holds(popup.box, centreOf(box)));
+  return listed.filter(({ widget, box }) => widget.floating || widget.role === 'combobox' || !box || !hidden(box));
+}
+
+/** The texts and controls of a tree, in reading order. */
+export function listWidgets(root: Widget, window: Bounds, scope: Scope): Listed[] {
+  const listed: Listed[] = [];
+  function visit(raw: Widget, outerClip: Bounds | undefined, inBar: boolean, owner?: Widget): void {
+    const clip = raw.role === 'menubar' ? undefined : outerClip;
+    const box = raw.bounds && (clip ? intersection(raw.bounds, clip) : raw.bounds);
+    const shows = scope === 'whole' || (box !== undefined && Math.min(box.width, box.height) >= SLIVER);
+    const beyond = overflowOf(raw);
+    let widget = raw;
+    if (HOLDERS.has(raw.role)) {
+      const role = raw.role === 'generic' ? 'region' : raw.role;
+      const scrolls = shows && beyond && beyond.above + beyond.below > 0;
+      if (scrolls) listed.push({ widget: { ...raw, role, beyond }, kind: 'scroller', box, inBar });
+    } else if (owner && !raw.floating && isLabel(raw, owner) && owner.name.includes(raw.name.trim())) {
+      return;
+    } else if (TEXTS.has(raw.role) || raw.role === 'progressbar') {
+      if (shows && (raw.name || raw.value)) listed.push({ widget, kind: 'text', box, inBar });
+    } else if (!wraps(raw)) {
+      widget = named(raw);
+      const blank = !widget.name && !widget.value && !widget.editable;
+      const idle =
+        blank && (widget.role === 'textbox' || (widget.role === 'cell' && !widget.states.includes('checked')));
+      if (shows && !idle) listed.push({ widget, kind: 'control', box, inBar });
+    }
+    const clips = (beyond || SCROLLERS.has(raw.role)) && areaOf(raw.bounds) > 0;
+    if (clips && !shows) return;
+    const inner = clips && scope === 'view' ? box : clip;
+    const nextOwner = HOLDERS.has(raw.role) || raw.role === 'status' || raw.role === 'tab' ? owner : widget;
+    for (const child of readingOrder(raw.children)) {
+      const pops = child.floating && !raw.floating;
+      const submenu = child.floating && raw.role === 'menuitem';
+      visit(child, pops || submenu ? undefined : inner, inBar || raw.role === 'menubar', pops ? undefined : nextOwner);
+    }
+  }
+  visit(root, scope === 'view' ? window : undefined, false);
+  return scope === 'view' ? inFront(listed) : listed;
+}

@@ -1,0 +1,53 @@
+import type { Bounds, ScreenNode } from '../../../core/screen.ts';
+import { shorten } from '../../../core/text.ts';
+import type { Widget } from '../backend.ts';
+import { abreast, toPicture } from '../geometry.ts';
+import type { ControlIds } from './control-ids.ts';
+import type { Listed } from './list-widgets.ts';
+
+const OPTIONS_SHOWN = 20;
+const NAME_LENGTH = 200;
+const TEXT_LENGTH = 2000;
+
+function controlNode({ widget, kind }: Listed, id: number): ScreenNode {
+  const { role, name, value, options, editable, beyond } = widget;
+  const node: ScreenNode = { id, role, name: shorten(name, NAME_LENGTH), states: [...widget.states] };
+  if (kind === 'scroller' || (beyond && beyond.above + beyond.below > 0)) node.states?.push('scrollable');
+  if (value) node.value = value;
+  if (editable) node.editable = true;
+  if (options?.length) {
+    node.options = options.slice(0, OPTIONS_SHOWN);
+    if (options.length > OPTIONS_SHOWN) node.moreOptions = options.length - OPTIONS_SHOWN;
+  }
+  return node;
+}
+
+function textNode({ role, name, value }: Widget): ScreenNode {
+  const text = role === 'progressbar' ? `${name} ${value ?? ''}` : name;
+  const node: ScreenNode = { role: role === 'heading' ? role : 'text', name: shorten(text, TEXT_LENGTH) };
+  return role === 'progressbar' ? { ...node, ambient: true } : node;
+}
+
+export function sharesLine(previous: Listed | undefined, { box, kind }: Listed): boolean {
+  if (!previous?.box || !box || kind === 'scroller' || previous.kind === 'scroller') return false;
+  return box.x > previous.box.x && abreast(previous.box, box) && box.height < 3 * previous.box.height;
+}
+
+/** `view` is the part of the desktop that a screenshot shows. */
+export function screenNodes(listed: Listed[], ids: ControlIds, view: Bounds): ScreenNode[] {
+  const labelsNext = ({ kind, widget }: Listed, index: number) =>
+    kind === 'text' && listed[index + 1]?.kind === 'control' && listed[index + 1]?.widget.name === widget.name;
+  const kept = listed.filter((item, index) => !labelsNext(item, index));
+  return kept.map((item, index) => {
+    const { widget, kind, box } = item;
+    const previous = kept[index - 1];
+    const joins = sharesLine(previous, item);
+    // One id is enough to pick a row.
+    const laterCell = joins && widget.role === 'cell' && previous?.widget.role === 'cell';
+    const plain = kind === 'text' || (laterCell && !widget.editable && !widget.states.includes('checked'));
+    const node = plain ? textNode(widget) : controlNode(item, ids.of(widget));
+    if (joins) node.join = /cell|header/.test(widget.role) ? 'cell' : 'inline';
+    if (box) node.bounds = toPicture(box, view);
+    return node;
+  });
+}

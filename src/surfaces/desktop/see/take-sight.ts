@@ -1,0 +1,58 @@
+import type { Bounds, Screen } from '../../../core/screen.ts';
+import type { Backend, DesktopWindow } from '../backend.ts';
+import { areaOf, intersection, union } from '../geometry.ts';
+import type { ControlIds } from './control-ids.ts';
+import { type Listed, listWidgets } from './list-widgets.ts';
+import { otherWindowsFact } from './other-windows.ts';
+import { screenNodes } from './screen-nodes.ts';
+
+const MAX_NODES = 400;
+
+/** One look at the desktop: the screen, and what lies behind it. */
+export interface Sight {
+  screen: Screen;
+  window?: DesktopWindow;
+  /** The part of the desktop that a screenshot shows: the window with its popups. */
+  view?: Bounds;
+  listed: Listed[];
+  /** The program tells nothing about the window. */
+  opaque?: boolean;
+}
+
+export const largestScroller = (listed: Listed[]): Listed | undefined =>
+  listed.filter(({ widget }) => widget.beyond).sort((a, b) => areaOf(b.box) - areaOf(a.box))[0];
+
+export const NO_WINDOW: Sight = {
+  screen: { kind: 'Window', title: '', location: '', facts: ['none is open'], nodes: [] },
+  listed: [],
+};
+
+export async function takeSight(
+  backend: Backend,
+  window: DesktopWindow,
+  others: DesktopWindow[],
+  ids: ControlIds,
+): Promise<Sight> {
+  const { root, cut } = await backend.read(window, 'view');
+  const all = root ? listWidgets(root, window.bounds, 'view') : [];
+  const whole = all.reduce((box, item) => (item.box ? union(box, item.box) : box), window.bounds);
+  const view = await backend.onScreen(whole);
+  const listed = all.slice(0, MAX_NODES).map((item) => ({
+    ...item,
+    box: item.box && ((view && intersection(item.box, view)) ?? item.box),
+  }));
+  const screen: Screen = {
+    kind: 'Window',
+    title: window.title,
+    location: window.program,
+    facts: [...(root ? [] : ['no accessibility tree']), ...otherWindowsFact(others)],
+    nodes: screenNodes(listed, ids, view ?? whole),
+    ...largestScroller(listed)?.widget.beyond,
+  };
+  const left = cut + all.length - listed.length;
+  if (left > 0) screen.cut = left;
+  if (listed.some(({ widget }) => widget.floating && widget.role.startsWith('menuitem'))) {
+    screen.front = { kind: 'overlay', text: 'menu' };
+  } else if (window.dialog) screen.front = { kind: 'dialog', text: window.title };
+  return { screen, window, view, listed, opaque: !root };
+}

@@ -1,0 +1,127 @@
+import type { Element } from '@crowecawcaw/xa11y';
+import type { NodeState } from '../../../core/screen.ts';
+import { shorten } from '../../../core/text.ts';
+import { type Scope, TEXT_LIMITS, type Tree, WIDGET_LIMITS, type Widget } from '../backend.ts';
+import { areaOf } from '../geometry.ts';
+
+const MAX_DEPTH = 80;
+/** GTK 3 calls the items of a closed menu visible, but puts them at the least 32-bit number. */
+const NOWHERE = -(2 ** 29);
+
+const ROLES: Record<string, string> = {
+  button: 'button',
+  check_box: 'checkbox',
+  radio_button: 'radio',
+  switch: 'switch',
+  text_field: 'textbox',
+  text_area: 'textbox',
+  spin_button: 'spinbutton',
+  slider: 'slider',
+  combo_box: 'combobox',
+  link: 'link',
+  list: 'list',
+  list_item: 'option',
+  table: 'table',
+  table_cell: 'cell',
+  tree_item: 'treeitem',
+  tab: 'tab',
+  menu_bar: 'menubar',
+  menu: 'menu',
+  menu_item: 'menuitem',
+  static_text: 'text',
+  heading: 'heading',
+  status: 'status',
+  tooltip: 'tooltip',
+  progress_bar: 'progressbar',
+  web_area: 'region',
+};
+const FIELDS = new Set(['textbox', 'spinbutton']);
+const LEAVES = new Set([...FIELDS, 'slider', 'progressbar']);
+const INVOKED = new Set(['button', 'checkbox', 'radio', 'switch', 'link']);
+
+/** Each system has its own word for it, which xa11y passes on among the raw facts. */
+const isPassword = ({ raw }: Element): boolean =>
+  Object.entries(raw).some(([key, value]) =>
+    /password/i.test(key) ? value === true : /role/i.test(key) && /password|secure/i.test(String(value)),
+  );
+
+function statesOf(element: Element, role: string): NodeState[] {
+  const password = role === 'textbox' && isPassword(element);
+  const states: [NodeState, boolean][] = [
+    ['checked', element.checked === 'on'],
+    ['mixed', element.checked === 'mixed'],
+    ['selected', element.selected && role !== 'menuitem'],
+    ['expanded', element.expanded === true],
+    ['collapsed', element.expanded === false],
+    ['disabled', !element.enabled],
+    ['readonly', role === 'textbox' && !element.editable],
+    ['required', element.required],
+    ['focused', element.focused],
+    ['multiline', element.role === 'text_area'],
+    ['password', password],
+    ['filled', password && Boolean(element.value)],
+  ];
+  return states.flatMap(([state, holds]) => (holds ? [state] : []));
+}
+
+function describe(element: Element, key: string, scope: Scope): Widget {
+  const name = element.name?.trim() ?? '';
+  const known = ROLES[element.role] ?? 'generic';
+  const role = known === 'menu' && name ? 'menuitem' : known;
+  const states = statesOf(element, role);
+  const value = element.value ?? element.numericValue?.toString();
+  const widget: Widget = { key, handle: key, role, name, states, bounds: element.bounds ?? undefined, children: [] };
+  if (role === 'text') widget.name ||= value ?? '';
+  else if (role !== 'generic') widget.name ||= element.description ?? '';
+  if (role === 'combobox' && !value) Object.assign(widget, { name: '', value: name });
+  else if ((LEAVES.has(role) || role === 'combobox') && value && !states.includes('password')) {
+    widget.value = shorten(value, TEXT_LIMITS[scope]);
+  }
+  widget.editable = role === 'slider' || (FIELDS.has(role) && element.editable);
+  widget.invoked = INVOKED.has(role) && element.actions.includes('press');
+  return widget;
+}
+
+/** Reads a window and the menus that go with it, and notes each element in `elements` under its handle. */
+export async function readTree(
+  window: Element,
+  menus: Element[],
+  key: string,
+  scope: Scope,
+  elements: Map<string, Element>,
+): Promise<Tree> {
+  let [room, cut] = [WIDGET_LIMITS[scope], 0];
+  async function visit(element: Element, place: string, floating: boolean, depth: number): Promise<Widget[]> {
+    const { bounds, visible, role } = element;
+    if (!visible || (bounds && bounds.x < NOWHERE) || role === 'scroll_bar') return [];
+    if (floating && !(areaOf(bounds ?? undefined) > 0)) return [];
+    if (room-- <= 0) {
+      cut++;
+      return [];
+    }
+    const widget = describe(element, place, scope);
+    if (floating) widget.floating = true;
+    elements.set(widget.handle, element);
+    if (LEAVES.has(widget.role) || depth >= MAX_DEPTH) return [widget];
+    const children = await element.children().catch(() => []);
+    const ids = children.map(({ stableId }) => stableId);
+    const opens = floating || widget.role === 'menu' || widget.role === 'menuitem';
+    for (const [index, child] of children.entries()) {
+      const list = widget.role === 'combobox' && (child.role === 'menu' || child.role === 'list');
+      if (list) widget.options = (await child.children()).flatMap(({ name }) => name || []);
+      // The list of a closed combobox lies at the desktop's corner.
+      if (list && !child.bounds?.x && !child.bounds?.y) continue;
+      const id = ids[index];
+      const unique = id && ids.indexOf(id) === ids.lastIndexOf(id);
+      // With no id of its own, a control is known by its place and its name, so that a newcomer there is another.
+      const step = unique ? id : `${child.role}${index}${child.role === 'combo_box' ? '' : child.name}`;
+      widget.children.push(...(await visit(child, `${place}/${step}`, opens || list, depth + 1)));
+    }
+    return [widget];
+  }
+  const [root] = await visit(window, key, false, 0);
+  for (const [index, menu] of menus.entries()) {
+    root?.children.push(...(await visit(menu, `${key}/menu${index}`, menu.role !== 'menu_bar', 1)));
+  }
+  return { root, cut };
+}

@@ -1,0 +1,20 @@
+"""A Qt window with a few controls and a list of 10,000 rows."""
+from PyQt5 import QtWidgets as Qt
+
+app = Qt.QApplication(["qt-form"])
+window = Qt.QWidget(windowTitle="Parcel")
+form = Qt.QFormLayout(window)
+status = Qt.QLabel("Ready")
+delivery = Qt.QComboBox()
+delivery.addItems(["Standard", "Express", "Pick up"])
+parts = Qt.QListWidget(uniformItemSizes=True)
+parts.addItems([f"Part {number}" for number in range(1, 10_001)])
+parts.itemDoubleClicked.connect(lambda item: status.setText(f"Opened {item.text()}"))
+form.addRow("Name", Qt.QLineEdit())
+form.addRow("Delivery", delivery)
+form.addRow(Qt.QCheckBox("Gift wrap"))
+form.addRow(parts)
+form.addRow(status)
+window.move(150, 30)
+window.show()
+app.exec()
