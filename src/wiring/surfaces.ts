@@ -21,4 +21,9 @@ export const SURFACES: Record<string, SurfaceKind> = {
     provider: async (...args) => (await import('../surfaces/android/android-provider.ts')).androidProvider(...args),
     actions: async () => (await import('../surfaces/android/android-actions.ts')).androidActions(noDriver),
   },
+  desktop: {
+    group: 'Desktop',
+    provider: async (...args) => (await import('../surfaces/desktop/desktop-provider.ts')).desktopProvider(...args),
+    actions: async () => (await import('../surfaces/desktop/desktop-actions.ts')).desktopActions(noDriver),
+  },
 };
