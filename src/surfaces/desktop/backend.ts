@@ -22,6 +22,8 @@ export interface Widget {
   /** An ARIA role, `text`, or `generic` for one that only holds others. */
   role: string;
   name: string;
+  /** Its tooltip or description, for when nothing else names it. */
+  hint?: string;
   value?: string;
   states: NodeState[];
   options?: string[];
@@ -42,6 +44,8 @@ export interface Tree {
   root?: Widget;
   /** How many widgets a limit left out. */
   cut: number;
+  /** How many windows the program believes it shows, where that is known. */
+  windows?: number;
 }
 
 /** `view` is what shows now; `whole` adds what is scrolled out of view. */

@@ -1,6 +1,7 @@
 import { ErrandError } from '../../core/errors.ts';
 import type { Reporter } from '../../core/reporter.ts';
 import type { Surface, SurfaceProvider } from '../../core/surface.ts';
+import { wholeTextOf } from './act/read-and-find.ts';
 import { desktopActions } from './desktop-actions.ts';
 import { Driver } from './driver.ts';
 import { openBackend } from './open-backend.ts';
@@ -25,6 +26,7 @@ export function desktopProvider(
       actions: desktopActions(() => driver),
       observe: () => driver.observe(),
       screenshot: () => driver.explained(() => takeScreenshot(driver)),
+      textOf: (id) => driver.explained(() => wholeTextOf(driver, id)),
       close() {
         closing ??= driver.backend.close().finally(release);
         return closing;

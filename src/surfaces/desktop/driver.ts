@@ -13,6 +13,7 @@ import { NO_WINDOW, type Sight, takeSight } from './see/take-sight.ts';
 const POLL_MS = 40;
 const QUIET_MS = 120;
 const REACTION_MS = 400;
+const PASSAGE_MS = 1500;
 const RAISE_MS = 3000;
 const SETTLE_MS = 3000;
 const REPAINT_MS = 100;
@@ -27,6 +28,14 @@ const looksOf = ({ window, screen }: Sight): string =>
     window?.bounds,
     printScreen({ ...screen, nodes: screen.nodes.filter((node) => !node.ambient) }),
   ]);
+
+/** Whether a window is on its way in or out: the program, the window manager and the focus each follow in turn. */
+function inPassage(from: Sight, now: Sight): boolean {
+  if (!now.window) return false;
+  if (from.window?.active && !now.window.active) return true;
+  if (now.window.key !== from.window?.key && now.opaque) return true;
+  return now.window.pid === from.window?.pid && now.unmapped !== from.unmapped;
+}
 
 /** Keeps track of the window that the agent works in, and of what it last saw there. */
 export class Driver {
@@ -113,11 +122,8 @@ export class Driver {
         const lookedAt = performance.now();
         const now = await this.look();
         if (looksOf(now) !== looks) [looks, changedAt] = [looksOf(now), performance.now()];
-        const moved = now.window?.key !== from.window?.key;
-        // Focus passes through no window on its way to the next, and a new window's tree comes after the window.
-        const between = (from.window?.active && now.window && !now.window.active) || (moved && now.opaque);
-        if (newWindow && !moved) return false;
-        if (between) return lookedAt - changedAt > 4 * REACTION_MS;
+        if (newWindow && now.window?.key === from.window?.key) return false;
+        if (inPassage(from, now)) return lookedAt - (changedAt || began) > PASSAGE_MS;
         return Number.isNaN(changedAt) ? lookedAt - began > REACTION_MS : lookedAt - changedAt > QUIET_MS;
       });
     } catch (error) {

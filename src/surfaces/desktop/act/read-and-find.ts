@@ -7,6 +7,7 @@ import { refuse } from '../refuse.ts';
 import { type Listed, listWidgets } from '../see/list-widgets.ts';
 import { sharesLine } from '../see/screen-nodes.ts';
 import { reveal } from './reveal.ts';
+import { withPlainBreaks } from './type-text.ts';
 
 const PART_LENGTH = 6000;
 const MATCHES_SHOWN = 5;
@@ -23,7 +24,7 @@ const textOf = ({ widget, kind }: Listed): string =>
 
 const printLine = (line: Listed[]): string => line.map(textOf).filter(Boolean).join(' | ');
 
-export async function readWhole(driver: Driver): Promise<Whole> {
+async function readWhole(driver: Driver): Promise<Whole> {
   const { window } = driver.sight;
   if (!window) throw refuse('no-window');
   const { root, cut } = await driver.backend.read(window, 'whole');
@@ -35,6 +36,14 @@ export async function readWhole(driver: Driver): Promise<Whole> {
     else lines.push([item]);
   }
   return { root, lines, cut };
+}
+
+export async function wholeTextOf(driver: Driver, id: number): Promise<string> {
+  const { widget } = driver.control(id);
+  if (widget.states.includes('password')) return '';
+  const text = await driver.backend.access.text(widget.handle);
+  if (text === undefined) throw refuse('gone', { id });
+  return withPlainBreaks(text);
 }
 
 export async function readText(driver: Driver, part: number): Promise<Effect> {

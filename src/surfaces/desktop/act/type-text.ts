@@ -11,6 +11,8 @@ const MAX_KEYSTROKES = 2000;
 const KEYS_AT_ONCE = 40;
 const READ_BACK_MS = 1000;
 
+export const withPlainBreaks = (text: string): string => text.replace(/\r\n?|[\u2028\u2029]/g, '\n');
+
 const isNumeric = ({ role }: Widget): boolean => role === 'slider' || role === 'spinbutton';
 const toNumber = (text = ''): number => Number.parseFloat(text.replace(',', '.'));
 
@@ -18,15 +20,15 @@ const toNumber = (text = ''): number => Number.parseFloat(text.replace(',', '.')
 async function readsBack(driver: Driver, { id, widget }: Target, text: string): Promise<boolean> {
   const matches = async () => {
     if (isNumeric(widget) && toNumber((await driver.target(id)).widget.value) === Number(text)) return true;
-    const held = (await driver.backend.access.text(widget.handle))?.replace(/\r\n?|[\u2028\u2029]/g, '\n');
+    const held = await driver.backend.access.text(widget.handle);
     if (widget.states.includes('password')) return !held || [[...text].length, text.length].includes([...held].length);
-    return held === text.replace(/[\u2028\u2029]/g, '\n') || held === text;
+    return held !== undefined && withPlainBreaks(held) === withPlainBreaks(text);
   };
   return Boolean(await driver.poll(READ_BACK_MS, matches));
 }
 
 /** Replaces the content of whatever has the focus, key by key. */
-export async function typeByKeys(driver: Driver, text: string): Promise<void> {
+async function typeByKeys(driver: Driver, text: string): Promise<void> {
   if (text.length > MAX_KEYSTROKES) throw refuse('too-long', { limit: MAX_KEYSTROKES });
   if (text.includes('\t')) throw refuse('cannot-type');
   await pressChord(driver, { modifiers: [COMMAND], key: 'a' });

@@ -18,6 +18,7 @@ const STATE_BITS = {
   focused: 12,
   multiline: 17,
   pressed: 20,
+  selectable: 22,
   selected: 23,
   sensitive: 24,
   showing: 25,

@@ -18,7 +18,7 @@ interface Known {
   toolkit: Application['toolkit'];
 }
 
-type Facts = Pick<Widget, 'role' | 'name' | 'states' | 'value' | 'editable' | 'beyond'>;
+type Facts = Pick<Widget, 'role' | 'name' | 'hint' | 'states' | 'value' | 'editable' | 'beyond'>;
 
 function statesOf({ role, is }: Known): NodeState[] {
   const field = role === 'textbox' || role === 'password';
@@ -51,7 +51,8 @@ async function textOf(field: Accessible, { extents, scope }: Known): Promise<Pic
   const corner = (box && (await field.offsetAt(box.x + box.width - 20, box.y + box.height - 4))) ?? 0;
   const end = Math.min(corner > start ? corner : length, start + limit);
   const page = Math.max(1, end - start);
-  return { value: await between(start, end), beyond: { above: start / page, below: (length - end) / page } };
+  const value = `${start > 0 ? '…' : ''}${(await between(start, end)) ?? ''}${end < length ? '…' : ''}`;
+  return { value, beyond: { above: start / page, below: (length - end) / page } };
 }
 
 async function contentOf(accessible: Accessible, known: Known): Promise<Pick<Widget, 'value' | 'beyond'>> {
@@ -76,7 +77,7 @@ export async function describeWidget(accessible: Accessible, known: Known): Prom
   if (role === 'combobox') Object.assign(facts, { name: '', value: own });
   if (!facts.name && LABELLED.has(role)) facts.name = (await (await accessible.label())?.name()) ?? '';
   if (!facts.name && !UNNAMED.has(role) && !TEXTS.has(role) && role !== 'cell') {
-    facts.name = ((await accessible.property<string>('Accessible', 'Description')) ?? '').replace(CLASS_NAME, '');
+    facts.hint = ((await accessible.property<string>('Accessible', 'Description')) ?? '').replace(CLASS_NAME, '');
   }
   if (role === 'paragraph')
     Object.assign(facts, { role: 'text', name: content.value?.replaceAll('\ufffc', ' ') ?? '' });

@@ -23,7 +23,7 @@ export async function readWindow(
     const placement = placeWindow(extents, outlines);
     const inPlace = outlines.some(({ x, y }) => x === extents.x && y === extents.y);
     const clues = [placement.misfit <= 2, name === window.title, is('active') === window.active, inPlace];
-    return [{ accessible, extents, placement, score: clues.filter(Boolean).length - placement.misfit / 100 }];
+    return [{ accessible, extents, placement, shown: is('showing'), score: clues.filter(Boolean).length - placement.misfit / 100 }];
   });
   const [frame, ...others] = (await Promise.all(described)).flat().sort((a, b) => b.score - a.score);
   if (!frame) return { cut: 0 };
@@ -31,11 +31,13 @@ export async function readWindow(
   const { toDesktop } = frame.placement;
   const walk = new TreeWalk({ application, scope, popups, toDesktop });
   const root = await walk.read(frame.accessible, false);
-  for (const { accessible, extents } of others) {
+  let windows = 1;
+  for (const { accessible, extents, shown } of others) {
     const box = toDesktop(extents);
-    if (!popups.some((popup) => holds(popup, centreOf(box)) && box.width <= popup.width + 2)) continue;
-    const popup = await walk.read(accessible, true);
-    if (popup) root?.children.push(popup);
+    if (popups.some((popup) => holds(popup, centreOf(box)) && box.width <= popup.width + 2)) {
+      const popup = await walk.read(accessible, true);
+      if (popup) root?.children.push(popup);
+    } else if (shown) windows++;
   }
-  return { root, cut: walk.cut };
+  return { root, cut: walk.cut, windows };
 }

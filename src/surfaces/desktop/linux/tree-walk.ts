@@ -65,7 +65,7 @@ export class TreeWalk {
     const bounds = extents && toDesktop(extents);
     const floating = place.floating || (role === 'menu' && application.toolkit === 'gtk4');
     const meets = (box: Bounds) => bounds && intersection(box, bounds);
-    if (role === 'none' || this.seen.has(handle)) return undefined;
+    if (role === 'none' || (role === 'icon' && !is('selectable')) || this.seen.has(handle)) return undefined;
     if (floating && scope === 'view' && !popups.some(meets)) return undefined;
     if (scope === 'view' && place.clip && areaOf(bounds) > 0 && !meets(place.clip)) return undefined;
     this.seen.add(handle);

@@ -36,17 +36,13 @@ function overflowOf({ role, bounds, children, beyond }: Widget): Widget['beyond'
 const isLabel = (inner: Widget, outer: Widget) =>
   inner.role === 'text' || (inner.role === 'cell' && outer.role === 'cell');
 
-/** A control with no name takes that of the labels inside it. */
+/** A control with no name takes that of the labels inside it, or else its hint. */
 function named(widget: Widget): Widget {
-  if (widget.name || widget.role === 'combobox') return widget;
-  const labels = descendants(widget).filter((inner) => isLabel(inner, widget) && !inner.floating);
-  return {
-    ...widget,
-    name: labels
-      .map(({ name }) => name.trim())
-      .filter(Boolean)
-      .join(' '),
-  };
+  if (widget.name) return widget;
+  const inside = widget.role === 'combobox' ? [] : descendants(widget);
+  const labels = inside.filter((inner) => isLabel(inner, widget) && inner.floating === widget.floating);
+  const label = labels.flatMap(({ name }) => name.trim() || []).join(' ');
+  return { ...widget, name: label || (widget.hint ?? '') };
 }
 
 /** Whether a control only wraps the real one, as a menu button does its toggle, or a combobox its text field. */
@@ -60,7 +56,7 @@ function wraps(widget: Widget): boolean {
 function inFront(listed: Listed[]): Listed[] {
   const floating = listed.filter(({ widget }) => widget.floating && widget.role !== 'tooltip');
   if (floating.some(({ widget }) => widget.role.startsWith('menuitem'))) {
-    return listed.filter(({ widget, inBar }) => widget.floating || inBar);
+    return [...listed.filter(({ widget, inBar }) => inBar && !widget.floating), ...floating];
   }
   const hidden = (box: Bounds) => floating.some((popup) => popup.box && holds(popup.box, centreOf(box)));
   return listed.filter(({ widget, box }) => widget.floating || widget.role === 'combobox' || !box || !hidden(box));
@@ -79,7 +75,7 @@ export function listWidgets(root: Widget, window: Bounds, scope: Scope): Listed[
       const role = raw.role === 'generic' ? 'region' : raw.role;
       const scrolls = shows && beyond && beyond.above + beyond.below > 0;
       if (scrolls) listed.push({ widget: { ...raw, role, beyond }, kind: 'scroller', box, inBar });
-    } else if (owner && !raw.floating && isLabel(raw, owner) && owner.name.includes(raw.name.trim())) {
+    } else if (owner && isLabel(raw, owner) && owner.name.includes(raw.name.trim())) {
       return;
     } else if (TEXTS.has(raw.role) || raw.role === 'progressbar') {
       if (shows && (raw.name || raw.value)) listed.push({ widget, kind: 'text', box, inBar });

@@ -17,6 +17,8 @@ export interface Sight {
   listed: Listed[];
   /** The program tells nothing about the window. */
   opaque?: boolean;
+  /** How many more windows the program counts than the desktop does. It changes while one opens or closes. */
+  unmapped?: number;
 }
 
 export const largestScroller = (listed: Listed[]): Listed | undefined =>
@@ -33,7 +35,7 @@ export async function takeSight(
   others: DesktopWindow[],
   ids: ControlIds,
 ): Promise<Sight> {
-  const { root, cut } = await backend.read(window, 'view');
+  const { root, cut, windows } = await backend.read(window, 'view');
   const all = root ? listWidgets(root, window.bounds, 'view') : [];
   const whole = all.reduce((box, item) => (item.box ? union(box, item.box) : box), window.bounds);
   const view = await backend.onScreen(whole);
@@ -54,5 +56,6 @@ export async function takeSight(
   if (listed.some(({ widget }) => widget.floating && widget.role.startsWith('menuitem'))) {
     screen.front = { kind: 'overlay', text: 'menu' };
   } else if (window.dialog) screen.front = { kind: 'dialog', text: window.title };
-  return { screen, window, view, listed, opaque: !root };
+  const unmapped = windows === undefined ? 0 : windows - 1 - others.filter(({ pid }) => pid === window.pid).length;
+  return { screen, window, view, listed, opaque: !root, unmapped };
 }

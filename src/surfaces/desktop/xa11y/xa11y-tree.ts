@@ -72,7 +72,7 @@ function describe(element: Element, key: string, scope: Scope): Widget {
   const value = element.value ?? element.numericValue?.toString();
   const widget: Widget = { key, handle: key, role, name, states, bounds: element.bounds ?? undefined, children: [] };
   if (role === 'text') widget.name ||= value ?? '';
-  else if (role !== 'generic') widget.name ||= element.description ?? '';
+  else if (role !== 'generic') widget.hint = element.description ?? undefined;
   if (role === 'combobox' && !value) Object.assign(widget, { name: '', value: name });
   else if ((LEAVES.has(role) || role === 'combobox') && value && !states.includes('password')) {
     widget.value = shorten(value, TEXT_LIMITS[scope]);
