@@ -1,0 +1,111 @@
+import type { Effect } from '../../../core/action.ts';
+import type { Message } from '../../../core/message.ts';
+import { effect, fault } from '../faults.ts';
+import { press, typeText } from '../keyboard.ts';
+import type { Field } from '../page/fields.ts';
+import { about, aimAt, click } from '../pointer.ts';
+import type { Target } from '../workspace.ts';
+
+const MAX_TEXT = 100_000;
+const MAX_SLIDER_STEPS = 500;
+const MASK_PAUSE_MS = 25;
+const FORMATS: Record<string, string> = {
+  date: 'YYYY-MM-DD',
+  time: 'HH:MM',
+  month: 'YYYY-MM',
+  week: 'YYYY-Www',
+  'datetime-local': 'YYYY-MM-DDTHH:MM',
+  color: '#rrggbb',
+};
+
+const read = (target: Target): Promise<Field> => about(target, target.document.call('readField', target.key));
+
+/** What is left of a text when a mask's punctuation and an editor's spacing are set aside. */
+const essence = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+
+const spaced = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+function numberIn(target: Target, text: string): number {
+  if (!text.trim() || !Number.isFinite(Number(text))) throw fault('needs-number', { id: target.id });
+  return Number(text);
+}
+
+async function setPicker(target: Target, { type }: Field, text: string): Promise<void> {
+  const value = text
+    .trim()
+    .replace(/^(\d{4}-\d\d-\d\d) (?=\d)/, '$1T')
+    .replace(/^(?=\d:\d\d)/, '0');
+  const isTaken = await about(target, target.document.call('pickValue', target.key, value));
+  if (!isTaken) throw fault('needs-format', { id: target.id, format: FORMATS[type] });
+}
+
+async function setRange(target: Target, value: number): Promise<void> {
+  const key = await about(target, target.document.call('approachValue', target.key, value));
+  if (key) await press(target.document.tab, key);
+}
+
+/** Moves a slider that the page draws with the arrow keys, for as long as that brings it closer. */
+async function stepTo(target: Target, wanted: number): Promise<void> {
+  let now = Number((await about(target, target.document.call('selectContent', target.key))).value);
+  for (let step = 0; step < MAX_SLIDER_STEPS && now !== wanted; step++) {
+    const [forth, back] = now < wanted ? ['ArrowUp', 'ArrowDown'] : ['ArrowDown', 'ArrowUp'];
+    await press(target.document.tab, forth);
+    const next = Number((await read(target)).value);
+    if (Math.abs(next - wanted) > Math.abs(now - wanted)) return press(target.document.tab, back);
+    if (next === now || Math.sign(next - wanted) !== Math.sign(now - wanted)) return;
+    now = next;
+  }
+}
+
+async function replaceText(target: Target, text: string, pauseMs: number): Promise<void> {
+  const { document, key, id } = target;
+  const field = await about(target, document.call('selectContent', key));
+  if (!field.hasFocus) throw fault('no-focus', { id });
+  if (field.value) await press(document.tab, 'Backspace');
+  await typeText(document.tab, text, pauseMs);
+}
+
+async function fill(target: Target, field: Field, text: string): Promise<void> {
+  // A click opens what listens for one, such as a calendar; in an editor it could land on a link.
+  if (field.kind === 'editor' || field.hasFocus) await aimAt(target);
+  else await click(target);
+  await replaceText(target, text, 0);
+  const after = (await target.document.call('readField', target.key))?.result;
+  const isGarbled = after?.hasFocus && !essence(after.value).includes(essence(text));
+  if (isGarbled && text.length <= 40) await replaceText(target, text, MASK_PAUSE_MS);
+}
+
+/** Replaces a field's content, and reads it back. */
+export async function typeInto(target: Target, typed: string): Promise<Effect> {
+  const { id, document, key } = target;
+  if (typed.length > MAX_TEXT) throw fault('too-long', { limit: MAX_TEXT });
+  const pressesEnter = typed.endsWith('\n');
+  let text = typed.replace(/\r?\n$/, '').replace(/\r\n?/g, '\n');
+  const field = await read(target);
+  const says: Message[] = [];
+  if (field.kind === 'none' || field.kind === 'select' || field.kind === 'readonly') {
+    throw fault('not-editable', { id, kind: field.kind });
+  }
+  if (field.kind === 'line' && text.includes('\n')) {
+    text = text.replace(/\n+/g, ' ');
+    says.push(effect('one-line', { id }));
+  }
+  if (field.kind === 'line' || field.kind === 'lines' || field.kind === 'editor') await fill(target, field, text);
+  else {
+    await aimAt(target);
+    if (field.kind === 'picker') await setPicker(target, field, text);
+    else await (field.kind === 'range' ? setRange : stepTo)(target, numberIn(target, text));
+  }
+
+  const after = (await document.call('readField', key))?.result;
+  if (after && spaced(after.value) !== spaced(text)) {
+    const value = after.isSecret ? undefined : after.value.slice(0, 200);
+    // Boxes that take a digit each pass the focus on, and a list of tags empties its field: neither has refused.
+    const isCutShort = after.hasFocus && !essence(after.value).includes(essence(text));
+    if (isCutShort && !after.value && field.type === 'number') throw fault('needs-number', { id });
+    if (isCutShort && pressesEnter && after.value) throw fault('not-sent', { id, value });
+    says.push(effect('value-differs', { id, value }));
+  }
+  if (pressesEnter) await press(document.tab, 'Enter');
+  return { says, ...(field.isSecret && after?.value !== field.value && { changed: true }) };
+}

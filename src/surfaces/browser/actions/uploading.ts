@@ -1,0 +1,54 @@
+import { realpathSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import type { Effect } from '../../../core/action.ts';
+import { until } from '../deadline.ts';
+import { effect, fault } from '../faults.ts';
+import { aimAt, click } from '../pointer.ts';
+import type { Target } from '../workspace.ts';
+
+const CHOOSER_MS = 2000;
+
+function realPath(path: string): string | undefined {
+  try {
+    return realpathSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+function isInside(root: string, path: string): boolean {
+  const way = relative(root, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** The file that `path` names, which must lie under an allowed path even once links are followed. */
+export function allowedFile(path: string, allowed: readonly string[]): string {
+  if (!allowed.length) throw fault('upload-off');
+  const roots = allowed.flatMap((root) => realPath(root) ?? []);
+  const bases = roots.map((root) => (statSync(root).isFile() ? dirname(root) : root));
+  const file = [process.cwd(), ...bases]
+    .map((base) => realPath(resolve(base, path)))
+    .find((found) => found && roots.some((root) => isInside(root, found)) && statSync(found).isFile());
+  // The same answer whether or not the file exists, so that nothing outside can be probed for.
+  if (!file) throw fault('upload-refused', { path, allowed });
+  return file;
+}
+
+/** Gives a file to a file input, or to the chooser that a click on the control opens. */
+export async function upload(target: Target, file: string): Promise<Effect> {
+  const { document, key, id } = target;
+  const { tab } = document;
+  const objectId = await document.handle('fileInput', key);
+  if (objectId) {
+    await aimAt(target);
+    await tab.answer(document.session.send('DOM.setFileInputFiles', { files: [file], objectId }));
+  } else {
+    await click(target);
+    await until(() => tab.fileChooser, CHOOSER_MS);
+    const { session, backendNodeId } = tab.fileChooser ?? {};
+    if (!session || !backendNodeId) throw fault('no-chooser', { id });
+    tab.fileChooser = undefined;
+    await tab.answer(session.send('DOM.setFileInputFiles', { files: [file], backendNodeId }));
+  }
+  return { says: [effect('uploaded', { name: basename(file) })], changed: true };
+}

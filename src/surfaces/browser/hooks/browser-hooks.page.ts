@@ -1,0 +1,56 @@
+import { actionCause, beginAction, endAction, pendingWork } from './causes.ts';
+import { ADOPT, ANSWER, ASK, keepListening, type Question, WORK } from './channel.ts';
+import { intercept } from './intercept.ts';
+import { watchRequests } from './requests.ts';
+import { watchTimers } from './timers.ts';
+import { adoptListeners, traitsOf, watchTraits } from './traits.ts';
+
+const INSTALLED = Symbol.for('errand.hooks');
+const Answer = CustomEvent;
+const dispatch = dispatchEvent.bind(window);
+const listen = EventTarget.prototype.addEventListener;
+let copied = false;
+
+function answer(question: Question, target: EventTarget | null): number {
+  if (question === 'traits') return traitsOf(target as HTMLElement);
+  if (question === 'background') return Number(!actionCause());
+  if (question === 'work') {
+    let work = copied ? WORK.copied : 0;
+    for (const kind of pendingWork.values()) work |= kind;
+    return work;
+  }
+  copied = false;
+  if (question === 'begin') beginAction();
+  else endAction();
+  return 0;
+}
+
+function onAsk(event: Event): void {
+  event.stopImmediatePropagation();
+  const detail = answer((event as CustomEvent<Question>).detail, event.target);
+  if (detail) dispatch(new Answer(ANSWER, { detail }));
+}
+
+const onAdopt = (event: Event): void => adoptListeners((event as CustomEvent).detail);
+
+function onCopy(): void {
+  copied = true;
+}
+
+if (!(INSTALLED in window)) {
+  Object.defineProperty(window, INSTALLED, {});
+  keepListening(() => {
+    listen.call(window, ASK, onAsk, true);
+    listen.call(window, ADOPT, onAdopt, true);
+    listen.call(window, 'copy', onCopy, true);
+  });
+  watchTraits((root) => listen.call(root, ASK, onAsk, true));
+  watchTimers();
+  watchRequests();
+  for (const name of ['write', 'writeText']) {
+    intercept(window.Clipboard?.prototype, name, (call, args) => {
+      onCopy();
+      return call(...args);
+    });
+  }
+}

@@ -1,0 +1,66 @@
+/** The chain of timers and requests through which an action led to the code that is running. */
+export interface Cause {
+  action: number;
+  steps: string[];
+  /** The sum of the chain's timer delays. */
+  delay: number;
+}
+
+export const BACKGROUND: Cause = { action: -1, steps: [], delay: 0 };
+
+const LONGEST_ACTION_MS = 30_000;
+/** Enough turns of the microtask queue for the `await`s that follow a callback. */
+const MICROTASK_TURNS = 24;
+
+const later = queueMicrotask.bind(window);
+const now = performance.now.bind(performance);
+
+/** Loading the document counts as action 0. */
+let root: Cause = { action: 0, steps: [], delay: 0 };
+let endsAt = document.readyState === 'loading' ? now() + LONGEST_ACTION_MS : 0;
+let entered: Cause | undefined;
+let turnsLeft = 0;
+
+export const pendingWork = new Map<unknown, number>();
+
+const isActing = (): boolean => now() < endsAt;
+
+export const isLoadingAction = (): boolean => root.action === 0;
+
+/** The cause of the running code, if that is the current action. Code of unknown origin is taken to be. */
+export function actionCause(): Cause | undefined {
+  const cause = entered ?? root;
+  return cause.action === root.action && isActing() ? cause : undefined;
+}
+
+function countDown(): void {
+  if (--turnsLeft > 0) later(countDown);
+  else entered = undefined;
+}
+
+/** Lays the running callback, and the promise continuations that it sets off, to `cause`. */
+export function enter(cause: Cause): void {
+  if (!isActing()) return;
+  entered = cause;
+  if (turnsLeft <= 0) later(countDown);
+  turnsLeft = MICROTASK_TURNS;
+}
+
+export const timesTaken = (cause: Cause, step: string): number => cause.steps.filter((one) => one === step).length;
+
+export const extend = (cause: Cause, step: string, delay = 0): Cause => ({
+  action: cause.action,
+  steps: [...cause.steps.slice(-15), step],
+  delay: cause.delay + delay,
+});
+
+export function beginAction(): void {
+  root = { action: root.action + 1, steps: [], delay: 0 };
+  endsAt = now() + LONGEST_ACTION_MS;
+  pendingWork.clear();
+}
+
+export function endAction(): void {
+  endsAt = 0;
+  pendingWork.clear();
+}

@@ -1,0 +1,22 @@
+/**
+ * Our driver runs in an isolated world, out of the page's reach, and so cannot see the page's listeners or timers.
+ * The hooks in the page's own world can, and answer its questions through synchronous DOM events.
+ */
+export const ASK = 'errand:ask';
+export const ANSWER = 'errand:answer';
+/** Hands the console's `getEventListeners` to hooks that arrived after the page had loaded. */
+export const ADOPT = 'errand:adopt';
+
+export type Question = 'traits' | 'begin' | 'end' | 'work' | 'background';
+
+/** The bits of an answer to `traits`. */
+export const TRAIT = { click: 1, drop: 2, hover: 4, closedRoot: 8 } as const;
+
+/** The bits of an answer to `work`. */
+export const WORK = { timer: 1, request: 2, animation: 4, copied: 8 } as const;
+
+/** Runs `listen` now, and again after each `document.open()`, which removes the window's listeners. */
+export function keepListening(listen: () => void): void {
+  listen();
+  new MutationObserver(listen).observe(document, { childList: true });
+}

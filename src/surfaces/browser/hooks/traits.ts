@@ -1,0 +1,76 @@
+import { TRAIT } from './channel.ts';
+import { intercept } from './intercept.ts';
+
+const TRAIT_OF_EVENT = new Map<unknown, number>([
+  ['click', TRAIT.click],
+  ['dblclick', TRAIT.click],
+  ['mousedown', TRAIT.click],
+  ['mouseup', TRAIT.click],
+  ['pointerdown', TRAIT.click],
+  ['pointerup', TRAIT.click],
+  ['drop', TRAIT.drop],
+  ['mouseenter', TRAIT.hover],
+  ['mouseover', TRAIT.hover],
+]);
+
+interface Listener {
+  type: unknown;
+  callback: unknown;
+}
+
+interface JQuery {
+  _data?(target: unknown, key: 'events'): Record<string, { selector?: string }[] | undefined> | undefined;
+}
+
+const listeners = new WeakMap<object, Listener[]>();
+const closedHosts = new WeakSet<object>();
+
+function remember(target: unknown, type: unknown, callback: unknown): void {
+  if (!TRAIT_OF_EVENT.has(type) || !(target instanceof Element)) return;
+  forget(target, type, callback);
+  listeners.set(target, [...(listeners.get(target) ?? []), { type, callback }]);
+}
+
+function forget(target: object, type: unknown, callback: unknown): void {
+  const rest = listeners.get(target)?.filter((one) => one.type !== type || one.callback !== callback);
+  if (rest) listeners.set(target, rest);
+}
+
+/** Whether all that listens here is jQuery passing clicks on to descendants. */
+function onlyDelegates(element: Element): boolean {
+  const clicks = (window as { jQuery?: JQuery }).jQuery?._data?.(element, 'events')?.click;
+  return Boolean(clicks?.length && clicks.every((handler) => handler.selector));
+}
+
+export function traitsOf(element: HTMLElement): number {
+  let traits = 0;
+  for (const { type } of listeners.get(element) ?? []) traits |= TRAIT_OF_EVENT.get(type) ?? 0;
+  if (traits & TRAIT.click && onlyDelegates(element)) traits &= ~TRAIT.click;
+  if (element.onclick || element.onmousedown || element.onmouseup || element.onpointerdown) traits |= TRAIT.click;
+  if (element.ondrop) traits |= TRAIT.drop;
+  if (element.onmouseenter || element.onmouseover) traits |= TRAIT.hover;
+  return closedHosts.has(element) ? traits | TRAIT.closedRoot : traits;
+}
+
+export function adoptListeners(list: (target: Element) => Record<string, { listener: unknown }[]>): void {
+  for (const element of document.querySelectorAll('*')) {
+    for (const [type, found] of Object.entries(list(element))) remember(element, type, found[0]?.listener);
+  }
+}
+
+export function watchTraits(onShadowRoot: (root: ShadowRoot) => void): void {
+  intercept(EventTarget.prototype, 'addEventListener', (call, args, self) => {
+    remember(self, args[0], args[1]);
+    return call(...args);
+  });
+  intercept<object>(EventTarget.prototype, 'removeEventListener', (call, args, self) => {
+    forget(self, args[0], args[1]);
+    return call(...args);
+  });
+  intercept<Element>(Element.prototype, 'attachShadow', (call, args, self) => {
+    const root = call(...args) as ShadowRoot;
+    if (root.mode === 'closed') closedHosts.add(self);
+    onShadowRoot(root);
+    return root;
+  });
+}

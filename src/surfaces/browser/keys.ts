@@ -1,0 +1,143 @@
+import type { Protocol } from 'devtools-protocol';
+
+type KeyEvent = Protocol.Input.DispatchKeyEventRequest;
+
+interface Key {
+  key: string;
+  code: string;
+  keyCode: number;
+  text?: string;
+  shifted?: boolean;
+}
+
+const KEY_CODES: Record<string, number> = {
+  Backspace: 8,
+  Tab: 9,
+  Enter: 13,
+  Shift: 16,
+  Control: 17,
+  Alt: 18,
+  Escape: 27,
+  PageUp: 33,
+  PageDown: 34,
+  End: 35,
+  Home: 36,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
+  Insert: 45,
+  Delete: 46,
+  Meta: 91,
+  ContextMenu: 93,
+  ...Object.fromEntries(Array.from({ length: 12 }, (_, index) => [`F${index + 1}`, 112 + index])),
+};
+
+const ALIASES: Record<string, string> = {
+  ctrl: 'Control',
+  cmd: 'Meta',
+  command: 'Meta',
+  option: 'Alt',
+  return: 'Enter',
+  '\n': 'Enter',
+  esc: 'Escape',
+  del: 'Delete',
+  up: 'ArrowUp',
+  down: 'ArrowDown',
+  left: 'ArrowLeft',
+  right: 'ArrowRight',
+  space: ' ',
+  plus: '+',
+};
+
+/** The keys of a US keyboard that are not letters: the plain and the shifted character, the code and the key code. */
+const SIGNS: [string, string, number][] = [
+  ...[...')!@#$%^&*('].map((sign, digit): [string, string, number] => [`${digit}${sign}`, `Digit${digit}`, 48 + digit]),
+  [' ', 'Space', 32],
+  [';:', 'Semicolon', 186],
+  ['=+', 'Equal', 187],
+  [',<', 'Comma', 188],
+  ['-_', 'Minus', 189],
+  ['.>', 'Period', 190],
+  ['/?', 'Slash', 191],
+  ['`~', 'Backquote', 192],
+  ['[{', 'BracketLeft', 219],
+  ['\\|', 'Backslash', 220],
+  [']}', 'BracketRight', 221],
+  ['\'"', 'Quote', 222],
+];
+
+const MODIFIER_BITS: Record<string, number> = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
+const SHIFT = 8;
+const SHORTCUT = 2 | 4;
+
+/** Named outright, as the keys that trigger them differ by platform. */
+const EDITING_COMMANDS: Record<string, string> = {
+  a: 'selectAll',
+  c: 'copy',
+  x: 'cut',
+  v: 'paste',
+  z: 'undo',
+  y: 'redo',
+};
+
+function characterKey(text: string): Key {
+  const upper = text.toUpperCase();
+  if (/^[a-z]$/i.test(text))
+    return { key: text, text, code: `Key${upper}`, keyCode: upper.charCodeAt(0), shifted: text === upper };
+  const [signs = '', code = '', keyCode = 0] = SIGNS.find(([both]) => both.includes(text)) ?? [];
+  return { key: text, text, code, keyCode, shifted: signs[1] === text };
+}
+
+function namedKey(name: string): Key | undefined {
+  const plain = name.toLowerCase().replace(/(?<=\w)[ _-](?=\w)/g, '');
+  const key =
+    (Object.hasOwn(ALIASES, plain) ? ALIASES[plain] : undefined) ??
+    Object.keys(KEY_CODES).find((one) => one.toLowerCase() === plain) ??
+    name;
+  const keyCode = Object.hasOwn(KEY_CODES, key) ? KEY_CODES[key] : undefined;
+  if (!keyCode) return key.length === 1 ? characterKey(key) : undefined;
+  return { key, keyCode, code: key in MODIFIER_BITS ? `${key}Left` : key, ...(key === 'Enter' && { text: '\r' }) };
+}
+
+function stroke({ key, code, keyCode, text, shifted }: Key, held: number): [down: KeyEvent, up: KeyEvent] {
+  const base = { key, code, windowsVirtualKeyCode: keyCode, modifiers: held | (shifted && !held ? SHIFT : 0) };
+  const typed = held & ~SHIFT && key !== 'Enter' ? undefined : held === SHIFT ? text?.toUpperCase() : text;
+  const command = held & SHORTCUT && !(held & ~SHORTCUT) ? EDITING_COMMANDS[key.toLowerCase()] : undefined;
+  return [
+    {
+      ...base,
+      type: typed ? 'keyDown' : 'rawKeyDown',
+      ...(typed && { text: typed }),
+      ...(command && { commands: [command] }),
+    },
+    { ...base, type: 'keyUp' },
+  ];
+}
+
+export const characterEvents = (character: string): KeyEvent[] => stroke(characterKey(character), 0);
+
+/** The events for a key or a chord such as `Control+a`; undefined if a part of it is not a key. */
+function chordEvents(chord: string): KeyEvent[] | undefined {
+  const [downs, ups]: [KeyEvent[], KeyEvent[]] = [[], []];
+  let held = 0;
+  for (const name of chord.split(/(?<=[^+])\+(?=.)/)) {
+    const key = namedKey(held & SHORTCUT && name.length === 1 ? name.toLowerCase() : name);
+    if (!key) return undefined;
+    held |= MODIFIER_BITS[key.key] ?? 0;
+    const [down, up] = stroke(key, held);
+    downs.push(down);
+    ups.unshift(key.key in MODIFIER_BITS ? { ...up, modifiers: held & ~(MODIFIER_BITS[key.key] ?? 0) } : up);
+  }
+  return [...downs, ...ups];
+}
+
+/** The events for one chord, or for several with spaces between them. */
+export function keyEvents(keys: string): KeyEvent[] | undefined {
+  const chords = keys
+    .replace(/(?<=\w) *\+ *(?=\S)/g, '+')
+    .trim()
+    .split(/ +/)
+    .map(chordEvents);
+  return chordEvents(keys) ?? (chords.every((events) => events !== undefined) ? chords.flat() : undefined);
+}

@@ -1,0 +1,114 @@
+import { ActionError, ErrandError, errorText } from '../../core/errors.ts';
+import type { Surface } from '../../core/surface.ts';
+import { browserActions } from './actions/browser-actions.ts';
+import { type Browser, ignore, ProtocolError } from './cdp/connection.ts';
+import { withDeadline } from './deadline.ts';
+import { DialogOpened, fault } from './faults.ts';
+import { parseProxy } from './network-rules.ts';
+import { observe } from './observe.ts';
+import type { BrowserSettings } from './settings.ts';
+import { readSignIn, restoreSignIn } from './sign-in.ts';
+import { visit } from './visit.ts';
+import { Workspace } from './workspace.ts';
+
+/** Every wait has a deadline of its own; this one catches a whole browser that has stopped answering. */
+const LAST_RESORT_MS = 150_000;
+const CLOSE_MS = 5000;
+
+const hung = (): ErrandError => new ErrandError('surface', 'The browser has stopped answering. Try again.');
+
+/** Runs the surface's operations one at a time, and cuts one short when its signal aborts. */
+function inTurn(workspace: Workspace): <T>(operation: () => Promise<T>, signal?: AbortSignal) => Promise<T> {
+  let queue: Promise<unknown> = Promise.resolve();
+  return (operation, signal) => {
+    const abort = (): void => {
+      const tab = workspace.tabs.current;
+      if (tab?.loading.isNavigating) tab.stopLoading();
+      tab?.interrupt(signal?.reason);
+    };
+    const result = queue.then(async () => {
+      signal?.throwIfAborted();
+      signal?.addEventListener('abort', abort);
+      try {
+        return await withDeadline(operation(), LAST_RESORT_MS, hung);
+      } catch (error) {
+        if (error instanceof DialogOpened) throw fault('dialog-open');
+        throw error instanceof ProtocolError ? fault('unreadable', { reason: error.message.split('\n')[0] }) : error;
+      } finally {
+        signal?.removeEventListener('abort', abort);
+      }
+    });
+    queue = result.catch(ignore);
+    return result;
+  };
+}
+
+async function evaluate({ tabs }: Workspace, expression: string): Promise<unknown> {
+  const tab = await tabs.ensure();
+  const reply = tab.session.send('Runtime.evaluate', { expression, returnByValue: true, awaitPromise: true });
+  const { result, exceptionDetails } = await tab.answer(reply).catch((error) => {
+    if (error instanceof ErrandError) throw error;
+    const reason =
+      error instanceof DialogOpened
+        ? 'a dialog is open'
+        : error instanceof ActionError
+          ? 'the page does not answer'
+          : errorText(error);
+    throw new ErrandError('input', `The expression could not be evaluated: ${reason}.`, { cause: error });
+  });
+  if (!exceptionDetails) return result.value;
+  const reason = exceptionDetails.exception?.description?.split('\n')[0] ?? exceptionDetails.text;
+  throw new ErrandError('input', `The expression failed in the page: ${reason}`);
+}
+
+/** A surface on a context of its own, or in the user's own browser on their profile. */
+export async function openSurface(browser: Browser, settings: BrowserSettings, home: string): Promise<Surface> {
+  const { root } = browser.connection;
+  const signIn = settings.as === undefined ? undefined : readSignIn(home, settings.as);
+  const proxyServer = parseProxy(settings.proxy)?.server;
+  const context = browser.isBorrowed ? undefined : await root.send('Target.createBrowserContext', { proxyServer });
+  const workspace = new Workspace(browser, context?.browserContextId, settings, home);
+  const { tabs, downloads, evidence } = workspace;
+  const turn = inTurn(workspace);
+  let lastPicture: Uint8Array | undefined;
+
+  async function screenshot(): Promise<Uint8Array> {
+    const tab = await tabs.ensure();
+    // A page that a dialog has stopped draws nothing new.
+    if (tab.dialog && lastPicture) return lastPicture;
+    const { data } = await tab.answer(tab.session.send('Page.captureScreenshot', { optimizeForSpeed: true }));
+    lastPicture = Buffer.from(data, 'base64');
+    return lastPicture;
+  }
+
+  async function close(): Promise<void> {
+    downloads.close();
+    const released = tabs.release().then(() => context && root.send('Target.disposeBrowserContext', context));
+    await withDeadline(released, CLOSE_MS, hung).catch(ignore);
+  }
+
+  try {
+    await withDeadline(Promise.all([downloads.start(), tabs.start()]), LAST_RESORT_MS, hung);
+    if (signIn) await restoreSignIn(signIn, await tabs.ensure());
+  } catch (error) {
+    await close();
+    if (error instanceof ErrandError) throw error;
+    throw new ErrandError('surface', `The browser could not open a page (${errorText(error)}). Try again.`, {
+      cause: error,
+    });
+  }
+  return {
+    name: 'browser',
+    actions: browserActions(workspace).map((action) => ({
+      ...action,
+      run: (args, actionContext) => turn(() => action.run(args, actionContext), actionContext.signal),
+    })),
+    observe: (signal) => turn(() => observe(workspace, signal), signal),
+    screenshot: () => turn(screenshot),
+    visit: (address, signal) => turn(() => visit(workspace, address, signal), signal),
+    evaluate: (expression) => turn(() => evaluate(workspace, expression)),
+    takeEvidence: () => evidence.take(),
+    downloads: () => [...downloads.saved],
+    close,
+  };
+}

@@ -1,0 +1,4 @@
+import { driver } from './driver.ts';
+
+// This world outlives a session in the user's own browser, so the script may run twice.
+if (!Object.hasOwn(globalThis, 'errand')) Object.assign(globalThis, { errand: driver });

@@ -1,0 +1,71 @@
+import type { Screen } from '../../../core/screen.ts';
+import { paints } from './colours.ts';
+import { closest, elementAt, encloses, shorten, squeeze, textPieces, viewport } from './dom.ts';
+import { areaOf, centreOf, holds, type Point, pointsIn } from './geometry.ts';
+import type { Item } from './item.ts';
+import { givenName } from './names.ts';
+import type { Walk } from './walk.ts';
+
+const isRelated = (a: Element, b: Element): boolean => encloses(a, b) || encloses(b, a);
+
+/** Whether something that is drawn lies over the element at this point. A clear pane hides nothing. */
+export function isHiddenAt(element: Element, point: Point): boolean {
+  const hit = elementAt(point);
+  if (!hit || isRelated(element, hit)) return false;
+  const painter = closest(hit, (layer) => encloses(layer, element) || paints(layer));
+  if (painter && !encloses(painter, element))
+    return getComputedStyle(element).pointerEvents !== 'none' || isAbove(painter, element);
+  for (const layer of document.elementsFromPoint(point.x, point.y)) {
+    if (isRelated(element, layer)) return false;
+    if (paints(layer)) return true;
+  }
+  return false;
+}
+
+/** A hit test passes through an element that ignores the pointer, so guess from how the two are placed. */
+function isAbove(painter: Element, element: Element): boolean {
+  const isFixed = (one: Element): boolean => getComputedStyle(one).position === 'fixed';
+  const layer = closest(painter, isFixed);
+  return layer !== undefined && !closest(element, isFixed);
+}
+
+/** Leaves out what other things cover. Only items under a positioned box are hit-tested, as that is slow. */
+export function uncovered({ items, layers }: Walk): Item[] {
+  const isModal = document.querySelector('dialog:modal') !== null;
+  return items.filter((item) => {
+    const { element, box } = item;
+    if (item.kind === 'frame') {
+      const hidden = pointsIn(box).map((point) => isHiddenAt(element, point));
+      item.isPartlyCovered = hidden.includes(true);
+      return hidden.includes(false);
+    }
+    const centre = centreOf(box);
+    const isAtRisk = isModal || layers.some((layer) => holds(layer.box, centre) && !isRelated(layer.element, element));
+    if (!isAtRisk) return true;
+    // The box of text that wraps takes in corners where there is none of it.
+    const points = pointsIn(box).slice(0, item.kind === 'text' ? 3 : 5);
+    return points.some((point) => holds(viewport(), point) && !isHiddenAt(element, point));
+  });
+}
+
+function titleOf(dialog: Element): string {
+  const heading = dialog.querySelector('h1, h2, h3, h4, [role=heading]');
+  return shorten(givenName(dialog).name || squeeze(heading && textPieces(heading, 3).join(' ')), 80);
+}
+
+/** The dialog or overlay that lies in front of the page. */
+export function frontOf(walk: Walk, shown: Item[]): Screen['front'] {
+  const dialog = walk.dialogs.findLast(
+    (one) =>
+      walk.layers.some((layer) => encloses(layer.element, one)) && shown.some((item) => encloses(one, item.element)),
+  );
+  if (dialog) return { kind: 'dialog', text: titleOf(dialog) };
+  const view = viewport();
+  const overlay = walk.layers.findLast(({ element, box }) => {
+    if (areaOf(box) < areaOf(view) * 0.9) return false;
+    const under = walk.items.find((item) => !isRelated(element, item.element));
+    const hit = under && elementAt(centreOf(under.box));
+    return hit ? encloses(element, hit) : false;
+  });
+  return overlay && { kind: 'overlay', text: titleOf(overlay.element) };
+}

@@ -1,0 +1,86 @@
+import type { NodeState, ScreenNode } from '../../../core/screen.ts';
+import { classOf, focusedElement, shorten, squeeze } from './dom.ts';
+import { CHECKABLE_ROLE, isDisabled, isEditor, isTextInput } from './roles.ts';
+
+const MAX_OPTIONS = 25;
+const MAX_VALUE = 600;
+const CHOSEN_CLASS = /(^|[\s_-])(active|selected|checked|current)(\s|$)/;
+
+/** Fields that were once password fields: a "show password" button must not reveal them to a model. */
+const passwords = new WeakSet<Element>();
+
+export function isPassword(element: Element): boolean {
+  if (!(element instanceof HTMLInputElement)) return false;
+  const isMasked = getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none';
+  if (element.type === 'password' || isMasked || /-password/.test(element.autocomplete)) passwords.add(element);
+  return passwords.has(element);
+}
+
+export const isReadOnly = (element: Element): boolean =>
+  (isTextInput(element) && element.readOnly) || element.ariaReadOnly === 'true';
+
+export const takesTyping = (element: Element, role: string | undefined): boolean =>
+  isTextInput(element) || isEditor(element) || role === 'slider' || role === 'spinbutton';
+
+export function fieldValue(element: Element): string {
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(optionText).join(', ');
+  if (isTextInput(element)) return element.value;
+  if (element instanceof HTMLInputElement) return [...(element.files ?? [])].map((file) => file.name).join(', ');
+  if (isEditor(element))
+    return (element as HTMLElement).innerText
+      .replace(/\n+/g, '\n')
+      .replace(/\u00a0/g, ' ')
+      .trim();
+  return element.ariaValueText ?? element.ariaValueNow ?? '';
+}
+
+export const optionText = (option: HTMLOptionElement): string => squeeze(option.label);
+
+export const choosableOptions = (select: HTMLSelectElement): HTMLOptionElement[] =>
+  [...select.options].filter((option) => !option.hidden && !option.matches(':disabled'));
+
+function statesOf(element: Element, role: string): NodeState[] {
+  const input = element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type) ? element : undefined;
+  const checked = input ? String(input.indeterminate ? 'mixed' : input.checked) : element.ariaChecked;
+  const details = element.localName === 'summary' ? element.parentElement : null;
+  const expanded = details ? String(details.hasAttribute('open')) : element.ariaExpanded;
+  const selected = element.ariaSelected ?? element.ariaCurrent;
+  const looksChosen = !CHECKABLE_ROLE.test(role) && !expanded && !element.ariaPressed && !isTextInput(element);
+  const states: NodeState[] = [];
+  if (checked === 'true') states.push('checked');
+  if (checked === 'mixed') states.push('mixed');
+  if (selected ? selected !== 'false' : looksChosen && CHOSEN_CLASS.test(classOf(element))) states.push('selected');
+  if (element.ariaPressed === 'true') states.push('pressed');
+  if (expanded) states.push(expanded === 'true' ? 'expanded' : 'collapsed');
+  if (isDisabled(element)) states.push('disabled');
+  if (isReadOnly(element)) states.push('readonly');
+  if (element.hasAttribute('required') || element.ariaRequired === 'true') states.push('required');
+  if (element.ariaInvalid === 'true' || element.matches(':user-invalid')) states.push('invalid');
+  return states;
+}
+
+function submits(element: Element): boolean {
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLButtonElement) || !element.form) return false;
+  return element.type === 'submit' || element.type === 'image' || isTextInput(element);
+}
+
+/** All about a control but its name. */
+export function describe(element: Element, role: string): ScreenNode {
+  const states = statesOf(element, role);
+  const node: ScreenNode = { role, name: '', states };
+  const value = fieldValue(element);
+  if (isPassword(element)) states.push('password', ...(value ? (['filled'] as const) : []));
+  else if (value) node.value = shorten(value, MAX_VALUE);
+  if (takesTyping(element, role) && !states.includes('disabled') && !states.includes('readonly')) {
+    node.editable = true;
+    if (element.localName === 'textarea' || isEditor(element)) states.push('multiline');
+    if (element === focusedElement()) states.push('focused');
+  }
+  if (submits(element)) node.submits = true;
+  if (element instanceof HTMLSelectElement) {
+    const options = choosableOptions(element).map(optionText).filter(Boolean);
+    node.options = options.slice(0, MAX_OPTIONS).map((option) => shorten(option, 100));
+    if (options.length > MAX_OPTIONS) node.moreOptions = options.length - MAX_OPTIONS;
+  }
+  return node;
+}

@@ -1,0 +1,101 @@
+import { aim, aimThrough, endGuard, guardClick, pointOn } from './aim.ts';
+import { isHiddenAt } from './cover.ts';
+import { closedRoots, closest, nextFrame, pageScroller } from './dom.ts';
+import { approachValue, chooseOption, pickValue, readField, selectContent } from './fields.ts';
+import { areaOf, type Point } from './geometry.ts';
+import { latest, look, resolve } from './look.ts';
+import { inputBehind } from './roles.ts';
+import { axisOf, type Direction, scrollerAround, scrollStep, windowScrolls } from './scrolling.ts';
+import { begin, end, settle } from './settle.ts';
+import { searchVirtualLists } from './virtual-lists.ts';
+
+/** Makes a function of an element into one of its key. `null` means that the element is gone. */
+const keyed =
+  <Args extends unknown[], Result>(act: (element: Element, ...args: Args) => Result) =>
+  (key: number, ...args: Args): { result: Result } | null => {
+    const element = resolve(key);
+    return element ? { result: act(element, ...args) } : null;
+  };
+
+/** What scrolls when no control is named: a pane in a dialog, else the window, else the largest pane. */
+function defaultScroller(direction: Direction): Element | undefined {
+  const axis = axisOf(direction);
+  const hasFront = look({ clip: latest.clip }).front !== undefined;
+  const panes = latest.items
+    .filter((item) => item.node.states?.includes('scrollable') && scrollerAround(item.element, axis) === item.element)
+    .sort((a, b) => areaOf(b.box) - areaOf(a.box));
+  const window = windowScrolls(axis) ? pageScroller() : undefined;
+  return hasFront ? (panes[0]?.element ?? window) : (window ?? panes[0]?.element);
+}
+
+function scroll(scroller: Element | undefined, direction: Direction): 'moved' | 'end' | 'fixed' {
+  if (!scroller) return 'fixed';
+  return scrollStep(scroller, direction) ? 'moved' : 'end';
+}
+
+/** Scrolls to `text` in an item of the latest look. */
+function reveal(index: number, text: string): void {
+  const item = latest.items[index];
+  if (!item) return;
+  item.element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+  if (!item.text) return;
+  const range = document.createRange();
+  range.selectNodeContents(item.text);
+  const at = item.text.data.toLowerCase().indexOf(text.toLowerCase());
+  if (at >= 0) range.setStart(item.text, at);
+  const top = (range.getClientRects()[0]?.top ?? 0) - innerHeight / 2;
+  if (Math.abs(top) > innerHeight / 3) scrollerAround(item.element, 'y')?.scrollBy({ top, behavior: 'instant' });
+}
+
+function fileInputOf(element: Element): Element | undefined {
+  const input = inputBehind(element) ?? element;
+  return input instanceof HTMLInputElement && input.type === 'file' ? input : undefined;
+}
+
+/** All that Node may ask of a document. Arguments and results are JSON, but for the `handles`. */
+export const driver = {
+  look,
+  begin,
+  settle,
+  end,
+  nextFrame,
+  aim,
+  aimThrough,
+  guardClick,
+  endGuard,
+  reveal,
+  searchVirtualLists,
+  isInView: keyed((element) => pointOn(element, false) !== undefined),
+  readField: keyed(readField),
+  selectContent: keyed(selectContent),
+  pickValue: keyed(pickValue),
+  approachValue: keyed(approachValue),
+  chooseOption: keyed(chooseOption),
+  focus: keyed((element) => {
+    const focusable = closest(
+      inputBehind(element) ?? element,
+      (one) =>
+        one.matches('[tabindex]') || (one as HTMLElement).tabIndex >= 0 || (one as HTMLElement).isContentEditable,
+    );
+    (focusable as HTMLElement | undefined)?.focus();
+    return focusable?.matches(':focus') ?? false;
+  }),
+  hiddenAt: keyed((frame, points: Point[]) => points.map((point) => isHiddenAt(frame, point))),
+  scrollPage: (direction: Direction) => scroll(defaultScroller(direction), direction),
+  scrollAround: keyed((element, direction: Direction) => scroll(scrollerAround(element, axisOf(direction)), direction)),
+  handles: {
+    element: resolve,
+    sealed: (index: number) => {
+      const host = latest.sealed[index];
+      if (host) closedRoots.set(host, null);
+      return host;
+    },
+    fileInput: (key: number) => {
+      const element = resolve(key);
+      return element && fileInputOf(element);
+    },
+  },
+  unseal: (root: ShadowRoot) => void closedRoots.set(root.host, root),
+};
+
+export type Driver = typeof driver;

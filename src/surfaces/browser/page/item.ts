@@ -1,0 +1,25 @@
+import type { ScreenNode } from '../../../core/screen.ts';
+import type { Box } from './geometry.ts';
+
+/** A piece of text, a control or a frame, as the walk finds it. */
+export interface Item {
+  kind: 'text' | 'control' | 'frame';
+  node: ScreenNode;
+  /** A text's parent, or what to click for a control. */
+  element: Element;
+  /** The part that is in view. */
+  box: Box;
+  /** Items with the same number are in one run of inline content. */
+  flow: number;
+  /** The table row, and the cell of it, that holds the item. */
+  row?: Element | undefined;
+  cell?: Element | undefined;
+  /** The text node, for a piece of text. */
+  text?: Text;
+  /** The elements whose text is this control's name. */
+  labels?: Element[];
+  /** A scroll area or drop zone: what it holds follows it as items of their own. */
+  isArea?: boolean;
+  /** A frame that something lies over in part. */
+  isPartlyCovered?: boolean;
+}

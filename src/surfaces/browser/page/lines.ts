@@ -1,0 +1,55 @@
+import type { ScreenNode } from '../../../core/screen.ts';
+import { squeeze } from './dom.ts';
+import { heightOf, onOneLine } from './geometry.ts';
+import type { Item } from './item.ts';
+
+/** Two pieces that touch form one word. */
+const touches = (a: Item, b: Item): boolean =>
+  a.flow === b.flow && (!onOneLine(a.box, b.box) ? Boolean(a.text && b.text) : b.box.left - a.box.right < 2);
+
+export const joinText = (items: Item[]): string =>
+  items
+    .map((item, index) => {
+      const before = items[index - 1];
+      return (before && !touches(before, item) ? ' ' : '') + item.node.name;
+    })
+    .join('');
+
+function joinOf(before: Item, item: Item): ScreenNode['join'] {
+  if (before.isArea || item.isArea || before.kind === 'frame' || item.kind === 'frame') return undefined;
+  if (item.row && item.row === before.row) return item.cell === before.cell ? 'inline' : 'cell';
+  if (before.node.options || item.node.role === 'heading') return undefined;
+  const isBeside = onOneLine(before.box, item.box);
+  if (item.flow === before.flow) {
+    const isRunningText = before.kind === 'text' || item.kind === 'text';
+    return isBeside || isRunningText ? 'inline' : undefined;
+  }
+  const areLines = Math.max(heightOf(before.box), heightOf(item.box)) < 60;
+  return isBeside && areLines && !item.row && item.box.left >= before.box.left ? 'cell' : undefined;
+}
+
+/** Merges the pieces of each run of text, and marks which items share a line. */
+export function intoLines(items: Item[]): Item[] {
+  const merged: Item[] = [];
+  let before: Item | undefined;
+  for (const item of items) {
+    const last = merged.at(-1);
+    const continues = item.kind === 'text' && before?.kind === 'text' && before.flow === item.flow;
+    if (
+      last &&
+      before &&
+      continues &&
+      before.node.role === item.node.role &&
+      before.node.ambient === item.node.ambient
+    ) {
+      last.node.name += (touches(before, item) ? '' : ' ') + item.node.name;
+    } else {
+      const join = before && joinOf(before, item);
+      if (join) item.node.join = join;
+      merged.push(item);
+    }
+    before = item;
+  }
+  for (const item of merged) if (item.kind === 'text') item.node.name = squeeze(item.node.name);
+  return merged;
+}

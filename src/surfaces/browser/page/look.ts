@@ -1,0 +1,123 @@
+import type { Screen, ScreenNode } from '../../../core/screen.ts';
+import { watchChanges } from './ambient.ts';
+import { frontOf, uncovered } from './cover.ts';
+import { closest, elementAt, encloses, pageScroller, shadowOf, viewport } from './dom.ts';
+import { contentBoxOf, type FramePlace } from './frames.ts';
+import { areaOf, type Box, heightOf, intersect, isVisibleSize, pointsIn, widthOf } from './geometry.ts';
+import { elementWith, keysFor } from './identity.ts';
+import type { Item } from './item.ts';
+import { intoLines } from './lines.ts';
+import { nameControls } from './nearby-names.ts';
+import { rootScope, wholePage } from './scope.ts';
+import { roomAround, windowScrolls } from './scrolling.ts';
+import { Walk } from './walk.ts';
+
+/** How many elements out of view are searched for one that is pinned in view. */
+const STRAY_SEARCH = 400;
+
+export interface SeenNode extends ScreenNode {
+  /** A control's or a frame's key in this document. */
+  key?: number;
+  frame?: FramePlace & { clip: Box; isPartlyCovered: boolean };
+}
+
+export interface Seen extends Pick<Screen, 'title' | 'front' | 'above' | 'below'> {
+  nodes: SeenNode[];
+  /** How many elements may hide a closed shadow root. Hand those over and look again. */
+  sealed: number;
+  unvisited: number;
+  scrollsSideways: boolean;
+}
+
+/** What the latest look found. */
+export const latest = {
+  items: [] as Item[],
+  sealed: [] as Element[],
+  shadowRoots: [] as ShadowRoot[],
+  clip: undefined as Box | undefined,
+};
+
+/** Elements that are drawn in view although an ancestor is not: pinned bars, pop-ups and dialogs. */
+function straysOf(skipped: Element[], view: Box): Element[] {
+  const strays: Element[] = [];
+  const queue = [...skipped];
+  let budget = STRAY_SEARCH;
+  for (const parent of queue) {
+    for (
+      let child = (shadowOf(parent) ?? parent).firstElementChild;
+      child && budget > 0;
+      child = child.nextElementSibling
+    ) {
+      budget--;
+      if (isVisibleSize(intersect(child.getBoundingClientRect(), view))) strays.push(child);
+      else queue.push(child);
+    }
+  }
+  if (budget <= 0) {
+    const roots = new Set(skipped);
+    const isFixed = (element: Element): boolean => getComputedStyle(element).position === 'fixed';
+    for (const point of pointsIn(view)) {
+      const pinned = closest(elementAt(point), isFixed);
+      const isNew = pinned && !strays.some((stray) => encloses(stray, pinned));
+      if (isNew && closest(pinned, (element) => roots.has(element))) strays.push(pinned);
+    }
+  }
+  return strays.filter(
+    (stray) =>
+      /fixed|absolute/.test(getComputedStyle(stray).position) && stray.checkVisibility({ opacityProperty: true }),
+  );
+}
+
+function seenNode(item: Item, key: number | undefined): SeenNode {
+  const { box, node } = item;
+  const seen: SeenNode = node;
+  if (!node.states?.length) delete node.states;
+  const [x, y] = [Math.round(box.left), Math.round(box.top)];
+  seen.bounds = { x, y, width: Math.round(widthOf(box)), height: Math.round(heightOf(box)) };
+  if (key !== undefined) seen.key = key;
+  if (item.kind === 'frame')
+    seen.frame = { ...contentBoxOf(item.element), clip: box, isPartlyCovered: !!item.isPartlyCovered };
+  return seen;
+}
+
+/** The page, or in an app whose window stays still, the pane that fills it. */
+export function mainScroller(): Element {
+  const panes = latest.items.filter((item) => item.node.states?.includes('scrollable'));
+  const [largest] = panes.sort((a, b) => areaOf(b.box) - areaOf(a.box));
+  const fills = largest && areaOf(largest.box) > areaOf(viewport()) * 0.4;
+  return fills && !windowScrolls('y') ? largest.element : pageScroller();
+}
+
+/** What shows in this document: inside `clip` for a frame, or with `whole`, wherever it is scrolled to. */
+export function look({ clip, whole = false }: { clip?: Box | undefined; whole?: boolean }): Seen {
+  const view = whole ? wholePage() : intersect(viewport(), clip ?? viewport());
+  const walk = new Walk();
+  const scope = rootScope(view, whole);
+  if (document.documentElement) walk.visit(document.documentElement, scope);
+  if (!whole) for (const stray of straysOf(walk.skipped, view)) walk.visit(stray, scope);
+  for (const root of [document, ...walk.shadowRoots]) watchChanges(root);
+  const shown = whole ? walk.items : uncovered(walk);
+  const front = whole ? undefined : frontOf(walk, shown);
+  const items = intoLines(nameControls(shown));
+  if (clip && windowScrolls('y')) {
+    const node: ScreenNode = { role: 'document', name: document.title, states: ['scrollable'] };
+    items.unshift({ kind: 'control', isArea: true, element: pageScroller(), box: view, flow: -1, node });
+  }
+  Object.assign(latest, { items, sealed: walk.sealed, shadowRoots: walk.shadowRoots }, whole ? {} : { clip });
+  const keys = keysFor(whole ? items.map((item) => (item.kind === 'frame' ? item : { ...item, kind: 'text' })) : items);
+  return {
+    title: document.title,
+    nodes: items.map((item, index) => seenNode(item, keys[index])),
+    ...(front && { front }),
+    ...(document.documentElement && roomAround(mainScroller())),
+    sealed: walk.sealed.length,
+    unvisited: walk.unvisited,
+    scrollsSideways: windowScrolls('x'),
+  };
+}
+
+/** The control with this key, or the one that was drawn again exactly in its place. */
+export function resolve(key: number): Element | undefined {
+  if (!elementWith(key)) look({ clip: latest.clip });
+  return elementWith(key);
+}

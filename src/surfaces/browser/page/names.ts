@@ -1,0 +1,116 @@
+import { childrenOf, classOf, hasWords, squeeze, textPieces } from './dom.ts';
+
+const ICON_CLASS =
+  /(?:^|\s)(?:fa|bi|mdi|ion|ti|ri|pi|la|lucide|octicon|codicon|(?:[\w-]*[-_])?(?:glyph)?icon)[-_]+([a-z][\w-]*)/gi;
+const ICON_STYLE =
+  /^(solid|regular|light|brands|fw|lg|sm|xs|md|xl|spin|only|left-align|white|button|btn|wrapper|container)$/;
+const FILLER_WORD =
+  /^(btn|button|icon|img|image|ui|js|el|ng|is|has|input|field|form|control|wrapper|container|default|primary|secondary|pull|left|right|flat|xs|sm|md|lg|col|o|txt|active|hide|state|corner|all|widget)$/;
+const TOOLTIPS = ['title', 'data-original-title', 'data-bs-original-title', 'data-tooltip', 'data-title', 'alt'];
+
+/** `firstName`, `first_name` and `first-name` as words. Generated names, such as `x7f3a`, give none. */
+function wordsOf(identifier: string | null | undefined, keep: (word: string) => boolean = () => true): string {
+  const words = (identifier ?? '')
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^\p{L}\d]+/u);
+  const kept = words.filter((word) => /^(\p{L}+\d{0,2}|\d{1,2})$/u.test(word) && keep(word));
+  return kept.some((word) => word.length > 1) ? [...new Set(kept)].slice(0, 4).join(' ') : '';
+}
+
+const telling = (identifier: string | null): string => wordsOf(identifier, (word) => !FILLER_WORD.test(word));
+
+const fileWords = (address: string | null | undefined): string =>
+  !address || address.includes('data:') ? '' : telling(/([^/"]+)\.\w{3,4}(?:[?#"]|$)/.exec(address)?.[1] ?? '');
+
+function labelText(node: Node, control: Element): string {
+  if (node instanceof Text) return node.data;
+  if (!(node instanceof Element) || node === control || /^(select|textarea|script|style)$/.test(node.localName))
+    return '';
+  const { display } = getComputedStyle(node);
+  if (display === 'none') return '';
+  const text = childrenOf(node)
+    .map((child) => labelText(child, control))
+    .join('');
+  return display === 'inline' ? text : ` ${text} `;
+}
+
+/** The name that the page's author gave, and the elements that show it. */
+export function givenName(element: Element): { name: string; labels: Element[] } {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  const ids = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
+  const referenced = ids.flatMap((id) => root.getElementById?.(id) ?? []);
+  const referencedName = squeeze(
+    referenced.map((label) => labelText(label, element).trim() || textPieces(label, 4).join(' ')).join(' '),
+  );
+  if (referencedName) return { name: referencedName, labels: referenced };
+  const labels = [...((element as HTMLInputElement).labels ?? [])];
+  const name =
+    squeeze(element.getAttribute('aria-label')) || squeeze(labels.map((one) => labelText(one, element)).join(' '));
+  return { name, labels };
+}
+
+export function tooltipOf(element: Element): string {
+  for (const attribute of TOOLTIPS) {
+    const text = squeeze(element.getAttribute(attribute));
+    if (text) return text;
+  }
+  return '';
+}
+
+function iconWords(element: Element): string {
+  for (const [, name = ''] of classOf(element).matchAll(ICON_CLASS)) {
+    if (!ICON_STYLE.test(name)) return wordsOf(name, (word) => word !== 'o');
+  }
+  if (element.localName === 'use') return telling(element.getAttribute('href')?.replace(/.*#/, '') ?? '');
+  if (element.localName.includes('icon')) return wordsOf(element.getAttribute('name') ?? element.getAttribute('icon'));
+  return wordsOf(element.getAttribute('data-icon')) || fileWords(element.getAttribute('src'));
+}
+
+function drawnWords(element: Element): string {
+  const style = getComputedStyle(element);
+  const picture = fileWords(style.content) || fileWords(style.backgroundImage);
+  const generated = ['::before', '::after'].map(
+    (part) => /^"(.*)"$/.exec(getComputedStyle(element, part).content)?.[1],
+  );
+  const text = squeeze(generated.join(''));
+  return picture || (hasWords(text) ? text : '');
+}
+
+function partsOf(element: Element, parts: Element[] = []): Element[] {
+  parts.push(element);
+  for (const child of childrenOf(element)) if (child instanceof Element && parts.length < 8) partsOf(child, parts);
+  return parts;
+}
+
+/** A name for a control that shows no words: from what screen readers are told, or from its icon. */
+export function iconName(element: Element): string {
+  const parts = partsOf(element);
+  const firstOf = (read: (part: Element) => string): string => {
+    for (const part of parts) {
+      const name = read(part);
+      if (name) return name;
+    }
+    return '';
+  };
+  const unseen = textPieces(element, 2).join(' ');
+  return (
+    firstOf((part) => squeeze(part.getAttribute('aria-label')) || tooltipOf(part)) ||
+    (hasWords(unseen) && unseen.length <= 40 ? unseen : '') ||
+    firstOf(iconWords) ||
+    drawnWords(element)
+  );
+}
+
+/** The last resort: what the page's code calls the element. */
+export function codeName(element: Element): string {
+  const data = [...element.attributes].find(({ name }) => /^data-(action|value|name|label|colou?r|testid)$/.test(name));
+  return (
+    telling(element.getAttribute('name')) ||
+    wordsOf(data?.value) ||
+    telling(element.id) ||
+    telling(classOf(element)) ||
+    fileWords(element.getAttribute('href')) ||
+    (element instanceof SVGElement ? squeeze(`${element.getAttribute('fill') ?? ''} ${element.localName}`) : '')
+  );
+}

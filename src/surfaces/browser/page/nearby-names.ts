@@ -1,0 +1,105 @@
+import { MAX_NAME } from './controls.ts';
+import { hasWords, shorten, squeeze, textPieces } from './dom.ts';
+import { heightOf, onOneLine } from './geometry.ts';
+import type { Item } from './item.ts';
+import { joinText } from './lines.ts';
+import { codeName, iconName, tooltipOf } from './names.ts';
+import { CHECKABLE_ROLE, FIELD_ROLE, itemOf } from './roles.ts';
+
+const MAX_LABEL = 40;
+const FORMATS: Record<string, string> = {
+  date: 'YYYY-MM-DD',
+  time: 'HH:MM',
+  month: 'YYYY-MM',
+  week: 'YYYY-Www',
+  'datetime-local': 'YYYY-MM-DDTHH:MM',
+};
+
+/** The run of text next to item `index`, on the side of `step`. */
+function textBeside(items: Item[], index: number, step: 1 | -1): Item[] {
+  const run: Item[] = [];
+  for (let at = index + step; ; at += step) {
+    const item = items[at];
+    if (item?.kind !== 'text' || (run[0] && run[0].flow !== item.flow)) break;
+    run.push(item);
+  }
+  return step === 1 ? run : run.reverse();
+}
+
+function labelFrom(run: Item[]): string {
+  const text = squeeze(joinText(run));
+  const isLabel = hasWords(text) && (text.length <= MAX_LABEL ? !/\s\S+\s.*[.!]$/.test(text) : /[:?]$/.test(text));
+  return isLabel && text.length <= MAX_NAME ? text : '';
+}
+
+/** The text that a person would take for the control's label. */
+function nearbyLabel(items: Item[], index: number, control: Item, taken: Set<Item>): Item[] | undefined {
+  const fits = (run: Item[], isPlaced: (label: Item) => boolean): Item[] | undefined =>
+    labelFrom(run) && run.some(isPlaced) && !run.some((item) => taken.has(item)) ? run : undefined;
+  const isBeside = (label: Item): boolean => onOneLine(label.box, control.box);
+  const isAbove = ({ box }: Item): boolean =>
+    Math.abs(control.box.top - box.bottom) < heightOf(box) * 2 && box.left < control.box.right;
+  const [before, after] = [textBeside(items, index, -1), textBeside(items, index, 1)];
+  if (CHECKABLE_ROLE.test(control.node.role)) return fits(after, isBeside) ?? fits(before, isBeside);
+  if (control.isArea) return fits(before, isAbove);
+  const isLabelElement = (label: Item): boolean => label.element.closest('label') !== null;
+  const hasPlaceholder = control.element.hasAttribute('placeholder');
+  return (
+    fits(before, isBeside) ??
+    fits(before, (label) => isAbove(label) && !control.row && (!hasPlaceholder || isLabelElement(label))) ??
+    fits(after, (label) => isBeside(label) && isLabelElement(label))
+  );
+}
+
+function rowName({ element }: Item): string {
+  const item = itemOf(element);
+  const row = item ? textPieces(item, 3).find(hasWords) : undefined;
+  const cell = element.closest('td');
+  const header = cell?.closest('table')?.tHead?.rows[0]?.cells[cell.cellIndex];
+  return shorten(squeeze(`${row ?? ''} ${header ? textPieces(header, 1).join('') : ''}`), MAX_LABEL);
+}
+
+function nameByPlace(items: Item[], index: number, control: Item, taken: Set<Item>): string {
+  const { element, node } = control;
+  const isField = FIELD_ROLE.test(node.role) || CHECKABLE_ROLE.test(node.role) || element.localName === 'input';
+  if (control.isArea) {
+    const first = items[index + 1];
+    if (first?.node.role === 'heading') return first.node.name.trim();
+  } else if (!isField) return codeName(element) || rowName(control);
+  const label = nearbyLabel(items, index, control, taken);
+  if (label) {
+    for (const item of label) if (item.node.role !== 'heading' && !control.isArea && !item.row) taken.add(item);
+    return labelFrom(label).replace(/\s*:$/, '');
+  }
+  const hint =
+    element.getAttribute('placeholder') ?? element.getAttribute('data-placeholder') ?? element.ariaPlaceholder;
+  if (control.isArea) return codeName(element);
+  return (
+    squeeze(hint) ||
+    tooltipOf(element) ||
+    (control.row || CHECKABLE_ROLE.test(node.role) ? rowName(control) : '') ||
+    codeName(element) ||
+    (element.localName === 'input' ? '' : iconName(element))
+  );
+}
+
+/** Names the controls that have no name yet, and drops the text that now stands in a control's name. */
+export function nameControls(items: Item[]): Item[] {
+  const taken = new Set<Item>();
+  const named = new Map<Element, string>();
+  for (const { labels = [], node } of items) for (const label of labels) named.set(label, node.name);
+  for (const item of items) {
+    if (item.kind !== 'text' || item.node.role === 'heading' || !named.size) continue;
+    for (let element: Element | null = item.element, up = 0; element && up < 4; up++) {
+      if (named.get(element)?.includes(squeeze(item.node.name))) taken.add(item);
+      element = element.parentElement ?? (element.getRootNode() as ShadowRoot).host;
+    }
+  }
+  items.forEach((item, index) => {
+    if (item.kind !== 'control') return;
+    item.node.name ||= shorten(nameByPlace(items, index, item, taken), MAX_NAME);
+    const format = item.element instanceof HTMLInputElement && !item.node.value && FORMATS[item.element.type];
+    if (format) item.node.name ||= format;
+  });
+  return items.filter((item) => !taken.has(item));
+}

@@ -1,0 +1,212 @@
+import { TRAIT } from '../hooks/channel.ts';
+import { isAmbient, isAmbientText } from './ambient.ts';
+import { ask } from './ask.ts';
+import { Contrast } from './colours.ts';
+import { areaItem, clickableItems, type Hints, widgetItems } from './controls.ts';
+import { childrenOf, classOf, closedRoots, shadowOf, squeeze } from './dom.ts';
+import { type Box, centreOf, heightOf, intersect, isVisibleSize, widthOf } from './geometry.ts';
+import type { Item } from './item.ts';
+import { explicitRole, inputBehind, isDraggable, isEditor, labelInPlaceOf, widgetRole } from './roles.ts';
+import { clipInside, clipOf, inReadingOrder, type Scope, visibleText } from './scope.ts';
+import { canScroll } from './scrolling.ts';
+
+const SKIPPED = /^(script|style|head|template|noscript|defs|option|datalist|title|desc)$/;
+const CHILDLESS = /^(input|select|textarea|img|canvas|video|audio|progress|meter)$/;
+const DEADLINE_MS = 3000;
+const MAX_DEPTH = 400;
+
+const arrivedLate = document.readyState !== 'loading';
+
+/** One pass over what is drawn inside a box. */
+export class Walk {
+  readonly items: Item[] = [];
+  /** Positioned boxes, which may lie over others. */
+  readonly layers: { element: Element; box: Box }[] = [];
+  readonly dialogs: Element[] = [];
+  readonly shadowRoots: ShadowRoot[] = [];
+  /** Elements that may have a closed shadow root that we do not hold yet. */
+  readonly sealed: Element[] = [];
+  /** Elements out of view, whose descendants were not visited. */
+  readonly skipped: Element[] = [];
+  /** How many elements were left when time ran out. */
+  unvisited = 0;
+  readonly #contrast = new Contrast();
+  readonly #endsAt = performance.now() + DEADLINE_MS;
+  #flow = 0;
+  #visits = 0;
+
+  visit(element: Element, outer: Scope): void {
+    const tag = element.localName;
+    if (SKIPPED.test(tag)) return;
+    if (this.unvisited || outer.depth > MAX_DEPTH || (++this.#visits % 256 === 0 && performance.now() > this.#endsAt)) {
+      if (outer.depth <= MAX_DEPTH) this.unvisited++;
+      return;
+    }
+    if (tag === 'br') return void this.#flow++;
+    const rect = element.getBoundingClientRect();
+    if (isOutOfView(element, rect, outer.view)) {
+      if (element.firstElementChild || element.shadowRoot) this.skipped.push(element);
+      return;
+    }
+    const style = getComputedStyle(element);
+    const { display, position } = style;
+    if (display === 'none' || (Number(style.opacity) < 0.05 && !isDrawnByOthers(element))) return;
+    const clip = clipOf(element, style, position, rect, outer);
+    const box = intersect(rect, clip);
+    const isShown = style.visibility === 'visible' && isVisibleSize(box);
+    const breaksFlow = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
+    if (breaksFlow) this.#flow++;
+    if (isShown && position !== 'static' && (position !== 'relative' || style.zIndex !== 'auto')) {
+      this.layers.push({ element, box });
+    }
+    const scope = { ...outer, depth: outer.depth + 1 };
+    const overflows = display !== 'inline' && display !== 'contents' && style.overflow !== 'visible';
+    clipInside(scope, element, overflows ? style : undefined, position, rect, clip);
+    this.#visitBox(element, tag, style, isShown ? box : undefined, overflows, outer, scope);
+    if (breaksFlow) this.#flow++;
+  }
+
+  #visitBox(
+    element: Element,
+    tag: string,
+    style: CSSStyleDeclaration,
+    box: Box | undefined,
+    overflows: boolean,
+    outer: Scope,
+    scope: Scope,
+  ): void {
+    const explicit = explicitRole(element);
+    const isCell = tag === 'td' || tag === 'th' || /^(\w*cell|\w+header)$/.test(explicit);
+    if (tag === 'tr' || explicit === 'row') scope.row = box && heightOf(box) < 200 ? element : undefined;
+    if (isCell) scope.cell = element;
+    if (/^h[1-6]$/.test(tag) || explicit === 'heading') scope.heading = Number(element.ariaLevel ?? tag[1]) || 2;
+    if (box && (tag === 'dialog' || explicit.endsWith('dialog'))) this.dialogs.push(element);
+    scope.ambient ||= isAmbient(element);
+    scope.cursor = style.cursor;
+    const place = box && { element, box, flow: this.#flow, row: scope.row, cell: scope.cell };
+    if (tag === 'iframe' || tag === 'frame') {
+      if (place) this.items.push({ ...place, kind: 'frame', node: { role: 'document', name: '' } });
+      return;
+    }
+
+    const source = (tag === 'label' && inputBehind(element)) || element;
+    const isDecoration = outer.inWidget && (explicit === 'presentation' || explicit === 'none');
+    const role = isDecoration ? undefined : widgetRole(source);
+    const isPlain = !role && !outer.inWidget && tag !== 'body' && tag !== 'html';
+    const traits = (box && isPlain) || tag.includes('-') ? ask('traits', element) : 0;
+    if (mayBeSealed(element, tag, traits)) this.sealed.push(element);
+    const hints = box && isPlain ? hintsOf(element, tag, traits, outer, scope) : undefined;
+    scope.inWidget ||= Boolean(role) && role !== 'treeitem' && role !== 'combobox';
+    scope.delegated = Boolean(hints && (hints.pointer || hints.traits & TRAIT.click) && isList(element, tag));
+    if (place && !role && tag !== 'html') {
+      const scrolls = overflows && canScroll(element, style);
+      const takesDrops = traits & TRAIT.drop || classOf(element).includes('ui-droppable');
+      if (scrolls || (takesDrops && !hints?.draggable)) this.items.push(areaItem(place, scrolls));
+    }
+
+    const start = this.items.length;
+    if (!CHILDLESS.test(tag) && !(role && isEditor(element))) this.#visitChildren(element, style, scope);
+    if (role && (place ?? this.items[start])) {
+      const content = this.items.splice(start);
+      const at = place ?? { element, box: content[0]?.box ?? scope.clip, flow: this.#flow };
+      this.items.push(...widgetItems(at, source, role, content));
+    } else if (place && hints && !scope.delegated && !this.items[start - 1]?.element.isSameNode(element)) {
+      for (const item of clickableItems(place, hints, this.items.splice(start))) this.items.push(item);
+    }
+    if (!place || this.items.length > start) return;
+    const name = squeeze(describePicture(element, tag, explicit));
+    if (name || (isCell && scope.row && widthOf(place.box) > 20)) {
+      this.items.push({ ...place, kind: 'text', node: { role: 'text', name } });
+    }
+  }
+
+  #visitChildren(element: Element, style: CSSStyleDeclaration, scope: Scope): void {
+    const root = shadowOf(element);
+    if (root) this.shadowRoots.push(root);
+    if (element.hasAttribute('hidden') && style.contentVisibility === 'hidden') return;
+    const isFolded = element instanceof HTMLDetailsElement && !element.open;
+    let isLegible: boolean | undefined;
+    for (const child of inReadingOrder(element, childrenOf(element))) {
+      if (child instanceof Element) {
+        if (!isFolded || child.localName === 'summary') this.visit(child, scope);
+      } else if (child instanceof Text && !isFolded && !this.unvisited) {
+        const shown = visibleText(child, scope.clip);
+        const last = this.items.at(-1);
+        if (!shown) {
+          if (last?.kind === 'text' && last.flow === this.#flow) last.node.name += ' ';
+          continue;
+        }
+        isLegible ??=
+          style.visibility === 'visible' &&
+          Number.parseFloat(style.fontSize) >= 4 &&
+          !this.#contrast.hidesText(element, style, centreOf(shown.box));
+        if (isLegible) this.#addText(child, element, shown, style, scope);
+      }
+    }
+  }
+
+  #addText(
+    text: Text,
+    element: Element,
+    shown: { text: string; box: Box },
+    style: CSSStyleDeclaration,
+    scope: Scope,
+  ): void {
+    const keepsLines = shown.text.includes('\n') && style.whiteSpace.startsWith('pre');
+    (keepsLines ? shown.text.split('\n') : [shown.text]).forEach((name, index) => {
+      if (index) this.#flow++;
+      if (!squeeze(name)) return;
+      const node: Item['node'] = scope.heading
+        ? { role: 'heading', name, level: scope.heading }
+        : { role: 'text', name };
+      if (scope.ambient || isAmbientText(element)) node.ambient = true;
+      // The lines of one text share its box, so each gets a sliver of its own to stay a line of its own.
+      const top = shown.box.top + index;
+      const box = keepsLines ? { ...shown.box, top, bottom: top + 1 } : shown.box;
+      this.items.push({ kind: 'text', node, element, text, box, flow: this.#flow, row: scope.row, cell: scope.cell });
+    });
+  }
+}
+
+function isOutOfView(element: Element, rect: DOMRect, view: Box): boolean {
+  if (!rect.width || !rect.height) return false;
+  if (rect.top >= view.bottom || rect.left >= view.right) return true;
+  if (rect.bottom <= view.top) return rect.top + element.scrollHeight <= view.top;
+  return rect.right <= view.left && rect.left + element.scrollWidth <= view.left;
+}
+
+/** A transparent input that takes the clicks meant for the drawing under it. */
+function isDrawnByOthers(element: Element): boolean {
+  if (element instanceof HTMLSelectElement) return true;
+  if (!(element instanceof HTMLInputElement)) return false;
+  return element.type === 'range' || (/^(checkbox|radio|file)$/.test(element.type) && !labelInPlaceOf(element));
+}
+
+function mayBeSealed(element: Element, tag: string, traits: number): boolean {
+  // The hooks miss a root that was written in the HTML, or made before they arrived.
+  const isSuspect = traits & TRAIT.closedRoot || (tag.includes('-') && (arrivedLate || !element.firstChild));
+  return Boolean(isSuspect) && !element.shadowRoot && !closedRoots.has(element);
+}
+
+const isList = (element: Element, tag: string): boolean => /^(ul|ol|tbody)$/.test(tag) && element.childElementCount > 1;
+
+function hintsOf(element: Element, tag: string, traits: number, outer: Scope, scope: Scope): Hints | undefined {
+  if (tag === 'label' && (element as HTMLLabelElement).control) return undefined;
+  const cursor = scope.cursor === outer.cursor ? '' : scope.cursor;
+  const hints = {
+    traits: outer.delegated ? traits | TRAIT.click : traits,
+    pointer: cursor === 'pointer' || (outer.delegated && scope.cursor === 'pointer'),
+    draggable: isDraggable(element, cursor),
+  };
+  const isFocusable = element.getAttribute('tabindex') === '0' && !/panel|cell|dialog/.test(explicitRole(element));
+  return hints.pointer || hints.draggable || hints.traits & (TRAIT.click | TRAIT.hover) || isFocusable
+    ? hints
+    : undefined;
+}
+
+function describePicture(element: Element, tag: string, role: string): string | null {
+  if (tag === 'img') return element.getAttribute('alt');
+  if (element instanceof HTMLProgressElement)
+    return element.position < 0 ? null : `${Math.round(element.position * 100)}%`;
+  return role === 'img' ? element.ariaLabel : null;
+}

@@ -1,0 +1,105 @@
+import type { Effect } from '../../core/action.ts';
+import { ActionError } from '../../core/errors.ts';
+import type { Message } from '../../core/message.ts';
+import { ignore, ProtocolError } from './cdp/connection.ts';
+import { until } from './deadline.ts';
+import { UNBOUNDED_MS } from './downloads.ts';
+import { DialogOpened, effect, fault } from './faults.ts';
+import type { Settled } from './page/settle.ts';
+import { settleTab } from './settle.ts';
+import type { Tab } from './tab.ts';
+import type { Workspace } from './workspace.ts';
+
+const POPUP_MS = 2000;
+const DOWNLOAD_START_MS = 3000;
+
+/** Brings a tab that the action opened to the front, and waits for its page. */
+async function followPopup(
+  workspace: Workspace,
+  opener: Tab,
+  known: Set<string>,
+  signal?: AbortSignal,
+): Promise<Settled | undefined> {
+  const { tabs, news, downloads } = workspace;
+  const newest = () => tabs.entries.findLast(({ id, isOurs }) => isOurs && !known.has(id));
+  const address = opener.loading.popup;
+  if (address !== undefined && opener.isLive) await until(newest, POPUP_MS, signal);
+  const entry = newest();
+  if (!entry || entry === tabs.currentEntry || opener.dialog) return undefined;
+  const popup = await tabs.switchTo(entry);
+  const isStillborn = (): boolean => news.some((item) => item instanceof ActionError) || downloads.running.size > 0;
+  const hasPage = (): boolean => popup.loading.url !== 'about:blank';
+  if (address && address !== 'about:blank') {
+    const start = downloads.begun;
+    await until(() => hasPage() || !popup.isLive || isStillborn() || downloads.begun > start, 10_000, signal);
+    if (!hasPage() && (isStillborn() || downloads.begun > start)) {
+      await until(() => !downloads.running.size, UNBOUNDED_MS, signal);
+      return void (await tabs.close(entry));
+    }
+  }
+  return settleTab(popup, new Set(), [], signal);
+}
+
+/** What happened behind the screen. The first fault among it is thrown. */
+function takeNews({ news }: Workspace): Message[] {
+  const failure = news.find((item) => item instanceof ActionError);
+  if (!failure) return news.splice(0) as Message[];
+  news.splice(0, news.length, ...news.filter((item) => !(item instanceof ActionError)));
+  throw failure;
+}
+
+async function awaitDownloads(workspace: Workspace, begun: number, signal?: AbortSignal): Promise<Message[]> {
+  const { downloads, tabs, news } = workspace;
+  const expectsOne = tabs.current?.loading.wasAbandoned && !news.length;
+  if (expectsOne) await until(() => downloads.begun > begun, DOWNLOAD_START_MS, signal);
+  if (downloads.begun > begun) await until(() => !downloads.running.size, UNBOUNDED_MS + 2000, signal);
+  return [...downloads.running.values()].map(({ name }) => effect('downloading', { name }));
+}
+
+/** Does `act` in the current tab, waits for all that it starts, and tells what the next screen cannot. */
+export async function perform(
+  workspace: Workspace,
+  signal: AbortSignal | undefined,
+  act: (tab: Tab) => Promise<Effect | undefined>,
+): Promise<Effect> {
+  const { tabs, downloads } = workspace;
+  const tab = await tabs.ensure();
+  const { loading } = tab;
+  const start = { commits: loading.commits, begun: downloads.begun, saved: downloads.saved.length };
+  const knownTabs = new Set(tabs.entries.map(({ id }) => id));
+  const before = new Set(tab.documents.values());
+  const watched = [...before].filter((one) => one.frameId === tab.id || workspace.inView.includes(one));
+  loading.beginAction();
+  tab.fileChooser = undefined;
+  if (tab.isLive && !loading.isNavigating) {
+    const begun = watched.map((document) => document.call('begin').catch(ignore));
+    await begun[watched.findIndex((document) => document.frameId === tab.id)];
+  }
+
+  let own: Effect | undefined;
+  try {
+    own = await act(tab);
+  } catch (error) {
+    const hasMovedOn = tab.state === 'closed' || loading.isNavigating || loading.commits > start.commits;
+    if (!(error instanceof DialogOpened) && !(error instanceof ProtocolError && hasMovedOn)) {
+      if (tab.isLive) for (const document of watched) document.call('end').catch(ignore);
+      throw error;
+    }
+  }
+  const settled = await settleTab(tab, before, watched, signal);
+  const inPopup = await followPopup(workspace, tab, knownTabs, signal);
+  const unfinished = await awaitDownloads(workspace, start.begun, signal);
+
+  const current = await tabs.ensure();
+  const navigated = current !== tab || loading.commits > start.commits;
+  const { failure, status, url } = current.loading;
+  if (current.state === 'crashed') throw fault('crashed');
+  if (navigated && failure && !workspace.news.length) throw fault('unreachable', { url, reason: failure });
+  const says = [...(own?.says ?? []), ...takeNews(workspace), ...unfinished];
+  if (navigated && status >= 400) says.push(effect('http-status', { status }));
+  if ((inPopup ?? settled).isBusy) says.push(effect('still-loading'));
+  if (settled.copied) says.push(effect('copied'));
+  if (tab.fileChooser) says.push(effect('file-chooser'));
+  const changed = own?.changed || settled.copied || downloads.saved.length > start.saved || unfinished.length > 0;
+  return { says, ...(changed && { changed }), ...((navigated || own?.navigated) && { navigated: true }) };
+}

@@ -1,0 +1,86 @@
+import { join, resolve } from 'node:path';
+import type { ActionError } from '../../core/errors.ts';
+import type { Message } from '../../core/message.ts';
+import type { Browser } from './cdp/connection.ts';
+import { Downloads } from './downloads.ts';
+import { EvidenceLog } from './evidence.ts';
+import { effect, fault } from './faults.ts';
+import { NetworkRules } from './network-rules.ts';
+import type { PageDocument } from './page-document.ts';
+import type { BrowserSettings } from './settings.ts';
+import { Tabs } from './tabs.ts';
+
+/** A control, as the page knows it. */
+export interface Target {
+  id: number;
+  document: PageDocument;
+  key: number;
+}
+
+const MAX_NEWS = 5;
+
+/** All that one run has in the browser. */
+export class Workspace {
+  readonly settings: BrowserSettings;
+  readonly rules: NetworkRules;
+  readonly tabs: Tabs;
+  readonly downloads: Downloads;
+  readonly evidence = new EvidenceLog();
+  /** What has happened behind the screen and has not been told yet. */
+  readonly news: (Message | ActionError)[] = [];
+  /** The documents of the latest screen. */
+  inView: PageDocument[] = [];
+  scrollsSideways = false;
+  readonly #targets = new Map<number, Target>();
+  #lastId = 0;
+
+  constructor(browser: Browser, contextId: string | undefined, settings: BrowserSettings, home: string) {
+    const [width = 0, height = 0] = settings.viewport.split('x').map(Number);
+    this.settings = settings;
+    this.rules = new NetworkRules(settings);
+    this.tabs = new Tabs(browser, contextId, {
+      rules: this.rules,
+      evidence: this.evidence,
+      viewport: browser.isBorrowed ? undefined : { width, height },
+      onBlocked: (url, isPage) => {
+        this.evidence.failedRequest(url.href, 'not an allowed address');
+        if (isPage) this.news.push(this.refusal(url));
+        else if (this.news.length < MAX_NEWS)
+          this.news.push(effect('frame-blocked', { host: url.host || url.protocol }));
+      },
+    });
+    this.downloads = new Downloads(browser, {
+      folder: resolve(settings.downloadDir ?? join(home, 'downloads')),
+      contextId,
+      owns: (frameId) => this.tabs.entries.some(({ id, tab }) => tab && (id === frameId || tab.origins.has(frameId))),
+      report: (outcome) => this.news.push(outcome),
+    });
+  }
+
+  refusal(url: URL): ActionError {
+    return url.protocol.startsWith('http')
+      ? fault('host-blocked', { host: url.host, allowed: this.rules.policy.hosts })
+      : fault('scheme-blocked', { scheme: url.protocol });
+  }
+
+  idOf(document: PageDocument, key: number): number {
+    const known = document.ids.get(key);
+    if (known) return known;
+    const id = ++this.#lastId;
+    document.ids.set(key, id);
+    this.#targets.set(id, { id, document, key });
+    return id;
+  }
+
+  target(id: number): Target {
+    const target = this.#targets.get(id);
+    if (id > this.#lastId) throw fault('unknown-id', { id });
+    if (!target?.document.isCurrent || target.document.tab.state === 'closed') throw fault('stale', { id });
+    if (target.document.tab !== this.tabs.current) throw fault('other-tab', { id });
+    return target;
+  }
+
+  forgetGoneDocuments(): void {
+    for (const [id, { document }] of this.#targets) if (!document.isCurrent) this.#targets.delete(id);
+  }
+}
