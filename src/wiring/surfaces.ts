@@ -16,6 +16,11 @@ function noDriver(): never {
 }
 
 export const SURFACES: Record<string, SurfaceKind> = {
+  browser: {
+    group: 'Browser',
+    provider: async (...args) => (await import('../surfaces/browser/browser-provider.ts')).browserProvider(...args),
+    actions: async () => (await import('../surfaces/browser/browser-actions.ts')).browserActions(noDriver),
+  },
   android: {
     group: 'Android',
     provider: async (...args) => (await import('../surfaces/android/android-provider.ts')).androidProvider(...args),

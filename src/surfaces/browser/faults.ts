@@ -1,8 +1,10 @@
-import { ActionError } from '../../core/errors.ts';
+import { ActionError, type Interruption } from '../../core/errors.ts';
 import { type Message, message } from '../../core/message.ts';
 
+const INTERRUPTIONS: Record<string, Interruption> = { frozen: 'timeout', 'no-answer': 'timeout', unreadable: 'raced' };
+
 export const fault = (name: string, vars?: Record<string, unknown>): ActionError =>
-  new ActionError(message(`errors/browser/${name}`, vars));
+  new ActionError(message(`errors/browser/${name}`, vars), INTERRUPTIONS[name]);
 
 export const effect = (name: string, vars?: Record<string, unknown>): Message =>
   message(`effects/browser/${name}`, vars);

@@ -1,6 +1,6 @@
 import { ActionError, ErrandError, errorText } from '../../core/errors.ts';
 import type { Surface } from '../../core/surface.ts';
-import { browserActions } from './actions/browser-actions.ts';
+import { browserActions } from './browser-actions.ts';
 import { type Browser, ignore, ProtocolError } from './cdp/connection.ts';
 import { withDeadline } from './deadline.ts';
 import { DialogOpened, fault } from './faults.ts';
@@ -99,7 +99,7 @@ export async function openSurface(browser: Browser, settings: BrowserSettings, h
   }
   return {
     name: 'browser',
-    actions: browserActions(workspace).map((action) => ({
+    actions: browserActions(() => workspace).map((action) => ({
       ...action,
       run: (args, actionContext) => turn(() => action.run(args, actionContext), actionContext.signal),
     })),

@@ -37,12 +37,11 @@ async function select(target: Target, option: string): Promise<undefined> {
 }
 
 /** The calls that work a control. */
-export function controlActions(workspace: Workspace): Action[] {
+export function controlActions(workspace: () => Workspace): Action[] {
   const on = (id: number, signal: AbortSignal, act: (target: Target) => Promise<Effect> | Promise<void>) => {
-    const target = workspace.target(id);
-    return perform(workspace, signal, async () => (await act(target)) ?? undefined);
+    const target = workspace().target(id);
+    return perform(workspace(), signal, async () => (await act(target)) ?? undefined);
   };
-  const { allowPath } = workspace.settings;
   return [
     defineAction({
       name: 'click',
@@ -82,7 +81,7 @@ export function controlActions(workspace: Workspace): Action[] {
       }),
       effect: 'change',
       run({ keys, id }, { signal }) {
-        if (id === undefined) return perform(workspace, signal, async (tab) => void (await press(tab, keys)));
+        if (id === undefined) return perform(workspace(), signal, async (tab) => void (await press(tab, keys)));
         return on(id, signal, async (target) => {
           await aimAt(target);
           if (!(await about(target, target.document.call('focus', target.key)))) throw fault('no-focus', { id });
@@ -98,13 +97,13 @@ export function controlActions(workspace: Workspace): Action[] {
       }),
       effect: 'read',
       offered: (screen) =>
-        Boolean(screen.above || screen.below) || workspace.scrollsSideways || has(isScrollable)(screen),
+        Boolean(screen.above || screen.below) || workspace().scrollsSideways || has(isScrollable)(screen),
       run({ direction, id }, { signal }) {
-        const target = id === undefined ? undefined : workspace.target(id);
-        return perform(workspace, signal, async (tab) => {
+        const target = id === undefined ? undefined : workspace().target(id);
+        return perform(workspace(), signal, async (tab) => {
           const outcome = target
             ? await about(target, target.document.call('scrollAround', target.key, direction))
-            : await scrollPage(workspace, await tab.main(), direction);
+            : await scrollPage(workspace(), await tab.main(), direction);
           return outcome === 'moved' ? { changed: true } : { says: [effect('scroll-end', { direction })] };
         });
       },
@@ -122,14 +121,15 @@ export function controlActions(workspace: Workspace): Action[] {
       args: z.object({ id: controlArgument(isDraggable), to_id: controlArgument() }),
       effect: 'change',
       offered: has(isDraggable),
-      run: ({ id, to_id }, { signal }) => on(id, signal, (target) => drag(target, workspace.target(to_id))),
+      run: ({ id, to_id }, { signal }) => on(id, signal, (target) => drag(target, workspace().target(to_id))),
     }),
     defineAction({
       name: 'upload',
       args: z.object({ id: controlArgument(isClickable), path: z.string() }),
       effect: 'change',
-      offered: (screen) => allowPath.length > 0 && has(isClickable)(screen),
-      run: ({ id, path }, { signal }) => on(id, signal, (target) => upload(target, allowedFile(path, allowPath))),
+      offered: (screen) => workspace().settings.allowPath.length > 0 && has(isClickable)(screen),
+      run: ({ id, path }, { signal }) =>
+        on(id, signal, (target) => upload(target, allowedFile(path, workspace().settings.allowPath))),
     }),
   ];
 }

@@ -23,20 +23,18 @@ async function goBack(workspace: Workspace, tab: Tab): Promise<undefined> {
 }
 
 /** The calls that move between pages and tabs. */
-export function pageActions(workspace: Workspace): Action[] {
-  const { tabs, rules } = workspace;
-
+export function pageActions(workspace: () => Workspace): Action[] {
   function addressOf(text: string): URL {
-    const url = parseAddress(text, tabs.current?.loading.url);
+    const url = parseAddress(text, workspace().tabs.current?.loading.url);
     if (!url) throw fault('bad-address', { url: text });
-    if (!rules.policy.allows(url)) throw workspace.refusal(url);
+    if (!workspace().rules.policy.allows(url)) throw workspace().refusal(url);
     return url;
   }
 
   /** The tabs whose title or address holds `query`. Those that may not be opened keep their titles to themselves. */
   async function listTabs(query = '') {
-    const listed = (await tabs.list()).map((tab) => {
-      const isBarred = tab.url.startsWith('http') && !rules.policy.allows(new URL(tab.url));
+    const listed = (await workspace().tabs.list()).map((tab) => {
+      const isBarred = tab.url.startsWith('http') && !workspace().rules.policy.allows(new URL(tab.url));
       return isBarred ? { ...tab, title: '', url: new URL(tab.url).origin } : tab;
     });
     return listed.filter(({ title, url }) => `${title} ${url}`.toLowerCase().includes(query.toLowerCase()));
@@ -47,7 +45,7 @@ export function pageActions(workspace: Workspace): Action[] {
       number,
       title: title.slice(0, 100),
       url: url.slice(0, 150),
-      current: entry === tabs.currentEntry,
+      current: entry === workspace().tabs.currentEntry,
     }));
 
   async function openTab(url: URL, signal: AbortSignal): Promise<Effect> {
@@ -56,11 +54,11 @@ export function pageActions(workspace: Workspace): Action[] {
       url.hash ? tab.url === url.href : plain(tab.url) === plain(url.href),
     );
     if (match) {
-      await tabs.switchTo(match.entry);
+      await workspace().tabs.switchTo(match.entry);
       return { says: [effect('tab-reused')], navigated: true };
     }
-    if (tabs.current?.loading.url !== 'about:blank') await tabs.open();
-    return { ...(await navigate(workspace, url, signal)), navigated: true };
+    if (workspace().tabs.current?.loading.url !== 'about:blank') await workspace().tabs.open();
+    return { ...(await navigate(workspace(), url, signal)), navigated: true };
   }
 
   async function switchTab(wanted: string | number): Promise<Effect> {
@@ -72,25 +70,26 @@ export function pageActions(workspace: Workspace): Action[] {
       typeof wanted === 'string' ? (exact ?? (matching.length === 1 ? matching[0] : undefined)) : undefined;
     const chosen = numbered ?? byTitle;
     if (!chosen) throw fault('no-tab', { wanted: text, tabs: describe(all) });
-    const navigated = chosen.entry !== tabs.currentEntry;
-    await tabs.switchTo(chosen.entry);
+    const navigated = chosen.entry !== workspace().tabs.currentEntry;
+    await workspace().tabs.switchTo(chosen.entry);
     return { navigated };
   }
 
   return [
     defineAction({
       name: 'navigate',
+      repeatable: true,
       args: z.object({ url: z.string() }),
       effect: 'leave',
-      run: ({ url }, { signal }) => navigate(workspace, addressOf(url), signal),
+      run: ({ url }, { signal }) => navigate(workspace(), addressOf(url), signal),
     }),
     defineAction({
       name: 'back',
       args: z.object({}),
       effect: 'leave',
-      offered: () => tabs.current?.loading.hasHistory ?? false,
+      offered: () => workspace().tabs.current?.loading.hasHistory ?? false,
       run: async (_, { signal }) => ({
-        ...(await perform(workspace, signal, (tab) => goBack(workspace, tab))),
+        ...(await perform(workspace(), signal, (tab) => goBack(workspace(), tab))),
         navigated: true,
       }),
     }),
@@ -126,10 +125,10 @@ export function pageActions(workspace: Workspace): Action[] {
       effect: 'leave',
       offered: hasTabs,
       async run() {
-        const closing = tabs.currentEntry;
+        const closing = workspace().tabs.currentEntry;
         // Closing its last tab would end a browser with a window.
-        if (tabs.entries.length === 1) await tabs.open();
-        if (closing) await tabs.close(closing);
+        if (workspace().tabs.entries.length === 1) await workspace().tabs.open();
+        if (closing) await workspace().tabs.close(closing);
         return { navigated: true, changed: true };
       },
     }),

@@ -58,15 +58,15 @@ function matchesIn(found: Found[], text: string): { at: Found; excerpt: string }
 }
 
 /** The calls that look further than the screen, and `wait`. */
-export function readingActions(workspace: Workspace): Action[] {
+export function readingActions(workspace: () => Workspace): Action[] {
   let lastFind = { search: '', number: 0 };
 
   async function find(text: string, signal: AbortSignal): Promise<Effect> {
-    let page = await gatherTab(workspace, true, signal);
+    let page = await gatherTab(workspace(), true, signal);
     let matches = matchesIn(page.found, text);
     for (const document of matches.length ? [] : page.documents) {
       if (!(await document.callWithin(VIRTUAL_SEARCH_MS, 'searchVirtualLists', text, VIRTUAL_SEARCH_MS))) continue;
-      page = await gatherTab(workspace, true, signal);
+      page = await gatherTab(workspace(), true, signal);
       matches = matchesIn(page.found, text);
       break;
     }
@@ -87,7 +87,7 @@ export function readingActions(workspace: Workspace): Action[] {
       args: z.object({ text: z.string().trim().min(1) }),
       effect: 'read',
       offered: hasMore,
-      run: ({ text }, { signal }) => perform(workspace, signal, () => find(text, signal)),
+      run: ({ text }, { signal }) => perform(workspace(), signal, () => find(text, signal)),
     }),
     defineAction({
       name: 'read',
@@ -95,7 +95,7 @@ export function readingActions(workspace: Workspace): Action[] {
       effect: 'read',
       offered: hasMore,
       async run({ part }, { signal }) {
-        const { found, unvisited } = await gatherTab(workspace, true, signal);
+        const { found, unvisited } = await gatherTab(workspace(), true, signal);
         const parts = partsOf(linesOf(found).map((line) => printLine(line.map(asText))));
         const text = parts[part - 1];
         if (text === undefined) throw fault('no-part', { parts: parts.length });
@@ -107,9 +107,9 @@ export function readingActions(workspace: Workspace): Action[] {
       args: z.object({ seconds: z.number().min(0).max(MAX_WAIT_SECONDS) }),
       effect: 'read',
       async run({ seconds }, { signal }) {
-        const before = workspace.tabs.current?.loading.commits;
+        const before = workspace().tabs.current?.loading.commits;
         await sleep(seconds * 1000, undefined, { signal });
-        return perform(workspace, signal, async (tab) => ({ navigated: tab.loading.commits !== before }));
+        return perform(workspace(), signal, async (tab) => ({ navigated: tab.loading.commits !== before }));
       },
     }),
   ];

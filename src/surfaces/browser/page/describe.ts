@@ -1,5 +1,5 @@
 import type { NodeState, ScreenNode } from '../../../core/screen.ts';
-import { classOf, focusedElement, shorten, squeeze } from './dom.ts';
+import { classOf, focusedElement, renderedText, shorten, squeeze } from './dom.ts';
 import { CHECKABLE_ROLE, isDisabled, isEditor, isTextInput } from './roles.ts';
 
 const MAX_OPTIONS = 25;
@@ -27,7 +27,7 @@ export function fieldValue(element: Element): string {
   if (isTextInput(element)) return element.value;
   if (element instanceof HTMLInputElement) return [...(element.files ?? [])].map((file) => file.name).join(', ');
   if (isEditor(element))
-    return (element as HTMLElement).innerText
+    return renderedText(element)
       .replace(/\n+/g, '\n')
       .replace(/\u00a0/g, ' ')
       .trim();

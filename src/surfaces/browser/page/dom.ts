@@ -81,6 +81,9 @@ export function textPieces(node: Node, limit: number, pieces: string[] = []): st
   return pieces;
 }
 
+// biome-ignore lint/performance/useDomNodeTextContent: the text as it is laid out is what is wanted
+export const renderedText = (element: Element | null): string => (element as HTMLElement | null)?.innerText ?? '';
+
 export const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Resolves just after the next frame is drawn, or soon if this page draws none. */

@@ -1,7 +1,7 @@
 import { WORK } from '../hooks/channel.ts';
 import { lastCausedChange, watchChanges } from './ambient.ts';
 import { ask } from './ask.ts';
-import { nextFrame, sleep } from './dom.ts';
+import { nextFrame, renderedText, sleep } from './dom.ts';
 import { latest } from './look.ts';
 
 const REQUEST_MS = 5000;
@@ -45,7 +45,7 @@ const hasTransitions = (): boolean =>
 
 function looksUnfinished(): boolean {
   if (document.querySelector('[aria-busy=true]')) return true;
-  const text = document.body?.innerText.trim() ?? '';
+  const text = renderedText(document.body).trim();
   return text.length < 20 || (text.length < 2000 && /\b(loading|please wait)\b/i.test(text));
 }
 

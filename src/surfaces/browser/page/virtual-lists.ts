@@ -1,4 +1,4 @@
-import { nextFrame, pageScroller, squeeze } from './dom.ts';
+import { nextFrame, pageScroller, renderedText, squeeze } from './dom.ts';
 import { latest } from './look.ts';
 
 /** A list is virtual if its rows fill little of the height that it scrolls through. */
@@ -25,12 +25,7 @@ export async function searchVirtualLists(text: string, limitMs: number): Promise
     ) {
       scroller.scrollTo({ top, behavior: 'instant' });
       await nextFrame();
-      if (
-        squeeze((scroller as HTMLElement).innerText)
-          .toLowerCase()
-          .includes(wanted)
-      )
-        return true;
+      if (squeeze(renderedText(scroller)).toLowerCase().includes(wanted)) return true;
     }
     scroller.scrollTo({ top: start, behavior: 'instant' });
   }

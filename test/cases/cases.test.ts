@@ -1,0 +1,9 @@
+import { afterAll, test } from 'vitest';
+import { connectMcp } from '../support/mcp.ts';
+import { CASES_FOLDER, playCase } from './play-case.ts';
+import { CASES, serveCases } from './serve-cases.ts';
+
+const [site, mcp] = await Promise.all([serveCases(), connectMcp(['--allow-path', CASES_FOLDER])]);
+afterAll(() => Promise.all([mcp.close(), site.close()]));
+
+test.each(CASES)('$id', (one) => playCase(mcp, site, one));
