@@ -1,0 +1,81 @@
+import { describe, expect, test } from 'vitest';
+import { agentRig, COUNTER, press } from '../support/agent.ts';
+import { action } from '../support/mock-model.ts';
+
+const rig = agentRig({ '/': COUNTER, '/other': '<title>Other</title><button>Add</button>', '/sent': '' });
+const DONE = action('done("ok")');
+const callsMade = ({ events }) => events.filter((event) => event.type === 'calling').map((event) => event.call);
+
+describe('reading a reply', () => {
+  test('prose and a code fence around it do no harm', async () => {
+    const reply = `Sure! I use an <action> tag:\n\`\`\`xml\n<thought>go</thought>${action(press('Add'))}\n\`\`\`\nThat is all.`;
+    const run = await rig.run('/', [reply, DONE]);
+    expect(run.prompts[1]).toContain('Count 1');
+    expect(run).toMatchObject({ status: 'done', answer: 'ok', steps: 2 });
+  });
+
+  test('only a leading reasoning block is dropped', async () => {
+    const answer = 'keep <think>this</think> and </action> too';
+    const run = await rig.run('/', [`<think>maybe ${action(press('Add'))}</think>${action(`done("${answer}")`)}`]);
+    expect(run.answer).toBe(answer);
+    expect(callsMade(run)).toHaveLength(1);
+  });
+
+  test.each([
+    ['just words', 'had no action'],
+    ['<action></action>', 'The action is empty'],
+    [action('clik(1)'), 'Did you mean click?'],
+    [action('click(1'), 'does not parse'],
+    [action('type(1)'), 'The argument text is missing. Write type(id, text)'],
+    [action('scroll("sideways")'), 'expected: up, down'],
+    [action(press('Ad')), 'Similar: ['],
+  ])('%j is an error that the model is told of', async (reply, advice) => {
+    const run = await rig.run('/', [reply, DONE]);
+    expect(run.prompts[1]).toContain(advice);
+    expect(run.status).toBe('done');
+  });
+
+  test('unusable replies end the run well before the step limit', async () => {
+    const run = await rig.run('/', () => '<action></action>');
+    expect(run).toMatchObject({ status: 'failed', cause: 'stuck', steps: 5 });
+    expect(run.usage.outputTokens).toBeGreaterThan(0);
+  });
+
+  test('a reply cut by the token limit is never run, and the retry differs', async () => {
+    const requests = [];
+    const usage = { inputTokens: 1, cachedTokens: 0, outputTokens: 1, cost: 0 };
+    const generate = async (request) =>
+      requests.push(request) === 1 ? { text: `<action>${press('Send')}\n`, finish: 'length', usage } : { text: DONE, finish: 'stop', usage };
+    await rig.run('/', [], { model: { name: 'cut', contextWindow: 100_000, generate } });
+    expect(rig.site.hits).toEqual(['/']);
+    expect(JSON.stringify(requests[1].messages)).toContain('cut off by the length limit');
+  });
+});
+
+describe('several calls in a reply', () => {
+  test('done waits until the model has seen what came before it', async () => {
+    const run = await rig.run('/', [action(press('Add'), 'done("early")'), action('done("seen")')]);
+    expect(run.answer).toBe('seen');
+    expect(run.prompts[1]).toMatch(/New: Count 1.*Not run: done/);
+  });
+
+  test('nothing runs after done', async () => {
+    const run = await rig.run('/', [action('done("bye")', press('Send'))]);
+    expect(callsMade(run)).toEqual(['done("bye")']);
+    expect(rig.site.hits).toEqual(['/']);
+  });
+
+  test.each([
+    ['an error', 'click(999)'],
+    ['a navigation', 'click(control("link", "Other"))'],
+  ])('the queue stops at %s', async (_, first) => {
+    const run = await rig.run('/', [action(first, press('Add')), DONE]);
+    expect(callsMade(run)).not.toContain(press('Add'));
+    expect(run.prompts[1]).toContain('Not run: click');
+  });
+
+  test('the journal has a control both by id and by role and name', async () => {
+    const run = await rig.run('/', [(request) => action(`click(${/\[(\d+)\] button "Add"/.exec(request.messages.at(-1).content)[1]})`), DONE]);
+    expect(run.events.find((event) => event.type === 'calling').targets).toEqual([{ id: expect.any(Number), role: 'button', name: 'Add' }]);
+  });
+});
