@@ -1,4 +1,4 @@
-"""Renders each case on standard input with Jinja2, and prints the texts; null where Jinja2 fails."""
+"""Renders each case on standard input with Jinja2, and prints each text or error."""
 import json
 import sys
 
@@ -24,8 +24,7 @@ def render(files, variables):
     try:
         return environment.get_template("main.md").render(json.loads(variables))
     except Exception as error:
-        print(f"Jinja2 refused a case: {error!r}", file=sys.stderr)
-        return None
+        return {"error": str(error)}
 
 
 job = json.load(sys.stdin)

@@ -14,6 +14,7 @@ const { values } = parseArgs({
   options: {
     cases: { type: 'string', default: '2000' },
     seed: { type: 'string', default: '1' },
+    // Saves Jinja2's texts to a file, for the test that needs no Python.
     record: { type: 'string' },
   },
 });
@@ -30,27 +31,36 @@ const { version, texts } = JSON.parse(execFileSync(python, [here('reference.py')
 
 const folder = join(cache, 'case');
 const variables = readVariables(here('variables.json'));
-const tally = { same: 0, bothRefuse: 0, tooLarge: 0, different: 0 };
-mkdirSync(folder, { recursive: true });
-for (const [index, files] of cases.entries()) {
+const tally = {};
+
+function verdictOn(ours, theirs) {
+  if (ours === theirs) return 'the same byte for byte';
+  if (ours.error && theirs.error) return 'refused by both';
+  if (ours.error?.includes('under 2**53')) return 'refused by Errand for a whole number over 2**53';
+  // Inside a loop or filter block, Jinja2 hides an outer variable that the enclosing scope sets further on.
+  return theirs.error === "'shared' is undefined" ? 'refused by Jinja2 for a variable set later' : 'different';
+}
+
+function render(files) {
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-  let ours = null;
-  let fault;
   try {
-    ours = renderFile(new Prompts([]), join(folder, 'main.md'), variables);
+    return renderFile(new Prompts([]), join(folder, 'main.md'), variables);
   } catch (error) {
     if (error.name !== 'ErrandError') throw error;
-    fault = error.message;
-  }
-  if (ours === texts[index]) tally[ours === null ? 'bothRefuse' : 'same']++;
-  else if (fault?.includes('under 2**53')) tally.tooLarge++;
-  else if (++tally.different <= 8) {
-    console.log({ seed: firstSeed + index, jinja2: texts[index], errand: ours, fault });
+    return { error: error.message };
   }
 }
-if (values.record) writeFileSync(values.record, `${JSON.stringify(texts, null, 2)}\n`);
-console.log(
-  `${cases.length} templates against Jinja2 ${version}: ${tally.same} the same byte for byte, ` +
-    `${tally.bothRefuse} refused by both, ${tally.tooLarge} refused by Errand for a whole number over 2**53, ${tally.different} different.`,
-);
-process.exitCode = tally.different > 0 ? 1 : 0;
+
+mkdirSync(folder, { recursive: true });
+const agreed = {};
+for (const [index, files] of cases.entries()) {
+  const [seed, errand, jinja2] = [firstSeed + index, render(files), texts[index]];
+  const verdict = verdictOn(errand, jinja2);
+  tally[verdict] = (tally[verdict] ?? 0) + 1;
+  if (verdict === 'different' && tally.different <= 5) console.log({ seed, files, jinja2, errand });
+  if (errand === jinja2) agreed[seed] = jinja2;
+}
+if (values.record) writeFileSync(values.record, `${JSON.stringify(agreed, null, 2)}\n`);
+console.log(`${cases.length} templates, against Jinja2 ${version}:`);
+console.table({ ...tally, different: tally.different ?? 0 });
+process.exitCode = tally.different ? 1 : 0;

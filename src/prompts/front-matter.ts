@@ -32,6 +32,9 @@ export interface FrontMatter extends Omit<z.output<typeof SCHEMA>, 'vars'> {
 /** A fenced head with none of our keys is text, as it is to Jinja2. Beside one of ours, other keys are the user's notes. */
 export function parseFrontMatter(source: Source): FrontMatter {
   const [fenced = '', yaml = ''] = FENCED.exec(source.text) ?? [];
+  if (!fenced && new RegExp(`^---[ \\t]*\\n[\\s#]*(${KEYS.join('|')}):`).test(source.text)) {
+    throw new TemplateError(source, 0, 'This front matter is never closed with a line of "---".');
+  }
   const isOurs = (key: string): boolean => KEYS.includes(key) || nearest(key, KEYS)?.slice(0, 2) === key.slice(0, 2);
   if (![...yaml.matchAll(/^\w+(?=\s*:)/gm)].some(([key]) => isOurs(key.toLowerCase()))) return { bodyStart: 0 };
 

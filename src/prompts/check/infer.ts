@@ -1,7 +1,7 @@
 import { didYouMean } from '../../core/nearest.ts';
 import { unknown } from '../template/builtin.ts';
 import { FILTERS } from '../template/filters.ts';
-import { ROLE_FAULT, ROLES } from '../template/globals.ts';
+import { GLOBALS, ROLE_FAULT, ROLES } from '../template/globals.ts';
 import { spend } from '../template/limits.ts';
 import { Scope } from '../template/scope.ts';
 import type { Expression, Statement } from '../template/syntax.ts';
@@ -46,8 +46,8 @@ function variable(node: Expression & { name: string }, site: Site): VariableType
   const type = site.scope.get(node.name);
   if (type && site.prints) site.reach(type);
   if (!type && !site.open && !site.excused.includes(node.name)) {
-    const hint =
-      didYouMean(node.name, site.scope.names()) || ' "errand prompts list" names the variables of each prompt.';
+    const known = new Set(site.scope.names().filter((name) => !GLOBALS.has(name) && name !== 'self'));
+    const hint = didYouMean(node.name, site.scope.names()) || ` This prompt has: ${[...known].join(', ') || 'none'}.`;
     site.report(node.at, `Unknown variable "${node.name}".${hint}`);
   }
   return type ?? ANY;

@@ -1,0 +1,60 @@
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { errand, tempDir } from '../support/cli.ts';
+import { mockModel } from '../support/mock-model.ts';
+
+const RULES = '# Mine\n\n- Give distances in miles.\n- Keep every receipt,\n  as a PDF.\n';
+
+async function setUp(files, ...replies) {
+  const home = tempDir(files);
+  const model = await mockModel(replies.map((reply) => JSON.stringify(reply)));
+  onTestFinished(model.close);
+  const behaviour = (...args) => errand(['behaviour', ...args], { env: { ERRAND_HOME: home } });
+  const path = join(home, 'behaviour.md');
+  return { path, model, behaviour, add: (rule) => behaviour('add', rule, ...model.args), saved: () => readFileSync(path, 'utf8') };
+}
+
+test('the first rule joins the defaults, and undo brings them back', async () => {
+  const { add, behaviour, path, saved } = await setUp({}, { replaces: [], rule: 'Something else.' });
+  const defaults = (await behaviour('show')).stdout;
+  expect(await add('Sign as {{ Ann }}.')).toMatchObject({ code: 0, stdout: expect.stringContaining('+- Sign as {{ Ann }}.') });
+  expect(saved()).toBe(`${defaults}- Sign as {{ Ann }}.\n`);
+  expect(JSON.parse((await behaviour('history', '--json')).stdout)).toMatchObject([{ rule: 'Sign as {{ Ann }}.' }]);
+  expect((await behaviour('undo')).stdout).toContain('-- Sign as {{ Ann }}.');
+  expect(existsSync(path)).toBe(false);
+  expect(await behaviour('undo')).toMatchObject({ code: 2, stderr: expect.stringContaining('nothing to undo') });
+});
+
+test('a rule replaces the one it contradicts, and undo keeps a later edit by hand', async () => {
+  const rule = 'Give distances in kilometres.';
+  const windows = Buffer.from(`\ufeff${RULES.replaceAll('\n', '\r\n')}`, 'utf16le');
+  const { add, behaviour, model, path, saved } = await setUp({ 'behaviour.md': windows }, { replaces: [1], rule });
+  await add(rule);
+  expect(model.prompts[0]).toContain('2. Keep every receipt, as a PDF.');
+  expect(saved()).toBe(RULES.replace('miles', 'kilometres'));
+  expect((await add(rule.toUpperCase())).stderr).toContain('there already');
+  appendFileSync(path, '- By hand.\n');
+  await behaviour('undo');
+  expect(saved()).toBe(`${RULES}- By hand.\n`);
+});
+
+test('a merge that loses an unrelated rule is refused, and --as-is needs no model', async () => {
+  const rule = 'Give distances in kilometres.';
+  const { add, behaviour, saved } = await setUp({ 'behaviour.md': RULES }, { replaces: [1, 2], rule });
+  expect(await add(rule)).toMatchObject({ code: 1, stderr: expect.stringContaining('unrelated rule "Keep every receipt') });
+  expect(saved()).toBe(RULES);
+  await behaviour('add', '--as-is', 'Be\u{e0041} brief.');
+  expect(saved()).toBe(`${RULES}- Be brief.\n`);
+});
+
+test.each([
+  [{}, ' ', 'The rule is empty'],
+  [{}, 'x'.repeat(1001), 'over the limit of 1,000 characters'],
+  [{ 'behaviour-history.json': '{"version": 2}' }, 'Be brief.', 'from a newer Errand'],
+  [{ 'behaviour-history.json': '{"ver' }, 'Be brief.', 'is damaged'],
+])('bad input %# changes nothing', async (files, rule, fault) => {
+  const { behaviour, saved } = await setUp({ 'behaviour.md': RULES, ...files });
+  expect(await behaviour('add', '--as-is', rule)).toMatchObject({ code: 2, stderr: expect.stringContaining(fault) });
+  expect(saved()).toBe(RULES);
+});
