@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { join, posix, sep } from 'node:path';
 import { ErrandError, explainFileError } from '../core/errors.ts';
-import { didYouMean } from '../core/nearest.ts';
 import { packagePath } from '../core/package-root.ts';
 import type { Compiled } from './compile.ts';
 import type { FrontMatter } from './front-matter.ts';
+import { nearestPrompt } from './nearest-prompt.ts';
 import { type Layer, PromptFile, stampOf } from './prompt-file.ts';
 import type { Source } from './template/fault.ts';
 import type { Loader } from './template/render-template.ts';
@@ -65,7 +65,7 @@ export class Catalogue implements Loader {
   /** The versions that a file overrides. */
   below(file: PromptFile): readonly PromptFile[] {
     const versions = this.versions(file.name);
-    return versions.slice(versions.indexOf(file) + 1);
+    return versions.slice(versions.findLastIndex(({ layer }) => layer === file.layer) + 1);
   }
 
   /** What the lowest layer that says so declares. */
@@ -84,13 +84,15 @@ export class Catalogue implements Loader {
 
   find(name: string, from: Source): Compiled | undefined {
     const versions = this.lookUp(name);
-    return versions[versions.findIndex(({ path }) => path === from.file) + 1]?.template;
+    const own = versions.find(({ path }) => path === from.file);
+    return (own ? this.below(own) : versions)[0]?.template;
   }
 
   explainMissing(name: string): string {
     if (this.lookUp(name).length > 0) return `This file names itself, and no lower layer has a "${name}".`;
     if (/^[/\\]|^\w:|(^|[/\\])\.\.([/\\]|$)/.test(name)) return `"${name}" is outside the prompt layers.`;
-    return `No layer has a prompt "${name}".${didYouMean(name.replace(EXTENSION, ''), this.byName.keys())}`;
+    const meant = nearestPrompt(name.replace(EXTENSION, ''), this.names());
+    return `No layer has a prompt "${name}".${meant ? ` Did you mean "${meant}"?` : ''}`;
   }
 
   private scan(): void {

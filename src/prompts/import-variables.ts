@@ -16,7 +16,9 @@ export function importVariables(
     for (const [name, item] of given instanceof Map ? given : Object.entries(given)) {
       if (item !== undefined) values.set(name, importValue(item, fields?.get(name), depth));
     }
-    for (const [name, { optional }] of fields ?? []) if (optional && !values.has(name)) values.set(name, null);
+    for (const [name, { optional, kind }] of fields ?? []) {
+      if ((optional || kind === 'any') && !values.has(name)) values.set(name, null);
+    }
     return values;
   };
   const importValue = (given: unknown, type: VariableType | undefined, depth: number): Value => {

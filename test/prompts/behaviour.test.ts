@@ -12,13 +12,22 @@ async function setUp(files, ...replies) {
   onTestFinished(model.close);
   const behaviour = (...args) => errand(['behaviour', ...args], { env: { ERRAND_HOME: home } });
   const path = join(home, 'behaviour.md');
-  return { path, model, behaviour, add: (rule) => behaviour('add', rule, ...model.args), saved: () => readFileSync(path, 'utf8') };
+  return {
+    path,
+    model,
+    behaviour,
+    add: (rule) => behaviour('add', rule, ...model.args),
+    saved: () => readFileSync(path, 'utf8'),
+  };
 }
 
 test('the first rule joins the defaults, and undo brings them back', async () => {
   const { add, behaviour, path, saved } = await setUp({}, { replaces: [], rule: 'Something else.' });
   const defaults = (await behaviour('show')).stdout;
-  expect(await add('Sign as {{ Ann }}.')).toMatchObject({ code: 0, stdout: expect.stringContaining('+- Sign as {{ Ann }}.') });
+  expect(await add('Sign as {{ Ann }}.')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('+- Sign as {{ Ann }}.'),
+  });
   expect(saved()).toBe(`${defaults}- Sign as {{ Ann }}.\n`);
   expect(JSON.parse((await behaviour('history', '--json')).stdout)).toMatchObject([{ rule: 'Sign as {{ Ann }}.' }]);
   expect((await behaviour('undo')).stdout).toContain('-- Sign as {{ Ann }}.');
@@ -42,7 +51,10 @@ test('a rule replaces the one it contradicts, and undo keeps a later edit by han
 test('a merge that loses an unrelated rule is refused, and --as-is needs no model', async () => {
   const rule = 'Give distances in kilometres.';
   const { add, behaviour, saved } = await setUp({ 'behaviour.md': RULES }, { replaces: [1, 2], rule });
-  expect(await add(rule)).toMatchObject({ code: 1, stderr: expect.stringContaining('unrelated rule "Keep every receipt') });
+  expect(await add(rule)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('unrelated rule "Keep every receipt'),
+  });
   expect(saved()).toBe(RULES);
   await behaviour('add', '--as-is', 'Be\u{e0041} brief.');
   expect(saved()).toBe(`${RULES}- Be brief.\n`);

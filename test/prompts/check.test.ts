@@ -17,21 +17,49 @@ describe('check names each planted fault', () => {
   const block = (name, text) => `{% block ${name} %}${text}{% endblock %}`;
   const PLANTED = [
     ['errors/no-action.md', 'Oops\n{% if 1 %}', '2:1: This "if" is never closed'],
-    ['system.md', `{% extends "system" %}\n${block('extra', '{% if false %}{{ tsak }}{% endif %}')}`, '2:35: Unknown variable "tsak". Did you mean "task"?'],
-    ['behaviour.md', '{% for a in actions %}{{ a.nmae }}{% endfor %}', '1:28: Unknown attribute "a.nmae". Did you mean "name"?'],
+    [
+      'system.md',
+      `{% extends "system" %}\n${block('extra', '{% if false %}{{ tsak }}{% endif %}')}`,
+      '2:35: Unknown variable "tsak". Did you mean "task"?',
+    ],
+    [
+      'behaviour.md',
+      '{% for a in actions %}{{ a.nmae }}{% endfor %}',
+      '1:28: Unknown attribute "a.nmae". Did you mean "name"?',
+    ],
     ['actions/click.md', '{{ "x" | uper }}', '1:10: Unknown filter "uper"'],
-    ['actions/back.md', '{% include "behavior" %}', '1:12: No layer has a prompt "behavior". Did you mean "behaviour"?'],
+    [
+      'actions/back.md',
+      '{% include "behavior" %}',
+      '1:12: No layer has a prompt "behavior". Did you mean "behaviour"?',
+    ],
     ['actions/wait.md', '{% include "../../secret.md" %}', '1:12: "../../secret.md" is outside the prompt layers'],
     ['loop-a.md', '{% include "loop-b" %}', '1:12: This makes a cycle'],
     ['loop-b.md', '{% include "loop-a" %}', '1:12: This makes a cycle'],
     ['sytem.md', 'Be brief.', '1:1: This file overrides nothing: there is no prompt "sytem". Did you mean "system"?'],
-    ['empty-action.md', 'Write a call.', '1:1: This file overrides nothing: there is no prompt "empty-action". Did you mean "errors/empty-action"?'],
+    [
+      'empty-action.md',
+      'Write a call.',
+      '1:1: This file overrides nothing: there is no prompt "empty-action". Did you mean "errors/empty-action"?',
+    ],
     ['history.j2', 'x', '1:1: This file overrides nothing: only .md, .txt and .jinja2 files are read'],
-    ['task.md', `{% extends "task" %}\n${block('tsak', 'x')}`, '2:1: The block "tsak" overrides nothing. Did you mean "task"?'],
+    [
+      'task.md',
+      `{% extends "task" %}\n${block('tsak', 'x')}`,
+      '2:1: The block "tsak" overrides nothing. Did you mean "task"?',
+    ],
     ['situation.md', '{% extends "situation" %}\nBe brief.', '2:1: This is never printed'],
     ['system.txt', 'x', '1:1: This file is hidden by'],
-    ['cards/syntax.md', '---\nmatch: a.test\n---\n<action>click(3</action>', '4:16: This example does not parse: expected ")"'],
-    ['cards/name.md', '---\nmatch: a.test\n---\n<action>\nclik(3)\n</action>', '5:1: This example calls "clik", which is no action. Did you mean "click"?'],
+    [
+      'cards/syntax.md',
+      '---\nmatch: a.test\n---\n<action>click(3</action>',
+      '4:16: This example does not parse: expected ")"',
+    ],
+    [
+      'cards/name.md',
+      '---\nmatch: a.test\n---\n<action>\nclik(3)\n</action>',
+      '5:1: This example calls "clik", which is no action. Did you mean "click"?',
+    ],
     ['examples-more.md', '<action>type(3)</action>', '1:9: This example does not fit type(id, text'],
     ['cards/nowhere.md', 'Advice.', '1:1: This card is never sent'],
     ['cards/query.md', '---\nmatch: ["a.test/?q=1"]\n---\nx', '2:10: "a.test/?q=1" can never match'],
@@ -61,7 +89,10 @@ describe('check names each planted fault', () => {
 
   test('a prompt over budget, at the file that takes the most', async () => {
     const files = { 'behaviour.md': '- Mind the gap.\n'.repeat(3000) };
-    expect(await check(files)).toMatchObject({ code: 2, stderr: expect.stringMatching(/behaviour\.md:1:1: The prompt is over budget/) });
+    expect(await check(files)).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/behaviour\.md:1:1: The prompt is over budget/),
+    });
     expect((await check(files, '--context-window', '100000')).code).toBe(0);
   });
 
@@ -77,13 +108,26 @@ describe('check names each planted fault', () => {
   });
 });
 
+test('an override of what a profile leaves out is only a warning', async () => {
+  const cwd = tempDir({
+    'mine/task.md': '{% extends "task" %}{% block note %}x{% endblock %}',
+    'bare/task.md': '{{ task }}',
+  });
+  const { code, stderr } = await prompts(['check', '--prompts', 'mine', '--profile', './bare'], cwd);
+  expect(code).toBe(0);
+  expect(stderr).toContain('task.md:1:21: warning: The block "note" has no effect while');
+});
+
 test('sound overrides pass', async () => {
   const result = await check({
-    'system.txt': '{% extends "system.md" %}{% from "parts/tools" import shout %}{% block extra %}{{ shout(task) }}{% include "parts/" ~ "tone" %}{% endblock %}',
+    'system.txt':
+      '{% extends "system.md" %}{% from "parts/tools" import shout %}{% block extra %}{{ shout(task) }}{% include "parts/" ~ "tone" %}{% endblock %}',
     'parts/tools.jinja2': '{% macro shout(text) %}{{ text | upper }}{{ mark }}{% endmacro %}{% set mark = "!" %}',
     'parts/tone.md': '{{ mood | default("calm") }}{% if team is defined %}{{ team }}{% endif %} on {{ surface }}',
-    'task.md': '{% include "task" %}{% for step in history if step.action %}{{ loop.index }}{{ step.results[0].call }}{% endfor %}',
-    'cards/shop.md': '---\nmatch: [shop.test/cart/*, com.shop]\nauthor: me\n---\nIn <action>, write <action>click(control("button", "Pay"))</action>.',
+    'task.md':
+      '{% include "task" %}{% for step in history if step.action %}{{ loop.index }}{{ step.results[0].call }}{% endfor %}',
+    'cards/shop.md':
+      '---\nmatch: [shop.test/cart/*, com.shop]\nauthor: me\n---\nIn <action>, write <action>click(control("button", "Pay"))</action>.',
     'profile.yaml': 'maxCalls: 1',
     'README.md': 'My overrides use {{ braces.',
     '.system.md.swp': '\0',
@@ -109,12 +153,21 @@ test('eject writes an override that changes nothing until edited, and never over
   expect(await system()).toBe(before);
 
   writeFileSync(path, readFileSync(path, 'utf8').replace('You are Errand', 'You are Jeeves'));
-  expect(await prompts(['eject', 'system'], cwd)).toMatchObject({ code: 2, stderr: expect.stringContaining('already exists') });
+  expect(await prompts(['eject', 'system'], cwd)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('already exists'),
+  });
   expect(await system()).toBe(before.replace('You are Errand', 'You are Jeeves'));
   expect((await prompts(['diff'], cwd)).stdout).toMatch(/\(block role\)\n[\s\S]*^-You are Errand.*\n\+You are Jeeves/m);
   expect((await prompts(['show', 'system'], cwd)).stdout).toBe(readFileSync(path, 'utf8'));
   const listed = JSON.parse((await prompts(['list', '--json'], cwd)).stdout);
-  expect(listed.find(({ name }) => name === 'system')).toMatchObject({ layer: 'project', blocks: expect.arrayContaining(['role']) });
-  expect(listed.find(({ name }) => name === 'request')).toMatchObject({ layer: 'default', variables: expect.arrayContaining(['task']) });
+  expect(listed.find(({ name }) => name === 'system')).toMatchObject({
+    layer: 'project',
+    blocks: expect.arrayContaining(['role']),
+  });
+  expect(listed.find(({ name }) => name === 'request')).toMatchObject({
+    layer: 'default',
+    variables: expect.arrayContaining(['task']),
+  });
   expect(listed.find(({ name }) => name === 'behaviour').tokens).toBeGreaterThan(30);
 });

@@ -37,7 +37,11 @@ test('layers stack, values stay text, and a new, edited or removed file counts f
     change();
     return action('wait(0.1)');
   };
-  const changes = [() => writeFileSync(path, adding('ONE')), () => writeFileSync(path, adding('TWO')), () => rmSync(path)];
+  const changes = [
+    () => writeFileSync(path, adding('ONE')),
+    () => writeFileSync(path, adding('TWO')),
+    () => rmSync(path),
+  ];
   const { asked } = await run([...changes.map(after), DONE], { prompts: [top, below] });
   expect(asked.map((text) => /LOW( ONE| TWO)?/.exec(text)[0])).toEqual(['LOW', 'LOW ONE', 'LOW TWO', 'LOW']);
   expect(asked[0]).toContain('Sum {{ 1 + 1 }}.');

@@ -24,7 +24,8 @@ function blanked({ text, body }) {
 }
 
 test('with every prompt file blanked, a model gets only the task, the page, its own calls and their syntax', async () => {
-  const page = '<title>Zoo</title><button onclick="this.after(\'Fed\')">Feed</button><input aria-label="Keeper"><button disabled>Shut</button>';
+  const page =
+    '<title>Zoo</title><button onclick="this.after(\'Fed\')">Feed</button><input aria-label="Keeper"><button disabled>Shut</button>';
   const site = await serveSite({ '*': page });
   onTestFinished(site.close);
   const files = defaults.catalogue.files().filter(({ name }) => !/^cards\/|examples/.test(name));
@@ -32,7 +33,9 @@ test('with every prompt file blanked, a model gets only the task, the page, its 
   const calls = ['click(1)', 'type(2, "Ann")', 'click(3)', 'click(99)', 'clik(1)', 'find("Feed")', 'click(', 'read()'];
   const replies = [...calls.map((call) => action(call)), 'Hm', action('wait(0.1)'), action('done("Fed")')];
   const sent = [];
-  const model = scriptedModel(({ messages }) => replies[sent.push(messages.map(({ content }) => content).join('\n')) - 1]);
+  const model = scriptedModel(
+    ({ messages }) => replies[sent.push(messages.map(({ content }) => content).join('\n')) - 1],
+  );
   const env = cleanEnv();
   await run('Nourish.', { url: site.origin, model, prompts, env, cwd: tempDir(), clock: new Date(2030, 0, 7) });
   expect(sent.length).toBeGreaterThan(6);

@@ -45,7 +45,9 @@ describe('a fault names its line and column', () => {
 });
 
 test('an unknown variable is allowed under default and is defined, and a missing attribute in a condition', () => {
-  expect(render('{{ a | default("x") }} {{ a is defined }} {{ "y" if user.age else "n" }}', { user: {} })).toBe('x False n');
+  expect(render('{{ a | default("x") }} {{ a is defined }} {{ "y" if user.age else "n" }}', { user: {} })).toBe(
+    'x False n',
+  );
 });
 
 test('a head that is not our front matter stays text', () => {
@@ -79,15 +81,23 @@ describe('a runaway template stops at a limit', () => {
 });
 
 describe('a template reaches nothing of the host', () => {
-  test.each(['range.constructor', 'task.constructor', 'user.__proto__', 'user["constructor"]', 'task.__class__', 'process'])(
-    '%s',
-    (expression) => {
-      expect(render(`{{ ${expression} is defined }}`, { task: 't', user: {} })).toBe('False');
-    },
-  );
+  test.each([
+    'range.constructor',
+    'task.constructor',
+    'user.__proto__',
+    'user["constructor"]',
+    'task.__class__',
+    'process',
+  ])('%s', (expression) => {
+    expect(render(`{{ ${expression} is defined }}`, { task: 't', user: {} })).toBe('False');
+  });
 
   test('nor a file outside its folder, by path or by link', () => {
-    const root = tempDir({ 'secret.md': 'SECRET', 'in/up.md': '{% include "../secret.md" %}', 'in/via.md': '{% include "link" %}' });
+    const root = tempDir({
+      'secret.md': 'SECRET',
+      'in/up.md': '{% include "../secret.md" %}',
+      'in/via.md': '{% include "link" %}',
+    });
     symlinkSync(join(root, 'secret.md'), join(root, 'in/link.md'));
     for (const prompts of [new Prompts([]), new Prompts([{ name: 'in', folder: join(root, 'in') }])]) {
       expect(() => renderFile(prompts, join(root, 'in/up.md'), {})).toThrow('is outside the prompt layers');
@@ -97,7 +107,9 @@ describe('a template reaches nothing of the host', () => {
 });
 
 test('any text either parses or is refused with a place', () => {
-  const piece = fc.constantFrom(...'{{ }} {% %} {# #} - ( ) [ ] { } , . : | " \' = 1 a if for in is not else endif set raw \n'.split(' '));
+  const piece = fc.constantFrom(
+    ...'{{ }} {% %} {# #} - ( ) [ ] { } , . : | " \' = 1 a if for in is not else endif set raw \n'.split(' '),
+  );
   const property = fc.property(fc.array(piece, { maxLength: 14 }), fc.constantFrom('', ' '), (pieces, gap) => {
     try {
       parseTemplate({ file: 'f', text: pieces.join(gap) });
@@ -124,7 +136,14 @@ describe('errand prompts render', () => {
   test('exits 2 at a fault in the template or in the variables', async () => {
     const cwd = tempDir({ 't.md': 'a\n {{ b }}', 'v.json': '{}', 'bad.json': '{\n"a": 1,\n}' });
     const run = (file) => errand(['prompts', 'render', 't.md', '--vars', file], { cwd });
-    expect(await run('v.json')).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('t.md:2:5: Unknown') });
-    expect(await run('bad.json')).toMatchObject({ code: 2, stderr: expect.stringContaining('bad.json:3:1: This is not JSON') });
+    expect(await run('v.json')).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining('t.md:2:5: Unknown'),
+    });
+    expect(await run('bad.json')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('bad.json:3:1: This is not JSON'),
+    });
   });
 });

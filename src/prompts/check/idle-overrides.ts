@@ -1,7 +1,9 @@
-import { posix } from 'node:path';
-import { didYouMean, nearest } from '../../core/nearest.ts';
+import { existsSync, readdirSync } from 'node:fs';
+import { didYouMean } from '../../core/nearest.ts';
+import { packagePath } from '../../core/package-root.ts';
 import { isCardPattern } from '../card-matches.ts';
-import type { Catalogue } from '../catalogue.ts';
+import { type Catalogue, isShipped } from '../catalogue.ts';
+import { nearestPrompt } from '../nearest-prompt.ts';
 import type { PromptFile } from '../prompt-file.ts';
 import { type Fault, faultAt } from '../template/fault.ts';
 import { walk } from '../template/walk.ts';
@@ -12,8 +14,13 @@ const startOf = ({ path }: PromptFile, text: string, severity?: Fault['severity'
 
 /** For a file that no lower layer has and that nothing includes. Declaring variables makes it a new prompt. */
 export function checkNewFile(file: PromptFile, catalogue: Catalogue): Fault[] {
+  const profile = readdirSync(packagePath('prompts')).find((name) =>
+    existsSync(packagePath('prompts', name, `${file.name}.md`)),
+  );
+  if (profile && !isShipped(file))
+    return [startOf(file, `This file has effect only with the profile "${profile}".`, 'warning')];
   const others = catalogue.files().flatMap(({ name, layer }) => (layer === file.layer ? [] : [name]));
-  const meant = nearest(file.name, others) ?? others.find((name) => posix.basename(name) === posix.basename(file.name));
+  const meant = nearestPrompt(file.name, others);
   if (!meant && file.template.front.vars) return [];
   let hint = meant ? `Did you mean "${meant}"?` : '"errand prompts list" names those that exist.';
   if (file.template.front.match) hint = 'A card belongs in the folder "cards".';
@@ -52,7 +59,12 @@ export function checkBlocks(file: PromptFile, catalogue: Catalogue): Fault[] {
   const inherited = new Set(ancestors.flatMap((ancestor) => [...ancestor.blocks.keys()]));
   const nested = new Set(blocks.flatMap(({ body }) => [...walk(body)]));
   const idle = blocks.filter((block) => !inherited.has(block.name) && !nested.has(block));
-  return idle.map(({ name, at }) => {
+  return idle.flatMap(({ name, at }) => {
+    // The same overrides must serve with and without a profile that replaces the whole prompt.
+    if (catalogue.below(file).some((lower) => lower.template.blocks.has(name) && !ancestors.includes(lower.template))) {
+      const text = `The block "${name}" has no effect while ${ancestors.at(-1)?.file} replaces this prompt.`;
+      return isShipped(file) ? [] : [faultAt(template, at, text, 'warning')];
+    }
     const owner = catalogue.files().find((other) => other !== file && other.source.text.includes(`block ${name} `));
     const choices = inherited.size > 0 ? ` There are: ${[...inherited].join(', ')}.` : ' Its parent has no blocks.';
     const hint = didYouMean(name, inherited) || (owner ? ` The prompt "${owner.name}" has one of that name.` : choices);
