@@ -69,7 +69,7 @@ export async function workspaceOn(surface: Surface, resources: Resources, option
 
   async function act(text: string, signal: AbortSignal): Promise<ActResult> {
     prompts.refresh();
-    let results: Pick<CallResult, 'call' | 'ok' | 'says'>[];
+    let results: Pick<CallResult, 'call' | 'ok' | 'says' | 'bound'>[];
     try {
       const calls = /^\s*<(action|thought)>/.test(text) ? parseReply(text).calls : parseCalls(text);
       if (calls.length === 0) throw new ActionError(message('errors/empty-action'));
@@ -84,7 +84,7 @@ export async function workspaceOn(surface: Surface, resources: Resources, option
     const effects = prompts.render(
       message('mcp/effects', { results: results.map(({ call, ok, says }) => ({ call, ok, says })) }),
     );
-    return { ok, effects, ...observation(await (ok ? operator.current(signal) : operator.look(signal))) };
+    return { ok, effects, ...observation(await (results.at(-1)?.bound ? operator.current(signal) : operator.look(signal))) };
   }
 
   const lend: SurfaceLender = (runSetup, signal, work) =>

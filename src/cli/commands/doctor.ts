@@ -1,3 +1,69 @@
+import { accessSync, constants, mkdirSync, statfsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { errorText, explainFileError } from '../../core/errors.ts';
+import { packageVersion } from '../../core/package-root.ts';
+import { describeModels } from '../../models/describe-models.ts';
+import { ensureBrowser } from '../../surfaces/browser/install-browser.ts';
+import { openPrompts } from '../../wiring/open-prompts.ts';
+import { type Context, withContext } from '../context.ts';
+import { EXIT } from '../exit.ts';
+import { print } from '../output.ts';
+import { addSettingFlags } from '../setting-flags.ts';
 
-export function define(_command: Command): void {}
+interface Finding {
+  ok: boolean;
+  text: string;
+}
+
+const fine = (text: string): Finding => ({ ok: true, text });
+
+function checkFolder(folder: string): Finding {
+  mkdirSync(folder, { recursive: true });
+  accessSync(folder, constants.W_OK);
+  const { bavail, bsize } = statfsSync(folder);
+  const free = bavail * bsize;
+  return { ok: free > 1e8, text: `${folder}: ${(free / 1e9).toFixed(1)} GB free` };
+}
+
+const CHECKS: Record<string, (context: Context) => Promise<Finding[]>> = {
+  folders: async ({ resources: { around } }) => [around.places.home, around.places.cache].map(checkFolder),
+  async prompts({ resources, setup }) {
+    const prompts = await openPrompts(resources, setup);
+    return [fine(`version ${prompts.version()}, from ${setup.layers.map(({ name }) => name).join(', ')}`)];
+  },
+  async model({ resources: { around }, setup }) {
+    return (await describeModels(setup.settings, { cache: around.places.cache, reporter: around.reporter })).map(fine);
+  },
+  async browser({ errand }) {
+    const workspace = await errand.open({ surface: 'browser' });
+    const agent = String(await workspace.evaluate('navigator.userAgent').finally(() => workspace.close()));
+    return [fine(`starts and answers: ${/\w*(Edg|Chrome)\/\d+/.exec(agent)?.[0] ?? agent}`)];
+  },
+  android: async ({ setup }) =>
+    (await import('../../surfaces/android/diagnose-android.ts')).diagnoseAndroid(setup.settings),
+  desktop: async ({ setup }) =>
+    (await import('../../surfaces/desktop/diagnose-desktop.ts')).diagnoseDesktop(setup.settings),
+};
+
+async function diagnose(context: Context): Promise<void> {
+  print(`Errand ${packageVersion()} on Node ${process.versions.node}, ${process.platform} ${process.arch}`);
+  const needed = ['folders', 'prompts', 'model', ...context.setup.settings.surface.split(',')];
+  for (const [area, check] of Object.entries(CHECKS)) {
+    const findings = await check(context).catch((error) => [{ ok: false, text: errorText(explainFileError(error)) }]);
+    print(`\n${area}${needed.includes(area) ? '' : ` (only for --surface ${area})`}`);
+    for (const { ok, text } of findings) print(`  ${ok ? 'ok     ' : 'missing'}  ${text}`);
+    if (needed.includes(area) && findings.some(({ ok }) => !ok)) process.exitCode = EXIT.badInput;
+  }
+}
+
+export function define(command: Command): void {
+  addSettingFlags(command, 'surface', 'model', 'models', 'browser', 'cdp', 'device', 'profile', 'prompts')
+    .option('--install-browser', 'only find a browser, or install one if there is none')
+    .action(({ installBrowser }) =>
+      withContext(command, (context) => {
+        const { setup, resources, terminal } = context;
+        const host = { cache: resources.around.places.cache, reporter: terminal };
+        return installBrowser ? ensureBrowser(setup.settings, host) : diagnose(context);
+      }),
+    );
+}
