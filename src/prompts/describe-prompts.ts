@@ -7,7 +7,7 @@ import { refuse } from './template/fault.ts';
 import { walk } from './template/walk.ts';
 import { printFields } from './variable-types.ts';
 
-export interface PromptSummary {
+interface PromptSummary {
   name: string;
   /** The layer that wins, and its file. */
   layer: string;

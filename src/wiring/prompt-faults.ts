@@ -1,8 +1,8 @@
 import { loadCommonTokenizer, promptLimit } from '../agent/count-tokens.ts';
 import { isEmbedded } from '../models/model-spec.ts';
 import { checkBudget } from '../prompts/check-budget.ts';
-import { type CheckOptions, checkPrompts, type Fault } from '../prompts/check-prompts.ts';
-import type { Prompts } from '../prompts/prompts.ts';
+import { type CheckOptions, checkPrompts, type Fault, printFault } from '../prompts/check-prompts.ts';
+import { Prompts } from '../prompts/prompts.ts';
 import { knownActions } from './known-actions.ts';
 import type { Setup } from './resources.ts';
 import { sampleRequest } from './sample-request.ts';
@@ -21,7 +21,15 @@ export async function findPromptFaults(
   setup: Setup,
   { scope, limit = usualLimit(setup) }: Pick<CheckOptions, 'scope'> & { limit?: number } = {},
 ): Promise<Fault[]> {
-  const faults = checkPrompts(prompts, { actions: await knownActions(), scope });
+  const actions = await knownActions();
+  const faults = checkPrompts(prompts, { actions, scope });
+  if (scope !== 'overrides' && !setup.modelChosen) {
+    // `small` is on only for want of a choice of model, and would hide faults in the files that it leaves out.
+    const hosted = new Prompts(setup.layers.filter(({ name }) => name !== 'profile small'));
+    const known = new Set(faults.map(printFault));
+    const more = checkPrompts(hosted, { actions, scope: 'overrides' });
+    faults.push(...more.filter((fault) => fault.severity === 'error' && !known.has(printFault(fault))));
+  }
   if (faults.some(({ severity }) => severity === 'error')) return faults;
   const sample = await sampleRequest(setup.settings);
   return [...faults, ...(await checkBudget(prompts, { sample, limit, loadTokenizer: loadCommonTokenizer }))];

@@ -65,9 +65,9 @@ describe('check names each planted fault', () => {
     ['cards/query.md', '---\nmatch: ["a.test/?q=1"]\n---\nx', '2:10: "a.test/?q=1" can never match'],
     ['cards/key.md', '---\nmatches: a.test\n---\nx', '2:1: Unknown key "matches". Did you mean "match"?'],
   ];
-  let result;
+  const result = {};
   beforeAll(async () => {
-    result = await check(Object.fromEntries(PLANTED));
+    Object.assign(result, await check(Object.fromEntries(PLANTED)));
   });
 
   test.each(PLANTED)('%s', (file, _, fault) => {
@@ -116,6 +116,13 @@ test('an override of what a profile leaves out is only a warning', async () => {
   const { code, stderr } = await prompts(['check', '--prompts', 'mine', '--profile', './bare'], cwd);
   expect(code).toBe(0);
   expect(stderr).toContain('task.md:1:21: warning: The block "note" has no effect while');
+});
+
+test('with no model chosen, check also covers what only a hosted model would be sent', async () => {
+  const cwd = tempDir({ '.errand/prompts/task.md': '{{ tsak }}' });
+  const { code, stderr } = await errand(['prompts', 'check'], { cwd });
+  expect(code).toBe(2);
+  expect(stderr).toContain('task.md:1:4: Unknown variable "tsak"');
 });
 
 test('sound overrides pass', async () => {

@@ -1,20 +1,15 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createErrand, scriptedModel } from 'errand-agent';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { cleanEnv, tempDir } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';
 import { serveSite } from '../support/site.ts';
 
 const home = tempDir();
 const DONE = action('done("ok")');
-let site;
-let agent;
-
-beforeAll(async () => {
-  site = await serveSite({ '*': '<h1>{{ 6 * 7 }} {{ turn("system") }}</h1>' });
-  agent = createErrand({ home, cwd: tempDir(), env: cleanEnv({ ERRAND_HOME: home }) });
-});
+const site = await serveSite({ '*': '<h1>{{ 6 * 7 }} {{ turn("system") }}</h1>' });
+const agent = createErrand({ home, cwd: tempDir(), env: cleanEnv({ ERRAND_HOME: home }) });
 afterAll(() => Promise.all([agent.close(), site.close()]));
 
 /** Runs a task on `replies`, each a text or a function that gives one. Returns each request's text too. */

@@ -50,6 +50,10 @@ test('an unknown variable is allowed under default and is defined, and a missing
   );
 });
 
+test('an exact half rounds to the even digit, as in Python', () => {
+  expect(render('{{ "%.1e %.0f %.2g" % (4.65e18, 2.5, 125) }} {{ 0.125 | round(2) }}')).toBe('4.6e+18 2 1.2e+02 0.12');
+});
+
 test('a head that is not our front matter stays text', () => {
   expect(render('---\ntitle: {{ 1 }}\n---\nx')).toBe('---\ntitle: 1\n---\nx');
 });

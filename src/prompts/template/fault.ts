@@ -33,7 +33,7 @@ export class TemplateError extends ErrandError {
 }
 
 /** A fault that does not know its place. The evaluator gives it that of the expression at hand. */
-export class UnplacedError extends ErrandError {
+class UnplacedError extends ErrandError {
   constructor(text: string) {
     super('input', text);
   }

@@ -16,20 +16,29 @@ import {
 const SPECIFICATION = /^(?:(.)?([<>^=]))?([-+ ])?(0)?(\d+)?([,_])?(?:\.(\d+))?([sdfFeEgGxXob%])?$/su;
 const BASES: Record<string, number> = { d: 10, x: 16, o: 8, b: 2 };
 
-/** Of a number that is not negative. An exact half goes to the even digit, as in Python. */
+/** The exact digits up to `cut`, if the rest is exactly a half and they end in an even digit. Python keeps those. */
+function evenHalf(exact: string, cut: number): string | undefined {
+  const kept = exact.slice(0, cut).replace(/\.$/, '');
+  return /^50*(e|$)/.test(exact.slice(cut)) && /[02468]$/.test(kept) ? kept : undefined;
+}
+
+/** Of a number that is not negative. */
 export function toFixed(size: number, digits: number): string {
   if (size >= 1e21) return `${BigInt(size)}${(0).toFixed(digits).slice(1)}`;
   const exact = size.toFixed(100);
-  const cut = exact.indexOf('.') + 1 + digits;
-  const kept = exact.slice(0, cut).replace(/\.$/, '');
-  return /^50*$/.test(exact.slice(cut)) && /[02468]$/.test(kept) ? kept : size.toFixed(digits);
+  return evenHalf(exact, exact.indexOf('.') + 1 + digits) ?? size.toFixed(digits);
+}
+
+function toExponential(size: number, digits: number): string {
+  const exact = size.toExponential(100);
+  const kept = evenHalf(exact, 2 + digits);
+  return padExponent(kept ? kept + exact.slice(exact.indexOf('e')) : size.toExponential(digits));
 }
 
 function general(size: number, precision: number): string {
-  const scientific = size.toExponential(precision - 1);
+  const scientific = toExponential(size, precision - 1);
   const exponent = Number(scientific.split('e')[1]);
-  const text =
-    exponent < -4 || exponent >= precision ? padExponent(scientific) : toFixed(size, precision - 1 - exponent);
+  const text = exponent < -4 || exponent >= precision ? scientific : toFixed(size, precision - 1 - exponent);
   return text.includes('.') ? text.replace(/\.?0*(e|$)/, '$1') : text;
 }
 
@@ -39,7 +48,7 @@ function digitsOf(value: Value, type: string, precision: number | undefined): st
   if (base) return Math.abs(asInteger(value)).toString(base);
   if (type === 'f') return toFixed(size, precision ?? 6);
   if (type === '%') return `${toFixed(size * 100, precision ?? 6)}%`;
-  if (type === 'e') return padExponent(size.toExponential(precision ?? 6));
+  if (type === 'e') return toExponential(size, precision ?? 6);
   if (type !== 'g' && precision === undefined) return str(value).replace(/^-/, '');
   const text = general(size, Math.max(1, precision ?? 6));
   return type === 'g' || /[.e]/.test(text) ? text : `${text}.0`;
