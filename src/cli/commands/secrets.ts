@@ -1,0 +1,107 @@
+import { buffer } from 'node:stream/consumers';
+import type { Command } from 'commander';
+import { loadConfiguration } from '../../config/load-configuration.ts';
+import { findPlaces } from '../../config/places.ts';
+import { ErrandError } from '../../core/errors.ts';
+import { decodeText } from '../../core/files.ts';
+import { didYouMean } from '../../core/nearest.ts';
+import { SILENT } from '../../core/reporter.ts';
+import { listSecrets } from '../../secrets/find-secrets.ts';
+import { type Binding, checkHost, checkValue, MAX_SECRET_LENGTH, placesOf, secretName } from '../../secrets/secret.ts';
+import { removeSecret, secretsFile, storedSecrets, storeSecret } from '../../secrets/secret-store.ts';
+import { isTotp, parseTotp, totpAddress } from '../../secrets/totp.ts';
+import { rarityOf } from '../../secrets/value-finder.ts';
+import { print, printJson, printTable } from '../output.ts';
+
+interface SetFlags {
+  host?: string[];
+  app?: string[];
+  anywhere?: boolean;
+  totp?: boolean;
+  file?: boolean;
+}
+
+const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
+const describe = (binding: Binding): string => placesOf(binding).join(', ') || 'anywhere';
+
+async function* boundedInput(): AsyncGenerator<Buffer> {
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    yield chunk;
+    size += chunk.length;
+    if (size > MAX_SECRET_LENGTH * 8) return;
+  }
+}
+
+async function readValue(name: string): Promise<string> {
+  if (!process.stdin.isTTY) return decodeText(await buffer(boundedInput()));
+  const { password } = await import('@clack/prompts');
+  const typed = await password({ message: `The value of ${name}`, output: process.stderr });
+  if (typeof typed === 'symbol') throw new ErrandError('input', 'Nothing was stored.');
+  return typed ?? '';
+}
+
+async function set(given: string, { host = [], app = [], anywhere, totp, file }: SetFlags, { args }: Command) {
+  if (args.length > 1 || given.includes('=')) {
+    throw new ErrandError(
+      'input',
+      'A value on the command line stays in the shell\'s history. Run "errand secrets set NAME" and type it, or pipe it in.',
+    );
+  }
+  const { home } = findPlaces(process.env);
+  const name = secretName(given);
+  const rebound = host.length + app.length > 0;
+  if (rebound && anywhere) throw new ErrandError('input', 'Give either --anywhere, or --host and --app.');
+  if (app.some((one) => one.trim() === '')) throw new ErrandError('input', '--app needs a package or a program name.');
+  // A new value for an old secret must not set it free by accident.
+  const kept = rebound || anywhere ? undefined : storedSecrets(home).find((entry) => entry.name === name);
+  const binding = { hosts: kept?.hosts ?? host.map(checkHost), apps: kept?.apps ?? app };
+  const text = checkValue(name, await readValue(name));
+  const value = totp ? totpAddress(text) : text;
+  if (isTotp(value)) parseTotp(name, value);
+  const { account } = await storeSecret(home, { name, ...binding, value, totp: isTotp(value) }, Boolean(file));
+  const store = account ? 'the system keyring' : `${secretsFile(home)}, unencrypted but for your account only`;
+  print(`Stored ${name} in ${store}.\nIt may be typed: ${describe(binding)}.`);
+  if (rarityOf(value) === 'common') print('The value is very short or common, so it is hidden only once it is typed.');
+}
+
+function list({ json }: { json?: boolean }): void {
+  const { env } = process;
+  const places = findPlaces(env);
+  const { settings } = loadConfiguration({}, { places, env, reporter: SILENT });
+  const entries = listSecrets(places.home, env, settings.bindSecret);
+  const rows = entries.map((entry) => [entry.name, entry.totp ? 'totp' : 'text', entry.source, describe(entry)]);
+  if (json) printJson(entries.map(({ name, source, totp, hosts, apps }) => ({ name, source, totp, hosts, apps })));
+  else if (rows.length === 0) print('There are no secrets. Add one with "errand secrets set NAME".');
+  else printTable([['NAME', 'KIND', 'FROM', 'MAY BE TYPED'], ...rows]);
+}
+
+async function remove(given: string): Promise<void> {
+  const { home } = findPlaces(process.env);
+  const name = secretName(given);
+  const names = storedSecrets(home).map((entry) => entry.name);
+  const variable = `ERRAND_SECRET_${name}`;
+  const note = process.env[variable] ? ` The variable ${variable} is set: unset it to be rid of that value.` : '';
+  if (!names.includes(name)) {
+    throw new ErrandError('input', `No secret ${name} is stored.${note || didYouMean(name, names)}`);
+  }
+  await removeSecret(home, name);
+  print(`Removed ${name}.${note}`);
+}
+
+export function define(command: Command): void {
+  command
+    .command('set')
+    .description('store a secret; its value is asked for, or read from a pipe')
+    .argument('<name>', 'what models call it, such as SHOP_PASSWORD')
+    .allowExcessArguments()
+    .option('--host <HOST>', 'type it only on this host (*.shop.test covers its subdomains)', repeated)
+    .option('--app <APP>', 'type it only in this Android package or desktop program', repeated)
+    .option('--anywhere', 'drop the hosts and apps that it was bound to')
+    .option('--totp', 'the value is the key for one-time codes')
+    .option('--file', 'keep it in the owner-only file, even if there is a keyring')
+    .action(set);
+  command.command('list').description('list the names, never the values').option('--json', 'print as data').action(list);
+  command.command('remove').description('forget a secret').argument('<name>').action(remove);
+}

@@ -1,0 +1,108 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, rmdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { ErrandError, errorCode, errorText, explainFileError } from '../core/errors.ts';
+import { readText, writeAtomically } from '../core/files.ts';
+import { inKeyring } from './keyring.ts';
+import type { Secret } from './secret.ts';
+
+const VERSION = 1;
+const STALE_LOCK_MS = 5000;
+
+const entrySchema = z.object({
+  name: z.string(),
+  hosts: z.array(z.string()),
+  apps: z.array(z.string()),
+  totp: z.boolean(),
+  /** The value itself, or else its account in the system keyring. */
+  value: z.string().optional(),
+  account: z.string().optional(),
+});
+
+export type StoredSecret = z.output<typeof entrySchema>;
+
+export const secretsFile = (home: string): string => join(home, 'secrets.json');
+
+export function storedSecrets(home: string): StoredSecret[] {
+  const file = secretsFile(home);
+  if (!existsSync(file)) return [];
+  const text = readText(file);
+  let stored: { version?: number; secrets?: unknown } | undefined;
+  try {
+    stored = JSON.parse(text);
+  } catch {
+    // The parser's own message would quote the file.
+  }
+  if ((stored?.version ?? 0) > VERSION) {
+    throw new ErrandError('setup', `${file} was written by a newer Errand. Update Errand to use it.`);
+  }
+  const parsed = z.array(entrySchema).safeParse(stored?.secrets);
+  if (parsed.success) return parsed.data;
+  throw new ErrandError('setup', `${file} is damaged. Mend it, or remove it and set the secrets again.`);
+}
+
+/** Several commands may change the file at once, and none may undo another's change. */
+async function locked<Result>(home: string, work: () => Result): Promise<Result> {
+  const lock = `${secretsFile(home)}.lock`;
+  mkdirSync(home, { recursive: true });
+  for (;;) {
+    try {
+      mkdirSync(lock);
+      break;
+    } catch (error) {
+      if (errorCode(error) !== 'EEXIST') throw explainFileError(error);
+      const since = statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
+      if (since && Math.abs(Date.now() - since) > STALE_LOCK_MS) break;
+      await sleep(20);
+    }
+  }
+  try {
+    return work();
+  } finally {
+    rmdirSync(lock);
+  }
+}
+
+/** Puts `entry` in the place of the secret of that name, and returns the one that was there. */
+async function replace(home: string, name: string, entry?: StoredSecret): Promise<StoredSecret | undefined> {
+  const old = await locked(home, () => {
+    const all = storedSecrets(home);
+    const secrets = [...all.filter((other) => other.name !== name), ...(entry ? [entry] : [])];
+    writeAtomically(secretsFile(home), `${JSON.stringify({ version: VERSION, secrets }, null, 2)}\n`, 0o600);
+    return all.find((other) => other.name === name);
+  });
+  if (!old?.account) return old;
+  await inKeyring(old.account, (item, signal) => item.deleteCredential(signal)).catch((error) => {
+    throw new ErrandError(
+      'setup',
+      `The change is made, but the old value is still in the system keyring (${errorText(error)}). ` +
+        `Remove "${old.account}" from it by hand.`,
+    );
+  });
+  return old;
+}
+
+/** Keeps a value in the system keyring or, where there is none or `inFile` is set, in the owner-only file. */
+export async function storeSecret(
+  home: string,
+  { value, ...facts }: Secret & { totp: boolean },
+  inFile: boolean,
+): Promise<StoredSecret> {
+  storedSecrets(home);
+  // A new account each time, so that neither another data folder nor a failed change touches a value in use.
+  const account = `${facts.name}-${randomBytes(4).toString('hex')}`;
+  const keep = () => inKeyring(account, (item, signal) => item.setPassword(value, signal)).then(() => true);
+  const entry = !inFile && (await keep().catch(() => false)) ? { ...facts, account } : { ...facts, value };
+  await replace(home, facts.name, entry);
+  return entry;
+}
+
+export const removeSecret = (home: string, name: string): Promise<unknown> => replace(home, name);
+
+export async function storedValue({ value, account = '' }: StoredSecret): Promise<string> {
+  const found = value ?? (await inKeyring(account, (item, signal) => item.getPassword(signal)));
+  if (!found) throw new Error('it is no longer there');
+  return found;
+}
