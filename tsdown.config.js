@@ -12,6 +12,7 @@ export default defineConfig([
     entry: { index: 'src/index.ts', cli: 'src/cli/main.ts', ...Object.fromEntries(entriesEnding('.child.ts')) },
     platform: 'node',
     target: 'node20',
+    loader: { '.py': 'text' },
     fixedExtension: false,
     dts: process.env.SKIP_TYPES ? false : { entry: 'src/index.ts' },
     logLevel: 'warn',

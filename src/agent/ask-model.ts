@@ -12,13 +12,15 @@ export async function askModel(
   chat: Chat,
   constraint?: Constraint,
 ): Promise<ModelReply> {
-  const { meter, emit, signal } = access;
+  const { meter, emit, signal, censor } = access;
   meter.checkSpending();
   const model = await access.modelFor(role);
   emit({ type: 'asked', role, ...chat });
   const began = performance.now();
-  const reply = await abortable(model.generate({ messages: chat.messages, constraint, signal }), signal);
+  const messages = censor?.scrub(chat.messages) ?? chat.messages;
+  const reply = await abortable(model.generate({ messages, constraint, signal }), signal);
   meter.spend(reply.usage);
-  emit({ type: 'replied', role, text: reply.text, usage: reply.usage, ms: performance.now() - began });
+  const text = censor?.redact(reply.text) ?? reply.text;
+  emit({ type: 'replied', role, text, usage: reply.usage, ms: performance.now() - began });
   return reply;
 }

@@ -1,7 +1,7 @@
 import type { Action, Ending } from '../core/action.ts';
 import type { RunResult } from '../core/events.ts';
 import type { Message } from '../core/message.ts';
-import type { Screen } from '../core/screen.ts';
+import type { Bounds, Screen } from '../core/screen.ts';
 import type { BoundCall } from './bind-call.ts';
 import type { Step } from './history.ts';
 import type { CallResult } from './operator.ts';
@@ -13,6 +13,14 @@ export interface Feature {
   actions?: Action[];
   /** Applied to all text as it leaves a surface or a tool. */
   redact?(text: string): string;
+  /** The same for a screen, where only what a person reads may change, and a value may span several nodes. */
+  redactScreen?(screen: Screen): Screen;
+  /** A last check of whole prompts and events, so it may touch nothing that could be an ordinary word. */
+  scrub?(text: string): string;
+  /** What to black out in a picture of this screen, which is not redacted. `undefined` means all of it. */
+  masks?(screen: Screen): (Bounds | undefined)[];
+  /** Does a piece of work off the screen, knowing `known`. Several may run at once. */
+  script?(goal: string, known: Message[], signal: AbortSignal): Promise<{ success: boolean; message: string }>;
   /** Runs before each call. Throws an `ActionError` to refuse it, or a `RunOver` to end the run. */
   guard?(call: BoundCall, screen: Screen, signal: AbortSignal): Soon<void>;
   /** Runs after each call, whether or not it worked. */

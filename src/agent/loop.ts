@@ -1,11 +1,10 @@
 import type { Ending } from '../core/action.ts';
-import { printCall } from '../core/call.ts';
 import { ActionError } from '../core/errors.ts';
 import { inert, Message, mapText, message } from '../core/message.ts';
 import type { ModelReply } from '../core/model.ts';
-import { parseReply } from '../core/parse-reply.ts';
 import { printScreen } from '../core/print-screen.ts';
 import { askModel } from './ask-model.ts';
+import { CALLS, type Dialect } from './dialect.ts';
 import type { History, Step } from './history.ts';
 import { replyForms } from './reply-forms.ts';
 import type { RunContext } from './run-context.ts';
@@ -13,7 +12,7 @@ import { StepPrompt } from './step-prompt.ts';
 import { userText } from './step-request.ts';
 
 /** Look, ask, act, until the agent ends the run. Limits and guards end it by throwing `RunOver`. */
-export async function loop(run: RunContext, history: History): Promise<Ending> {
+export async function loop(run: RunContext, history: History, dialect = CALLS): Promise<Ending> {
   const { operator, features, emit, signal } = run;
   const model = await run.modelFor('agent');
   const prompt = new StepPrompt(run, history, model);
@@ -31,9 +30,14 @@ export async function loop(run: RunContext, history: History): Promise<Ending> {
     const forms =
       model.constrained &&
       replyForms(operator.actions, shown, run.options.thought, (call) => run.progress.isFutile(call, screen));
-    const reply = await askModel(run, 'agent', chat, forms ? { kind: 'forms', forms } : undefined);
+    const reply = await askModel(
+      run,
+      'agent',
+      chat,
+      forms ? { kind: 'forms', forms: dialect.forms(forms, run) } : undefined,
+    );
 
-    const step = await carryOut(run, reply);
+    const step = await carryOut(run, reply, dialect);
     const verdict = await review(run, step.results.at(-1)?.ending);
     if (verdict instanceof Message) step.advice.push(verdict);
     history.add(step);
@@ -47,16 +51,11 @@ export async function loop(run: RunContext, history: History): Promise<Ending> {
   }
 }
 
-async function carryOut(run: RunContext, reply: ModelReply): Promise<Step> {
+async function carryOut(run: RunContext, reply: ModelReply, dialect: Dialect): Promise<Step> {
   const step: Step = { number: run.meter.steps, thought: '', action: '', results: [], advice: [] };
   try {
     if (reply.finish === 'length') throw new ActionError(message('errors/reply-cut'));
-    const { thought, calls } = parseReply(reply.text);
-    const decision = run.operator.redact({ thought, calls: calls.map(printCall) });
-    run.emit({ type: 'decided', ...decision });
-    step.thought = decision.thought;
-    step.action = decision.calls.join('\n');
-    step.results = await run.operator.performAll(calls, run.signal, run.options.maxCalls);
+    await dialect.carryOut(reply.text, step, run);
   } catch (error) {
     if (!(error instanceof ActionError)) throw error;
     step.advice.push(mapText(run.operator.redact(error.advice), inert));

@@ -10,6 +10,7 @@ import type { Surface } from '../core/surface.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { type BoundCall, bindCall } from './bind-call.ts';
 import type { Feature } from './feature.ts';
+import { maskedScreenshot } from './masked-screenshot.ts';
 import { describeChange } from './screen-change.ts';
 
 export interface CallResult {
@@ -59,14 +60,24 @@ export class Operator {
   }
 
   redact<Value>(value: Value): Value {
-    const redactors = this.setup.features.filter((feature) => feature.redact);
-    if (redactors.length === 0) return value;
-    return mapText(value, (text) => redactors.reduce((result, feature) => feature.redact?.(result) ?? result, text));
+    return this.filter(value, 'redact');
+  }
+
+  scrub<Value>(value: Value): Value {
+    return this.filter(value, 'scrub');
+  }
+
+  /** A PNG of what is in view, with whatever the features hide blacked out. */
+  async screenshot(): Promise<Uint8Array> {
+    const { surface, features } = this.setup;
+    if (!features.some((feature) => feature.masks)) return surface.screenshot();
+    return maskedScreenshot(surface, (screen) => features.flatMap((feature) => feature.masks?.(screen) ?? []));
   }
 
   async look(signal: AbortSignal): Promise<Screen> {
     try {
-      this.latest = this.redact(await abortable(this.setup.surface.observe(signal), signal));
+      const seen = await abortable(this.setup.surface.observe(signal), signal);
+      this.latest = this.setup.features.reduce((screen, feature) => feature.redactScreen?.(screen) ?? screen, seen);
       this.blindness = undefined;
     } catch (error) {
       if (!(error instanceof ActionError)) throw error;
@@ -149,6 +160,12 @@ export class Operator {
     result.changed = Boolean(change || effect.changed);
     if (change) result.says.push(change);
     else if (result.says.length === 0) result.says.push(message(effect.changed ? 'effects/unseen' : 'effects/nothing'));
+  }
+
+  private filter<Value>(value: Value, hook: 'redact' | 'scrub'): Value {
+    const filters = this.setup.features.filter((feature) => feature[hook]);
+    if (filters.length === 0) return value;
+    return mapText(value, (text) => filters.reduce((result, feature) => feature[hook]?.(result) ?? result, text));
   }
 
   private admit(said: Message): Message {

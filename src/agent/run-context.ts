@@ -21,6 +21,8 @@ export interface ModelAccess {
   meter: Meter;
   emit: Emit;
   signal: AbortSignal;
+  /** Keeps secrets out of what is sent and of what comes back. */
+  censor?: Pick<Operator, 'redact' | 'scrub'>;
 }
 
 /** Everything that one run works with. */

@@ -14,6 +14,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
   prompts: { summary: 'list, check and override what models are told', load: () => import('./commands/prompts.ts') },
   behaviour: { summary: "change the agent's lasting rules", load: () => import('./commands/behaviour.ts') },
   login: { summary: 'sign in to a site by hand, once, for later runs', load: () => import('./commands/login.ts') },
+  secrets: { summary: 'keep passwords and codes that models never see', load: () => import('./commands/secrets.ts') },
   trust: { summary: "let this folder's .errand run programs and use keys", load: () => import('./commands/trust.ts') },
   doctor: {
     summary: 'say what works on this machine, and what is missing',

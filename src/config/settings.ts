@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { modelSettings } from '../models/settings.ts';
+import { secretSettings } from '../secrets/settings.ts';
 import { androidSettings } from '../surfaces/android/settings.ts';
 import { browserSettings } from '../surfaces/browser/settings.ts';
 import { desktopSettings } from '../surfaces/desktop/settings.ts';
@@ -10,6 +11,7 @@ export const SETTING_GROUPS = {
   Run: runSettings,
   Prompts: promptSettings,
   Model: modelSettings,
+  Secrets: secretSettings,
   Browser: browserSettings,
   Android: androidSettings,
   Desktop: desktopSettings,

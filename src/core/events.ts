@@ -86,6 +86,8 @@ interface EventData {
   noted: Note;
   /** Only the rows that are new. */
   collected: { columns: string[]; rows: Row[] };
+  /** Python that a model wrote as `role`, and what the model is told of its output. */
+  computed: { role: string; code: string; ok: boolean; text: string };
   steered: { text: string };
   recorded: Evidence & { screenshot?: string };
   ended: { result: RunResult };

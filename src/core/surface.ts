@@ -30,6 +30,8 @@ export interface Surface {
   evaluate?(expression: string): Promise<unknown>;
   /** All of the table or list that holds this control or text, else of the largest in view: rows out of view too. */
   table?(which: { id?: number; text?: string }, signal: AbortSignal): Promise<Table | undefined>;
+  /** A field's whole text, exactly. Absent if the screen never shortens or re-spaces a value. */
+  textOf?(id: number, signal?: AbortSignal): Promise<string>;
   /** What has gone wrong since it was last asked. */
   takeEvidence?(): Evidence;
   /** The paths of the files downloaded so far. */

@@ -3,6 +3,7 @@ import type { RunContext } from '../agent/run-context.ts';
 import type { Surroundings } from '../config/load-configuration.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Action } from '../core/action.ts';
+import type { Message } from '../core/message.ts';
 import type { RoleBinder } from '../core/role.ts';
 import type { Surface } from '../core/surface.ts';
 import type { Prompts } from '../prompts/prompts.ts';
@@ -31,9 +32,19 @@ export interface FeatureHost extends Surroundings {
   };
 }
 
+export interface Offer {
+  actions: Pick<Action, 'name' | 'args'>[];
+  /** The actions can also be called with no run. */
+  byHand?: boolean;
+  /** What a caller must know to use them. */
+  briefing?: Message;
+}
+
 export interface FeatureDefinition {
   /** Every action that it can add, so that prompts can be checked and documented without making it. */
   actions?: Pick<Action, 'name' | 'args'>[];
+  /** What it offers here, told without making it. By default: all its actions, and only within a run. */
+  offer?(settings: Settings, around: Surroundings): Offer;
   /** Undefined when the settings switch it off. */
   create(host: FeatureHost): Feature | undefined | Promise<Feature | undefined>;
 }

@@ -9,7 +9,7 @@ export const recording: FeatureDefinition = {
     const record = async (name: string) => {
       const { emit, operator } = run.context();
       // A frozen or dialog-blocked tab gives no picture, and that must not end the run.
-      const picture = await surface.screenshot().catch(() => undefined);
+      const picture = await operator.screenshot().catch(() => undefined);
       const screenshot = picture && `${name}.png`;
       if (screenshot) writeAtomically(join(run.folder, screenshot), picture, 0o600);
       const evidence = surface.takeEvidence?.() ?? { consoleErrors: [], failedRequests: [] };

@@ -49,7 +49,8 @@ function refusePlaceholders({ action, args, targets }: BoundCall, names: string[
   if (action.effect === 'read' || action.name === 'type_secret') return;
   const isPassword = [...targets.values()].some((control) => hasState(control, 'password'));
   for (const text of Object.values(args).filter((value) => typeof value === 'string')) {
-    const [, opening, word = ''] = /^((?:<secret>|secret:|ERRAND_SECRET_|[$%{<[ ])*)(\w+)\W*(?:secret>\s*)?$/.exec(text) ?? [];
+    const [, opening, word = ''] =
+      /^((?:<secret>|secret:|ERRAND_SECRET_|[$%{<[ ])*)(\w+)\W*(?:secret>\s*)?$/.exec(text) ?? [];
     const name = names.find((name) => text.includes(placeholderOf(name)) || (word === name && (opening || isPassword)));
     if (name) throw new ActionError(message('errors/secrets/placeholder', { name }));
   }

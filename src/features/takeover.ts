@@ -9,6 +9,7 @@ const askUser = { name: 'ask_user', args: z.object({ question: z.string().trim()
 /** Lets the agent pause for an answer, or for the person to act on the surface themselves. */
 export const takeover: FeatureDefinition = {
   actions: [askUser],
+  offer: (settings) => ({ actions: settings.takeover ? [askUser] : [] }),
   create({ settings, user, run }) {
     if (!run || !settings.takeover) return undefined;
     const action = defineAction({

@@ -5,7 +5,7 @@ import { message } from '../core/message.ts';
 import { packageVersion } from '../core/package-root.ts';
 import type { Errand } from '../errand.ts';
 import type { Prompts } from '../prompts/prompts.ts';
-import { handActions } from '../wiring/known-actions.ts';
+import { offeredActions } from '../wiring/known-actions.ts';
 import type { Setup } from '../wiring/resources.ts';
 import type { Workspace } from '../wiring/workspace.ts';
 
@@ -50,7 +50,8 @@ export async function serveMcp({ errand, setup, prompts: loading, signal }: McpS
   // The browser starts while the SDK loads. A window, though, should not appear before it is wanted.
   if (!setup.settings.headed && !setup.settings.cdp && setup.settings.surface === 'browser') void shared.open();
   const prompts = await loading;
-  const actions = (await handActions(setup.settings)).map((action) => ({
+  const { actions: offered, briefing } = await offeredActions(setup, 'hand');
+  const actions = offered.map((action) => ({
     signature: signatureOf(action),
     description: message(`actions/${action.name}`),
   }));
@@ -70,7 +71,7 @@ export async function serveMcp({ errand, setup, prompts: loading, signal }: McpS
 
   server.registerTool(
     'act',
-    { description: describe('act', { actions }), inputSchema: z.object({ calls: z.string() }) },
+    { description: describe('act', { actions, briefing }), inputSchema: z.object({ calls: z.string() }) },
     ({ calls }, { mcpReq }) =>
       shared.use(async (workspace) => {
         const { ok, effects, text } = await workspace.act(calls, mcpReq.signal);

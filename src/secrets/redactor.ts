@@ -33,7 +33,12 @@ export class Redactor {
   private readonly values = new Map<string, Watched>();
 
   watch(name: string, value: string): Watched {
-    const watched = this.values.get(value) ?? { name, finder: new ValueFinder(value), typed: false, harmless: new Set() };
+    const watched = this.values.get(value) ?? {
+      name,
+      finder: new ValueFinder(value),
+      typed: false,
+      harmless: new Set(),
+    };
     this.values.set(value, watched);
     return watched;
   }

@@ -1,7 +1,9 @@
 import { done, fail } from '../agent/ending-actions.ts';
-import type { Settings } from '../config/settings.ts';
 import type { Action } from '../core/action.ts';
+import type { Message } from '../core/message.ts';
+import type { Offer } from '../features/feature-host.ts';
 import { FEATURES } from '../features/features.ts';
+import type { Setup } from './resources.ts';
 import { SURFACES } from './surfaces.ts';
 
 type Declared = Pick<Action, 'name' | 'args'>;
@@ -15,7 +17,21 @@ export async function knownActions(surfaces = Object.keys(SURFACES)): Promise<De
   return [...(await surfaceActions(surfaces)), done, fail, ...FEATURES.flatMap((feature) => feature.actions ?? [])];
 }
 
-/** The calls that can be made by hand, with no run. */
-export async function handActions({ surface, without }: Settings): Promise<Declared[]> {
-  return (await surfaceActions(surface.split(','))).filter(({ name }) => !without.includes(name));
+/** The calls that these settings come to, in a run or by hand, and what their caller must know. */
+export async function offeredActions(
+  { settings, around }: Setup,
+  caller: 'run' | 'hand',
+): Promise<{ actions: Declared[]; briefing: Message[] }> {
+  const offers = FEATURES.map(
+    (feature): Offer => feature.offer?.(settings, around) ?? { actions: feature.actions ?? [] },
+  );
+  const usable = caller === 'run' ? [{ actions: [done, fail] }, ...offers] : offers.filter((offer) => offer.byHand);
+  const all = [
+    ...(await surfaceActions(settings.surface.split(','))),
+    ...usable.flatMap((offer): Declared[] => offer.actions),
+  ];
+  return {
+    actions: all.filter(({ name }) => !settings.without.includes(name)),
+    briefing: usable.flatMap((offer: Offer) => offer.briefing ?? []),
+  };
 }

@@ -31,6 +31,6 @@ export async function findPromptFaults(
     faults.push(...more.filter((fault) => fault.severity === 'error' && !known.has(printFault(fault))));
   }
   if (faults.some(({ severity }) => severity === 'error')) return faults;
-  const sample = await sampleRequest(setup.settings);
+  const sample = await sampleRequest(setup);
   return [...faults, ...(await checkBudget(prompts, { sample, limit, loadTokenizer: loadCommonTokenizer }))];
 }

@@ -13,6 +13,7 @@ import { SURFACES } from './surfaces.ts';
 /** A run's options, and the configuration that they come to. */
 export interface Setup extends Configuration {
   options: RunOptions;
+  around: Surroundings;
 }
 
 const groupOf = (settings: Settings, group: SettingGroup): unknown[] =>
@@ -49,7 +50,7 @@ export class Resources {
     const ownModel = typeof model === 'object';
     const roles = modelFor && Object.fromEntries(Object.entries(modelFor).map(([role, own]) => [role, nameOf(own)]));
     const values = { ...given, model: model && nameOf(model), modelFor: roles };
-    return { ...loadConfiguration(values, this.around, ownModel), options };
+    return { ...loadConfiguration(values, this.around, ownModel), options, around: this.around };
   }
 
   async openSurface({ settings }: Setup): Promise<Surface> {

@@ -1,5 +1,6 @@
 import { roleBinder } from '../agent/bind-role.ts';
 import { done, fail } from '../agent/ending-actions.ts';
+import type { Feature } from '../agent/feature.ts';
 import { History } from '../agent/history.ts';
 import { Meter } from '../agent/meter.ts';
 import { Operator } from '../agent/operator.ts';
@@ -45,13 +46,16 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
   const meter = new Meter(settings);
   const write = journalWriter(home, id);
   const emit: Emit = (body) => {
-    const event = { ...body, at: Date.now(), step: meter.steps };
+    const event = { ...operator.scrub(body), at: Date.now(), step: meter.steps };
     write(event);
     job.onEvent(event);
   };
-  const access: ModelAccess = { prompts, meter, emit, signal, modelFor: (role) => resources.modelFor(setup, role) };
-
   const progress = new ProgressGuard();
+  const features: Feature[] = [progress, { actions: [done, fail] }];
+  const operator = new Operator({ surface, features, prompts, without: settings.without, emit });
+  const modelFor = (role: string) => resources.modelFor(setup, role);
+  const access: ModelAccess = { prompts, meter, emit, signal, modelFor, censor: operator };
+
   const forRun = { id, folder: runFolder(home, id), role: roleBinder(access), context: () => run };
   const made = await makeFeatures({
     ...resources.around,
@@ -61,8 +65,7 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
     user: options.user ?? {},
     run: forRun,
   });
-  const features = [progress, { actions: [done, fail] }, ...made];
-  const operator = new Operator({ surface, features, prompts, without: settings.without, emit });
+  features.push(...made);
   const task = operator.redact(job.task);
   const now = () => options.clock ?? new Date();
   const run: RunContext = { ...access, task, options: settings, surface, operator, features, progress, inbox, now };
@@ -85,7 +88,7 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
   for (const feature of made) await (async () => feature.finish?.(result, history.steps))().catch(report);
   const ended: RunEvent = {
     type: 'ended',
-    result: Object.assign(result, { usage: meter.usage }),
+    result: Object.assign(result, operator.scrub(result), { usage: meter.usage }),
     at: Date.now(),
     step: meter.steps,
   };

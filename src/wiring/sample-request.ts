@@ -1,12 +1,12 @@
 import { stepRequest } from '../agent/step-request.ts';
-import type { Settings } from '../config/settings.ts';
 import type { Message } from '../core/message.ts';
-import { knownActions } from './known-actions.ts';
+import { offeredActions } from './known-actions.ts';
+import type { Setup } from './resources.ts';
 
 /** A first step's request with a placeholder for the task and an empty screen: the part that every step pays for. */
-export async function sampleRequest(settings: Settings): Promise<Message> {
-  const off = [...settings.without, ...(settings.takeover ? [] : ['ask_user'])];
-  const actions = (await knownActions(settings.surface.split(','))).filter(({ name }) => !off.includes(name));
+export async function sampleRequest(setup: Setup): Promise<Message> {
+  const { settings } = setup;
+  const { actions, briefing } = await offeredActions(setup, 'run');
   return stepRequest({
     task: '…',
     surface: settings.surface,
@@ -18,7 +18,7 @@ export async function sampleRequest(settings: Settings): Promise<Message> {
     now: new Date(),
     stepsLeft: settings.maxSteps,
     earlier: [],
-    briefing: [],
+    briefing,
     context: [],
     recall: [],
     cards: [],

@@ -39,7 +39,7 @@ export interface Workspace {
   start(task: string, options?: RunOptions): Run;
   /** The value of a JavaScript expression in the page. */
   evaluate(expression: string): Promise<unknown>;
-  /** A PNG of what is in view. */
+  /** A PNG of what is in view, with secrets blacked out. */
   screenshot(): Promise<Uint8Array>;
   close(): Promise<void>;
 }
@@ -106,7 +106,7 @@ export async function workspaceOn(surface: Surface, resources: Resources, option
       operator.forget();
       return surface.evaluate(expression);
     },
-    screenshot: () => surface.screenshot(),
+    screenshot: () => operator.screenshot(),
     close: () => surface.close(),
   };
 }

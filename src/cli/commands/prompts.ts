@@ -52,7 +52,7 @@ const render = (file: string, { vars }: { vars?: string }, command: Command) =>
     const text = renderFile(
       prompts,
       file,
-      vars === undefined ? (await sampleRequest(setup.settings)).vars : readVariables(vars),
+      vars === undefined ? (await sampleRequest(setup)).vars : readVariables(vars),
     );
     process.stdout.write(process.stdout.isTTY ? `${printable(text)}\n` : text);
   });

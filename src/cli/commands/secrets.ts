@@ -1,3 +1,4 @@
+import { createInterface } from 'node:readline';
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { loadConfiguration } from '../../config/load-configuration.ts';
@@ -36,10 +37,14 @@ async function* boundedInput(): AsyncGenerator<Buffer> {
 
 async function readValue(name: string): Promise<string> {
   if (!process.stdin.isTTY) return decodeText(await buffer(boundedInput()));
-  const { password } = await import('@clack/prompts');
-  const typed = await password({ message: `The value of ${name}`, output: process.stderr });
-  if (typeof typed === 'symbol') throw new ErrandError('input', 'Nothing was stored.');
-  return typed ?? '';
+  // With no output to write to, nothing that is typed is shown.
+  const lines = createInterface({ input: process.stdin, terminal: true });
+  process.stderr.write(`The value of ${name} (hidden): `);
+  const { value } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  process.stderr.write('\n');
+  if (value === undefined) throw new ErrandError('input', 'Nothing was stored.');
+  return value;
 }
 
 async function set(given: string, { host = [], app = [], anywhere, totp, file }: SetFlags, { args }: Command) {
@@ -102,6 +107,10 @@ export function define(command: Command): void {
     .option('--totp', 'the value is the key for one-time codes')
     .option('--file', 'keep it in the owner-only file, even if there is a keyring')
     .action(set);
-  command.command('list').description('list the names, never the values').option('--json', 'print as data').action(list);
+  command
+    .command('list')
+    .description('list the names, never the values')
+    .option('--json', 'print as data')
+    .action(list);
   command.command('remove').description('forget a secret').argument('<name>').action(remove);
 }

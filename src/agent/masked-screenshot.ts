@@ -1,11 +1,15 @@
-import type { Bounds } from '../core/screen.ts';
+import { ActionError } from '../core/errors.ts';
+import type { Bounds, Screen } from '../core/screen.ts';
+import type { Surface } from '../core/surface.ts';
+
+/** An area that is not known stands for the whole picture. */
+type Areas = (Bounds | undefined)[];
 
 /** Letters may reach a little beyond their box. */
 const MARGIN = 3;
 const BLACK = Buffer.from([0, 0, 0, 255]);
 
-/** A PNG with these areas black. An area that is not known blacks out the whole. */
-export async function maskPicture(picture: Uint8Array, areas: (Bounds | undefined)[]): Promise<Uint8Array> {
+async function blackOut(picture: Uint8Array, areas: Areas): Promise<Uint8Array> {
   if (areas.length === 0) return picture;
   const { PNG } = await import('pngjs');
   const image = PNG.sync.read(Buffer.from(picture));
@@ -20,4 +24,16 @@ export async function maskPicture(picture: Uint8Array, areas: (Bounds | undefine
     }
   }
   return PNG.sync.write(image);
+}
+
+/** Looks both before and after the picture is taken, as the screen may change in between. */
+export async function maskedScreenshot(surface: Surface, masksOf: (screen: Screen) => Areas): Promise<Uint8Array> {
+  const look = (): Promise<Areas> =>
+    surface.observe().then(masksOf, (error) => {
+      if (error instanceof ActionError) return [undefined];
+      throw error;
+    });
+  const before = await look();
+  const picture = await surface.screenshot();
+  return blackOut(picture, [...before, ...(await look())]);
 }
