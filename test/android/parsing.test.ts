@@ -31,7 +31,7 @@ test('any text survives a dump, with other output around it', () => {
 
 test('no dump that is cut, at its end or within a tag, is taken for whole', () => {
   const xml = dumpOf(page(label('One', [0, 0, 9, 9]), label('Two', [0, 9, 9, 19])));
-  check(fc.nat(xml.length - 1), (length) => expect(parseDump(xml.slice(0, length))).toBeUndefined());
+  check(fc.nat(xml.length - 1), (length) => parseDump(xml.slice(0, length)) === undefined);
   expect(parseDump(`${xml.slice(0, 200)}</hierarchy>`)).toBeUndefined();
 });
 

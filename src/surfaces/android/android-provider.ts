@@ -19,12 +19,12 @@ import { explainLock, explainNoServer } from './setup-faults.ts';
 const DISCOVERY_MS = 2000;
 const POLL_MS = 200;
 
-async function devicesAt(address: ServerAddress, reporter: Reporter): Promise<ListedDevice[]> {
+async function devicesAt(address: ServerAddress, env: NodeJS.ProcessEnv, reporter: Reporter): Promise<ListedDevice[]> {
   let devices = await listDevices(address);
   if (devices) return devices;
   if (address.local) {
     reporter.notice(`Starting the adb server at ${address.text}.`);
-    await startAdbServer(address);
+    await startAdbServer(address, env);
     const deadline = Date.now() + DISCOVERY_MS;
     do {
       await sleep(POLL_MS);
@@ -51,14 +51,14 @@ async function requireUnlocked(phone: Phone, serial: string): Promise<void> {
 /** A device has one screen, so it serves one surface at a time: a second `open()` waits for the first to close. */
 export function androidProvider(
   settings: AndroidSettings,
-  { reporter }: { home: string; cache: string; reporter: Reporter },
+  { reporter, env = process.env }: { home: string; cache: string; reporter: Reporter; env?: NodeJS.ProcessEnv },
 ): SurfaceProvider {
   const surfaces = new Set<Surface>();
   const closing = new AbortController();
   return {
     async open() {
-      const address = serverAddress();
-      const serial = chooseDevice(await devicesAt(address, reporter), settings.device);
+      const address = serverAddress(env);
+      const serial = chooseDevice(await devicesAt(address, env, reporter), settings.device ?? env.ANDROID_SERIAL);
       const release = await claimDevice(address, serial, reporter, closing.signal);
       const device = new Device(address, serial);
       const phone = new Phone(device);

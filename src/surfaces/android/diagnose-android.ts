@@ -14,18 +14,18 @@ interface Finding {
   text: string;
 }
 
-async function* examine(settings: AndroidSettings): AsyncGenerator<Finding> {
-  const address = serverAddress();
+async function* examine(settings: AndroidSettings, env: NodeJS.ProcessEnv): AsyncGenerator<Finding> {
+  const address = serverAddress(env);
   const devices = await listDevices(address);
   if (!devices) {
-    const program = findAdb();
+    const program = findAdb(env);
     const idle = `adb is at ${program}, but its server is not running, so no device was looked for. A run starts it, as does \`adb start-server\`.`;
     yield { ok: false, text: !address.local ? explainNoServer(address) : program ? idle : ADB_MISSING };
     return;
   }
   yield { ok: true, text: `The adb server answers at ${address.text}.` };
 
-  const device = new Device(address, chooseDevice(devices, settings.device));
+  const device = new Device(address, chooseDevice(devices, settings.device ?? env.ANDROID_SERIAL));
   await device.requireShellProtocol();
   const { locked } = await readDeviceState(device);
   yield { ok: !locked, text: locked ? explainLock(device.serial) : `The Android device ${device.serial} is ready.` };
@@ -43,10 +43,10 @@ async function* examine(settings: AndroidSettings): AsyncGenerator<Finding> {
 }
 
 /** What the Android surface has and lacks. It starts no server and changes nothing on the device. */
-export async function diagnoseAndroid(settings: AndroidSettings): Promise<Finding[]> {
+export async function diagnoseAndroid(settings: AndroidSettings, env = process.env): Promise<Finding[]> {
   const findings: Finding[] = [];
   try {
-    for await (const finding of examine(settings)) findings.push(finding);
+    for await (const finding of examine(settings, env)) findings.push(finding);
   } catch (error) {
     if (!(error instanceof ErrandError || error instanceof ActionError)) throw error;
     const text =

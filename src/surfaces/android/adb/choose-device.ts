@@ -19,7 +19,7 @@ function explainState({ serial, state }: ListedDevice): string {
 }
 
 /** The serial of the device to use: the one asked for, or the only one. Throws if it is not ready. */
-export function chooseDevice(devices: ListedDevice[], asked = process.env.ANDROID_SERIAL): string {
+export function chooseDevice(devices: ListedDevice[], asked: string | undefined): string {
   const [device, another] = asked ? devices.filter(({ serial }) => serial === asked) : devices;
   if (!device && asked) {
     const serials = devices.map(({ serial }) => serial);

@@ -12,7 +12,7 @@ const DEFAULT_PORT = '5037';
 const LOOPBACK = ['localhost', '127.0.0.1', '::1'];
 
 /** Where the adb server listens, by the variables that adb itself reads. */
-export function serverAddress(env = process.env): ServerAddress {
+export function serverAddress(env: NodeJS.ProcessEnv): ServerAddress {
   const fallback = `tcp:${env.ANDROID_ADB_SERVER_ADDRESS || 'localhost'}:${env.ANDROID_ADB_SERVER_PORT || DEFAULT_PORT}`;
   const text = env.ADB_SERVER_SOCKET || fallback;
 

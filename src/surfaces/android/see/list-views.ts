@@ -28,8 +28,9 @@ function inReadingOrder(branches: Found[][]): Found[] {
   for (const found of branches.filter((branch) => branch.length)) {
     const contents = found.filter(({ view }) => !isContainer(view));
     const box = (contents.length ? contents : found).map(({ view }) => view.bounds).reduce(union);
-    const liesBelow = (other: Bounds) => other.y >= bottom(box) && overlap(other, box).width > 0;
-    placed.splice(placed.findLastIndex((other) => !liesBelow(other.box)) + 1, 0, { found, box });
+    const lastAbove = placed.findLastIndex((other) => other.box.y < bottom(box));
+    const below = placed.slice(lastAbove + 1).findIndex((other) => overlap(other.box, box).width > 0);
+    placed.splice(below < 0 ? placed.length : lastAbove + 1 + below, 0, { found, box });
   }
   return placed.flatMap(({ found }) => found);
 }
