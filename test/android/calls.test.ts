@@ -11,7 +11,11 @@ test('a task across two apps is done, with the card of the app in front', async 
   const model = await mockModel([
     action('open_app("Notes")'),
     action('click(control("button", "New note"))'),
-    action('type(control("textbox", "Title"), "Shell")', `type(control("textbox", "Note"), "${text}")`, 'click(control("button", "Save"))'),
+    action(
+      'type(control("textbox", "Title"), "Shell")',
+      `type(control("textbox", "Note"), "${text}")`,
+      'click(control("button", "Save"))',
+    ),
     action('open_app("settings")'),
     action('click(control("switch", "Bluetooth, Off"))'),
     action('done("Saved and switched on")'),
@@ -24,13 +28,22 @@ test('a task across two apps is done, with the card of the app in front', async 
   expect(result).toMatchObject({ code: 0, stdout: 'Saved and switched on\n' });
   expect(rig.system.notes[0]).toEqual({ title: 'Shell', body: text });
   expect(rig.system.switches.Bluetooth).toBe(true);
-  expect(model.prompts.map((prompt) => prompt.includes('A note needs a title.'))).toEqual([false, true, true, true, false, false]);
+  expect(model.prompts.map((prompt) => prompt.includes('A note needs a title.'))).toEqual([
+    false,
+    true,
+    true,
+    true,
+    false,
+    false,
+  ]);
 });
 
 describe('the screen', () => {
   test('gives the app, keyboard and date, and rows with their labels and switches', async () => {
     const screen = (await rig.show(SETTINGS)).replace(/\[\d+\]/g, '[n]').split('\n');
-    expect(screen[0]).toMatch(/^App: Settings \| com\.android\.settings \| keyboard hidden \| \w{3} \d{4}-\d\d-\d\d \d\d:\d\d$/);
+    expect(screen[0]).toMatch(
+      /^App: Settings \| com\.android\.settings \| keyboard hidden \| \w{3} \d{4}-\d\d-\d\d \d\d:\d\d$/,
+    );
     expect(screen.slice(1)).toEqual(['Settings', '[n] switch "Wi-Fi, On" checked', '[n] switch "Bluetooth, Off"']);
   });
 

@@ -23,7 +23,10 @@ test('any ASCII text passes through the shell unchanged', async () => {
   await rig.show(NOTES);
   await rig.act('click(control("button", "New note"))');
   const unit = fc.oneof(fc.string({ minLength: 1, maxLength: 1 }), fc.constantFrom('%s', '%', "'", '\\', ' ', '$(id)'));
-  for (const text of fc.sample(fc.string({ unit, minLength: 1, maxLength: 40, size: 'max' }), { seed: 9, numRuns: 100 })) {
+  for (const text of fc.sample(fc.string({ unit, minLength: 1, maxLength: 40, size: 'max' }), {
+    seed: 9,
+    numRuns: 100,
+  })) {
     await rig.act(`type(control("textbox", "Title"), ${JSON.stringify(text)})`);
     expect(rig.system.focus.text).toBe(text);
   }

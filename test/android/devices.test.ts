@@ -68,7 +68,13 @@ describe('the adb server', () => {
 
   test('says how to install adb where it is missing', async () => {
     const home = tempDir();
-    const env = { PATH: home, HOME: home, ANDROID_HOME: '', ANDROID_SDK_ROOT: '', ADB_SERVER_SOCKET: `localfilesystem:${join(home, 'none')}` };
+    const env = {
+      PATH: home,
+      HOME: home,
+      ANDROID_HOME: '',
+      ANDROID_SDK_ROOT: '',
+      ADB_SERVER_SOCKET: `localfilesystem:${join(home, 'none')}`,
+    };
     expect(await observe(env)).toMatchObject(refusal('apt install adb'));
   });
 
@@ -91,7 +97,9 @@ test('a device unplugged in the middle of a step ends the run', async (context) 
   const [device] = devices;
   device.system.faults.input = device.unplug;
   const model = await mockModel([action('click(control("button", "Notes"))'), action('done("Opened")')]);
-  const { code, stdout, stderr } = await errand(['run', 'Open Notes.', ...ANDROID, ...model.args], { env }).finally(model.close);
+  const { code, stdout, stderr } = await errand(['run', 'Open Notes.', ...ANDROID, ...model.args], { env }).finally(
+    model.close,
+  );
   expect(stderr).toContain(`${device.serial} was disconnected`);
   expect(code).not.toBe(0);
   expect(stdout).not.toContain('Opened');

@@ -53,7 +53,9 @@ describe('a dump that fails', () => {
 });
 
 test('a dump of 10,000 rows is cut, and says so', async () => {
-  const rows = Array.from({ length: 10_000 }, (_, index) => button(`Row ${index}`, [0, index % 2000, 900, (index % 2000) + 9], () => {}));
+  const rows = Array.from({ length: 10_000 }, (_, index) =>
+    button(`Row ${index}`, [0, index % 2000, 900, (index % 2000) + 9], () => {}),
+  );
   rig.system.open('Huge', () => page(rows));
   expect(await rig.mcp.observe()).toContain('Cut: 9500 more items');
 });
@@ -82,7 +84,10 @@ test('a control off the display is not tapped', async () => {
 
 test('a phone that forbids input says which switch allows it', async () => {
   await rig.show(SETTINGS);
-  rig.system.faults.input = () => ({ stderr: 'java.lang.SecurityException: requires INJECT_EVENTS permission', code: 255 });
+  rig.system.faults.input = () => ({
+    stderr: 'java.lang.SecurityException: requires INJECT_EVENTS permission',
+    code: 255,
+  });
   expect(await rig.act('back()')).toContain('USB debugging (Security settings)');
 });
 

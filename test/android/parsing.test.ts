@@ -14,11 +14,15 @@ const listing = (root) => listViews(parseDump(dumpOf(root)).roots).entries;
 const named = (root) => listing(root).map(({ node }) => `${node.role} ${node.name}`);
 
 test('pieces of text add up to it, and none holds %s or half a character', () => {
-  check(fc.string({ unit: fc.constantFrom('%', 's', ' ', '\n', 'a', '🙂') }), fc.integer({ min: 1, max: 9 }), (text, size) => {
-    const pieces = textPieces(text, size);
-    expect(pieces.join('')).toBe(text);
-    for (const piece of pieces) expect(piece).toMatch(new RegExp(`^(?:\n|(?!.*%s)[^\n\\p{Cs}]{1,${size}})$`, 'u'));
-  });
+  check(
+    fc.string({ unit: fc.constantFrom('%', 's', ' ', '\n', 'a', '🙂') }),
+    fc.integer({ min: 1, max: 9 }),
+    (text, size) => {
+      const pieces = textPieces(text, size);
+      expect(pieces.join('')).toBe(text);
+      for (const piece of pieces) expect(piece).toMatch(new RegExp(`^(?:\n|(?!.*%s)[^\n\\p{Cs}]{1,${size}})$`, 'u'));
+    },
+  );
 });
 
 test('any text survives a dump, with other output around it', () => {
@@ -61,9 +65,14 @@ test('every visible text and clickable view of any tree is listed', () => {
 
 test('controls are named as each toolkit labels them', () => {
   const tap = true;
-  const flatSwitch = [label('Backup', [40, 420, 400, 480]), view('View', [900, 400, 1040, 500], { tap, checked: false })];
+  const flatSwitch = [
+    label('Backup', [40, 420, 400, 480]),
+    view('View', [900, 400, 1040, 500], { tap, checked: false }),
+  ];
   const flutter = view('Button', [0, 600, 1080, 700], { tap, description: 'Pears, ripe\nPears\n2 kg' });
-  const menu = view('ListView', [0, 800, 500, 900], {}, [view('LinearLayout', [0, 800, 500, 900], {}, [label('Share', [9, 810, 200, 890])])]);
+  const menu = view('ListView', [0, 800, 500, 900], {}, [
+    view('LinearLayout', [0, 800, 500, 900], {}, [label('Share', [9, 810, 200, 890])]),
+  ]);
   const toolbar = view('ImageButton', [0, 0, 120, 120], { tap, id: 'openDrawer_button' });
   expect(named(page(flatSwitch, flutter, menu, label('Hidden', [0, 0, 0, 0]), toolbar))).toEqual([
     'button open drawer button',
@@ -98,8 +107,20 @@ test.each([
   ['Spotify', ['com.spotify.music']],
   ['app', []],
 ])('the app name %s', (name, expected) => {
-  const installed = ['google.android.gm', 'google.android.apps.maps', 'google.android.youtube', 'google.android.apps.youtube.music', 'spotify.music', 'whatsapp'];
-  expect(matchApps(name, installed.map((app) => `com.${app}`))).toEqual(expected);
+  const installed = [
+    'google.android.gm',
+    'google.android.apps.maps',
+    'google.android.youtube',
+    'google.android.apps.youtube.music',
+    'spotify.music',
+    'whatsapp',
+  ];
+  expect(
+    matchApps(
+      name,
+      installed.map((app) => `com.${app}`),
+    ),
+  ).toEqual(expected);
 });
 
 test.each([

@@ -24,7 +24,9 @@ test.each([
   await rig.act(type('Title', 'Elsewhere'));
   const { runs } = await rig.during(type('Note', text), 'input');
   expect(rig.system.focus.text).toBe(text);
-  expect(Math.max(...runs.filter(([verb]) => verb === 'text').map(([, piece]) => piece.length))).toBeLessThanOrEqual(20);
+  expect(Math.max(...runs.filter(([verb]) => verb === 'text').map(([, piece]) => piece.length))).toBeLessThanOrEqual(
+    20,
+  );
 });
 
 test('a control under the keyboard is reached by putting the keyboard away', async () => {
@@ -36,7 +38,8 @@ test('a control under the keyboard is reached by putting the keyboard away', asy
 describe('reading back', () => {
   test('lost characters are noticed, and the text is typed again', async () => {
     await openEditor();
-    rig.system.faults.input = ([verb, text]) => (verb === 'text' && text.length > 10 ? rig.system.write(text.slice(2)) ?? {} : undefined);
+    rig.system.faults.input = ([verb, text]) =>
+      verb === 'text' && text.length > 10 ? (rig.system.write(text.slice(2)) ?? {}) : undefined;
     await rig.act(type('Title', 'A slow phone drops keys'));
     expect(rig.system.focus.text).toBe('A slow phone drops keys');
   });

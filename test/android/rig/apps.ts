@@ -39,14 +39,19 @@ function notes(system) {
     const note = system.notes[index];
     const moveTo = (other) => system.notes.splice(other.index, 0, ...system.notes.splice(index, 1));
     const read = () => system.open('Reader', () => page(heading(note.title), label(note.body, [40, 260, 1040, 900])));
-    return view('LinearLayout', [0, y, 1080, y + 200], { index, tap: read, hold: () => askToDelete(note), drop: moveTo }, [
-      label(note.title, [40, y + 50, 440, y + 150]),
-      // It lies over the middle of its row, where a careless tap on the row would land.
-      view('ImageButton', [460, y + 20, 620, y + 180], {
-        description: 'Star',
-        tap: () => Object.assign(note, { starred: true }),
-      }),
-    ]);
+    return view(
+      'LinearLayout',
+      [0, y, 1080, y + 200],
+      { index, tap: read, hold: () => askToDelete(note), drop: moveTo },
+      [
+        label(note.title, [40, y + 50, 440, y + 150]),
+        // It lies over the middle of its row, where a careless tap on the row would land.
+        view('ImageButton', [460, y + 20, 620, y + 180], {
+          description: 'Star',
+          tap: () => Object.assign(note, { starred: true }),
+        }),
+      ],
+    );
   };
   system.open('Notes', () =>
     page(
@@ -71,7 +76,12 @@ function settings(system) {
 
 function bank(system) {
   const phone = { text: '', format: (text) => text.replace(/\D/g, '').replace(/^(\d{3})(?=\d)/, '$1-') };
-  const code = { text: '', hint: 'Branch', format: (text) => text.slice(0, 4), enter: () => system.signIns.push('branch') };
+  const code = {
+    text: '',
+    hint: 'Branch',
+    format: (text) => text.slice(0, 4),
+    enter: () => system.signIns.push('branch'),
+  };
   const password = { text: '', hint: 'Password', password: true, enter: () => system.signIns.push(password.text) };
   const form = () =>
     page(

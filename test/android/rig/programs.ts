@@ -89,7 +89,8 @@ export const PROGRAMS = {
   dumpsys,
   ime,
   input,
-  cmd: () => lines(Object.keys(APPS).flatMap((app, index) => [`  Activity #${index}:`, '    priority=0', `    ${app}/.Main`])),
+  cmd: () =>
+    lines(Object.keys(APPS).flatMap((app, index) => [`  Activity #${index}:`, '    priority=0', `    ${app}/.Main`])),
   pm: () => lines(Object.keys(APPS).map((app) => `package:${app}`)),
   screencap(system, args) {
     if (args.includes('-p')) return { stdout: PNG };

@@ -73,7 +73,8 @@ export class System {
 
   swipe(x, y, toX, toY, ms = 300) {
     if (this.keyboardShown && y >= KEYBOARD_TOP) return this.write('glide');
-    if (x === toX && y === toY) return ms < HOLD_MS ? this.tap(x, y) : viewAt(this.root, x, y, (view) => view.hold)?.hold();
+    if (x === toX && y === toY)
+      return ms < HOLD_MS ? this.tap(x, y) : viewAt(this.root, x, y, (view) => view.hold)?.hold();
     viewAt(this.root, x, y, (view) => view.scroll)?.scroll((y - toY) * (ms < FLING_MS ? 5 : 1));
   }
 

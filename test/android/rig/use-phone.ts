@@ -7,7 +7,8 @@ export const ANDROID = ['--surface', 'android'];
 
 export const idOf = (screen, name) => Number(new RegExp(`\\[(\\d+)\\] \\w+ "${name}[",]`).exec(screen)[1]);
 
-export const manyNotes = (count) => Array.from({ length: count }, (_, index) => ({ title: `Note ${index + 1}`, body: 'Text' }));
+export const manyNotes = (count) =>
+  Array.from({ length: count }, (_, index) => ({ title: `Note ${index + 1}`, body: 'Text' }));
 
 /** One adb server, stand-in and `errand mcp` for a test file. Each test starts on a fresh home screen. */
 export function usePhone() {
