@@ -137,11 +137,19 @@ export class Phone {
     return entry;
   }
 
-  async #capture(typingInto?: number): Promise<Snapshot> {
-    // Checked first, because a dump of a dark or locked display is slow to fail.
-    await this.unlockedState();
-    const dump = await takeDump(this.#device, this.signal);
+  async #capture(typingInto?: number, mayWake = true): Promise<Snapshot> {
+    const dump = await takeDump(this.#device, this.signal).catch((error) => {
+      // A dark display has no window to dump, which only its state can tell from other causes.
+      if (error instanceof ActionError && error.advice.prompt === 'errors/android/no-window') return error;
+      throw error;
+    });
     const state = await readDeviceState(this.#device, { pixels: true, signal: this.signal });
+    if (state.locked || state.asleep) {
+      if (!mayWake) throw new ActionError(message('errors/android/locked'));
+      await this.unlockedState();
+      return this.#capture(typingInto, false);
+    }
+    if (dump instanceof ActionError) throw dump;
     state.display ??= await readDisplaySize(this.#device, dump.rotation, this.signal);
     return makeSnapshot(dump, state, this.#ids, typingInto);
   }

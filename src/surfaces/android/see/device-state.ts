@@ -83,8 +83,9 @@ export async function readDeviceState(
   device: Device,
   { pixels = false, signal }: { pixels?: boolean; signal?: AbortSignal } = {},
 ): Promise<DeviceState> {
-  const commands = pixels ? [PIXELS_COMMAND, ...STATE_COMMANDS] : STATE_COMMANDS;
-  return parseDeviceState((await device.query(commands.join('; '), signal)).stdout);
+  const commands = [STATE_COMMANDS.join('; '), ...(pixels ? [PIXELS_COMMAND] : [])];
+  const outputs = await Promise.all(commands.map((command) => device.query(command, signal)));
+  return parseDeviceState(outputs.map(({ stdout }) => stdout).join('\n'));
 }
 
 /** For a device whose state does not give the display. `wm size` ignores rotation, and its last line wins. */
