@@ -3,6 +3,7 @@ import { errand, tempDir } from '../support/cli.ts';
 import { action, mockModel } from '../support/mock-model.ts';
 import { BANK, LAUNCHER, NOTES, SETTINGS } from './rig/apps.ts';
 import { ANDROID, idOf, manyNotes, usePhone } from './rig/use-phone.ts';
+import { label, page, recycler, view } from './rig/views.ts';
 
 const rig = usePhone();
 
@@ -58,6 +59,20 @@ describe('the screen', () => {
     expect(rowOf(after, 'Note 1')).toBeUndefined();
     expect(rowOf(after, 'Note 9')).toBe(rowOf(before, 'Note 9'));
     for (const id of rowOf(after, 'Note 12').match(/\[\d+\]/g)) expect(before).not.toContain(id);
+  });
+
+  test('tells rows apart that all start with the same label', async () => {
+    const [list, opened] = [{ offset: 0 }, []];
+    const row = (index, y) =>
+      view('LinearLayout', [0, y, 1080, y + 200], { tap: () => opened.push(index) }, [
+        view('ImageView', [0, y, 200, y + 200], { description: 'Avatar' }),
+        label(`Chat ${index}`, [220, y, 900, y + 200]),
+      ]);
+    rig.system.open('Chats', () => page(recycler(list, [0, 0, 1080, 2000], 30, 200, row)));
+    const id = idOf(await rig.mcp.observe(), 'Avatar, Chat 5');
+    list.offset = 600;
+    await rig.act(`click(${id})`);
+    expect(opened).toEqual([5]);
   });
 
   test.each([28, 34])('shows a dialog in front, and the keyboard opening and closing, at API %i', async (api) => {
