@@ -21,7 +21,7 @@ test('a task across two apps is done, with the card of the app in front', async 
     action('click(control("switch", "Bluetooth, Off"))'),
     action('done("Saved and switched on")'),
   ]);
-  const home = tempDir({ 'cards/notes.md': `---\nmatch: ["${NOTES}"]\n---\nA note needs a title.\n` });
+  const home = tempDir({ 'prompts/cards/notes.md': `---\nmatch: ["${NOTES}"]\n---\nA note needs a title.\n` });
   const result = await errand(['run', 'Save a note, then turn on Bluetooth.', ...ANDROID, ...model.args], {
     env: { ...rig.server.env, ERRAND_HOME: home },
   }).finally(model.close);
@@ -83,7 +83,7 @@ describe('the screen', () => {
     expect(rig.system.notes.map(({ title }) => title)).toEqual(['Groceries']);
 
     await rig.act('click(control("button", "New note"))');
-    expect(await rig.act(`click(${idOf(await rig.mcp.observe(), '(?:Title|title)')})`)).toContain('| keyboard shown |');
+    expect(await rig.act(`click(${idOf(await rig.mcp.observe(), '(?:Note|body)')})`)).toContain('| keyboard shown |');
     expect(await rig.act('back()')).toContain('The keyboard closed.');
   });
 });
