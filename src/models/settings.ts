@@ -26,7 +26,7 @@ export const modelSettings = {
     needsTrust: true,
   }),
   threads: setting(z.int().min(1).max(1024).optional(), {
-    help: 'CPU threads for the embedded model (default: one a core)',
+    help: 'CPU threads for the embedded model (default: one for each core that is free)',
     value: 'N',
   }),
   contextWindow: setting(z.int().min(256).optional(), {

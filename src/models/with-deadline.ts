@@ -6,16 +6,15 @@ export const SLOW_MODEL_SECONDS = 900;
 
 /** Gives `work` a signal that also aborts after `seconds`. Whatever `work` then throws, the abort's reason wins. */
 export async function withDeadline<T>(
-  model: string,
   seconds: number,
-  outer: AbortSignal,
+  late: (seconds: number) => Error,
+  outer: AbortSignal | undefined,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
-  outer.throwIfAborted();
+  outer?.throwIfAborted();
   const deadline = new AbortController();
-  const fault = `${model} did not finish its reply within ${seconds} s. Try again, or raise --model-timeout.`;
-  const timer = setTimeout(() => deadline.abort(new ErrandError('model', fault)), seconds * 1000);
-  const signal = AbortSignal.any([outer, deadline.signal]);
+  const timer = setTimeout(() => deadline.abort(late(seconds)), seconds * 1000);
+  const signal = outer ? AbortSignal.any([outer, deadline.signal]) : deadline.signal;
   try {
     return await work(signal);
   } catch (error) {
@@ -24,3 +23,11 @@ export async function withDeadline<T>(
     clearTimeout(timer);
   }
 }
+
+export const noAnswer = (seconds: number): Error => new Error(`no answer within ${seconds} s`);
+
+export const lateReply = (model: string) => (seconds: number) =>
+  new ErrandError(
+    'model',
+    `${model} did not finish its reply within ${seconds} s. Try again, or raise --model-timeout.`,
+  );

@@ -3,12 +3,13 @@ import { abortable } from '../../core/abortable.ts';
 import { ErrandError, errorText } from '../../core/errors.ts';
 import type { Model, ModelReply, ModelRequest } from '../../core/model.ts';
 import type { ModelSettings } from '../settings.ts';
-import { SLOW_MODEL_SECONDS, withDeadline } from '../with-deadline.ts';
+import { lateReply, SLOW_MODEL_SECONDS, withDeadline } from '../with-deadline.ts';
 import { ChatTokenizer } from './chat-tokenizer.ts';
 import { type Decoder, decodeForms, decodeFreely } from './decode.ts';
 import { Evaluator } from './evaluator.ts';
 import { isWholeJson, jsonGrammar } from './json-grammar.ts';
 import type { PrefixStore } from './prefix-store.ts';
+import { onSpareCores } from './spare-cores.ts';
 
 const MAX_OUTPUT_TOKENS = 1024;
 
@@ -39,7 +40,9 @@ export class EmbeddedModel implements Model {
     const stop = AbortSignal.any([request.signal, this.#closing.signal]);
     const seconds = this.#settings.modelTimeout ?? SLOW_MODEL_SECONDS;
     const turn = this.#queue.then(() =>
-      withDeadline(this.name, seconds, stop, (signal) => this.#reply({ ...request, signal })),
+      withDeadline(seconds, lateReply(this.name), stop, (signal) =>
+        this.#onCores(() => this.#reply({ ...request, signal })),
+      ),
     );
     this.#queue = turn.catch(() => {});
     return abortable(turn, stop).catch((error) => {
@@ -53,6 +56,10 @@ export class EmbeddedModel implements Model {
     this.#closing.abort(new ErrandError('model', `${this.name} is closed.`));
     await this.#queue;
     if (!this.#sequence.disposed) await this.#sequence.model.dispose();
+  }
+
+  #onCores<T>(work: () => Promise<T>): Promise<T> {
+    return this.#settings.threads ? work() : onSpareCores(this.#sequence.model.llama, work);
   }
 
   async #reply({ messages, constraint, signal }: ModelRequest): Promise<ModelReply> {

@@ -39,13 +39,13 @@ export async function loadGguf(name: string, path: string, settings: ModelSettin
       loadSignal: host.signal,
     });
     if (wanted > model.trainContextSize && settings.contextWindow) {
-      throw new ErrandError('input', `${name} holds at most ${model.trainContextSize} tokens. Lower --context-window.`);
+      host.reporter.notice(`${name} holds at most ${model.trainContextSize} tokens, so that is its context window.`);
     }
     const context = await model.createContext({
       contextSize: Math.min(wanted, model.trainContextSize),
       batchSize:
         model.gpuLayers > 0 ? BATCH_TOKENS.onGpu : Math.max(BATCH_TOKENS.least, threads * BATCH_TOKENS.perThread),
-      threads,
+      threads: { ideal: threads, min: 1 },
       // On a CPU, flash attention is the slower one for batches as short as a step's.
       flashAttention: model.gpuLayers > 0 ? 'auto' : false,
       createSignal: host.signal,
@@ -57,7 +57,6 @@ export async function loadGguf(name: string, path: string, settings: ModelSettin
   } catch (error) {
     await model?.dispose();
     host.signal?.throwIfAborted();
-    if (error instanceof ErrandError) throw error;
     const reason = takeErrors()[0] ?? errorText(error);
     const advice = /memory|alloc|VRAM|too large/i.test(reason)
       ? 'Close other programs, lower --context-window, or use a smaller model.'

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { plural } from '../../core/text.ts';
 import { formatBytes } from '../store/disk.ts';
 import { readManifest } from '../store/manifest.ts';
 import { hubSource } from '../store/model-source.ts';
@@ -19,16 +20,15 @@ const LOCAL_MODELS: { id: string; suits(hardware: Hardware): boolean }[] = [
   { id: 'HuggingFaceTB/SmolLM2-1.7B-Instruct', suits: () => true },
 ];
 
-export const isDownloaded = (id: string, store: string): boolean =>
-  readManifest(join(store, hubSource(id).key)) !== undefined;
+const isDownloaded = (id: string, store: string): boolean => readManifest(join(store, hubSource(id).key)) !== undefined;
 
 export const suitedModels = (hardware: Hardware): string[] =>
   LOCAL_MODELS.filter(({ suits }) => suits(hardware)).map(({ id }) => id);
 
-/** The models to try, in order. One on disk comes first, so that a fallback is not followed by a download at each start. */
+/** The models to try, in order. One on disk comes first, so that no start after a fallback needs the hub. */
 export const localCandidates = (hardware: Hardware, store: string): string[] =>
   suitedModels(hardware).sort((a, b) => Number(isDownloaded(b, store)) - Number(isDownloaded(a, store)));
 
 export const describeHardware = ({ cores, memory, gpu }: Hardware): string =>
-  `${cores} ${cores === 1 ? 'core' : 'cores'}, ${formatBytes(memory)} of memory, ` +
+  `${plural(cores, 'core')}, ${formatBytes(memory)} of memory, ` +
   (gpu ? `${gpu.name} with ${formatBytes(gpu.memory)}` : 'no GPU');

@@ -1,4 +1,5 @@
 import { APICallError } from '@ai-sdk/provider';
+import { shorten } from '../../core/text.ts';
 import { networkFault } from '../network-fault.ts';
 
 const MAX_MESSAGE_LENGTH = 500;
@@ -61,6 +62,6 @@ function classify(error: unknown): Fault {
 export function faultOf(error: unknown, key?: string): Fault {
   const fault = classify(error);
   const safe = key ? fault.message.replaceAll(key, '[key]') : fault.message;
-  const line = safe.replace(/[\s\p{Cc}]+/gu, ' ').slice(0, MAX_MESSAGE_LENGTH);
+  const line = shorten(safe.replace(/[\s\p{Cc}]+/gu, ' '), MAX_MESSAGE_LENGTH);
   return { ...fault, message: line.replace(/[. ]+$/, '') };
 }

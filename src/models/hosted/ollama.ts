@@ -3,10 +3,11 @@ import { z } from 'zod';
 import { ErrandError } from '../../core/errors.ts';
 import { estimateUsage } from '../estimate-usage.ts';
 import type { ModelSettings } from '../settings.ts';
+import { noAnswer, withDeadline } from '../with-deadline.ts';
 import type { Connection } from './connection.ts';
 import { fetchHere, MAX_REPLY_LENGTH, type Transport } from './transport.ts';
 
-const SHOW_TIMEOUT_MS = 10_000;
+const SHOW_SECONDS = 10;
 
 const chunkSchema = z.object({
   error: z.string().optional(),
@@ -55,9 +56,8 @@ async function* lines(response: Response): AsyncGenerator<string> {
 /** Ollama quietly lowers a window to the model's own. If it cannot be asked, the first chat call will say why. */
 export async function ollamaWindowLimit(connection: Connection, signal?: AbortSignal): Promise<number> {
   try {
-    const timeout = AbortSignal.timeout(SHOW_TIMEOUT_MS);
-    const response = await post(connection, 'show', {}, signal ? AbortSignal.any([signal, timeout]) : timeout);
-    const { model_info: info } = await response.json();
+    const show = async (signal: AbortSignal) => (await post(connection, 'show', {}, signal)).json();
+    const { model_info: info } = await withDeadline(SHOW_SECONDS, noAnswer, signal, show);
     return Number(info[`${info['general.architecture']}.context_length`]) || Infinity;
   } catch {
     signal?.throwIfAborted();

@@ -2,7 +2,7 @@ import { addUsage, type ChatMessage, type Model, NO_USAGE, type Usage } from '..
 import { estimateUsage } from '../estimate-usage.ts';
 import type { Host } from '../host.ts';
 import type { ModelSettings } from '../settings.ts';
-import { HOSTED_MODEL_SECONDS, SLOW_MODEL_SECONDS, withDeadline } from '../with-deadline.ts';
+import { HOSTED_MODEL_SECONDS, lateReply, SLOW_MODEL_SECONDS, withDeadline } from '../with-deadline.ts';
 import { CONTEXT_WINDOWS, type Price, priceOf } from './catalogue.ts';
 import { connectionFor, type HostedProvider } from './connection.ts';
 import { ollamaTransport, ollamaWindowLimit } from './ollama.ts';
@@ -44,7 +44,7 @@ export async function openHosted(
     name,
     contextWindow,
     generate: ({ messages, signal: outer }) =>
-      withDeadline(name, seconds, outer, (signal) => {
+      withDeadline(seconds, lateReply(name), outer, (signal) => {
         let usage = NO_USAGE;
         return withRetries({ connection, reporter, signal, deadline: Date.now() + seconds * 1000 }, async () => {
           const answer = await send(messages, signal);

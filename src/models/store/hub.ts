@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { ErrandError } from '../../core/errors.ts';
 import { networkFault } from '../network-fault.ts';
+import { noAnswer, withDeadline } from '../with-deadline.ts';
 
-const LISTING_TIMEOUT_MS = 30_000;
+const LISTING_SECONDS = 30;
 const MAX_LISTING_PAGES = 20;
 
 export interface HubFile {
@@ -48,20 +49,19 @@ export function refusal(what: string, { status }: Response): ErrandError {
 async function readPage(url: string, repo: string, signal?: AbortSignal) {
   const headers = hubHeaders();
   const { host } = new URL(url);
-  const timeout = AbortSignal.timeout(LISTING_TIMEOUT_MS);
-  const response = await fetch(url, { headers, signal: signal ? AbortSignal.any([signal, timeout]) : timeout }).catch(
-    (error) => {
-      signal?.throwIfAborted();
-      throw new ErrandError(
-        'setup',
-        `Cannot reach ${host} to download ${repo}: ${networkFault(error)}. Check the connection, set HF_ENDPOINT ` +
-          'to a mirror, or name a file with --model local:PATH.gguf.',
-      );
-    },
-  );
+  const { response, body } = await withDeadline(LISTING_SECONDS, noAnswer, signal, async (signal) => {
+    const response = await fetch(url, { headers, signal });
+    return { response, body: await response.json().catch(() => signal.throwIfAborted()) };
+  }).catch((error) => {
+    signal?.throwIfAborted();
+    throw new ErrandError(
+      'setup',
+      `Cannot reach ${host} to download ${repo}: ${networkFault(error)}. Check the connection, set HF_ENDPOINT ` +
+        'to a mirror, or name a file with --model local:PATH.gguf.',
+    );
+  });
   if (!response.ok) throw refusal(repo, response);
-  const { data } = listing.safeParse(await response.json().catch(() => undefined));
-  signal?.throwIfAborted();
+  const { data } = listing.safeParse(body);
   if (!data) throw new ErrandError('setup', `${host} did not answer with the files of ${repo}. Check HF_ENDPOINT.`);
   const next = /<([^>]+)>; *rel="next"/.exec(response.headers.get('link') ?? '')?.[1];
   return { entries: data, nextQuery: next && new URL(next, url).search };

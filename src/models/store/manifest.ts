@@ -1,8 +1,8 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { ErrandError } from '../../core/errors.ts';
 import { writeAtomically } from '../../core/files.ts';
+import { refuseNewerFormat } from '../../core/json-lines.ts';
 import type { Host } from '../host.ts';
 import { hashFile } from './hash-file.ts';
 
@@ -25,9 +25,7 @@ export function readManifest(folder: string) {
   } catch {
     return undefined;
   }
-  if (typeof data?.version === 'number' && data.version > VERSION) {
-    throw new ErrandError('setup', `${folder} was written by a newer Errand. Upgrade Errand, or delete that folder.`);
-  }
+  refuseNewerFormat(join(folder, NAME), data?.version, VERSION);
   return manifest.safeParse(data).data?.files;
 }
 

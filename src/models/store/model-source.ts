@@ -4,10 +4,13 @@ import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { ErrandError } from '../../core/errors.ts';
 
-/** `choice` is a quantisation, or the path of a GGUF file in the repository. `key` names its folder in the store. */
+/**
+ * `choice` is a quantisation, or the path of a GGUF file in the repository. `key` names its folder in the store;
+ * the keys of all the imports of one folder start with `family`.
+ */
 export type ModelSource =
   | { kind: 'file'; path: string }
-  | { kind: 'folder'; path: string; choice?: string; key: string }
+  | { kind: 'folder'; path: string; choice?: string; key: string; family: string }
   | { kind: 'hub'; repo: string; choice?: string; key: string };
 
 const HUB_ID = /^(\w[\w.-]*\/\w[\w.-]*)(?:[:/](.+))?$/;
@@ -18,6 +21,8 @@ const keyOf = (...parts: (string | undefined)[]): string =>
     .join('/')
     .replaceAll('/', '--')
     .replace(/[^\w.-]/g, '_');
+
+const shortHash = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 8);
 
 export function hubSource(id: string): Extract<ModelSource, { kind: 'hub' }> {
   const [, repo, choice] = HUB_ID.exec(id) ?? [];
@@ -38,10 +43,7 @@ function fingerprint(folder: string): string {
     const { size, mtimeMs } = statSync(join(folder, name));
     return [name, size, mtimeMs];
   });
-  return createHash('sha256')
-    .update(JSON.stringify([folder, facts]))
-    .digest('hex')
-    .slice(0, 12);
+  return shortHash(JSON.stringify(facts));
 }
 
 /** Reads what follows `local:`. What exists on disk wins over a repository of the same name. */
@@ -51,5 +53,6 @@ export function modelSource(id: string): ModelSource {
   const found = statSync(path, { throwIfNoEntry: false });
   if (!found) return hubSource(id);
   if (!found.isDirectory()) return { kind: 'file', path };
-  return { kind: 'folder', path, choice, key: keyOf(basename(path), fingerprint(path), choice) };
+  const family = `${keyOf(basename(path), shortHash(path), choice)}@`;
+  return { kind: 'folder', path, choice, family, key: family + fingerprint(path) };
 }

@@ -18,6 +18,11 @@ const IMPORTED = 'model.gguf';
 
 const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
 
+function removeFrom(folder: string, isLeftOver: (name: string) => boolean): void {
+  for (const name of readdirSync(folder).filter(isLeftOver))
+    rmSync(join(folder, name), { recursive: true, force: true });
+}
+
 async function importInto(folder: string, from: string, choice: string | undefined, host: Host): Promise<void> {
   const sha256 = await importSafetensors(from, join(folder, IMPORTED), choice, host);
   writeManifest(folder, [{ name: IMPORTED, sha256 }]);
@@ -64,9 +69,8 @@ export async function obtainModel(source: ModelSource, store: string, host: Host
         if (source.kind === 'hub') await fetchInto(folder, source.repo, source.choice, host);
         else await importInto(folder, source.path, source.choice, host);
       }
-      for (const name of readdirSync(folder).filter((name) => name === 'source' || name.endsWith('.part'))) {
-        rmSync(join(folder, name), { recursive: true, force: true });
-      }
+      removeFrom(folder, (name) => name === 'source' || name.endsWith('.part'));
+      if (source.kind === 'folder') removeFrom(store, (name) => name.startsWith(source.family) && name !== source.key);
       const path = await verifiedModel(folder, host);
       if (!path) throw new ErrandError('setup', `${folder} changed while it was being filled. Run again.`);
       return path;

@@ -1,0 +1,80 @@
+const events = (list) => list.map((event) => `data: ${JSON.stringify(event)}\n\n`);
+
+/**
+ * Each provider's stream for one reply, as chunks; the last one finishes it. Every reply reads 1,000 tokens, 600 of
+ * them from a cache where the provider has one, and writes 20.
+ */
+export const WIRE_FORMATS = {
+  anthropic: {
+    model: 'anthropic:claude-sonnet-4-5-20250929',
+    path: '/v1/messages',
+    keyHeader: 'x-api-key',
+    chunks(text, cut) {
+      const usage = { input_tokens: 300, cache_read_input_tokens: 600, cache_creation_input_tokens: 100 };
+      const delta = { stop_reason: cut ? 'max_tokens' : 'end_turn' };
+      return [
+        ...events([
+          { type: 'message_start', message: { id: 'm', usage } },
+          { type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } },
+          { type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text } },
+          { type: 'content_block_stop', index: 0 },
+        ]),
+        events([{ type: 'message_delta', delta, usage: { output_tokens: 20 } }, { type: 'message_stop' }]).join(''),
+      ];
+    },
+  },
+  openai: {
+    model: 'openai:gpt-4.1',
+    path: '/v1/responses',
+    keyHeader: 'authorization',
+    chunks(text, cut) {
+      const usage = { input_tokens: 1000, input_tokens_details: { cached_tokens: 600 }, output_tokens: 20 };
+      const item = { type: 'message', id: 'm' };
+      return events([
+        { type: 'response.created', response: { id: 'r', created_at: 1, model: 'gpt-4.1' } },
+        { type: 'response.output_item.added', output_index: 0, item },
+        { type: 'response.output_text.delta', item_id: 'm', delta: text },
+        { type: 'response.output_item.done', output_index: 0, item },
+        cut
+          ? { type: 'response.incomplete', response: { usage, incomplete_details: { reason: 'max_output_tokens' } } }
+          : { type: 'response.completed', response: { usage } },
+      ]);
+    },
+  },
+  google: {
+    model: 'google:gemini-2.5-flash',
+    path: '/v1beta/models/gemini-2.5-flash:streamGenerateContent',
+    keyHeader: 'x-goog-api-key',
+    chunks: (text, cut) =>
+      events([
+        { candidates: [{ content: { role: 'model', parts: [{ text }] } }] },
+        {
+          candidates: [{ content: { role: 'model', parts: [] }, finishReason: cut ? 'MAX_TOKENS' : 'STOP' }],
+          usageMetadata: { promptTokenCount: 1000, cachedContentTokenCount: 600, candidatesTokenCount: 20 },
+        },
+      ]),
+  },
+  ollama: {
+    model: 'ollama:qwen3:8b',
+    path: '/api/chat',
+    keyHeader: 'authorization',
+    chunks: (content, cut) =>
+      [
+        { message: { role: 'assistant', content }, done: false },
+        { done: true, done_reason: cut ? 'length' : 'stop', prompt_eval_count: 1000, eval_count: 20 },
+      ].map((line) => `${JSON.stringify(line)}\n`),
+  },
+  compatible: {
+    model: 'compatible:house-model',
+    path: '/chat/completions',
+    keyHeader: 'authorization',
+    chunks: (content, cut) =>
+      events([
+        { choices: [{ delta: { role: 'assistant', content } }] },
+        {
+          choices: [{ delta: {}, finish_reason: cut ? 'length' : 'stop' }],
+          usage: { prompt_tokens: 1000, prompt_tokens_details: { cached_tokens: 600 }, completion_tokens: 20 },
+        },
+      ]),
+  },
+};
