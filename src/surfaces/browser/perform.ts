@@ -48,6 +48,20 @@ function takeNews({ news }: Workspace): Message[] {
   throw failure;
 }
 
+/** Our own browser downloads a PDF at once; the user's shows it in a viewer, which we cannot read. */
+async function saveViewedPdf(
+  { tabs, downloads }: Workspace,
+  commits: number,
+  from: Tab,
+  signal?: AbortSignal,
+): Promise<void> {
+  const tab = tabs.current;
+  if (tab?.loading.mimeType !== 'application/pdf' || (tab === from && tab.loading.commits === commits)) return;
+  const { begun } = downloads;
+  await (await tab.main()).call('downloadSelf');
+  await until(() => downloads.begun > begun, DOWNLOAD_START_MS, signal);
+}
+
 async function awaitDownloads(workspace: Workspace, begun: number, signal?: AbortSignal): Promise<Message[]> {
   const { downloads, tabs, news } = workspace;
   const expectsOne = tabs.current?.loading.wasAbandoned && !news.length;
@@ -88,6 +102,7 @@ export async function perform(
   }
   const settled = await settleTab(tab, before, watched, signal);
   const inPopup = await followPopup(workspace, tab, knownTabs, signal);
+  await saveViewedPdf(workspace, start.commits, tab, signal);
   const unfinished = await awaitDownloads(workspace, start.begun, signal);
 
   const current = await tabs.ensure();

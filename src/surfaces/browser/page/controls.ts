@@ -4,7 +4,7 @@ import { classOf, hasWords, shorten, squeeze } from './dom.ts';
 import { areaOf, type Box, heightOf } from './geometry.ts';
 import type { Item } from './item.ts';
 import { joinText } from './lines.ts';
-import { givenName, iconName, tooltipOf } from './names.ts';
+import { givenName, iconName, iconOf, tooltipOf } from './names.ts';
 import { CHECKABLE_ROLE, explicitRole, FIELD_ROLE, isRepeated } from './roles.ts';
 
 export const MAX_NAME = 120;
@@ -27,7 +27,8 @@ function absorb(control: Item, source: Element, content: Item[]): Item[] {
   const { node } = control;
   const texts = content.filter((item) => item.kind === 'text');
   const others = content.filter((item) => item.kind !== 'text');
-  const shown = squeeze(joinText(texts) || buttonText(source));
+  const written = content.filter((item) => !item.isPicture && (item.kind === 'text' || source.localName === 'button'));
+  const shown = squeeze(joinText(written.length ? written : texts) || buttonText(source));
   if (FIELD_ROLE.test(node.role)) {
     if (!node.value && shown) node.value = shorten(shown, MAX_NAME);
     return others;
@@ -39,7 +40,7 @@ function absorb(control: Item, source: Element, content: Item[]): Item[] {
     node.value = shown;
     return others;
   }
-  if (shown.length > MAX_NAME) {
+  if (shown.length > MAX_NAME || node.role === 'row') {
     const lead = texts.filter((item) => item.flow === texts[0]?.flow);
     const title = squeeze(joinText(lead));
     node.name = shorten(title, MAX_NAME);
@@ -50,7 +51,7 @@ function absorb(control: Item, source: Element, content: Item[]): Item[] {
   else if (/\p{L}/u.test(shown)) node.name = shown;
   else {
     // A bare count or sign says little without the icon that it stands beside.
-    const icon = control.element.firstElementChild ? iconName(control.element) : tooltipOf(source);
+    const icon = tooltipOf(source) || (control.element.firstElementChild ? iconOf(control.element) : '');
     node.name = icon && !icon.includes(shown) ? `${icon} ${shown}` : icon || shown;
   }
   return others;
@@ -90,7 +91,7 @@ function isOneControl(element: Element, box: Box, hints: Hints, content: Item[])
   }
   if (hints.pointer) return !isLarge || length < 300;
   if (hints.traits & TRAIT.click) return element.localName === 'canvas' || (!isLarge && length < 300);
-  return heightOf(box) < 80 && length < 60;
+  return heightOf(box) < 80 && length < 60 && (length > 0 || element.hasAttribute('tabindex'));
 }
 
 /** The items for an element that only behaves like a control, and for what it holds. */
@@ -103,7 +104,9 @@ export function clickableItems(place: Omit<Item, 'kind' | 'node'>, hints: Hints,
   if (/^(row|gridcell|columnheader|listitem)$/.test(explicit)) role = explicit;
   else if (element.localName === 'tr') role = 'row';
   const items = widgetItems(place, element, role, content);
-  if (hints.draggable) items[0]?.node.states?.push('draggable');
+  const [control] = items;
+  if (hints.draggable) control?.node.states?.push('draggable');
+  else if (control?.element === element && !hints.pointer) control.isFaint = true;
   return items;
 }
 

@@ -39,6 +39,10 @@ export const optionText = (option: HTMLOptionElement): string => squeeze(option.
 export const choosableOptions = (select: HTMLSelectElement): HTMLOptionElement[] =>
   [...select.options].filter((option) => !option.hidden && !option.matches(':disabled'));
 
+/** Menus and pagers mark the list item around the current link. */
+const tabClass = ({ parentElement }: Element): string =>
+  parentElement?.localName === 'li' ? classOf(parentElement) : '';
+
 function statesOf(element: Element, role: string): NodeState[] {
   const input = element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type) ? element : undefined;
   const checked = input ? String(input.indeterminate ? 'mixed' : input.checked) : element.ariaChecked;
@@ -49,7 +53,8 @@ function statesOf(element: Element, role: string): NodeState[] {
   const states: NodeState[] = [];
   if (checked === 'true') states.push('checked');
   if (checked === 'mixed') states.push('mixed');
-  if (selected ? selected !== 'false' : looksChosen && CHOSEN_CLASS.test(classOf(element))) states.push('selected');
+  if (selected ? selected !== 'false' : looksChosen && CHOSEN_CLASS.test(`${classOf(element)} ${tabClass(element)}`))
+    states.push('selected');
   if (element.ariaPressed === 'true') states.push('pressed');
   if (expanded) states.push(expanded === 'true' ? 'expanded' : 'collapsed');
   if (isDisabled(element)) states.push('disabled');

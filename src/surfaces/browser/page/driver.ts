@@ -1,7 +1,7 @@
 import { aim, aimThrough, endGuard, guardClick, pointOn } from './aim.ts';
 import { isHiddenAt } from './cover.ts';
 import { closedRoots, closest, nextFrame, pageScroller } from './dom.ts';
-import { approachValue, chooseOption, pickValue, readField, selectContent } from './fields.ts';
+import { approachValue, chooseOption, exactText, pickValue, readField, selectContent } from './fields.ts';
 import { areaOf, type Point } from './geometry.ts';
 import { latest, look, resolve } from './look.ts';
 import { inputBehind } from './roles.ts';
@@ -47,6 +47,11 @@ function reveal(index: number, text: string): void {
   if (Math.abs(top) > innerHeight / 3) scrollerAround(item.element, 'y')?.scrollBy({ top, behavior: 'instant' });
 }
 
+/** Saves a document that the browser shows in a viewer of its own, such as a PDF. */
+function downloadSelf(): void {
+  Object.assign(document.createElement('a'), { href: location.href, download: '' }).click();
+}
+
 function fileInputOf(element: Element): Element | undefined {
   const input = inputBehind(element) ?? element;
   return input instanceof HTMLInputElement && input.type === 'file' ? input : undefined;
@@ -67,6 +72,8 @@ export const driver = {
   searchVirtualLists,
   isInView: keyed((element) => pointOn(element, false) !== undefined),
   readField: keyed(readField),
+  exactText: keyed(exactText),
+  downloadSelf,
   selectContent: keyed(selectContent),
   pickValue: keyed(pickValue),
   approachValue: keyed(approachValue),

@@ -1,5 +1,5 @@
 import { choosableOptions, fieldValue, isPassword, isReadOnly, optionText } from './describe.ts';
-import { encloses, focusedElement } from './dom.ts';
+import { encloses, focusedElement, renderedText } from './dom.ts';
 import { isEditor, isTextInput, widgetRole } from './roles.ts';
 
 export interface Field {
@@ -31,6 +31,20 @@ export function readField(element: Element): Field {
     isSecret: isPassword(element),
     hasFocus: focused !== null && encloses(element, focused),
   };
+}
+
+/** A field's whole text, line for line. */
+export function exactText(element: Element): string {
+  if (isPassword(element)) return '';
+  if (!isEditor(element)) return fieldValue(element);
+  // Laid-out text puts an empty line between paragraphs, which is not in the editor.
+  const blocks = [...element.childNodes];
+  const areBlocks = blocks.every((node) => node instanceof Element && getComputedStyle(node).display === 'block');
+  const lines = areBlocks ? [...element.children] : [element];
+  return lines
+    .map((line) => renderedText(line).replace(/\n$/, ''))
+    .join('\n')
+    .replace(/\u00a0/g, ' ');
 }
 
 /** Focuses a field and selects all that it holds. */

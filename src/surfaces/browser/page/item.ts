@@ -18,6 +18,10 @@ export interface Item {
   text?: Text;
   /** The elements whose text is this control's name. */
   labels?: Element[];
+  /** A picture's description. */
+  isPicture?: boolean;
+  /** A control only by a listener, with nothing to tell a person so. */
+  isFaint?: boolean;
   /** A scroll area or drop zone: what it holds follows it as items of their own. */
   isArea?: boolean;
   /** A frame that something lies over in part. */

@@ -18,7 +18,7 @@ export const joinText = (items: Item[]): string =>
 function joinOf(before: Item, item: Item): ScreenNode['join'] {
   if (before.isArea || item.isArea || before.kind === 'frame' || item.kind === 'frame') return undefined;
   if (item.row && item.row === before.row) return item.cell === before.cell ? 'inline' : 'cell';
-  if (before.node.options || item.node.role === 'heading') return undefined;
+  if (before.node.options || (item.node.role === 'heading' && before.node.role !== 'heading')) return undefined;
   const isBeside = onOneLine(before.box, item.box);
   if (item.flow === before.flow) {
     const isRunningText = before.kind === 'text' || item.kind === 'text';
@@ -26,6 +26,19 @@ function joinOf(before: Item, item: Item): ScreenNode['join'] {
   }
   const areLines = Math.max(heightOf(before.box), heightOf(item.box)) < 60;
   return isBeside && areLines && !item.row && item.box.left >= before.box.left ? 'cell' : undefined;
+}
+
+const MAX_CELL_CONTROLS = 48;
+
+/** A data grid listens on every cell. Past a calendar's worth, only each row's first cell stays a control. */
+export function thinCells(items: Item[]): Item[] {
+  const cells = items.filter((item) => item.isFaint && item.element === item.cell && item.node.role !== 'columnheader');
+  if (cells.length <= MAX_CELL_CONTROLS) return items;
+  cells.forEach((cell, index) => {
+    if (cell.row === cells[index - 1]?.row)
+      Object.assign(cell, { kind: 'text', node: { role: 'text', name: cell.node.name } });
+  });
+  return items;
 }
 
 /** Merges the pieces of each run of text, and marks which items share a line. */

@@ -5,7 +5,7 @@ const ICON_CLASS =
 const ICON_STYLE =
   /^(solid|regular|light|brands|fw|lg|sm|xs|md|xl|spin|only|left-align|white|button|btn|wrapper|container)$/;
 const FILLER_WORD =
-  /^(btn|button|icon|img|image|ui|js|el|ng|is|has|input|field|form|control|wrapper|container|default|primary|secondary|pull|left|right|flat|xs|sm|md|lg|col|o|txt|active|hide|state|corner|all|widget)$/;
+  /^(btn|button|icon|img|image|ui|js|el|ng|is|has|input|field|form|control|wrapper|container|default|primary|secondary|pull|left|right|flat|xs|sm|md|lg|col|o|txt|active|hide|state|corner|all|widget|label|picker|[a-z]{2}(?<!ok|up|no|go|to|cc|id))$/;
 const TOOLTIPS = ['title', 'data-original-title', 'data-bs-original-title', 'data-tooltip', 'data-title', 'alt'];
 
 /** `firstName`, `first_name` and `first-name` as words. Generated names, such as `x7f3a`, give none. */
@@ -83,21 +83,16 @@ function partsOf(element: Element, parts: Element[] = []): Element[] {
   return parts;
 }
 
+export const iconOf = (element: Element): string => partsOf(element).map(iconWords).find(Boolean) ?? '';
+
 /** A name for a control that shows no words: from what screen readers are told, or from its icon. */
 export function iconName(element: Element): string {
-  const parts = partsOf(element);
-  const firstOf = (read: (part: Element) => string): string => {
-    for (const part of parts) {
-      const name = read(part);
-      if (name) return name;
-    }
-    return '';
-  };
+  const told = partsOf(element).map((part) => squeeze(part.getAttribute('aria-label')) || tooltipOf(part));
   const unseen = textPieces(element, 2).join(' ');
   return (
-    firstOf((part) => squeeze(part.getAttribute('aria-label')) || tooltipOf(part)) ||
+    told.find(Boolean) ||
     (hasWords(unseen) && unseen.length <= 40 ? unseen : '') ||
-    firstOf(iconWords) ||
+    iconOf(element) ||
     drawnWords(element)
   );
 }
@@ -110,6 +105,8 @@ export function codeName(element: Element): string {
     wordsOf(data?.value) ||
     telling(element.id) ||
     telling(classOf(element)) ||
+    ((element.parentElement?.childElementCount ?? 9) <= 2 &&
+      telling(element.parentElement?.getAttribute('class') ?? null)) ||
     fileWords(element.getAttribute('href')) ||
     (element instanceof SVGElement ? squeeze(`${element.getAttribute('fill') ?? ''} ${element.localName}`) : '')
   );

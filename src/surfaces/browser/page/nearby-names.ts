@@ -7,13 +7,6 @@ import { codeName, iconName, tooltipOf } from './names.ts';
 import { CHECKABLE_ROLE, FIELD_ROLE, itemOf } from './roles.ts';
 
 const MAX_LABEL = 40;
-const FORMATS: Record<string, string> = {
-  date: 'YYYY-MM-DD',
-  time: 'HH:MM',
-  month: 'YYYY-MM',
-  week: 'YYYY-Www',
-  'datetime-local': 'YYYY-MM-DDTHH:MM',
-};
 
 /** The run of text next to item `index`, on the side of `step`. */
 function textBeside(items: Item[], index: number, step: 1 | -1): Item[] {
@@ -45,7 +38,7 @@ function nearbyLabel(items: Item[], index: number, control: Item, taken: Set<Ite
   const isLabelElement = (label: Item): boolean => label.element.closest('label') !== null;
   const hasPlaceholder = control.element.hasAttribute('placeholder');
   return (
-    fits(before, isBeside) ??
+    fits(before, (label) => isBeside(label) && (!hasPlaceholder || label.node.role !== 'heading')) ??
     fits(before, (label) => isAbove(label) && !control.row && (!hasPlaceholder || isLabelElement(label))) ??
     fits(after, (label) => isBeside(label) && isLabelElement(label))
   );
@@ -87,9 +80,12 @@ function nameByPlace(items: Item[], index: number, control: Item, taken: Set<Ite
 export function nameControls(items: Item[]): Item[] {
   const taken = new Set<Item>();
   const named = new Map<Element, string>();
-  for (const { labels = [], node } of items) for (const label of labels) named.set(label, node.name);
+  for (const { labels = [], node, element } of items) {
+    for (const label of labels) if (label !== element) named.set(label, node.name);
+  }
   for (const item of items) {
-    if (item.kind !== 'text' || item.node.role === 'heading' || !named.size) continue;
+    if ((item.kind !== 'text' && !item.isFaint) || !item.node.name || item.node.role === 'heading' || !named.size)
+      continue;
     for (let element: Element | null = item.element, up = 0; element && up < 4; up++) {
       if (named.get(element)?.includes(squeeze(item.node.name))) taken.add(item);
       element = element.parentElement ?? (element.getRootNode() as ShadowRoot).host;
@@ -98,8 +94,7 @@ export function nameControls(items: Item[]): Item[] {
   items.forEach((item, index) => {
     if (item.kind !== 'control') return;
     item.node.name ||= shorten(nameByPlace(items, index, item, taken), MAX_NAME);
-    const format = item.element instanceof HTMLInputElement && !item.node.value && FORMATS[item.element.type];
-    if (format) item.node.name ||= format;
+    if (item.element instanceof HTMLInputElement) item.node.name ||= item.element.type.replace(/^text$/, '');
   });
   return items.filter((item) => !taken.has(item));
 }

@@ -1,4 +1,5 @@
 import { WORK } from '../hooks/channel.ts';
+import { endGuard } from './aim.ts';
 import { lastCausedChange, watchChanges } from './ambient.ts';
 import { ask } from './ask.ts';
 import { nextFrame, renderedText, sleep } from './dom.ts';
@@ -28,6 +29,7 @@ addEventListener('scroll', () => (lastScroll = performance.now()), { capture: tr
 
 export function begin(): void {
   begunAt = performance.now();
+  endGuard();
   ask('begin');
 }
 

@@ -4,7 +4,7 @@ import { ask } from './ask.ts';
 import { Contrast } from './colours.ts';
 import { areaItem, clickableItems, type Hints, widgetItems } from './controls.ts';
 import { childrenOf, classOf, closedRoots, shadowOf, squeeze } from './dom.ts';
-import { type Box, centreOf, heightOf, intersect, isVisibleSize, widthOf } from './geometry.ts';
+import { areaOf, type Box, centreOf, heightOf, intersect, isVisibleSize, widthOf } from './geometry.ts';
 import type { Item } from './item.ts';
 import { explicitRole, inputBehind, isDraggable, isEditor, labelInPlaceOf, widgetRole } from './roles.ts';
 import { clipInside, clipOf, inReadingOrder, type Scope, visibleText } from './scope.ts';
@@ -100,7 +100,8 @@ export class Walk {
     scope.delegated = Boolean(hints && (hints.pointer || hints.traits & TRAIT.click) && isList(element, tag));
     if (place && !role && tag !== 'html') {
       const scrolls = overflows && canScroll(element, style);
-      const takesDrops = traits & TRAIT.drop || classOf(element).includes('ui-droppable');
+      const listens = traits & TRAIT.drop || classOf(element).includes('ui-droppable');
+      const takesDrops = listens && areaOf(place.box) < innerWidth * innerHeight * 0.8;
       if (scrolls || (takesDrops && !hints?.draggable)) this.items.push(areaItem(place, scrolls));
     }
 
@@ -116,7 +117,7 @@ export class Walk {
     if (!place || this.items.length > start) return;
     const name = squeeze(describePicture(element, tag, explicit));
     if (name || (isCell && scope.row && widthOf(place.box) > 20)) {
-      this.items.push({ ...place, kind: 'text', node: { role: 'text', name } });
+      this.items.push({ ...place, kind: 'text', isPicture: true, node: { role: 'text', name } });
     }
   }
 
@@ -191,7 +192,8 @@ function mayBeSealed(element: Element, tag: string, traits: number): boolean {
 const isList = (element: Element, tag: string): boolean => /^(ul|ol|tbody)$/.test(tag) && element.childElementCount > 1;
 
 function hintsOf(element: Element, tag: string, traits: number, outer: Scope, scope: Scope): Hints | undefined {
-  if (tag === 'label' && (element as HTMLLabelElement).control) return undefined;
+  if (tag === 'label' && ((element as HTMLLabelElement).control || scope.cursor !== 'pointer')) return undefined;
+  if (scope.cursor.endsWith('-resize')) return undefined;
   const cursor = scope.cursor === outer.cursor ? '' : scope.cursor;
   const hints = {
     traits: outer.delegated ? traits | TRAIT.click : traits,

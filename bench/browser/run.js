@@ -1,0 +1,90 @@
+// npm run bench:browser -- [--rounds N] [--only start,actions,screens,coverage]
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { loadavg, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { coverage } from './coverage.js';
+import { clicks, coldStart, firstLook, WAITS } from './measure.js';
+import { CACHE, CORPUS, prepare } from './prepare.js';
+import { actionRows, coverageRows, pageRows, screenRows, startRows } from './report.js';
+import { serve } from './serve.js';
+import { TOOLS } from './tools.js';
+
+const STARTS = 5;
+const { values } = parseArgs({
+  options: {
+    rounds: { type: 'string', default: '1' },
+    only: { type: 'string', default: 'start,actions,screens,coverage' },
+  },
+});
+const wants = (part) => values.only.split(',').includes(part);
+const pages = prepare();
+const origin = await serve(CORPUS);
+const home = mkdtempSync(join(tmpdir(), 'errand-bench-'));
+const place = {
+  cwd: home,
+  env: {
+    PATH: process.env.PATH,
+    HOME: home,
+    TMPDIR: home,
+    LANG: 'C.UTF-8',
+    ERRAND_BENCH_BROWSER: process.env.ERRAND_BROWSER,
+  },
+};
+const names = Object.keys(TOOLS);
+const results = Object.fromEntries(names.map((name) => [name, { starts: [], actions: {}, looks: {} }]));
+const inTurn = (round) => (round % 2 ? names.toReversed() : names);
+
+async function measureActions(tool, result) {
+  for (const [name, path] of Object.entries({ click: 'click', ...WAITS })) {
+    const samples = await clicks(tool, `${origin}/_/${path}`, name === 'click' ? 10 : 3);
+    result.actions[name] = [...(result.actions[name] ?? []), ...samples];
+  }
+  result.tools = await tool.tools();
+}
+
+async function measureScreens(tool, result, name) {
+  mkdirSync(join(CACHE, 'screens'), { recursive: true });
+  for (const page of pages) {
+    const look = await firstLook(tool, origin, page);
+    result.looks[page.id] = [...(result.looks[page.id] ?? []), look];
+    writeFileSync(join(CACHE, 'screens', `${name}.${page.id}.txt`), look.text);
+  }
+}
+
+try {
+  for (let round = 0; wants('start') && round < STARTS; round++) {
+    for (const name of inTurn(round)) {
+      const { ms, tool } = await coldStart(name, origin, place);
+      results[name].starts.push(ms);
+      await tool.stop();
+      await sleep(300);
+    }
+  }
+  for (let round = 0; (wants('actions') || wants('screens')) && round < Number(values.rounds); round++) {
+    for (const name of inTurn(round)) {
+      console.error(`round ${round + 1}: ${name}, load ${loadavg()[0].toFixed(1)}`);
+      const { tool } = await coldStart(name, origin, place);
+      try {
+        await sleep(1500); // The browser's own start-up work.
+        if (wants('actions') && tool.click) await measureActions(tool, results[name]);
+        if (wants('screens')) await measureScreens(tool, results[name], name);
+      } finally {
+        await tool.stop();
+      }
+    }
+  }
+  const rows = [
+    ['', 'Errand', 'peers', 'target', ''],
+    Array(5).fill('-'),
+    ...(wants('screens') ? screenRows(results) : []),
+    ...(wants('coverage') ? coverageRows(await coverage(origin, pages, home)) : []),
+    ...(wants('actions') ? actionRows(results) : []),
+    ...(wants('start') ? startRows(results) : []),
+  ];
+  console.log(rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n'));
+  if (wants('screens')) console.log(`\nErrand by page: ${pageRows(results).join(', ')}`);
+} finally {
+  rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+}

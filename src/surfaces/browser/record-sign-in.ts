@@ -1,0 +1,86 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ErrandError } from '../../core/errors.ts';
+import { startBrowser } from './browser-provider.ts';
+import { ignore, type Session } from './cdp/connection.ts';
+import { withDeadline } from './deadline.ts';
+import { parseProxy } from './network-rules.ts';
+import type { BrowserSettings } from './settings.ts';
+import type { SignIn } from './sign-in.ts';
+import { userAddress } from './visit.ts';
+
+const POLL_MS = 500;
+const READ_MS = 2000;
+const OPEN_MS = 30_000;
+const LONGEST_MS = 30 * 60_000;
+const READ_STORAGE = `JSON.stringify({ origin, local: Object.entries(localStorage), session: Object.entries(sessionStorage) })`;
+
+async function readStorage(tab: Session, storage: SignIn['storage']): Promise<void> {
+  const reply = tab.send('Runtime.evaluate', { expression: READ_STORAGE });
+  const { result } = await withDeadline(reply, READ_MS, () => new Error('no answer'));
+  const { origin, local, session } = JSON.parse(result.value);
+  if (!origin.startsWith('http')) return;
+  if (!local.length && !session.length) delete storage[origin];
+  else storage[origin] = { local: Object.fromEntries(local), session: Object.fromEntries(session) };
+}
+
+/**
+ * Shows a page in a window of its own, with none of our scripts in it, until the person closes the window or
+ * `finished` resolves. The state is read again and again, as a closed window can no longer be asked.
+ */
+export async function recordSignIn(
+  address: string,
+  settings: BrowserSettings,
+  { cache, signal, finished }: { cache: string; signal: AbortSignal; finished(): Promise<unknown> },
+): Promise<SignIn> {
+  const url = userAddress(address).href;
+  const proxyServer = parseProxy(settings.proxy)?.server;
+  const browser = await startBrowser({ ...settings, headed: true, cdp: undefined }, cache);
+  const { root } = browser.connection;
+  const signIn: SignIn = { cookies: [], storage: {} };
+  const sessions = new Map<string, Session>();
+  async function sessionOf(targetId: string): Promise<Session> {
+    const session =
+      sessions.get(targetId) ??
+      root.child((await root.send('Target.attachToTarget', { targetId, flatten: true })).sessionId);
+    sessions.set(targetId, session);
+    return session;
+  }
+  try {
+    const context = await root.send('Target.createBrowserContext', { proxyServer });
+    const first = await sessionOf(
+      (await root.send('Target.createTarget', { url: 'about:blank', ...context })).targetId,
+    );
+    // A page that asks for a name and password does not answer until the person has, so lateness is no fault.
+    const opened = await withDeadline(first.send('Page.navigate', { url }), OPEN_MS, () => new Error()).catch(ignore);
+    if (opened?.errorText && !/AUTH|ABORTED/.test(opened.errorText)) {
+      throw new ErrandError(
+        'input',
+        `Cannot open ${url}: ${opened.errorText.replace('net::', '')}. Check the address.`,
+      );
+    }
+    /** Returns whether a tab is still open. */
+    const read = async (): Promise<boolean> => {
+      const { targetInfos } = await root.send('Target.getTargets');
+      const tabs = targetInfos.filter(
+        (one) => one.type === 'page' && one.browserContextId === context.browserContextId,
+      );
+      await Promise.allSettled(
+        tabs.map(async ({ targetId }) => readStorage(await sessionOf(targetId), signIn.storage)),
+      );
+      const { cookies } = await root.send('Storage.getCookies', context);
+      if (tabs.length || cookies.length) signIn.cookies = cookies;
+      return tabs.length > 0;
+    };
+    const done = finished().then(() => true);
+    const deadline = performance.now() + LONGEST_MS;
+    for (let isLast = false; (await read().catch(ignore)) && !isLast; ) {
+      if (performance.now() > deadline)
+        throw new ErrandError('input', 'Nobody signed in within 30 minutes. Try again.');
+      isLast = await Promise.race([done, sleep(POLL_MS, false)]);
+      signal.throwIfAborted();
+    }
+    return signIn;
+  } finally {
+    await browser.close();
+  }
+}
