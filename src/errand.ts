@@ -9,9 +9,9 @@ import { type Workspace, workspaceOn } from './wiring/workspace.ts';
 /** Runs tasks, any number at once. They share one browser process and one loaded model. */
 export interface Errand {
   /** Does a task in a fresh browser context. Rejects only if the run could not start. */
-  run(task: string, options?: RunOptions): Promise<RunResult>;
+  run<Data = unknown>(task: string, options?: RunOptions<Data>): Promise<RunResult<Data>>;
   /** The same, but returns at once, with the run's events and a way to steer it. */
-  start(task: string, options?: RunOptions): Run;
+  start<Data = unknown>(task: string, options?: RunOptions<Data>): Run<Data>;
   /** Opens a context that stays open, for calls by hand and for several runs in a row. */
   open(options?: RunOptions): Promise<Workspace>;
   /** Stops what is running, and ends the browser and the model. */
@@ -29,11 +29,12 @@ export function errandOn(resources: Resources, defaults: RunOptions): Errand {
       await surface.close();
     }
   };
-  const start = (task: string, options: RunOptions | undefined, keepEvents: boolean): Run => {
+  const start = <Data>(task: string, options: RunOptions<Data> | undefined, keepEvents: boolean) => {
     const run = startRun(resources, task, mergeOptions(defaults, options), lendFresh, keepEvents);
     const settled: Promise<unknown> = run.result.catch(() => {}).then(() => running.delete(settled));
     running.add(settled);
-    return run;
+    // The schema that gives the type has also checked the data.
+    return run as Run<Data>;
   };
   return {
     run: (task, options) => start(task, options, false).result,
@@ -62,10 +63,10 @@ export function createErrand(options: ErrandOptions = {}): Errand {
 }
 
 /** Does one task and cleans up. */
-export async function run(task: string, options: ErrandOptions = {}): Promise<RunResult> {
+export async function run<Data = unknown>(task: string, options: ErrandOptions<Data> = {}): Promise<RunResult<Data>> {
   const errand = createErrand(options);
   try {
-    return await errand.run(task);
+    return await errand.run<Data>(task);
   } finally {
     await errand.close();
   }

@@ -1,9 +1,10 @@
 export { ErrandError, type ErrorKind } from './core/errors.ts';
-export type { Cause, RunEvent, RunResult } from './core/events.ts';
+export type { Cause, Row, RunEvent, RunResult, Subgoal } from './core/events.ts';
 export type { ChatMessage, Model, ModelReply, ModelRequest, Usage } from './core/model.ts';
 export type { Reporter } from './core/reporter.ts';
 export type { Screen, ScreenNode } from './core/screen.ts';
 export { createErrand, type Errand, run } from './errand.ts';
+export { type CustomAction, type CustomRole, defineAction, defineRole } from './features/extensions.ts';
 export type { User } from './features/feature-host.ts';
 export { scriptedModel } from './models/scripted-model.ts';
 export type { ErrandOptions, RunOptions } from './wiring/options.ts';

@@ -65,6 +65,8 @@ async function carryOut(run: RunContext, reply: ModelReply, dialect: Dialect): P
 
 async function review(run: RunContext, ending: Ending | undefined): Promise<Ending | Message | undefined> {
   if (ending && run.inbox.length > 0) return message('errors/user-spoke');
+  // The end of a subgoal is not the end of the run.
+  if (run.plan.current) return ending;
   let verdict: Ending | Message | undefined = ending;
   for (const feature of run.features) {
     if (verdict && !(verdict instanceof Message)) verdict = (await feature.review?.(verdict)) ?? verdict;

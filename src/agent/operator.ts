@@ -11,6 +11,7 @@ import type { Prompts } from '../prompts/prompts.ts';
 import { type BoundCall, bindCall } from './bind-call.ts';
 import type { Feature } from './feature.ts';
 import { maskedScreenshot } from './masked-screenshot.ts';
+import { InterruptedCall, runWithRecovery } from './run-with-recovery.ts';
 import { describeChange } from './screen-change.ts';
 
 export interface CallResult {
@@ -24,6 +25,7 @@ export interface CallResult {
   screen: Screen;
   navigated?: boolean;
   ending?: Ending;
+  value?: unknown;
 }
 
 export interface OperatorSetup {
@@ -56,7 +58,9 @@ export class Operator {
   get actions(): Action[] {
     const { surface, features, without } = this.setup;
     const all = [...surface.actions, ...features.flatMap((feature) => feature.actions ?? [])];
-    return all.filter((action) => !without.includes(action.name));
+    // A later action takes the place of an earlier one of its name.
+    const distinct = new Map(all.map((action) => [action.name, action]));
+    return [...distinct.values()].filter((action) => !without.includes(action.name));
   }
 
   redact<Value>(value: Value): Value {
@@ -133,7 +137,7 @@ export class Operator {
       await this.run(bound, result, signal);
     } catch (error) {
       if (!(error instanceof ActionError)) throw error;
-      result.says = [this.admit(error.advice)];
+      result.says = [this.admit(error.advice), ...(error instanceof InterruptedCall ? [error.recovery] : [])];
       // A call that failed may still have done a part of its work.
       if (result.bound) await this.look(signal);
     }
@@ -149,11 +153,12 @@ export class Operator {
     const { screen } = result;
     signal.throwIfAborted();
     this.setup.emit({ type: 'calling', call: result.call, targets: describeTargets(bound, screen) });
-    const effect = await abortable(bound.action.run(bound.args, { screen, signal }), signal);
+    const effect = await abortable(runWithRecovery(bound.action, bound.args, { screen, signal }), signal);
     result.ok = true;
     result.says = (effect.says ?? []).map((said) => this.admit(said));
     result.ending = this.redact(effect.ending);
     if (effect.ending) return;
+    result.value = this.redact(effect.value);
     result.navigated = effect.navigated;
     const after = await this.look(signal);
     const change = this.blindness ?? describeChange(screen, after, effect.navigated ?? false);

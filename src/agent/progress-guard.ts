@@ -47,6 +47,13 @@ export class ProgressGuard implements Feature {
     return this.futile.has(moveOf(call, screen));
   }
 
+  /** A new subgoal starts with no strikes against it. What is known to do nothing stays refused. */
+  forgive(): void {
+    this.moves = [];
+    this.refusals = 0;
+    this.failedSteps = 0;
+  }
+
   guard(call: BoundCall, screen: Screen): void {
     if (!this.isFutile(call, screen)) return;
     if (++this.refusals >= MAX_REFUSALS)

@@ -60,6 +60,7 @@ function choicesFor(
     const fitting = screen.nodes.filter(isControl).filter((control) => control !== target && meaning.fits(control));
     return fitting.map((control) => ({ form: [nameOf(control)], value: control.id, control }));
   }
+  if (meaning?.kind === 'data') return choicesOfType(z.fromJSONSchema(meaning.schema));
   return meaning?.choices(screen, target)?.map(fixed) ?? choicesOfType(schema);
 }
 

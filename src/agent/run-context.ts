@@ -2,13 +2,16 @@ import type { Emit } from '../core/events.ts';
 import type { Model } from '../core/model.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import type { Feature } from './feature.ts';
+import type { History } from './history.ts';
 import type { Meter } from './meter.ts';
 import type { Operator } from './operator.ts';
+import type { Plan } from './plan.ts';
 import type { ProgressGuard } from './progress-guard.ts';
 
 export interface AgentOptions {
   maxCalls: number;
   thought: 'optional' | 'required' | 'none';
+  graph: boolean;
   note?: string | undefined;
   language?: string | undefined;
 }
@@ -33,6 +36,9 @@ export interface RunContext extends ModelAccess {
   operator: Operator;
   features: readonly Feature[];
   progress: ProgressGuard;
+  history: History;
+  /** `plan.current` is the subgoal at hand, and `plan.over` those that have ended, with their results. */
+  plan: Plan;
   /** Messages from the user that the agent has not been given yet. */
   inbox: string[];
   now(): Date;

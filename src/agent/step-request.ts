@@ -34,6 +34,8 @@ export interface StepFacts extends Shrinkable {
 const CLOCK = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short' });
 const WEEKDAY = new Intl.DateTimeFormat('en', { weekday: 'short' });
 
+export const printClock = (now: Date): string => `${WEEKDAY.format(now)} ${CLOCK.format(now)}`;
+
 /** The user's words keep their closing tags, as no tag encloses them, but must not form a chat-template token. */
 export const userText = (text: string): string => text.replace(/<([|｜])/g, '<\\$1');
 
@@ -66,7 +68,7 @@ export function stepRequest(facts: StepFacts): Message {
     readout: facts.readout,
     screen: printScreen(screen),
     cut: facts.cut,
-    now: `${WEEKDAY.format(now)} ${CLOCK.format(now)}`,
+    now: printClock(now),
     steps_left: facts.stepsLeft,
   });
 }

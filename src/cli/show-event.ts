@@ -1,4 +1,4 @@
-import type { RunEvent, RunResult } from '../core/events.ts';
+import type { EventOf, RunEvent, RunResult } from '../core/events.ts';
 import { plural, shorten } from '../core/text.ts';
 
 export type Tone = 'dim' | 'red' | 'yellow' | 'cyan' | 'green';
@@ -12,6 +12,24 @@ export function summaryOf({ run, status, steps, usage }: RunResult): string {
   return `${status} after ${plural(steps, 'step')}, ${tokens}${cached}${cost}. Run ${run}`;
 }
 
+function showPlan({ change, subgoals, ids }: EventOf<'planned'>): [string, Tone?][] {
+  const named = subgoals.filter(({ id }) => ids.includes(id));
+  if (change === 'began') return named.map(({ id, goal }) => [`Subgoal ${id}: ${goal}`]);
+  if (change === 'ended') {
+    return named.map(({ id, status, result = '' }) => [
+      `Subgoal ${id} ${status}: ${shorten(result, 400)}`,
+      status === 'done' ? 'green' : 'red',
+    ]);
+  }
+  const ahead = subgoals.filter(({ status }) => status === 'pending').map(({ id, goal }) => `\n  ${id}. ${goal}`);
+  return change === 'written' && ahead.length > 0 ? [[`Plan:${ahead.join('')}`]] : [];
+}
+
+const showData = ({ missing, collected }: RunResult): [string][] => [
+  ...(missing ? [[`Not found: ${shorten(missing.join(', '), 400)}`] satisfies [string]] : []),
+  ...(collected?.file ? [[`Saved ${plural(collected.count, 'row')} to ${collected.file}`] satisfies [string]] : []),
+];
+
 /** What a person watching a run is told of an event, if anything. */
 export function showEvent(event: RunEvent): [text: string, tone?: Tone][] {
   const numbered = (text: string) => `${String(event.step).padStart(3)} ${shorten(text, 400)}`;
@@ -24,11 +42,16 @@ export function showEvent(event: RunEvent): [text: string, tone?: Tone][] {
     }
     case 'advised':
       return [[numbered(event.text), 'yellow']];
+    case 'planned':
+      return showPlan(event);
+    case 'judged':
+      return [[numbered(`The ${event.role}: ${event.verdict.replace('_', ' ')}. ${event.reason}`), 'dim']];
     case 'steered':
       return [[numbered(`You: ${event.text}`)]];
     case 'ended':
       return [
         ...(event.result.downloads ?? []).map((path): [string] => [`Downloaded ${path}`]),
+        ...showData(event.result),
         [summaryOf(event.result), event.result.status === 'done' ? 'green' : 'red'],
       ];
     default:

@@ -18,9 +18,12 @@ export const runSettings = {
       .default('browser'),
     { help: 'where to work: browser, android or desktop', value: 'NAME', needsTrust: true },
   ),
-  strategy: setting(z.enum(['direct']).default('direct'), { help: 'how to go about the task', value: 'NAME' }),
+  strategy: setting(z.enum(['direct', 'planned', 'auto']).default('direct'), {
+    help: 'how to go about the task: direct, planned, code or auto',
+    value: 'NAME',
+  }),
   modelFor: setting(z.record(z.string(), text).default({}), {
-    help: 'the model for one role, such as summary',
+    help: 'the model for one role, such as planner or evaluator',
     value: 'ROLE=MODEL',
     needsTrust: true,
   }),

@@ -5,10 +5,13 @@ import { androidSettings } from '../surfaces/android/settings.ts';
 import { browserSettings } from '../surfaces/browser/settings.ts';
 import { desktopSettings } from '../surfaces/desktop/settings.ts';
 import { promptSettings, runSettings } from './run-settings.ts';
+import { dataSettings, planningSettings } from './work-settings.ts';
 
 /** The settings as `--help` and the reference list them. */
 export const SETTING_GROUPS = {
   Run: runSettings,
+  Planning: planningSettings,
+  Data: dataSettings,
   Prompts: promptSettings,
   Model: modelSettings,
   Secrets: secretSettings,

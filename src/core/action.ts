@@ -53,9 +53,12 @@ export interface Action<Args extends z.ZodObject = z.ZodObject> {
 
 export const defineAction = <Args extends z.ZodObject>(action: Action<Args>): Action<Args> => action;
 
+export type JsonSchema = Record<string, unknown>;
+
 /** What an argument means beyond its type. */
 export type ArgumentKind =
   | { kind: 'control'; fits(control: Control): boolean }
+  | { kind: 'data'; schema: JsonSchema }
   | { kind: 'choice'; choices(screen: Screen, target: Control | undefined): string[] | undefined };
 
 const kinds = new WeakMap<z.core.$ZodType, ArgumentKind>();
@@ -73,6 +76,9 @@ export const controlArgument = (fits: (control: Control) => boolean = () => true
 export const choiceArgument = (
   choices: (screen: Screen, target: Control | undefined) => string[] | undefined,
 ): z.ZodString => mark(z.string(), { kind: 'choice', choices });
+
+/** Any value, which the action checks itself. The grammar follows `schema`, and lets any field be None. */
+export const dataArgument = (schema: JsonSchema): z.ZodUnknown => mark(z.unknown(), { kind: 'data', schema });
 
 export interface Parameter {
   name: string;

@@ -3,10 +3,12 @@ import type { RunContext } from '../agent/run-context.ts';
 import type { Surroundings } from '../config/load-configuration.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Action } from '../core/action.ts';
+import type { RunEvent } from '../core/events.ts';
 import type { Message } from '../core/message.ts';
 import type { RoleBinder } from '../core/role.ts';
 import type { Surface } from '../core/surface.ts';
 import type { Prompts } from '../prompts/prompts.ts';
+import type { Extensions } from './extensions.ts';
 
 /** The person behind a run. Where a function is absent, there is nobody to ask. */
 export interface User {
@@ -18,6 +20,7 @@ export interface User {
 /** What a feature is made from. */
 export interface FeatureHost extends Surroundings {
   settings: Settings;
+  extensions: Extensions;
   surface: Surface;
   prompts: Prompts;
   user: User;
@@ -26,6 +29,8 @@ export interface FeatureHost extends Surroundings {
     id: string;
     /** The run's own folder, beside its journal. */
     folder: string;
+    /** The events of the run that this one goes on from, if any. */
+    past: readonly RunEvent[];
     role: RoleBinder;
     /** Not yet complete while features are being made: use it in their hooks. */
     context(): RunContext;

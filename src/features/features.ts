@@ -1,10 +1,31 @@
 import { behaviour } from './behaviour.ts';
+import { collecting } from './collecting.ts';
 import { confirmation } from './confirmation.ts';
 import { conversation } from './conversation.ts';
+import { customActions } from './custom-actions.ts';
+import { customRoles } from './custom-roles.ts';
 import type { FeatureDefinition } from './feature-host.ts';
+import { notes } from './notes.ts';
 import { recording } from './recording.ts';
+import { reflection } from './reflection.ts';
 import { secrets } from './secrets.ts';
+import { structuredAnswer } from './structured-answer.ts';
 import { takeover } from './takeover.ts';
+import { verification } from './verification.ts';
 
 /** In the order in which their hooks run. */
-export const FEATURES: FeatureDefinition[] = [secrets, confirmation, takeover, behaviour, conversation, recording];
+export const FEATURES: FeatureDefinition[] = [
+  secrets,
+  confirmation,
+  takeover,
+  behaviour,
+  notes,
+  collecting,
+  structuredAnswer,
+  customActions,
+  customRoles,
+  verification,
+  reflection,
+  conversation,
+  recording,
+];

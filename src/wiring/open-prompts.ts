@@ -2,6 +2,7 @@ import { ErrandError } from '../core/errors.ts';
 import { isShipped } from '../prompts/catalogue.ts';
 import { Prompts } from '../prompts/prompts.ts';
 import { printFault } from '../prompts/template/fault.ts';
+import { suppliedPrompts } from './check-extensions.ts';
 import type { Resources, Setup } from './resources.ts';
 
 const MAX_LAYER_LISTS = 16;
@@ -9,9 +10,10 @@ const MAX_LAYER_LISTS = 16;
 /** By layer list, the least recently used first. Runs share them, so that files are read once. */
 const opened = new Map<string, Prompts>();
 
-function promptsFor({ layers }: Setup): Prompts {
-  const key = JSON.stringify(layers);
-  const prompts = opened.get(key) ?? new Prompts(layers);
+function promptsFor({ layers, extensions }: Setup): Prompts {
+  const supplied = suppliedPrompts(extensions);
+  const key = JSON.stringify([layers, supplied]);
+  const prompts = opened.get(key) ?? new Prompts(layers, supplied);
   if (opened.delete(key)) prompts.refresh();
   opened.set(key, prompts);
   const [oldest = ''] = opened.keys();
@@ -23,6 +25,11 @@ function promptsFor({ layers }: Setup): Prompts {
 export async function openPrompts(resources: Resources, setup: Setup): Promise<Prompts> {
   const prompts = promptsFor(setup);
   const { catalogue } = prompts;
+  const unprompted = setup.extensions.roles.find(({ name }) => !prompts.has(`roles/${name}`))?.name;
+  if (unprompted) {
+    const advice = `Write .errand/prompts/roles/${unprompted}.md, or give the role a "prompt".`;
+    throw new ErrandError('input', `The role "${unprompted}" has no prompt. ${advice}`);
+  }
   if ([...catalogue.files(), ...catalogue.ignored].every(isShipped)) return prompts;
   const { findPromptFaults } = await import('./prompt-faults.ts');
   const faults = await findPromptFaults(prompts, setup, { scope: 'overrides' });

@@ -1,20 +1,28 @@
+import type { z } from 'zod';
 import type { SettingsInput } from '../config/settings.ts';
+import type { JsonSchema } from '../core/action.ts';
 import type { RunEvent } from '../core/events.ts';
 import type { Model } from '../core/model.ts';
 import type { Reporter } from '../core/reporter.ts';
+import type { CustomAction, CustomRole } from '../features/extensions.ts';
 import type { User } from '../features/feature-host.ts';
 
 type OneOrMany<Value> = Value extends (infer Item)[] ? Item | Item[] : Value;
 
-/** Every setting, by its name in `config.yaml`. A model may also be an object. */
-export type SettingOptions = {
-  [Key in Exclude<keyof SettingsInput, 'model' | 'modelFor'>]?: OneOrMany<SettingsInput[Key]>;
+/** Every setting, by its name in `config.yaml`. A model or a schema may also be an object. */
+export type SettingOptions<Data = unknown> = {
+  [Key in Exclude<keyof SettingsInput, 'model' | 'modelFor' | 'schema' | 'rowSchema'>]?: OneOrMany<SettingsInput[Key]>;
 } & {
   model?: string | Model;
   modelFor?: Record<string, string | Model>;
+  /** What the answer must fit: a zod schema, which types the result's `data`, a JSON Schema, or the path of one. */
+  schema?: string | z.ZodType<Data> | JsonSchema;
+  rowSchema?: string | z.ZodType | JsonSchema;
 };
 
-export interface RunOptions extends SettingOptions {
+export interface RunOptions<Data = unknown> extends SettingOptions<Data> {
+  actions?: readonly CustomAction[];
+  roles?: readonly CustomRole[];
   /** Ends the run as `stopped`. */
   signal?: AbortSignal;
   onEvent?(event: RunEvent): void;
@@ -24,7 +32,7 @@ export interface RunOptions extends SettingOptions {
   clock?: Date;
 }
 
-export interface ErrandOptions extends RunOptions {
+export interface ErrandOptions<Data = unknown> extends RunOptions<Data> {
   /** The data folder; `ERRAND_HOME` by default. */
   home?: string;
   /** The folder whose `.errand` counts, and from which relative paths start. */

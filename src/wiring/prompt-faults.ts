@@ -21,13 +21,14 @@ export async function findPromptFaults(
   setup: Setup,
   { scope, limit = usualLimit(setup) }: Pick<CheckOptions, 'scope'> & { limit?: number } = {},
 ): Promise<Fault[]> {
-  const actions = await knownActions();
-  const faults = checkPrompts(prompts, { actions, scope });
+  const actions = [...(await knownActions()), ...setup.extensions.actions];
+  const roles = setup.extensions.roles.map(({ name }) => name);
+  const faults = checkPrompts(prompts, { actions, roles, scope });
   if (scope !== 'overrides' && !setup.modelChosen) {
     // `small` is on only for want of a choice of model, and would hide faults in the files that it leaves out.
     const hosted = new Prompts(setup.layers.filter(({ name }) => name !== 'profile small'));
     const known = new Set(faults.map(printFault));
-    const more = checkPrompts(hosted, { actions, scope: 'overrides' });
+    const more = checkPrompts(hosted, { actions, roles, scope: 'overrides' });
     faults.push(...more.filter((fault) => fault.severity === 'error' && !known.has(printFault(fault))));
   }
   if (faults.some(({ severity }) => severity === 'error')) return faults;

@@ -5,7 +5,9 @@ import { ErrandError } from '../core/errors.ts';
 import type { Model } from '../core/model.ts';
 import { SILENT } from '../core/reporter.ts';
 import type { Surface, SurfaceProvider } from '../core/surface.ts';
+import type { Extensions } from '../features/extensions.ts';
 import { keyHint } from '../models/model-spec.ts';
+import { checkExtensions } from './check-extensions.ts';
 import type { ErrandOptions, RunOptions } from './options.ts';
 import { Pool } from './pool.ts';
 import { SURFACES } from './surfaces.ts';
@@ -13,6 +15,7 @@ import { SURFACES } from './surfaces.ts';
 /** A run's options, and the configuration that they come to. */
 export interface Setup extends Configuration {
   options: RunOptions;
+  extensions: Extensions;
   around: Surroundings;
 }
 
@@ -20,6 +23,8 @@ const groupOf = (settings: Settings, group: SettingGroup): unknown[] =>
   Object.keys(SETTING_GROUPS[group]).map((key) => (key === 'model' ? null : settings[key as keyof Settings]));
 
 const nameOf = (model: string | Model): string => (typeof model === 'string' ? model : model.name);
+
+const pathOf = (schema: unknown): unknown => (typeof schema === 'object' ? undefined : schema);
 
 /** What runs share: browsers and models, each started once and on first use. */
 export class Resources {
@@ -46,11 +51,20 @@ export class Resources {
   }
 
   configure(options: ErrandOptions): Setup {
-    const { signal, onEvent, user, clock, home, cwd, env, reporter, model, modelFor, ...given } = options;
+    const { signal, onEvent, user, clock, home, cwd, env, reporter, model, modelFor, ...rest } = options;
+    const { actions: _actions, roles: _roles, schema, rowSchema, ...given } = rest;
     const ownModel = typeof model === 'object';
     const roles = modelFor && Object.fromEntries(Object.entries(modelFor).map(([role, own]) => [role, nameOf(own)]));
-    const values = { ...given, model: model && nameOf(model), modelFor: roles };
-    return { ...loadConfiguration(values, this.around, ownModel), options, around: this.around };
+    const values = {
+      ...given,
+      model: model && nameOf(model),
+      modelFor: roles,
+      schema: pathOf(schema),
+      rowSchema: pathOf(rowSchema),
+    };
+    const configuration = loadConfiguration(values, this.around, ownModel);
+    const extensions = checkExtensions(options, Object.keys(configuration.settings.modelFor));
+    return { ...configuration, options, extensions, around: this.around };
   }
 
   async openSurface({ settings }: Setup): Promise<Surface> {
@@ -65,7 +79,8 @@ export class Resources {
   }
 
   async modelFor({ settings, options, modelChosen }: Setup, role: string): Promise<Model> {
-    const chosen = options.modelFor?.[role] ?? settings.modelFor[role] ?? options.model ?? settings.model;
+    const modelOf = (one: string) => options.modelFor?.[one] ?? settings.modelFor[one];
+    const chosen = modelOf(role) ?? modelOf(role === 'executor' ? 'agent' : role) ?? options.model ?? settings.model;
     if (typeof chosen === 'object') return chosen;
     const { places, reporter, env } = this.around;
     const hint = modelChosen ? undefined : keyHint(env);

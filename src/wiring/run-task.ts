@@ -4,6 +4,7 @@ import type { Feature } from '../agent/feature.ts';
 import { History } from '../agent/history.ts';
 import { Meter } from '../agent/meter.ts';
 import { Operator } from '../agent/operator.ts';
+import { Plan } from '../agent/plan.ts';
 import { ProgressGuard } from '../agent/progress-guard.ts';
 import type { ModelAccess, RunContext } from '../agent/run-context.ts';
 import { type Outcome, RunOver } from '../agent/run-over.ts';
@@ -24,6 +25,8 @@ export interface Job {
   prompts: Prompts;
   surface: Surface;
   inbox: string[];
+  /** The events of the run that this one goes on from. Plan, notes and rows start from them. */
+  past?: readonly RunEvent[];
   signal: AbortSignal;
   onEvent(event: RunEvent): void;
 }
@@ -38,8 +41,8 @@ function outcomeOf(error: unknown, signal: AbortSignal): Outcome {
 
 /** One run on an open surface. Once it has started, every way that it can end is a result, in the journal too. */
 export async function runTask(resources: Resources, job: Job): Promise<RunResult> {
-  const { id, setup, prompts, surface, inbox } = job;
-  const { settings, options } = setup;
+  const { id, setup, prompts, surface, inbox, past = [] } = job;
+  const { settings, options, extensions } = setup;
   const { home } = resources.around.places;
   const timeLimit = new AbortController();
   const signal = AbortSignal.any([job.signal, timeLimit.signal]);
@@ -56,10 +59,11 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
   const modelFor = (role: string) => resources.modelFor(setup, role);
   const access: ModelAccess = { prompts, meter, emit, signal, modelFor, censor: operator };
 
-  const forRun = { id, folder: runFolder(home, id), role: roleBinder(access), context: () => run };
+  const forRun = { id, past, folder: runFolder(home, id), role: roleBinder(access), context: () => run };
   const made = await makeFeatures({
     ...resources.around,
     settings,
+    extensions,
     surface,
     prompts,
     user: options.user ?? {},
@@ -68,8 +72,9 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
   features.push(...made);
   const task = operator.redact(job.task);
   const now = () => options.clock ?? new Date();
-  const run: RunContext = { ...access, task, options: settings, surface, operator, features, progress, inbox, now };
   const history = new History(prompts);
+  const state = { progress, history, plan: new Plan(emit, past), inbox };
+  const run: RunContext = { ...access, ...state, task, options: settings, surface, operator, features, now };
   const strategy = await STRATEGIES[settings.strategy]();
 
   const { name: model } = await access.modelFor('agent');

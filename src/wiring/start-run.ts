@@ -13,10 +13,10 @@ import { runTask } from './run-task.ts';
 const MAX_TASK_CHARACTERS = 100_000;
 
 /** A run under way. Iterating it gives its events from the first. */
-export interface Run extends AsyncIterable<RunEvent> {
+export interface Run<Data = unknown> extends AsyncIterable<RunEvent> {
   readonly id: string;
   /** Rejects only if the run could not start: a bad option, prompt, address or set-up. */
-  readonly result: Promise<RunResult>;
+  readonly result: Promise<RunResult<Data>>;
   /** Gives the agent a message at its next step. */
   steer(text: string): void;
   stop(): void;

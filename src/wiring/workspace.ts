@@ -35,8 +35,8 @@ export interface Workspace {
   observe(signal?: AbortSignal): Promise<Observation>;
   /** Makes calls, one a line, with no model. */
   act(calls: string, signal?: AbortSignal): Promise<ActResult>;
-  run(task: string, options?: RunOptions): Promise<RunResult>;
-  start(task: string, options?: RunOptions): Run;
+  run<Data = unknown>(task: string, options?: RunOptions<Data>): Promise<RunResult<Data>>;
+  start<Data = unknown>(task: string, options?: RunOptions<Data>): Run<Data>;
   /** The value of a JavaScript expression in the page. */
   evaluate(expression: string): Promise<unknown>;
   /** A PNG of what is in view, with secrets blacked out. */
@@ -55,9 +55,16 @@ function oneAtATime(): <Result>(work: () => Promise<Result>) => Promise<Result> 
 
 export async function workspaceOn(surface: Surface, resources: Resources, options: RunOptions): Promise<Workspace> {
   const setup = resources.configure(options);
-  const { settings } = setup;
+  const { settings, extensions } = setup;
   const prompts = await openPrompts(resources, setup);
-  const features = await makeFeatures({ ...resources.around, settings, surface, prompts, user: options.user ?? {} });
+  const features = await makeFeatures({
+    ...resources.around,
+    settings,
+    extensions,
+    surface,
+    prompts,
+    user: options.user ?? {},
+  });
   const operator = new Operator({ surface, features, prompts, without: settings.without, emit() {} });
   const inTurn = oneAtATime();
   await goToStart(surface, setup, resources, options.signal ?? resources.closed);
@@ -84,7 +91,11 @@ export async function workspaceOn(surface: Surface, resources: Resources, option
     const effects = prompts.render(
       message('mcp/effects', { results: results.map(({ call, ok, says }) => ({ call, ok, says })) }),
     );
-    return { ok, effects, ...observation(await (results.at(-1)?.bound ? operator.current(signal) : operator.look(signal))) };
+    return {
+      ok,
+      effects,
+      ...observation(await (results.at(-1)?.bound ? operator.current(signal) : operator.look(signal))),
+    };
   }
 
   const lend: SurfaceLender = (runSetup, signal, work) =>
@@ -93,8 +104,8 @@ export async function workspaceOn(surface: Surface, resources: Resources, option
       if (runSetup.options.url) await goToStart(surface, runSetup, resources, signal);
       return work(surface).finally(() => operator.forget());
     });
-  const start = (task: string, more: RunOptions | undefined, keepEvents: boolean) =>
-    startRun(resources, task, mergeOptions({ ...options, url: undefined }, more), lend, keepEvents);
+  const start = <Data>(task: string, more: RunOptions<Data> | undefined, keepEvents: boolean) =>
+    startRun(resources, task, mergeOptions({ ...options, url: undefined }, more), lend, keepEvents) as Run<Data>;
 
   return {
     observe: (signal = resources.closed) => inTurn(async () => observation(await operator.look(signal))),

@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import type { Subgoal } from '../core/events.ts';
+import { inert, type Message, mapText, message } from '../core/message.ts';
+import { printScreen } from '../core/print-screen.ts';
+import type { RoleDefinition } from '../core/role.ts';
+import { shorten } from '../core/text.ts';
+import { roleBinder } from './bind-role.ts';
+import { TokenCounter } from './count-tokens.ts';
+import { gather } from './feature.ts';
+import type { Step } from './history.ts';
+import type { RunContext } from './run-context.ts';
+import { printClock, userText } from './step-request.ts';
+
+const CHARACTERS_A_RESULT = 500;
+/** The latest results are told at more length, as a claim may rest on what was just read. */
+const LATEST = { steps: 3, characters: 6000 };
+
+export interface Consultation {
+  /** The role's own variables, beside `overview`. */
+  vars?: Record<string, unknown>;
+  /** How many of the latest steps it is told of. */
+  steps: number;
+  /** Whether it also gets what guides the agent: rules, earlier tasks, cards and recall. */
+  guided?: boolean;
+}
+
+/** Subgoals as prompts see them. */
+export const subgoalViews = (subgoals: readonly Subgoal[]) =>
+  mapText(
+    subgoals.map(({ id, goal, offScreen, status, result = '' }) => ({
+      id,
+      goal,
+      off_screen: offScreen,
+      status,
+      result,
+    })),
+    inert,
+  );
+
+/** What became of the subgoals that are over. */
+export const outcomes = ({ plan }: RunContext): Message[] =>
+  plan.over.length > 0 ? [message('plan/outcomes', { subgoals: subgoalViews(plan.over) })] : [];
+
+function retell({ prompts }: RunContext, steps: Step[]) {
+  return steps.map(({ number, thought, results, advice }, index) => {
+    const length = index < steps.length - LATEST.steps ? CHARACTERS_A_RESULT : LATEST.characters;
+    const tell = (says: Message[]) => shorten(says.map((said) => prompts.render(said)).join(' '), length);
+    return {
+      number,
+      thought: inert(shorten(thought, CHARACTERS_A_RESULT)),
+      results: results.map(({ call, ok, says }) => ({ call: shorten(call, length), ok, text: tell(says) })),
+      advice: tell(advice),
+    };
+  });
+}
+
+/** Asks a role about the run as it stands. It gets a fresh look, in an `overview` cut to fit its model's window. */
+export async function consult<Out>(run: RunContext, role: RoleDefinition<Out>, asked: Consultation): Promise<Out> {
+  const { features, operator, history } = run;
+  let screen = await operator.look(run.signal);
+  let steps = history.steps.slice(Math.max(0, history.steps.length - asked.steps));
+  let guidance = asked.guided
+    ? [
+        ...run.prompts.cardsFor(screen),
+        ...(await gather(features, (feature) => feature.recall?.(screen))),
+        ...mapText(await gather(features, (feature) => feature.earlier?.()), inert).reverse(),
+      ]
+    : [];
+  const lasting = {
+    task: userText(run.task),
+    note: run.options.note && userText(run.options.note),
+    steering: history.steering,
+    rules: asked.guided ? features.map((feature) => feature.rules?.()).find((rules) => rules !== undefined) : undefined,
+    facts: [
+      ...(await gather(features, (feature) => feature.briefing?.())),
+      ...outcomes(run),
+      ...(await gather(features, (feature) => feature.context?.(screen))),
+      ...(operator.blindness ? [operator.blindness] : []),
+    ],
+    now: printClock(run.now()),
+  };
+  const tokens = new TokenCounter(await run.modelFor(role.name));
+  const schema = JSON.stringify(z.toJSONSchema(role.reply));
+  for (;;) {
+    const overview = message('overview', {
+      ...lasting,
+      guidance,
+      steps: retell(run, steps),
+      screen: printScreen(screen),
+    });
+    const input = { ...asked.vars, overview };
+    const content = run.prompts.render(message(`roles/${role.name}`, input)) + schema;
+    const spent = guidance.length + steps.length + screen.nodes.length === 0;
+    if (spent || (await tokens.fits([{ role: 'user', content }]))) {
+      return operator.redact(await roleBinder(run)(role)(input));
+    }
+    const { nodes, cut = 0 } = screen;
+    const kept = Math.floor(nodes.length * 0.8);
+    if (guidance.length > 0) guidance = guidance.slice(0, -1);
+    else if (steps.length > LATEST.steps || nodes.length === 0) steps = steps.slice(Math.ceil(steps.length / 4));
+    else screen = { ...screen, nodes: nodes.slice(0, kept), cut: cut + nodes.length - kept };
+  }
+}

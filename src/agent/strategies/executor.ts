@@ -1,0 +1,79 @@
+import type { Ending } from '../../core/action.ts';
+import type { Subgoal } from '../../core/events.ts';
+import { type Message, message } from '../../core/message.ts';
+import { shorten } from '../../core/text.ts';
+import { outcomes, subgoalViews } from '../consult.ts';
+import { gather } from '../feature.ts';
+import { loop } from '../loop.ts';
+import type { RunContext } from '../run-context.ts';
+import { RunOver } from '../run-over.ts';
+import { userText } from '../step-request.ts';
+
+const MAX_RESULT_CHARACTERS = 4000;
+const SCRIPTS_AT_ONCE = 4;
+
+/** The loop's ending, or why it got stuck. */
+export async function loopUntilStuck(run: RunContext): Promise<Ending | { status: 'stuck'; answer: string }> {
+  try {
+    return await loop(run, run.history);
+  } catch (error) {
+    if (!(error instanceof RunOver && error.outcome.cause === 'stuck')) throw error;
+    return { status: 'stuck', answer: error.message };
+  }
+}
+
+/** Runs the loop as the executor, with a clean slate: the steps of earlier subgoals give way to `summary`. */
+function execute(run: RunContext, briefing: Message[], summary = '') {
+  const { history } = run;
+  if (run.plan.over.length > 0) history.fold(history.views.length, summary);
+  run.progress.forgive();
+  run.operator.forget();
+  return loopUntilStuck({
+    ...run,
+    features: [...run.features, { briefing: () => briefing }],
+    modelFor: (role) => run.modelFor(role === 'agent' ? 'executor' : role),
+  });
+}
+
+async function doOnScreen(run: RunContext, { goal }: Subgoal) {
+  const part = { task: userText(run.task), outcomes: outcomes(run), future: subgoalViews(run.plan.pending) };
+  const { status, answer } = await execute({ ...run, task: goal }, [message('roles/executor', part)]);
+  return { success: status === 'done', message: answer };
+}
+
+async function doOffScreen(run: RunContext, { goal }: Subgoal) {
+  const screen = await run.operator.current(run.signal);
+  const known = [...outcomes(run), ...(await gather(run.features, (feature) => feature.context?.(screen)))];
+  const scripted = await run.features.find((feature) => feature.script)?.script?.(goal, known, run.signal);
+  return scripted ?? { success: false, message: 'The scripter is switched off.' };
+}
+
+/** Does what is ready: one subgoal on the screen and, beside it, those off it. Resolves to the failures' reasons. */
+export async function doReadySubgoals(run: RunContext): Promise<string[]> {
+  const { plan } = run;
+  const onScreen = plan.ready.filter(({ offScreen }) => !offScreen).slice(0, 1);
+  const batch = [...plan.ready.filter(({ offScreen }) => offScreen).slice(0, SCRIPTS_AT_ONCE), ...onScreen];
+  // Scripts take no steps of their own, and the step limit must still end a run that is made of them.
+  if (onScreen.length === 0) run.meter.beginStep();
+  plan.begin(batch);
+  const over = new AbortController();
+  const sharing = { ...run, signal: AbortSignal.any([run.signal, over.signal]) };
+  const work = batch.map(async (subgoal) => {
+    const outcome = await (subgoal.offScreen ? doOffScreen : doOnScreen)(sharing, subgoal);
+    const result = shorten(run.operator.redact(outcome.message), MAX_RESULT_CHARACTERS);
+    plan.end(subgoal, outcome.success, result);
+    return outcome.success ? [] : [result];
+  });
+  try {
+    return (await Promise.all(work)).flat();
+  } finally {
+    over.abort();
+    await Promise.allSettled(work);
+  }
+}
+
+/** With no subgoal left, the executor takes up the task itself, and its `done` is the run's. */
+export function conclude(run: RunContext) {
+  const [told] = outcomes(run);
+  return execute(run, told ? [message('plan/conclude')] : [], told && run.prompts.render(told));
+}

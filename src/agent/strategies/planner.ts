@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { type Ending, signatureOf } from '../../core/action.ts';
+import { inert, message } from '../../core/message.ts';
+import { MalformedRoleReply } from '../bind-role.ts';
+import { consult, subgoalViews } from '../consult.ts';
+import type { RunContext } from '../run-context.ts';
+import { linkPlan } from './link-plan.ts';
+
+const MAX_SUBGOALS = 20;
+const STEPS_TOLD_WHEN_STUCK = 6;
+
+const goal = z.string().trim().min(1).max(500);
+
+function plannerRole(isFirst: boolean, canScript: boolean) {
+  const subgoal: z.ZodType<{ goal: string; off_screen?: boolean | undefined }> = canScript
+    ? z.object({ goal, off_screen: z.boolean().optional() })
+    : z.object({ goal });
+  const next = isFirst ? z.enum(['plan', 'fail']) : z.enum(['keep', 'plan', 'finish', 'fail']);
+  const subgoals = z.array(subgoal).max(MAX_SUBGOALS).optional();
+  return { name: 'planner', reply: z.object({ reason: z.string().optional(), next, subgoals }) };
+}
+
+/** The calls that features add. A planner can guess what a surface offers, but not these. */
+function extraCalls({ features, operator }: RunContext) {
+  const added = new Set(features.flatMap((feature) => feature.actions ?? []).map(({ name }) => name));
+  return operator.actions
+    .filter(({ name, ends }) => added.has(name) && !ends)
+    .map((action) => ({ signature: signatureOf(action), description: message(`actions/${action.name}`) }));
+}
+
+/**
+ * Has the planner write or revise the plan. `trouble` says what has just gone wrong; then only what depends on a
+ * failed subgoal is open to change. Resolves to an ending if the planner gives up.
+ */
+export async function revisePlan(run: RunContext, trouble: string | undefined): Promise<Ending | undefined> {
+  const { plan } = run;
+  const isFirst = plan.subgoals.length === 0;
+  const canScript = run.features.some((feature) => feature.script);
+  const { pending, blocked } = plan;
+  const troubled = trouble !== undefined || blocked.length > 0;
+  const open = troubled ? blocked : pending;
+  const vars = {
+    first: isFirst,
+    trouble: trouble && inert(trouble),
+    open: subgoalViews(open),
+    kept: subgoalViews(pending.filter((subgoal) => !open.includes(subgoal))),
+    calls: extraCalls(run),
+    can_script: canScript,
+  };
+  const steps = troubled ? STEPS_TOLD_WHEN_STUCK : 0;
+  const reply = await consult(run, plannerRole(isFirst, canScript), { vars, steps, guided: true }).catch((error) => {
+    // A plan that is going well needs no revision.
+    if (error instanceof MalformedRoleReply && !isFirst && !troubled) return undefined;
+    throw error;
+  });
+  if (!reply) return undefined;
+  if (reply.next === 'fail') return { status: 'failed', answer: reply.reason || 'The planner found no way to do it.' };
+  if (reply.next === 'plan') {
+    const drafts = (reply.subgoals ?? []).map(({ goal, off_screen }) => ({ goal, offScreen: off_screen ?? false }));
+    if (plan.replace(open, drafts) && run.options.graph) await linkPlan(run);
+  } else plan.replace(reply.next === 'finish' ? pending : blocked, []);
+  return undefined;
+}

@@ -1,0 +1,51 @@
+import { RunOver } from '../agent/run-over.ts';
+import { abortable } from '../core/abortable.ts';
+import type { Action } from '../core/action.ts';
+import { ActionError, ErrandError, errorText } from '../core/errors.ts';
+import { message } from '../core/message.ts';
+import { shorten } from '../core/text.ts';
+import type { CustomAction, CustomActionContext } from './extensions.ts';
+import type { FeatureDefinition, FeatureHost } from './feature-host.ts';
+
+const MAX_RESULT_CHARACTERS = 20_000;
+
+function adapt(custom: CustomAction, { run }: FeatureHost): Action {
+  const { name, args, readOnly = false, timeout = 60 } = custom;
+  return {
+    name,
+    args,
+    effect: readOnly ? 'read' : 'change',
+    async run(given, { screen, signal: stopped }) {
+      const deadline = new AbortController();
+      const late = new ActionError(message('errors/custom/timeout', { name, seconds: timeout }), 'timeout');
+      const timer = setTimeout(() => deadline.abort(late), timeout * 1000);
+      const signal = AbortSignal.any([stopped, deadline.signal]);
+      const ask: CustomActionContext['ask'] = async (role, vars = {}) => {
+        if (!run) throw new ErrandError('input', 'A role can be asked only during a run.');
+        return run.role(role)(run.context().operator.redact(vars), signal);
+      };
+      try {
+        const returned = await abortable((async () => custom.run(given, { screen, signal, ask }))(), signal);
+        const json: string | undefined = JSON.stringify(returned);
+        const value: unknown = json && JSON.parse(json);
+        // Redacted before it is cut, as a part of a secret would no longer be recognised.
+        const told = (typeof value === 'string' ? value : json) ?? '';
+        const text = shorten(run?.context().operator.redact(told) ?? told, MAX_RESULT_CHARACTERS);
+        return { says: [message('effects/custom/returned', { text })], changed: !readOnly, value };
+      } catch (error) {
+        signal.throwIfAborted();
+        if (error instanceof RunOver) throw error;
+        throw new ActionError(message('errors/custom/failed', { name, reason: errorText(error) }));
+      } finally {
+        clearTimeout(timer);
+      }
+    },
+  };
+}
+
+export const customActions: FeatureDefinition = {
+  create(host) {
+    const actions = host.extensions.actions.map((custom) => adapt(custom, host));
+    return actions.length > 0 ? { actions } : undefined;
+  },
+};

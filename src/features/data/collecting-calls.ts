@@ -1,0 +1,13 @@
+import { z } from 'zod';
+import { controlArgument } from '../../core/action.ts';
+
+export const collect = { name: 'collect', args: z.object({ rows: z.unknown() }) };
+
+export const collectTable = {
+  name: 'collect_table',
+  args: z.object({
+    id: controlArgument().optional(),
+    text: z.string().optional(),
+    columns: z.array(z.string()).optional(),
+  }),
+};

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { isRecord } from '../../agent/schema-variants.ts';
+import type { JsonSchema } from '../../core/action.ts';
+import { ErrandError, errorText } from '../../core/errors.ts';
+import { readText } from '../../core/files.ts';
+
+const MAX_BYTES = 100_000;
+const SHAPING_KEYS = ['type', 'properties', 'items', '$ref', 'anyOf', 'oneOf', 'allOf', 'enum', 'const'];
+const EXAMPLE = '{"type": "object", "properties": {"price": {"type": "number"}}}';
+
+/** One schema in two forms: the one that checks, and the one that prompts and grammars are made from. */
+export interface DataSchema {
+  type: z.ZodType;
+  json: JsonSchema;
+}
+
+/** People leave out what is plain to them: a schema with `properties` means an object. */
+function withTypes(key: string, value: unknown): unknown {
+  if (!isRecord(value) || 'type' in value) return value;
+  const holdsSchemas = isRecord(value.properties) && Object.values(value.properties).every(isRecord);
+  return holdsSchemas && key !== 'properties' ? { type: 'object', ...value } : value;
+}
+
+function fromJson(text: string): DataSchema {
+  const given: unknown = JSON.parse(text, withTypes);
+  if (!isRecord(given) || !SHAPING_KEYS.some((key) => key in given)) throw new Error('it names no type');
+  const type = z.fromJSONSchema(given, { defaultTarget: 'definitions' in given ? 'draft-7' : 'draft-2020-12' });
+  const { $schema: _dialect, ...json } = given;
+  return { type, json };
+}
+
+/** Reads a schema given as a zod schema, a JSON Schema or the path of one. `option` names it in errors. */
+export function loadSchema(source: string | object, option: string): DataSchema {
+  try {
+    if (!(source instanceof z.ZodType)) {
+      return fromJson(typeof source === 'string' ? readText(source, MAX_BYTES) : JSON.stringify(source));
+    }
+    const { $schema: _dialect, ...json } = z.toJSONSchema(source, { io: 'input', unrepresentable: 'any' });
+    return { type: source, json };
+  } catch (error) {
+    if (error instanceof ErrandError) throw error;
+    const name = typeof source === 'string' ? source : `The option "${option}"`;
+    throw new ErrandError(
+      'input',
+      `${name} is not a usable JSON Schema: ${errorText(error)}. Write one like ${EXAMPLE}.`,
+    );
+  }
+}
