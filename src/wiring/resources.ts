@@ -71,9 +71,9 @@ export class Resources {
     this.closed.throwIfAborted();
     const kind = SURFACES[settings.surface];
     if (!kind) throw new ErrandError('input', `There is no surface "${settings.surface}".`);
-    const { places, reporter } = this.around;
+    const { places, reporter, env } = this.around;
     const provider = await this.providers.get([kind.group, groupOf(settings, kind.group)], () =>
-      kind.provider(settings, { home: places.home, cache: places.cache, reporter }),
+      kind.provider(settings, { home: places.home, cache: places.cache, reporter, env }),
     );
     return provider.open();
   }

@@ -6,7 +6,10 @@ import type { SurfaceProvider } from '../core/surface.ts';
 interface SurfaceKind {
   /** The settings that tell one provider from another. */
   group: SettingGroup;
-  provider(settings: Settings, host: { home: string; cache: string; reporter: Reporter }): Promise<SurfaceProvider>;
+  provider(
+    settings: Settings,
+    host: { home: string; cache: string; reporter: Reporter; env: NodeJS.ProcessEnv },
+  ): Promise<SurfaceProvider>;
   /** For their names and arguments only. */
   actions(): Promise<Action[]>;
 }

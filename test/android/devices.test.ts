@@ -8,7 +8,9 @@ import { startStandIn } from './rig/stand-in.ts';
 import { ANDROID } from './rig/use-phone.ts';
 
 const observe = (env, ...args) => errand(['observe', ...ANDROID, ...args], { env });
-const doctor = async (env) => (await errand(['doctor'], { env })).stdout;
+/** The other surfaces' checks are left nothing to start or ask. */
+const ANDROID_ONLY = { ERRAND_BROWSER: '/none', DISPLAY: '', WAYLAND_DISPLAY: '', DBUS_SESSION_BUS_ADDRESS: '' };
+const doctor = async (env) => (await errand(['doctor', ...ANDROID], { env: { ...env, ...ANDROID_ONLY } })).stdout;
 const refusal = (words) => ({ code: 2, stdout: '', stderr: expect.stringContaining(words) });
 
 /** A server of the test's own, with a stand-in for each of `kinds`. */
