@@ -7,9 +7,13 @@ export interface ChatMessage {
 
 /**
  * A gap that the model fills. `string`: the inside of a double-quoted JSON string. `number`: a number without a sign.
- * `prose`: one line with no `<`. Lengths count characters.
+ * `prose`: one line with no `<`. Lengths count characters. `choice` and `repeat` nest forms, for structured data.
  */
-export type Slot = { slot: 'string' | 'prose'; minLength?: number; maxLength: number } | { slot: 'number' };
+export type Slot =
+  | { slot: 'string' | 'prose'; minLength?: number; maxLength: number }
+  | { slot: 'number'; whole?: boolean }
+  | { slot: 'choice'; forms: ReplyForm[] }
+  | { slot: 'repeat'; form: ReplyForm; separator: string; min: number; max: number };
 
 /** One shape that a reply may take: fixed text and gaps, in order. */
 export type ReplyForm = (string | Slot)[];

@@ -71,3 +71,11 @@ test('thousands of forms give a small grammar', () => {
   const forms = Array.from({ length: 5000 }, (_, i) => [`<action>click(control("link", "Item ${i}"))</action>`]);
   expect(nextTokenGrammar(startStates(forms)).length).toBeLessThan(500);
 });
+
+test('choices and repeats nest', () => {
+  const item = { slot: 'choice', forms: [['None'], [{ slot: 'number', whole: true }]] };
+  const list = { slot: 'repeat', form: [item], separator: ', ', min: 1, max: 2 };
+  const start = startStates([['[', list, ']', { slot: 'choice', forms: [[], ['!']] }]]);
+  const texts = ['[1]', '[None, 20]!', '[]', '[1.5]', '[1, 2, 3]', '[1, ]'];
+  expect(texts.filter((text) => advance(start, text).some(({ final }) => final))).toEqual(['[1]', '[None, 20]!']);
+});

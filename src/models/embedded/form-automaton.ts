@@ -28,7 +28,7 @@ function state(final: boolean, findEdges: () => [Chars, State][]): State {
 const orLeave = (after: State, more: () => [Chars, State][]): State =>
   state(after.final, () => [...more(), ...after.edges()]);
 
-function textSlot(slot: Exclude<Slot, { slot: 'number' }>, after: State, length = 0): State {
+function textSlot(slot: Extract<Slot, { maxLength: number }>, after: State, length = 0): State {
   if (length >= slot.maxLength) return after;
   const more = (): [Chars, State][] => {
     const next = textSlot(slot, after, length + 1);
@@ -41,14 +41,44 @@ function textSlot(slot: Exclude<Slot, { slot: 'number' }>, after: State, length 
   return length < (slot.minLength ?? 0) ? state(false, more) : orLeave(after, more);
 }
 
-function numberSlot(after: State): State {
+function numberSlot(after: State, whole = false): State {
   const digits = (left: number, then: State): State =>
     left === 0 ? then : orLeave(then, () => [[DIGIT, digits(left - 1, then)]]);
-  const fraction = orLeave(after, () => [['.', state(false, () => [[DIGIT, digits(MAX_DIGITS - 1, after)]])]]);
+  const fraction = whole
+    ? after
+    : orLeave(after, () => [['.', state(false, () => [[DIGIT, digits(MAX_DIGITS - 1, after)]])]]);
   return state(false, () => [
     ['0', fraction],
     [/[1-9]/, digits(MAX_DIGITS - 1, fraction)],
   ]);
+}
+
+const units = (part: Unit): Unit[] => (typeof part === 'string' ? [...part] : [part]);
+
+/** The start of `form`, where its end leads to `after`. */
+const chain = (form: ReplyForm, after: State): State =>
+  form
+    .flatMap(units)
+    .reduceRight(
+      (next, unit) => (typeof unit === 'string' ? state(false, () => [[unit, next]]) : slotState(unit, next)),
+      after,
+    );
+
+function repeatSlot(slot: Extract<Slot, { slot: 'repeat' }>, after: State, count = 0): State {
+  if (count >= slot.max) return after;
+  const more = () => chain([count ? slot.separator : '', ...slot.form], repeatSlot(slot, after, count + 1)).edges();
+  return count < slot.min ? state(false, more) : orLeave(after, more);
+}
+
+function slotState(slot: Slot, after: State): State {
+  if (slot.slot === 'number') return numberSlot(after, slot.whole);
+  if (slot.slot === 'repeat') return repeatSlot(slot, after);
+  if (slot.slot !== 'choice') return textSlot(slot, after);
+  const starts = slot.forms.map((form) => chain(form, after));
+  return state(
+    starts.some(({ final }) => final),
+    () => starts.flatMap((start) => start.edges()),
+  );
 }
 
 /** The forms agree before `at`; those that agree there too share one edge. */
@@ -67,7 +97,7 @@ function branch(forms: Unit[][], at: number): State {
   }
   const slots = [...groups.values()].flatMap(({ unit, forms }) => {
     if (typeof unit === 'string') return [];
-    return unit.slot === 'number' ? numberSlot(branch(forms, at + 1)) : textSlot(unit, branch(forms, at + 1));
+    return slotState(unit, branch(forms, at + 1));
   });
   return state(final || slots.some((slot) => slot.final), () => [
     ...[...groups.values()].flatMap(({ unit, forms }): [Chars, State][] =>
@@ -78,7 +108,6 @@ function branch(forms: Unit[][], at: number): State {
 }
 
 export function startStates(forms: ReplyForm[]): State[] {
-  const units = (part: Unit): Unit[] => (typeof part === 'string' ? [...part] : [part]);
   return [
     branch(
       forms.map((form) => form.flatMap(units)),
