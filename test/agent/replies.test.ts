@@ -27,7 +27,7 @@ describe('reading a reply', () => {
     [action('clik(1)'), 'Did you mean click?'],
     [action('click(1'), 'does not parse'],
     [action('type(1)'), 'The argument text is missing. Write type(id, text)'],
-    [action('scroll("sideways")'), 'expected: up, down'],
+    [action('scroll("sideways")'), 'expected: down, up'],
     [action(press('Ad')), 'Similar: ['],
   ])('%j is an error that the model is told of', async (reply, advice) => {
     const run = await rig.run('/', [reply, DONE]);
