@@ -39,6 +39,14 @@ function kill(pid) {
   }
 }
 
+function hasEnded(pid) {
+  try {
+    return readFileSync(`/proc/${pid}/status`, 'utf8').includes('(zombie)');
+  } catch {
+    return true;
+  }
+}
+
 /** Puts a wrapper for each program on the PATH, which notes its process id and cuts it off from the network. */
 function installPrograms(root) {
   const wrap = (name, command) =>
@@ -102,8 +110,10 @@ export async function startRig({ size = '1280x800' } = {}) {
   await firstLine(manager, manager.stdout);
 
   const pids = () => readFileSync(join(root, 'pids'), 'utf8').split('\n').filter(Boolean).map(Number);
-  function endPrograms() {
-    pids().forEach(kill);
+  async function endPrograms() {
+    const running = pids();
+    running.forEach(kill);
+    await until(() => running.every(hasEnded), 'the programs to end');
     writeFileSync(join(root, 'pids'), '');
   }
   return {
@@ -114,7 +124,7 @@ export async function startRig({ size = '1280x800' } = {}) {
     launch: (name, args = [], extra = {}) =>
       spawn(name, args, { env: { ...env, ...extra }, cwd: home, stdio: 'ignore' }),
     async stop() {
-      endPrograms();
+      await endPrograms();
       const running = services.filter((child) => child.exitCode === null && child.signalCode === null);
       // Each leads a process group, which for the bus holds the services that it started.
       for (const child of running) process.kill(-child.pid);

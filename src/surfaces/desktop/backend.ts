@@ -105,7 +105,8 @@ export interface Backend {
   readonly listsFrozen: boolean;
   /** The frontmost first. */
   windows(): Promise<DesktopWindow[]>;
-  read(window: DesktopWindow, scope: Scope): Promise<Tree>;
+  /** A long list may be cut after a row whose name is `sought`. */
+  read(window: DesktopWindow, scope: Scope, sought?: string): Promise<Tree>;
   /** Asks for the window to be brought to the front, which the system may refuse. */
   raise(window: DesktopWindow): Promise<void>;
   covers(window: DesktopWindow): Promise<Cover[]>;

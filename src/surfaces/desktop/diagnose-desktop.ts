@@ -18,7 +18,12 @@ const FROZEN_ADVICE = 'does not respond. Wait for it, or close it.';
 async function faultsOf(backend: Backend, window: DesktopWindow): Promise<Finding[]> {
   try {
     if ((await backend.read(window, 'view')).root) return [];
-    return [{ ok: false, text: `${window.program} has no accessibility tree. ${TREE_ADVICE}` }];
+    return [
+      {
+        ok: true,
+        text: `${window.program} has no accessibility tree, so only its picture can be seen. ${TREE_ADVICE}`,
+      },
+    ];
   } catch (error) {
     if (error instanceof NotResponding) return [{ ok: false, text: `${window.program} ${FROZEN_ADVICE}` }];
     throw error;

@@ -98,10 +98,14 @@ export class Driver {
     return raised;
   }
 
-  /** The control as it is now, in a window that is in front. */
+  /** Looks again at the window that was last seen, once it is in front. */
+  async refresh(): Promise<Sight> {
+    return this.lookAt(await this.front(), await this.windows());
+  }
+
+  /** The control as it is now. */
   async target(id: number): Promise<Target> {
-    const window = await this.front();
-    await this.lookAt(window, await this.windows());
+    await this.refresh();
     return this.control(id);
   }
 

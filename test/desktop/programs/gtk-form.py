@@ -1,4 +1,5 @@
 """A GTK 3 window with one control of each kind. `gtk-form rows` shows a list of 10,000 rows instead."""
+import os
 import sys
 
 import gi
@@ -6,7 +7,7 @@ import gi
 gi.require_version("Gtk", "3.0")
 from gi.repository import Gdk, GLib, Gtk
 
-GLib.set_prgname("gtk-form")
+Gdk.set_program_class("gtk-form")
 window = Gtk.Window(title="Stock" if "rows" in sys.argv else "Order", default_width=420)
 box = Gtk.Box(orientation="vertical", spacing=4)
 status = Gtk.Label(label="Ready")
@@ -32,7 +33,7 @@ def button(text, clicked, **properties):
 
 
 def confirm():
-    dialog = Gtk.MessageDialog(transient_for=window, modal=True, text="Send the order?", buttons="yes-no")
+    dialog = Gtk.MessageDialog(transient_for=window, modal=True, text="Send the order?", buttons=Gtk.ButtonsType.YES_NO)
     say("Sent" if dialog.run() == Gtk.ResponseType.YES else "Kept")
     dialog.destroy()
 
@@ -86,7 +87,9 @@ rows() if "rows" in sys.argv else form()
 box.add(status)
 window.add(box)
 window.set_keep_above("above" in sys.argv)
-window.move(300, 40)
+window.move(int(os.environ.get("LEFT", 300)), 40)
 window.connect("destroy", Gtk.main_quit)
 window.show_all()
+if "aside" in sys.argv:
+    GLib.timeout_add(300, lambda: window.move(-200, 40))
 Gtk.main()

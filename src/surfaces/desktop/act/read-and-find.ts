@@ -1,5 +1,6 @@
 import type { Effect } from '../../../core/action.ts';
 import { message } from '../../../core/message.ts';
+import { printScreen } from '../../../core/print-screen.ts';
 import { shorten } from '../../../core/text.ts';
 import type { Widget } from '../backend.ts';
 import type { Driver } from '../driver.ts';
@@ -24,10 +25,10 @@ const textOf = ({ widget, kind }: Listed): string =>
 
 const printLine = (line: Listed[]): string => line.map(textOf).filter(Boolean).join(' | ');
 
-async function readWhole(driver: Driver): Promise<Whole> {
+async function readWhole(driver: Driver, sought?: string): Promise<Whole> {
   const { window } = driver.sight;
   if (!window) throw refuse('no-window');
-  const { root, cut } = await driver.backend.read(window, 'whole');
+  const { root, cut } = await driver.backend.read(window, 'whole', sought);
   if (!root) throw refuse('no-tree');
   const lines: Listed[][] = [];
   for (const item of listWidgets(root, window.bounds, 'whole')) {
@@ -46,8 +47,14 @@ export async function wholeTextOf(driver: Driver, id: number): Promise<string> {
   return withPlainBreaks(text);
 }
 
+/** Later parts come from the same reading as the first, as long as the screen stays the same. */
+const readings = new WeakMap<Driver, { screen: string; whole: Whole }>();
+
 export async function readText(driver: Driver, part: number): Promise<Effect> {
-  const { lines, cut } = await readWhole(driver);
+  const [screen, last] = [printScreen(driver.sight.screen), readings.get(driver)];
+  const reading = part > 1 && last?.screen === screen ? last : { screen, whole: await readWhole(driver) };
+  readings.set(driver, reading);
+  const { lines, cut } = reading.whole;
   const whole = lines.map(printLine).filter(Boolean).join('\n');
   const parts = whole.match(new RegExp(`[^]{1,${PART_LENGTH}}(?:\\n|$)|[^]{1,${PART_LENGTH}}`, 'gu')) ?? [''];
   const text = parts[part - 1]?.trimEnd();
@@ -56,7 +63,7 @@ export async function readText(driver: Driver, part: number): Promise<Effect> {
 }
 
 export async function findText(driver: Driver, text: string): Promise<Effect> {
-  const { root, lines, cut } = await readWhole(driver);
+  const { root, lines, cut } = await readWhole(driver, text);
   const source = text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&').replace(/\s+/g, '\\s+');
   const [pattern, exact] = [new RegExp(source, 'gi'), new RegExp(`^${source}$`, 'i')];
   const matches = lines.flatMap((line) =>
@@ -79,6 +86,13 @@ export async function findText(driver: Driver, text: string): Promise<Effect> {
     return shorten(around, 2 * CONTEXT + text.length);
   });
   return {
-    says: [message('effects/desktop/found', { matches: quoted, count: matches.length, inView: Boolean(shown) })],
+    says: [
+      message('effects/desktop/found', {
+        matches: quoted,
+        count: matches.length,
+        partial: cut > 0,
+        inView: Boolean(shown),
+      }),
+    ],
   };
 }

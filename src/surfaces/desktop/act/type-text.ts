@@ -74,7 +74,7 @@ export async function typeText(driver: Driver, id: number, typed: string): Promi
   await focus(driver, target);
   if (!(await fill(driver, target, lines.join(multiline ? '\n' : ' ')))) throw refuse('text-differs', { id, enter });
   if (enter) {
-    await driver.look();
+    await driver.refresh();
     await pressChord(driver, { modifiers: [], key: 'Enter' });
   }
   await driver.settle();

@@ -42,13 +42,13 @@ async function assemble(server: XServer): Promise<Backend> {
     covers: (window) => windows.covers(window),
     reaches: (window, point) => windows.reaches(window, point),
     capture: (box) => capture(server, box),
-    async read(window, scope) {
+    async read(window, scope, sought) {
       const [application, outlines, popups] = await Promise.all([
         applications.of(window),
         windows.outlines(window),
         windows.popups(window),
       ]);
-      return application ? readWindow(application, window, { outlines, popups }, scope) : { cut: 0 };
+      return application ? readWindow(application, window, { outlines, popups }, scope, sought) : { cut: 0 };
     },
     async onScreen(box) {
       const screen = await windows.boundsOf(server.root);

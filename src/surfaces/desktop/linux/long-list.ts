@@ -42,7 +42,7 @@ async function nameOf(row: Accessible): Promise<string> {
 }
 
 /** Only the names of the first `limit` children, in view or not, as rows of text. */
-export async function readAllRows(list: Accessible, parent: Widget, limit: number): Promise<Widget[]> {
+export async function readAllRows(list: Accessible, parent: Widget, limit: number, sought?: string): Promise<Widget[]> {
   const [count, columns] = await Promise.all([list.childCount(), columnsOf(list)]);
   const end = Math.min(count, limit);
   const rows: Widget[] = [];
@@ -54,7 +54,9 @@ export async function readAllRows(list: Accessible, parent: Widget, limit: numbe
       const [key, name] = [`${parent.key}#${index}`, row ? await nameOf(row) : ''];
       return { key, handle: row?.handle ?? '', role: 'cell', name, states: [], bounds, children: [] };
     });
-    rows.push(...(await Promise.all(batch)));
+    const read = await Promise.all(batch);
+    rows.push(...read);
+    if (read.some(({ name }) => name.toLowerCase() === sought?.toLowerCase())) break;
   }
   return rows;
 }

@@ -16,6 +16,7 @@ export async function readWindow(
   window: DesktopWindow,
   { outlines, popups }: WindowShape,
   scope: Scope,
+  sought?: string,
 ): Promise<Tree> {
   const described = (await application.root.children()).map(async (accessible) => {
     const [name, is, extents] = await Promise.all([accessible.name(), accessible.states(), accessible.extents()]);
@@ -23,13 +24,21 @@ export async function readWindow(
     const placement = placeWindow(extents, outlines);
     const inPlace = outlines.some(({ x, y }) => x === extents.x && y === extents.y);
     const clues = [placement.misfit <= 2, name === window.title, is('active') === window.active, inPlace];
-    return [{ accessible, extents, placement, shown: is('showing'), score: clues.filter(Boolean).length - placement.misfit / 100 }];
+    return [
+      {
+        accessible,
+        extents,
+        placement,
+        shown: is('showing'),
+        score: clues.filter(Boolean).length - placement.misfit / 100,
+      },
+    ];
   });
   const [frame, ...others] = (await Promise.all(described)).flat().sort((a, b) => b.score - a.score);
   if (!frame) return { cut: 0 };
 
   const { toDesktop } = frame.placement;
-  const walk = new TreeWalk({ application, scope, popups, toDesktop });
+  const walk = new TreeWalk({ application, scope, sought, popups, toDesktop });
   const root = await walk.read(frame.accessible, false);
   let windows = 1;
   for (const { accessible, extents, shown } of others) {

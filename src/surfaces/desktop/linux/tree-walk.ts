@@ -16,6 +16,7 @@ const ALWAYS_LEAVES = new Set(['textbox', 'spinbutton', 'slider', 'progressbar']
 export interface WalkSetup {
   application: Application;
   scope: Scope;
+  sought: string | undefined;
   popups: Bounds[];
   toDesktop(extents: Bounds): Bounds;
 }
@@ -107,7 +108,9 @@ export class TreeWalk {
     const count = await list.childCount();
     const { indexes, long } = await rowsInView(list, extents, count);
     if (long && this.setup.scope === 'whole') {
-      widget.children = await readAllRows(list, widget, this.take(count));
+      const limit = this.take(count);
+      widget.children = await readAllRows(list, widget, limit, this.setup.sought);
+      this.cut += Math.max(0, limit - widget.children.length);
       return;
     }
     const children = await Promise.all(indexes.map((index) => list.child(index)));

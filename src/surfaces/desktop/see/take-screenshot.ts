@@ -39,12 +39,10 @@ async function captureAllowed(driver: Driver, view: Bounds): Promise<Picture> {
 }
 
 async function capture(driver: Driver): Promise<Picture> {
-  await driver.observe();
-  const { view } = driver.sight;
+  if (!driver.sight.window) await driver.look();
+  const { view } = driver.sight.window ? await driver.refresh() : driver.sight;
   if (!view) return blank();
-  if (driver.programs.limited) return captureAllowed(driver, view);
-  await driver.front();
-  return driver.backend.capture(view);
+  return driver.programs.limited ? captureAllowed(driver, view) : driver.backend.capture(view);
 }
 
 /** A PNG of the window with its popups, in which the nodes' bounds are pixels. */

@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import { control, useDesktop } from './desktop.ts';
+
+const desktop = useDesktop();
+const [NAME, DELIVERY] = [control('textbox', 'Name'), control('combobox', 'Delivery')];
+
+async function opened(program) {
+  const mcp = await desktop.connect();
+  return { ...mcp, screen: await mcp.act(`open_app("${program}")`) };
+}
+
+test('fields are listed, filled and read back', async () => {
+  const { screen, act, refused } = await opened('Order Form');
+  expect(screen).toContain(
+    [
+      'Window: Order | gtk-form',
+      '[1] textbox "Name" focused',
+      '[2] textbox "Code"',
+      '[3] textbox "PIN" password',
+      '[4] spinbutton "Quantity" = "1"',
+      '[5] slider "Volume" = "0"',
+      '[6] combobox "Delivery" = "Standard" options: Standard, Express, Pick up',
+      '[7] checkbox "Gift wrap" [8] button "Pay" disabled [9] button "Send…"',
+    ].join('\n'),
+  );
+  expect(await act('type(1, "Zoë\\rKim\\n")')).toMatch(/became spaces[\s\S]*Entered Zoë Kim/);
+  expect(await refused('type(2, "123456\\n")')).toMatch(/Enter was not pressed[\s\S]*"Code" = "1234"/);
+  const secret = await act('type(3, "sécret")');
+  expect(secret).toMatch(/"PIN" focused password filled[\s\S]*PIN of 6/);
+  expect(secret + (await act('read()'))).not.toMatch(/cret|●/);
+  expect(await act('type(4, "12")')).toContain('Quantity 12');
+  expect(await act('type(5, "7")')).toContain('slider "Volume" = "7"');
+  expect(await act('select(6, "express")')).toContain('"Delivery" = "Express"');
+  expect(await act('press("Control+a É Ж 你 A ?", 1)')).toContain('"Name" = "ÉЖ你A?"');
+
+  expect(await refused('select(6, "Expres post")')).toContain('Options: "Standard", "Express", "Pick up"');
+  expect(await refused('type(7, "x")')).toContain('takes no text');
+  expect(await refused('type(1, "a\\u0000b")')).toContain('control character');
+  expect(await refused('click(8)')).toContain('is disabled');
+  expect(await refused('click(99)')).toContain('not on the screen');
+  expect(await refused('press("Control+Entr")')).toContain('Did you mean "Enter"?');
+});
+
+test('the pointer hovers, drags, and opens menus and dialogs', async () => {
+  const { act, refused } = await opened('Order Form');
+  const apple = control('button', 'Apple');
+  expect(await act(`hover(${control('button', 'Help')})`)).toContain('Over help');
+  expect(await act(`drag(${apple}, ${control('button', 'Basket')})`)).toContain('Apple in the basket');
+  expect(await act(`right_click(${apple})`)).toMatch(/In front: overlay "menu"\n\[\d+\] menuitem "Polish"$/);
+  expect(await act(`click(${control('menuitem', 'Polish')})`)).toContain('Polished');
+  expect(await act(`click(9)\nclick(7)`)).toMatch(/In front: dialog[\s\S]*Send the order\?/);
+  expect(await refused('click(7)')).toContain('not on the screen');
+  expect(await act('back()')).toMatch(/\[7\] checkbox "Gift wrap" \[8\][\s\S]*Kept/);
+});
+
+test('Qt controls work, and windows are switched by title', async () => {
+  const { act, refused } = await opened('Qt Order Form');
+  expect(await act(`type(${NAME}, "Zoë 🙂 x")`)).toContain('"Name" = "Zoë 🙂 x"');
+  expect(await act(`select(${DELIVERY}, "Pick up")`)).toContain('"Delivery" = "Pick up"');
+  expect(await act(`click(${control('checkbox', 'Gift wrap')})`)).toContain('"Gift wrap" checked');
+  expect(await act('open_app("order form")')).toContain('Window: Order | gtk-form | other windows: "Parcel"');
+  expect(await act('switch_window("parcel")')).toContain('Window: Parcel | qt-form | other windows: "Order"');
+  expect(await refused('switch_window("Ordre")')).toContain('Did you mean "Order"?');
+  expect(await act('open_app("order form")')).toContain('Window: Order | gtk-form | other windows: "Parcel"\n');
+  expect(desktop.rig.pids()).toHaveLength(2);
+});
+
+test.each([
+  ['gtk-form', 'cell'],
+  ['qt-form', 'option'],
+])(
+  '%s shows a list of 10,000 rows a screen at a time, and finds a row in it',
+  async (program, role) => {
+    desktop.rig.launch(program, ['rows']);
+    const { act, refused, shows } = await desktop.connect();
+    const rowsOf = (screen) => [...screen.matchAll(/^\[\d+\] \w+ "Part (\d+)"/gm)].map(([, row]) => Number(row));
+    const top = await shows('More below');
+    expect(rowsOf(top).length).toBeLessThan(20);
+    expect(top).toMatch(/More below: [6-9]\d\d/);
+    expect(await refused('scroll("up")')).toContain('no more to scroll up');
+    const [first] = rowsOf(await act('scroll("down")'));
+    expect(first).toBeGreaterThan(3);
+    expect(first).toBeLessThanOrEqual(rowsOf(top).length + 1);
+    expect(rowsOf(await act('find("Part 1777")'))).toContain(1777);
+    expect(await act(`double_click(${control(role, 'Part 1777')})`)).toContain('Opened Part 1777');
+  },
+  120_000,
+);

@@ -1,0 +1,38 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { control, MIXED } from './desktop.ts';
+import { until } from './rig.js';
+
+async function writeAndSave(mcp, path, { program, saveAs, field }) {
+  await mcp.act(`open_app("${program}")`);
+  await mcp.act(`type(${control('textbox')}, ${JSON.stringify(MIXED)})`);
+  await mcp.act(`click(${control('menuitem', 'File')})`);
+  expect(await mcp.act(`click(${control('menuitem', saveAs)})`)).toContain('In front: dialog');
+  await mcp.act(`type(${control('textbox', field)}, ${JSON.stringify(path)})`);
+  await mcp.act(`click(${control('button', 'Save')})`);
+  await until(() => existsSync(path) && readFileSync(path).length > 0, 'the saved file');
+  expect(readFileSync(path, 'utf8')).toBe(MIXED);
+}
+
+/** Whole jobs in real programs, for the tests to do once and the soak to repeat. */
+export const ERRANDS = {
+  'saves mixed scripts in Mousepad (GTK 3)': (mcp, home, round) =>
+    writeAndSave(mcp, join(home, `заметка ${round}.txt`), {
+      program: 'Mousepad',
+      saveAs: 'Save As...',
+      field: 'Name:',
+    }),
+  'saves mixed scripts in FeatherPad (Qt)': (mcp, home, round) =>
+    writeAndSave(mcp, join(home, `笔记 ${round}.txt`), {
+      program: 'FeatherPad',
+      saveAs: 'Save As',
+      field: 'File name:',
+    }),
+  async 'does a sum in the calculator (GTK 4)'(mcp, _home, round) {
+    await mcp.act('open_app("the calculator app")');
+    const keys = [...`1${round}×7+5=`];
+    await mcp.act(keys.map((key) => `click(${control('button', key)})`).join('\n'));
+    await mcp.shows(`textbox "" = "${(10 + round) * 7 + 5}"`);
+  },
+};

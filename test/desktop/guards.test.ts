@@ -1,0 +1,141 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createErrand } from 'errand-agent';
+import { PNG } from 'pngjs';
+import { afterEach, expect, test, vi } from 'vitest';
+import { errand, tempDir } from '../support/cli.ts';
+import { control, useDesktop } from './desktop.ts';
+
+const desktop = useDesktop({ size: '2560x1200' });
+const opened = [];
+
+function library(options) {
+  for (const [name, value] of Object.entries({ ...desktop.rig.env, ERRAND_HOME: tempDir() })) vi.stubEnv(name, value);
+  opened.push(createErrand({ surface: 'desktop', ...options }));
+  return opened.at(-1);
+}
+
+afterEach(async () => {
+  await Promise.all(opened.splice(0).map((each) => each.close()));
+  vi.unstubAllEnvs();
+});
+
+async function pictureOf(workspace) {
+  const { width, height, data } = PNG.sync.read(Buffer.from(await workspace.screenshot()));
+  const lightAt = (x, y) => data[(y * width + x) * 4 + 1];
+  return { width, height, lightAt };
+}
+
+test('--allow-app hides other programs, and keeps keys away from them', async () => {
+  const [free, limited] = [await desktop.connect(), await desktop.connect(['--allow-app', 'Qt Order Form'])];
+  await free.act('open_app("Order Form")');
+  expect(await limited.observe()).toBe('Window: none is open');
+  expect(await limited.refused('press("x")')).toContain('No window is open');
+  expect(await limited.refused('open_app("mousepad")')).toContain('Allowed: "Qt Order Form".');
+  expect(await limited.act('open_app("qt-form")')).toContain('Window: Parcel | qt-form\n');
+  expect(await limited.refused('switch_window("Order")')).toContain('Open now: "Parcel".');
+  expect(await limited.refused('press("Alt+Tab")')).toContain('takes that shortcut');
+
+  await free.observe();
+  await free.act('switch_window("Order")');
+  expect(await limited.act('press("x")')).toContain('"Name" = "x"');
+  expect(await free.act('open_app("Order Form")')).toContain('textbox "Name" focused');
+
+  await free.act(`right_click(${control('button', 'Apple')})`);
+  expect(await limited.refused('press("y")')).toMatch(/has the keyboard|would not come to the front/);
+});
+
+test('a window that stays on top is neither clicked nor pictured', async () => {
+  const free = await desktop.connect();
+  await free.act('open_app("Qt Order Form")');
+  desktop.rig.launch('gtk-form', ['above'], { LEFT: '260' });
+  await free.shows('button "Apple"');
+
+  const workspace = await library({ allowApp: ['qt-form'] }).open();
+  await workspace.observe();
+  const { ok, effects } = await workspace.act(`click(${control('combobox', 'Delivery')})`);
+  expect([ok, effects]).toEqual([false, expect.stringContaining('Another window covers that spot')]);
+  const { width, lightAt } = await pictureOf(workspace);
+  expect(lightAt(4, 150)).toBeGreaterThan(200);
+  expect(lightAt(width - 4, 150)).toBe(0);
+});
+
+test.each([
+  ['gtk-form', { GDK_SCALE: '2', LEFT: '700' }, ['checkbox', 'Gift wrap'], '"Gift wrap" checked'],
+  ['qt-form', { QT_SCALE_FACTOR: '1.5' }, ['checkbox', 'Gift wrap'], '"Gift wrap" checked'],
+  ['gnome-calculator', { GDK_SCALE: '2' }, ['button', '9'], 'textbox "" = "9"'],
+])('clicks land and bounds fit the picture in %s with %o', async (program, env, [role, name], result) => {
+  desktop.rig.launch(program, [], env);
+  const workspace = await library().open();
+  await expect.poll(async () => (await workspace.observe()).text, { timeout: 30_000 }).toContain(`${role} "${name}"`);
+  const { text, screen } = await workspace.act(`click(${control(role, name)})`);
+  expect(text).toContain(result);
+  const { width, height } = await pictureOf(workspace);
+  const boxes = screen.nodes.map(({ bounds }) => bounds);
+  expect(Math.min(...boxes.map(({ x }) => x))).toBeLessThan(50);
+  expect(width - Math.max(...boxes.map((box) => box.x + box.width))).toBeLessThan(50);
+  expect(height - Math.max(...boxes.map((box) => box.y + box.height))).toBeLessThan(50);
+});
+
+test('in a window that starts left of the screen, what shows is clicked and the rest is refused', async () => {
+  desktop.rig.launch('gtk-form', ['aside']);
+  const workspace = await library().open();
+  const left = async () => (await workspace.observe()).screen.nodes.find(({ name }) => name === 'Apple')?.bounds.x;
+  await expect.poll(left, { timeout: 30_000 }).toBeLessThan(0);
+  expect((await workspace.act(`click(${control('button', 'Apple')})`)).effects).toContain('outside the screen');
+  expect((await workspace.act(`click(${control('button', 'Help')})`)).text).toContain('Over help');
+});
+
+test('a frozen program is named, and the others stay usable', async () => {
+  const [mcp, other] = [await desktop.connect(), await desktop.connect(['--desktop-backend', 'xa11y'])];
+  await mcp.act('open_app("Qt Order Form")');
+  await mcp.act('open_app("Order Form")');
+  const frozen = desktop.rig.pids()[1];
+  process.kill(frozen, 'SIGSTOP');
+  const [direct, throughXa11y] = await Promise.all([mcp.observe(), other.observe()]);
+  expect(direct).toMatch(/"gtk-form" is not responding.*switch_window to "Parcel"/);
+  expect(throughXa11y).toContain('A program is not responding');
+  expect(await mcp.act('switch_window("Parcel")')).toContain('combobox "Delivery"');
+  process.kill(frozen, 'SIGCONT');
+  expect(await other.observe()).toContain('Window: Parcel');
+}, 120_000);
+
+test('open_app starts only installed programs, by name, and says when one fails', async () => {
+  const entry = '[Desktop Entry]\nType=Application\nName=Broken\nExec=no-such-program\n';
+  writeFileSync(join(desktop.rig.env.XDG_DATA_HOME, 'applications/broken.desktop'), entry);
+  const { refused } = await desktop.connect();
+  const mark = join(desktop.rig.home, 'mark');
+  expect(await refused(`open_app("mousepad; touch ${mark}")`)).toContain('No program is called');
+  expect(await refused('open_app("calculater")')).toContain('Did you mean "Calculator"?');
+  expect(await refused('open_app("broken")')).toMatch(/"Broken" did not start.*ENOENT/);
+  expect([existsSync(mark), desktop.rig.pids()]).toEqual([false, []]);
+});
+
+test('the desktop serves one run at a time', async () => {
+  const agent = library();
+  const first = await agent.open();
+  await expect(agent.open()).rejects.toThrow('in use by another run');
+  await first.close();
+  expect((await (await agent.open()).observe()).text).toBe('Window: none is open');
+});
+
+test('a missing display or bus is named, by observe and by doctor', async () => {
+  const observe = (env) => errand(['observe', '--surface', 'desktop'], { env: { ...desktop.rig.env, ...env } });
+  const missing = join(tempDir(), 'nothing');
+  const outcomes = await Promise.all([
+    observe({ DISPLAY: undefined }),
+    observe({ DISPLAY: 'nonsense' }),
+    observe({ AT_SPI_BUS_ADDRESS: `unix:path=${missing}` }),
+  ]);
+  expect(outcomes.map(({ code, stderr }) => [code, stderr])).toEqual([
+    [2, expect.stringContaining('DISPLAY is not set')],
+    [2, expect.stringContaining('Cannot open the display "nonsense"')],
+    [2, expect.stringContaining('Cannot reach the accessibility bus')],
+  ]);
+  const doctor = async (env) =>
+    (await errand(['doctor'], { env: { ...desktop.rig.env, PATH: missing, ERRAND_BROWSER: missing, ...env } })).stdout;
+  expect(await doctor({ DISPLAY: undefined })).toMatch(/missing +There is no display/);
+  expect(await doctor({ ERRAND_ALLOW_APP: 'mousepda' })).toMatch(
+    /ok +Reached through display.*\n.*Did you mean "Mousepad"/,
+  );
+});
