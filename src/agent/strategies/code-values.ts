@@ -1,0 +1,54 @@
+import { type Action, parametersOf } from '../../core/action.ts';
+import { type Call, ControlReference, type Literal } from '../../core/call.ts';
+import { printScreen } from '../../core/print-screen.ts';
+import { isControl, type Screen, type ScreenNode, screenLines } from '../../core/screen.ts';
+import { shorten } from '../../core/text.ts';
+
+const MAX_ROW = 500;
+
+function cellsOf(line: ScreenNode[]): string[] {
+  const cells: string[][] = [];
+  for (const node of line) {
+    if (node.join === 'cell' || cells.length === 0) cells.push([]);
+    cells.at(-1)?.push(node.value || node.name);
+  }
+  return cells.map((cell) => cell.join(' ').trim());
+}
+
+/** A screen as Python sees it. */
+export function screenData(screen: Screen): object {
+  const lines = screenLines(screen.nodes);
+  const controls = lines.flatMap((line) => {
+    const row = shorten(cellsOf(line).join(' | '), MAX_ROW);
+    return line
+      .filter(isControl)
+      .map(({ id, role, name, value = '', states = [], options = [] }) => ({ id, role, name, value, states, options, row }));
+  });
+  const { title, location, above = 0, below = 0 } = screen;
+  return { title, location, text: printScreen(screen), rows: lines.map(cellsOf), controls, above, below };
+}
+
+function toLiteral(json: unknown, isControlArgument = false): Literal {
+  if (Array.isArray(json)) return json.map((item) => toLiteral(item));
+  if (json === null || typeof json !== 'object') return json as Literal;
+  if ('$control' in json && Array.isArray(json.$control)) {
+    const [role, name, near] = json.$control;
+    const anchor = typeof near === 'number' || typeof near === 'string' ? near : undefined;
+    return new ControlReference(String(role), String(name), anchor);
+  }
+  // One of `screen.controls` stands for its id.
+  if (isControlArgument && 'id' in json) return toLiteral(json.id);
+  return Object.fromEntries(Object.entries(json).map(([key, item]) => [key, toLiteral(item)]));
+}
+
+/** The call that Python's arguments come to. */
+export function callFromPython(action: Action, args: unknown[], keywords: Record<string, unknown>): Call {
+  const parameters = parametersOf(action);
+  const literal = (name: string | undefined, json: unknown) =>
+    toLiteral(json, parameters.find((parameter) => parameter.name === name)?.meaning?.kind === 'control');
+  return {
+    name: action.name,
+    args: args.map((json, index) => literal(parameters[index]?.name, json)),
+    keywords: Object.fromEntries(Object.entries(keywords).map(([name, json]) => [name, literal(name, json)])),
+  };
+}

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { ActionError } from '../../core/errors.ts';
+import { decodeText } from '../../core/files.ts';
+import { inert, type Message, message } from '../../core/message.ts';
+import { shorten } from '../../core/text.ts';
+import type { HostFunction } from '../../sandbox/sandbox.ts';
+import type { RunFeatureHost } from '../feature-host.ts';
+import { waitForUser } from '../wait-for-user.ts';
+import { allowedFetch, checkAllowed, type WebRequest, type WebResponse } from './allowed-fetch.ts';
+import { hostFunction } from './host-function.ts';
+import { redactBytes } from './redact-bytes.ts';
+
+const MAX_REQUESTS = 200;
+
+const fields = z.record(z.string(), z.coerce.string());
+
+const httpArguments = z.object({
+  url: z.url(),
+  method: z.string().toUpperCase().default('GET'),
+  headers: fields.default({}),
+  params: fields.default({}),
+  json: z.unknown().optional(),
+  data: z.union([z.string(), z.object({ $bytes: z.base64() }), fields]).optional(),
+});
+
+function requestOf({ url: address, method, headers, params, json, data }: z.output<typeof httpArguments>): WebRequest {
+  const url = new URL(address);
+  for (const [name, value] of Object.entries(params)) url.searchParams.append(name, value);
+  const given = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+  const typed = (type: string, body: string) => ({ url, method, headers: { 'content-type': type, ...given }, body });
+  if (json !== undefined) return typed('application/json', JSON.stringify(json));
+  if (typeof data !== 'object') return { url, method, headers: given, body: data };
+  if ('$bytes' in data) return { url, method, headers: given, body: Buffer.from(data.$bytes, 'base64') };
+  return typed('application/x-www-form-urlencoded', String(new URLSearchParams(data)));
+}
+
+/** What `http` returns to Python. */
+function responseValue({ url, status, headers, body }: WebResponse, redact: (text: string) => string) {
+  const charset = /charset="?(?!utf-8)([\w-]+)/i.exec(headers.get('content-type') ?? '')?.[1];
+  let text: string;
+  try {
+    text = charset ? new TextDecoder(charset).decode(body, { stream: true }) : decodeText(body);
+  } catch {
+    text = decodeText(body);
+  }
+  return {
+    $response: true,
+    url: redact(url),
+    status,
+    ok: status < 400,
+    headers: Object.fromEntries([...headers].map(([name, value]) => [name, redact(value)])),
+    text: redact(text),
+    content: { $bytes: redactBytes(body, redact).toString('base64') },
+  };
+}
+
+/** The scripter's way to the web. Each request that is sent is added to `log`. */
+export function httpFunction(host: RunFeatureHost, log: Message[], signal: AbortSignal): HostFunction {
+  const { settings, user, prompts } = host;
+  const { operator } = host.run.context();
+  const redact = (text: string) => operator.redact(text);
+  return hostFunction('http', httpArguments, prompts, async (args) => {
+    if (log.length >= MAX_REQUESTS) throw new ActionError(message('errors/python/too-many-requests', { limit: MAX_REQUESTS }));
+    const request = requestOf(args);
+    const { method, url } = request;
+    const placeholder = /\[secret:\w+\]/.test(JSON.stringify(args));
+    if (placeholder) throw new ActionError(message('errors/python/secret-in-request'));
+    checkAllowed(request, settings.allowHost);
+    const address = shorten(redact(url.href), 200);
+    const mustAsk = settings.confirmSubmit && !['GET', 'HEAD'].includes(method);
+    if (mustAsk && !(await waitForUser(user.confirm, `May the agent send ${method} ${address}?`, signal))) {
+      throw new ActionError(message('errors/user-declined'));
+    }
+    let response: WebResponse | undefined;
+    try {
+      response = await allowedFetch(request, settings.allowHost, signal);
+      return { value: responseValue(response, redact) };
+    } catch (error) {
+      throw error instanceof ActionError ? new ActionError(operator.redact(error.advice)) : error;
+    } finally {
+      log.push(message('effects/python/request', { method: inert(method), address, status: response?.status }));
+    }
+  });
+}

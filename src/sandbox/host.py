@@ -1,0 +1,133 @@
+"""The way from Python to its host: one JSON message a line, and the host's functions."""
+
+import base64
+import builtins
+import datetime
+import decimal
+import json
+import os
+import pathlib
+
+
+class ActionError(Exception):
+    """A host function failed."""
+
+
+class Halt(BaseException):
+    """The host has ended the cell. `except Exception` does not catch it."""
+
+
+class Record(dict):
+    """A dict whose keys are also attributes."""
+
+    def __getattr__(self, name):
+        if name not in self:
+            raise AttributeError(f"no {name!r} among {list(self)}")
+        return self[name]
+
+
+class Response(Record):
+    """The answer to a web request, with the names that users of `requests` expect."""
+
+    status_code = property(lambda self: self.status)
+
+    def json(self):
+        return json.loads(self.text)
+
+    def raise_for_status(self):
+        if not self.ok:
+            raise ActionError(f"HTTP {self.status}")
+
+    def __repr__(self):
+        return f"Response(status={self.status}, text={self.text[:2000]!r})"
+
+
+class Control:
+    def __init__(self, role, name, near=None):
+        self.parts = [role, name, near["id"] if isinstance(near, Record) else near]
+
+    def __repr__(self):
+        return f"control({', '.join(repr(part) for part in self.parts if part is not None)})"
+
+
+def from_json(fields):
+    if list(fields) == ["$bytes"]:
+        return base64.b64decode(fields["$bytes"])
+    return Response(fields) if fields.pop("$response", False) else Record(fields)
+
+
+def to_json(value):
+    if isinstance(value, Control):
+        return {"$control": value.parts}
+    if isinstance(value, (bytes, bytearray)):
+        return {"$bytes": base64.b64encode(value).decode()}
+    if isinstance(value, (datetime.date, datetime.time)):
+        return value.isoformat()
+    if isinstance(value, decimal.Decimal):
+        return float(value)
+    if isinstance(value, pathlib.PurePath):
+        return str(value)
+    if hasattr(value, "__iter__"):
+        return list(value)
+    raise TypeError(f"{type(value).__name__} is not JSON")
+
+
+class Host:
+    def __init__(self, scope):
+        self.scope = scope
+        self.halted = False
+        # Code that writes to a standard descriptor must not reach the channel by accident.
+        self.incoming, self.outgoing = open(os.dup(0), "rb"), open(os.dup(1), "wb")
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for descriptor in (0, 1, 2):
+            os.dup2(nowhere, descriptor)
+
+    def send(self, message):
+        self.outgoing.write(json.dumps(message, default=to_json, allow_nan=False).encode() + b"\n")
+        self.outgoing.flush()
+
+    def receive(self):
+        message = json.loads(self.incoming.readline(), object_hook=from_json)
+        self.scope.update(message.get("variables", {}))
+        return message
+
+    def function(self, name, signature):
+        def call(*args, **keywords):
+            if not self.halted:
+                self.send({"call": name, "args": args, "keywords": keywords})
+                reply = self.receive()
+                self.halted = "halt" in reply
+            if self.halted:
+                raise Halt
+            if "error" in reply:
+                raise ActionError(reply["error"])
+            return reply.get("value")
+
+        call.__name__ = call.__qualname__ = name
+        call.__doc__ = signature
+        return TypeOrCall(call) if name == "type" else call
+
+
+class TypeOrCall:
+    """Python's `type` in every use but a call with two arguments or with keywords."""
+
+    def __init__(self, call):
+        self._call = call
+
+    def __call__(self, *args, **keywords):
+        return (self._call if keywords or len(args) == 2 else builtins.type)(*args, **keywords)
+
+    def __getattr__(self, name):
+        return getattr(builtins.type, name)
+
+    def __getitem__(self, item):
+        return builtins.type[item]
+
+    def __instancecheck__(self, value):
+        return isinstance(value, builtins.type)
+
+    def __subclasscheck__(self, value):
+        return issubclass(value, builtins.type)
+
+    def __mro_entries__(self, bases):
+        return (builtins.type,)
