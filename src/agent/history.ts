@@ -10,6 +10,8 @@ export interface Step {
   /** The calls as the model wrote them, one a line. Empty if its reply could not be used. */
   action: string;
   results: CallResult[];
+  /** What the model is told in place of `results`, where that differs. */
+  told?: CallResult[];
   /** Warnings and messages from the user that followed the step. */
   advice: Message[];
 }
@@ -80,7 +82,7 @@ export class History {
       this.readout.push(said);
       return message('effects/shown-once');
     };
-    const results = step.results.map((result): CallView => {
+    const results = (step.told ?? step.results).map((result): CallView => {
       const says = result.says.map(brief);
       const facts = says.filter(({ prompt }) => !SCREEN_CHANGES.includes(prompt));
       const { call, ok, changed } = result;

@@ -9,6 +9,7 @@ import type { Plan } from './plan.ts';
 import type { ProgressGuard } from './progress-guard.ts';
 
 export interface AgentOptions {
+  strategy: string;
   maxCalls: number;
   thought: 'optional' | 'required' | 'none';
   graph: boolean;

@@ -53,6 +53,7 @@ export function stepRequest(facts: StepFacts): Message {
     })),
     calls: facts.actions.map((action) => action.name),
     max_calls: options.maxCalls,
+    python: options.strategy === 'code',
     rules: facts.rules,
     note: options.note && userText(options.note),
     language: options.language,

@@ -40,6 +40,11 @@ export function showEvent(event: RunEvent): [text: string, tone?: Tone][] {
       const effect: [string, Tone][] = event.text ? [[indented(event.text), event.ok ? 'dim' : 'red']] : [];
       return [[numbered(event.call), 'cyan'], ...effect];
     }
+    case 'computed': {
+      const code: [string, Tone][] =
+        event.text || event.role !== 'agent' ? [[numbered(event.code.replaceAll('\n', '\n    ')), 'cyan']] : [];
+      return event.text ? [...code, [indented(event.text), event.ok ? 'dim' : 'red']] : code;
+    }
     case 'advised':
       return [[numbered(event.text), 'yellow']];
     case 'planned':

@@ -18,7 +18,7 @@ export const runSettings = {
       .default('browser'),
     { help: 'where to work: browser, android or desktop', value: 'NAME', needsTrust: true },
   ),
-  strategy: setting(z.enum(['direct', 'planned', 'auto']).default('direct'), {
+  strategy: setting(z.enum(['direct', 'planned', 'code', 'auto']).default('direct'), {
     help: 'how to go about the task: direct, planned, code or auto',
     value: 'NAME',
   }),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { modelSettings } from '../models/settings.ts';
+import { pythonSettings } from '../sandbox/settings.ts';
 import { secretSettings } from '../secrets/settings.ts';
 import { androidSettings } from '../surfaces/android/settings.ts';
 import { browserSettings } from '../surfaces/browser/settings.ts';
@@ -14,6 +15,7 @@ export const SETTING_GROUPS = {
   Data: dataSettings,
   Prompts: promptSettings,
   Model: modelSettings,
+  Python: pythonSettings,
   Secrets: secretSettings,
   Browser: browserSettings,
   Android: androidSettings,

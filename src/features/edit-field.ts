@@ -97,7 +97,8 @@ export async function editField(
   if (!field?.editable || hasState(field, 'readonly') || hasState(field, 'disabled')) throw refusal('not-a-field', id);
   if (hasState(field, 'password')) throw refusal('secret', id);
   const text = await textOf(surface, id, signal);
-  if (host.run.context().operator.redact(text) !== text || field.value?.includes('[secret:')) throw refusal('secret', id);
+  if (host.run.context().operator.redact(text) !== text || field.value?.includes('[secret:'))
+    throw refusal('secret', id);
   if (text.length > MAX_CHARACTERS) throw refusal('too-long', id);
   const edited = await rewrite(host, text, instruction, signal);
   if ((await textOf(surface, id, signal)) !== text) throw refusal('changed', id);

@@ -37,6 +37,8 @@ export interface FeatureHost extends Surroundings {
   };
 }
 
+export type RunFeatureHost = FeatureHost & Required<Pick<FeatureHost, 'run'>>;
+
 export interface Offer {
   actions: Pick<Action, 'name' | 'args'>[];
   /** The actions can also be called with no run. */

@@ -4,10 +4,12 @@ import { confirmation } from './confirmation.ts';
 import { conversation } from './conversation.ts';
 import { customActions } from './custom-actions.ts';
 import { customRoles } from './custom-roles.ts';
+import { editText } from './edit-text.ts';
 import type { FeatureDefinition } from './feature-host.ts';
 import { notes } from './notes.ts';
 import { recording } from './recording.ts';
 import { reflection } from './reflection.ts';
+import { scripter } from './scripter.ts';
 import { secrets } from './secrets.ts';
 import { structuredAnswer } from './structured-answer.ts';
 import { takeover } from './takeover.ts';
@@ -19,6 +21,8 @@ export const FEATURES: FeatureDefinition[] = [
   confirmation,
   takeover,
   behaviour,
+  editText,
+  scripter,
   notes,
   collecting,
   structuredAnswer,

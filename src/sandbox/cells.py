@@ -9,7 +9,8 @@ import traceback
 import types
 
 # Whatever is imported here is in the snapshot, and so costs a cell nothing.
-import collections, csv, itertools, math, re, statistics, textwrap, time, urllib.parse, xml.etree.ElementTree
+import collections, csv, dataclasses, difflib, hashlib, html.parser, itertools, math, re, statistics, string
+import textwrap, time, urllib.parse, xml.etree.ElementTree, zipfile
 
 FOLDER = pathlib.Path("/files")
 BRIDGES = {"js", "pyodide_js", "pyodide", "_pyodide", "_pyodide_core", "ctypes", "_ctypes"}
@@ -60,10 +61,19 @@ class KeepCallable(ast.NodeTransformer):
         return node
 
 
+def sleep(seconds):
+    """Pyodide's own keeps a core busy, and cannot be interrupted."""
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        nap()
+
+
 def start():
     global host, scope, provided, functions, stamps, numbers
     # A snapshot would give every interpreter the same numbers.
     random.seed()
+    time.sleep = sleep
+    os.environ.pop("_", None)
     provided = vars(builtins) | {"ActionError": ActionError, "control": Control, "exit": sys.exit, "quit": sys.exit}
     provided["__callable__"] = lambda value, name: value if callable(value) else functions[name]
     # Dataclasses and pickle look a class up by its module.

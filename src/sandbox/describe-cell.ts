@@ -7,7 +7,8 @@ import type { CellResult } from './sandbox.ts';
 export const succeeded = ({ error, lost }: CellResult): boolean => !error && !lost;
 
 // The ellipses also let redaction know a secret that the cut went through.
-const joined = ({ head, dropped, tail }: Printed): string => (dropped > 0 ? `${head}…\n…${tail}` : head + tail).trimEnd();
+const joined = ({ head, dropped, tail }: Printed): string =>
+  (dropped > 0 ? `${head}…\n…${tail}` : head + tail).trimEnd();
 
 /** What a model is told of a cell that it wrote. */
 export function describeCell(code: string, result: CellResult, redact: (text: string) => string): Message {

@@ -10,6 +10,7 @@ import { lockDown } from './lock-down.ts';
 const [INPUT, OUTPUT] = [3, 4];
 const SIGINT = 2;
 const CHECK_EVERY_MS = 20;
+const NAP_MS = 5;
 
 const [entry = '', snapshotSize] = process.argv.slice(2);
 const parent = process.ppid;
@@ -70,6 +71,8 @@ async function serve(size: number): Promise<void> {
     set 0(_cleared: number) {},
   };
   python.setInterruptBuffer(interrupts as unknown as Int32Array);
+  const nothing = new Int32Array(new SharedArrayBuffer(4));
+  python.globals.set('nap', () => void Atomics.wait(nothing, 0, 0, NAP_MS));
   python.runPython('start()');
   const [nextCell, runCell] = [python.globals.get('next_cell'), python.globals.get('run_cell')];
   for (;;) {

@@ -22,7 +22,11 @@ async function makeSnapshot(): Promise<Buffer> {
   const child = spawnPython();
   const timer = setTimeout(() => child.process.kill('SIGKILL'), PATIENCE_MS);
   try {
-    const [snapshot, faults, [code]] = await Promise.all([buffer(child.output), text(child.faults), once(child.process, 'exit')]);
+    const [snapshot, faults, [code]] = await Promise.all([
+      buffer(child.output),
+      text(child.faults),
+      once(child.process, 'exit'),
+    ]);
     if (code !== 0) throw cannotStart(faults);
     return snapshot;
   } finally {

@@ -75,7 +75,7 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
   const history = new History(prompts);
   const state = { progress, history, plan: new Plan(emit, past), inbox };
   const run: RunContext = { ...access, ...state, task, options: settings, surface, operator, features, now };
-  const strategy = await STRATEGIES[settings.strategy]();
+  const strategy = await STRATEGIES[settings.strategy](setup);
 
   const { name: model } = await access.modelFor('agent');
   const stored = operator.redact(publicSettings(settings));

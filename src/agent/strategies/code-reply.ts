@@ -27,7 +27,13 @@ export function codeForms(calls: ReplyForm[]): ReplyForm[] {
   );
   const line: ReplyForm = ['\n', { slot: 'prose', minLength: 1, maxLength: MAX_LINE }];
   const free = [...openings.values()].flatMap((opening) =>
-    Array.from({ length: MAX_LINES }, (_, more) => [...opening, ...Array(more + 1).fill(line).flat(), `\n${CLOSE}`]),
+    Array.from({ length: MAX_LINES }, (_, more) => [
+      ...opening,
+      ...Array(more + 1)
+        .fill(line)
+        .flat(),
+      `\n${CLOSE}`,
+    ]),
   );
   return [...calls, ...free];
 }

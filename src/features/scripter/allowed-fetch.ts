@@ -51,7 +51,12 @@ function redirected(request: WebRequest, status: number, location: string): WebR
   const kept = Object.entries(request.headers).filter(
     ([name]) => url.origin === request.url.origin || name === 'content-type',
   );
-  return { url, headers: Object.fromEntries(kept), method: resent ? request.method : 'GET', body: resent ? request.body : undefined };
+  return {
+    url,
+    headers: Object.fromEntries(kept),
+    method: resent ? request.method : 'GET',
+    body: resent ? request.body : undefined,
+  };
 }
 
 export function checkAllowed(request: WebRequest, hosts: string[]): void {

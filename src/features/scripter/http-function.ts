@@ -60,7 +60,8 @@ export function httpFunction(host: RunFeatureHost, log: Message[], signal: Abort
   const { operator } = host.run.context();
   const redact = (text: string) => operator.redact(text);
   return hostFunction('http', httpArguments, prompts, async (args) => {
-    if (log.length >= MAX_REQUESTS) throw new ActionError(message('errors/python/too-many-requests', { limit: MAX_REQUESTS }));
+    if (log.length >= MAX_REQUESTS)
+      throw new ActionError(message('errors/python/too-many-requests', { limit: MAX_REQUESTS }));
     const request = requestOf(args);
     const { method, url } = request;
     const placeholder = /\[secret:\w+\]/.test(JSON.stringify(args));

@@ -8,8 +8,8 @@ import { type HostFunction, Sandbox } from '../../sandbox/sandbox.ts';
 import { unfenced } from '../../sandbox/unfenced.ts';
 import type { RunFeatureHost } from '../feature-host.ts';
 import { hostFunction } from './host-function.ts';
-import { RunFiles } from './run-files.ts';
 import { httpFunction } from './http-function.ts';
+import { RunFiles } from './run-files.ts';
 
 /** The share of the window that earlier cells may fill, at about three characters a token. */
 const CHARACTERS_A_WINDOW_TOKEN = 1.5;
@@ -46,7 +46,8 @@ async function runCell(host: RunFeatureHost, sandbox: Sandbox, files: RunFiles, 
   const ending = (name: string, success: boolean): HostFunction =>
     hostFunction(name, z.object({ message: z.unknown() }), host.prompts, ({ message: given = '' }) => {
       const text = typeof given === 'string' ? given : JSON.stringify(given);
-      if (success && requests.length > 0) notes.push(message('effects/not-run', { calls: [name], reason: 'unseen', limit: 0 }));
+      if (success && requests.length > 0)
+        notes.push(message('effects/not-run', { calls: [name], reason: 'unseen', limit: 0 }));
       else report = { success, message: operator.redact(text) };
       return { halt: true };
     });
@@ -80,7 +81,9 @@ export async function runScript(
   const question = { task: userText(task), goal: userText(goal), known, hosts: settings.allowHost };
   const gaveUp = (fault: string): Report => ({
     success: false,
-    message: prompts.render(message('errors/python/gave-up', { fault, steps: cells.length, last: cells.at(-1)?.results ?? [] })),
+    message: prompts.render(
+      message('errors/python/gave-up', { fault, steps: cells.length, last: cells.at(-1)?.results ?? [] }),
+    ),
   });
   try {
     while (cells.length < settings.scripterSteps) {
@@ -94,7 +97,10 @@ export async function runScript(
       };
       const code = unfenced((await run.role(scripterRole)({ ...question, ...state }, signal)).code);
       const { report, ok, results } = await runCell(host, sandbox, files, code, signal);
-      const text = results.map((said) => prompts.render(said)).join('\n').trim();
+      const text = results
+        .map((said) => prompts.render(said))
+        .join('\n')
+        .trim();
       const cell = { code: userText(operator.redact(code)), results, size: code.length + text.length };
       emit({ type: 'computed', role: scripterRole.name, code: cell.code, ok, text });
       if (report) return report;
