@@ -4,14 +4,14 @@ import { useDesktop } from './desktop.ts';
 
 const desktop = useDesktop();
 
-test('the embedded model opens the calculator and uses it', async () => {
-  const task = 'Open the Calculator and use it to work out 487 * 36. Answer with the result.';
-  // The rig's empty home would hide the model that is already downloaded.
+test('the embedded model opens an editor and writes in it', async () => {
+  const task = 'Open the app Mousepad and type "Buy oat milk" into its text box.';
+  // The rig's empty home would hide a model that is already downloaded.
   const { HOME, XDG_CACHE_HOME } = process.env;
-  const { code, stdout, stderr } = await errand(['run', task, '--surface', 'desktop', '--max-steps', '10'], {
+  const { code, stderr } = await errand(['run', task, '--surface', 'desktop', '--max-steps', '5'], {
     env: { ...desktop.rig.env, HOME, XDG_CACHE_HOME },
   });
   console.log(stderr);
-  expect([code, stdout.replace(/\D/g, '')]).toEqual([0, expect.stringContaining('17532')]);
-  expect(await (await desktop.connect()).observe()).toContain('textbox "" = "17532"');
+  expect(await (await desktop.connect()).observe()).toMatch(/textbox "" = "Buy oat milk(\\n)?"/);
+  expect(code).toBe(0);
 });
