@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { createErrand } from 'errand-agent';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { tempDir } from '../support/cli.ts';
+import { cleanEnv } from '../support/cli.ts';
 import { BANK, NOTES, SETTINGS } from './rig/apps.ts';
 import { hierarchy, PNG } from './rig/programs.ts';
 import { idOf, usePhone } from './rig/use-phone.ts';
@@ -12,8 +12,9 @@ const NEVER_IDLE = { stderr: 'ERROR: could not get idle state.\n' };
 const NULL_ROOT = { stderr: 'ERROR: null root node returned by UiTestAutomationBridge.\n' };
 
 function library() {
-  for (const [name, value] of Object.entries({ ...rig.server.env, ERRAND_HOME: tempDir() })) vi.stubEnv(name, value);
-  const errand = createErrand({ surface: 'android' });
+  // The `env` option must win, and if it does not, no other adb server is reached.
+  vi.stubEnv('ADB_SERVER_SOCKET', 'none');
+  const errand = createErrand({ surface: 'android', env: cleanEnv(rig.server.env) });
   onTestFinished(() => errand.close().finally(vi.unstubAllEnvs));
   return errand;
 }
