@@ -21,6 +21,8 @@ export interface Observation {
   screen: Screen;
   /** The screen as a model reads it. */
   text: string;
+  /** Why the screen is empty, if it could not be read. */
+  unreadable?: string;
 }
 
 export interface ActResult extends Observation {
@@ -70,8 +72,9 @@ export async function workspaceOn(surface: Surface, resources: Resources, option
   await goToStart(surface, setup, resources, options.signal ?? resources.closed);
 
   const observation = (screen: Screen): Observation => {
-    const why = operator.blindness ? `\n${prompts.render(operator.blindness)}` : '';
-    return { screen, text: printScreen(screen) + why };
+    if (!operator.blindness) return { screen, text: printScreen(screen) };
+    const unreadable = prompts.render(operator.blindness);
+    return { screen, text: `${printScreen(screen)}\n${unreadable}`, unreadable };
   };
 
   async function act(text: string, signal: AbortSignal): Promise<ActResult> {

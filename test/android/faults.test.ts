@@ -1,10 +1,10 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { createErrand } from 'errand-agent';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { cleanEnv } from '../support/cli.ts';
+import { cleanEnv, errand } from '../support/cli.ts';
 import { BANK, NOTES, SETTINGS } from './rig/apps.ts';
 import { hierarchy, PNG } from './rig/programs.ts';
-import { idOf, usePhone } from './rig/use-phone.ts';
+import { ANDROID, idOf, usePhone } from './rig/use-phone.ts';
 import { button, label, page } from './rig/views.ts';
 
 const rig = usePhone();
@@ -14,9 +14,9 @@ const NULL_ROOT = { stderr: 'ERROR: null root node returned by UiTestAutomationB
 function library() {
   // The `env` option must win, and if it does not, no other adb server is reached.
   vi.stubEnv('ADB_SERVER_SOCKET', 'none');
-  const errand = createErrand({ surface: 'android', env: cleanEnv(rig.server.env) });
-  onTestFinished(() => errand.close().finally(vi.unstubAllEnvs));
-  return errand;
+  const agent = createErrand({ surface: 'android', env: cleanEnv(rig.server.env) });
+  onTestFinished(() => agent.close().finally(vi.unstubAllEnvs));
+  return agent;
 }
 
 describe('a dump that fails', () => {
@@ -36,6 +36,12 @@ describe('a dump that fails', () => {
     expect(screen).not.toContain('Groceries');
     expect(new Set(rig.device.runsOf('uiautomator').map(([, file]) => file)).size).toBe(3);
     expect(readdirSync(rig.device.temp)).toEqual([]);
+  });
+
+  test('makes `errand observe` fail, rather than print an empty screen', async () => {
+    rig.system.faults.uiautomator = () => NEVER_IDLE;
+    const result = await errand(['observe', ...ANDROID, '--json'], { env: rig.server.env });
+    expect(result).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('never goes idle') });
   });
 
   test('is tried again', async () => {
@@ -121,10 +127,10 @@ test('a warning before a screenshot is dropped', async () => {
 });
 
 test('a second surface waits for the first to close', async () => {
-  const errand = library();
-  const first = await errand.open();
+  const agent = library();
+  const first = await agent.open();
   const order = [];
-  const second = errand.open().then(() => order.push('second opened'));
+  const second = agent.open().then(() => order.push('second opened'));
   await first.observe();
   order.push('first closed');
   await first.close();

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { ErrandError } from '../../core/errors.ts';
 import { withContext } from '../context.ts';
 import { print, printJson } from '../output.ts';
 import { addSettingFlags } from '../setting-flags.ts';
@@ -9,7 +10,8 @@ export function define(command: Command): void {
     .action(({ json }) =>
       withContext(command, async ({ errand, signal }) => {
         const workspace = await errand.open();
-        const { screen, text } = await workspace.observe(signal).finally(() => workspace.close());
+        const { screen, text, unreadable } = await workspace.observe(signal).finally(() => workspace.close());
+        if (unreadable) throw new ErrandError('surface', unreadable);
         if (json) printJson(screen);
         else print(text);
       }),
