@@ -11,7 +11,7 @@ const reply = z.object({
 /** The model names what to drop and never retypes the rest, so it cannot garble a rule that it leaves alone. */
 export const behaviourMergeRole: RoleDefinition<z.output<typeof reply>> = { name: 'behaviour-merge', reply };
 
-export type MergeRole = Role<{ rule: string; rules: string[] }, z.output<typeof reply>>;
+export type MergeRole = Role<{ rule: string; rules: string[]; similar: number[] }, z.output<typeof reply>>;
 
 /** A top-level list item, with its indented lines. */
 const ITEM = /^(?:[-*+]|\d+[.)])[ \t]+(.*(?:\n[ \t]+\S.*)*)\n?/gm;
@@ -62,7 +62,8 @@ export async function mergeRule(
 ): Promise<string> {
   const rules = [...markdown.matchAll(ITEM)].map(([, text = '']) => oneLine(text));
   if (rules.some((old) => old.toLowerCase() === rule.toLowerCase())) return markdown;
-  const answer = rules.length > 0 ? await merge({ rule, rules }, signal) : { replaces: [], rule };
+  const similar = rules.flatMap((old, index) => (related(old, rule) ? [index + 1] : []));
+  const answer = rules.length > 0 ? await merge({ rule, rules, similar }, signal) : { replaces: [], rule };
   const replaces = (index: number): boolean => answer.replaces.includes(index + 1);
   const dropped = rules.filter((_, index) => replaces(index));
   // The user's own words stand, unless the model has joined them with an older rule's.

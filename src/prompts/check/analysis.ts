@@ -1,5 +1,5 @@
 import { unknown } from '../template/builtin.ts';
-import { type Fault, faultAt, placed } from '../template/fault.ts';
+import { type Fault, faultAt, MAX_FAULTS, placed } from '../template/fault.ts';
 import { GLOBALS } from '../template/globals.ts';
 import { deeper, spend } from '../template/limits.ts';
 import type { Loader } from '../template/render-template.ts';
@@ -73,7 +73,7 @@ export class Analysis {
       open,
       excused,
       prints,
-      report: (at, text) => this.faults.push(faultAt(template, at, text)),
+      report: (at, text) => this.faults.length < MAX_FAULTS && this.faults.push(faultAt(template, at, text)),
       reach: (part) => this.reached.add(part),
       later: (work) => this.postponed.push(work),
       visit: (body, site) => {

@@ -2,7 +2,7 @@ import { type Action, parametersOf, signatureOf } from '../../core/action.ts';
 import type { Call } from '../../core/call.ts';
 import { didYouMean } from '../../core/nearest.ts';
 import { CallSyntaxError, parseCalls } from '../../core/parse-calls.ts';
-import { type Fault, faultAt } from '../template/fault.ts';
+import { type Fault, faultAt, MAX_FAULTS } from '../template/fault.ts';
 import type { Template } from '../template/syntax.ts';
 import { walk } from '../template/walk.ts';
 
@@ -40,7 +40,7 @@ export function checkExamples(template: Template, actions: readonly KnownAction[
   for (const node of walk(template.body)) {
     if (node.kind !== 'text') continue;
     const report = (offset: number, text: string | undefined) =>
-      text && faults.push(faultAt(template, node.at + offset, text));
+      text && faults.length < MAX_FAULTS && faults.push(faultAt(template, node.at + offset, text));
     const closed = node.text.slice(0, node.text.lastIndexOf('</action>') + '</action>'.length);
     for (const { 0: example, index } of closed.matchAll(/<action>(?:(?!<action>).)*?<\/action>/gs)) {
       try {

@@ -5,7 +5,7 @@ import { isCardPattern } from '../card-matches.ts';
 import { type Catalogue, isShipped } from '../catalogue.ts';
 import { nearestPrompt } from '../nearest-prompt.ts';
 import type { PromptFile } from '../prompt-file.ts';
-import { type Fault, faultAt } from '../template/fault.ts';
+import { type Fault, faultAt, MAX_FAULTS } from '../template/fault.ts';
 import { walk } from '../template/walk.ts';
 import { ancestorsOf } from './analysis.ts';
 
@@ -59,7 +59,7 @@ export function checkBlocks(file: PromptFile, catalogue: Catalogue): Fault[] {
   const inherited = new Set(ancestors.flatMap((ancestor) => [...ancestor.blocks.keys()]));
   const nested = new Set(blocks.flatMap(({ body }) => [...walk(body)]));
   const idle = blocks.filter((block) => !inherited.has(block.name) && !nested.has(block));
-  return idle.flatMap(({ name, at }) => {
+  return idle.slice(0, MAX_FAULTS).flatMap(({ name, at }) => {
     // The same overrides must serve with and without a profile that replaces the whole prompt.
     if (catalogue.below(file).some((lower) => lower.template.blocks.has(name) && !ancestors.includes(lower.template))) {
       const text = `The block "${name}" has no effect while ${ancestors.at(-1)?.file} replaces this prompt.`;

@@ -9,7 +9,6 @@ import type { Fragment } from './output.ts';
 import { Scope } from './scope.ts';
 import type { Arguments, Expression, MacroDefinition, Statement, Template } from './syntax.ts';
 import { asKey, asNumber, Entity, float, isFloat, mismatch, Tuple, truthy, Undefined, type Value } from './values.ts';
-import { mentions } from './walk.ts';
 
 export interface Frame {
   template: Template;
@@ -20,9 +19,10 @@ export interface Frame {
 
 const BLANK = () => new Undefined('blank', () => 'This inline "if" is false and has no "else".');
 
-function defineMacro({ name, parameters, body }: MacroDefinition, frame: Frame): Entity {
+function defineMacro({ name, parameters, body, varargs, kwargs }: MacroDefinition, frame: Frame): Entity {
   const absent = (parameter: string) => new Undefined('member', () => `"${name}" was called without "${parameter}".`);
   return new Entity('macro', new Map([['name', name]]), (args, keywords) => {
+    spend(parameters.length + 4);
     const scope = new Scope(frame.scope);
     const extra = new Map<Value, Value>(keywords);
     scope.own.set('caller', keywords.get('caller') ?? absent('caller'));
@@ -34,8 +34,8 @@ function defineMacro({ name, parameters, body }: MacroDefinition, frame: Frame):
       else
         scope.own.set(parameter, fallback ? deeper(() => evaluate(fallback, { ...frame, scope })) : absent(parameter));
     }
-    if (args.length > parameters.length && !mentions(body, 'varargs')) refuse(`Too many arguments for "${name}".`);
-    if (extra.size > 0 && !mentions(body, 'kwargs')) refuse(`"${name}" takes no argument "${[...extra.keys()][0]}".`);
+    if (args.length > parameters.length && !varargs) refuse(`Too many arguments for "${name}".`);
+    if (extra.size > 0 && !kwargs) refuse(`"${name}" takes no argument "${[...extra.keys()][0]}".`);
     scope.own.set('varargs', new Tuple(args.slice(parameters.length))).set('kwargs', extra);
     return deeper(() => frame.capture(body, scope));
   });

@@ -14,6 +14,9 @@ export interface Fault {
   severity: 'error' | 'warning';
 }
 
+/** Each check stops here, so that a file of nothing but faults is refused at once. */
+export const MAX_FAULTS = 100;
+
 export function faultAt(source: Source, offset: number, text: string, severity: Fault['severity'] = 'error'): Fault {
   const lines = source.text.slice(0, offset).split('\n');
   return { file: source.file, line: lines.length, column: [...(lines.at(-1) ?? '')].length + 1, text, severity };

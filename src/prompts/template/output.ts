@@ -1,6 +1,6 @@
 import type { ChatMessage } from '../../core/model.ts';
 import { refuse } from './fault.ts';
-import { limitOutput } from './limits.ts';
+import { limitOutput, spend } from './limits.ts';
 
 export interface Piece {
   text: string;
@@ -35,6 +35,7 @@ export class Fragment {
   }
 
   get text(): string {
+    spend(this.pieces.length / 8);
     if (this.pieces.some(({ mark }) => mark))
       refuse('turn() and cache_point() cannot pass through a filter or operator.');
     return textOf(this.pieces);

@@ -4,6 +4,7 @@ import { parseExpression, parseFilter, parseFilters, parseOr, parseTuple } from 
 import type { Expression, MacroDefinition, Statement, Target, Template } from './syntax.ts';
 import { TokenStream } from './token-stream.ts';
 import type { Token } from './tokenize.ts';
+import { mentions } from './walk.ts';
 
 /** A tag's name, and the offset of its `{%`. */
 type Tag = Pick<Token, 'text' | 'at'>;
@@ -183,11 +184,15 @@ class TemplateParser {
     return tokens.items(')', () => ({ name: tokens.name(), fallback: tokens.take('=') && parseExpression(tokens) }));
   }
 
+  private definition(tag: Tag, name: string, parameters: MacroDefinition['parameters']): Expression {
+    const [body] = this.body(tag);
+    const [varargs, kwargs] = [mentions(body, 'varargs'), mentions(body, 'kwargs')];
+    return { kind: 'macro', at: tag.at, name, parameters, body, varargs, kwargs };
+  }
+
   private macro(tag: Tag): Statement {
-    const { at } = tag;
     const name = this.tokens.name();
-    const value: Expression = { kind: 'macro', at, name, parameters: this.parameters(), body: this.body(tag)[0] };
-    return { kind: 'set', at, target: name, value };
+    return { kind: 'set', at: tag.at, target: name, value: this.definition(tag, name, this.parameters()) };
   }
 
   private callBlock(tag: Tag): Statement {
@@ -195,7 +200,7 @@ class TemplateParser {
     const parameters = this.tokens.sees('(') ? this.parameters() : [];
     const value = parseExpression(this.tokens);
     if (value.kind !== 'call') return this.tokens.fail('Expected a call of a macro.', value.at);
-    value.keywords.push(['caller', { kind: 'macro', at, name: 'caller', parameters, body: this.body(tag)[0] }]);
+    value.keywords.push(['caller', this.definition(tag, 'caller', parameters)]);
     return { kind: 'print', at, value };
   }
 }

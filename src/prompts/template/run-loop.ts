@@ -67,6 +67,10 @@ export function runLoop(
   const passes = (item: Value) => !node.test || truthy(evaluate(node.test, { ...frame, scope: scopeFor(item) }));
   const visit = (subject: Value, depth: number, into: Output): Output => {
     const items = itemsOf(subject).filter(passes);
+    if (items.length === 0) {
+      run(node.otherwise, new Scope(frame.scope), into);
+      return into;
+    }
     const recurse: Callable = ([inner = null]) =>
       new Fragment(deeper(() => visit(inner, depth + 1, new Output())).pieces);
     const [loop, moveTo] = createLoop(items, depth, node.recursive ? recurse : undefined);
@@ -76,7 +80,6 @@ export function runLoop(
       scope.own.set('loop', loop);
       run(node.body, scope, into);
     }
-    if (items.length === 0) run(node.otherwise, new Scope(frame.scope), into);
     return into;
   };
   visit(evaluate(node.items, frame), 0, output);

@@ -10,6 +10,9 @@ export interface MacroDefinition {
   name: string;
   parameters: { name: string; fallback: Expression | undefined }[];
   body: Statement[];
+  /** Whether the body takes arguments beyond its parameters. */
+  varargs: boolean;
+  kwargs: boolean;
 }
 
 /** `at` is an offset in the file. A filter's or test's first argument is its subject. */
