@@ -6,6 +6,7 @@ import { withDeadline } from './deadline.ts';
 import { DialogOpened, fault } from './faults.ts';
 import { parseProxy } from './network-rules.ts';
 import { observe } from './observe.ts';
+import { readTable } from './read-table.ts';
 import type { BrowserSettings } from './settings.ts';
 import { readSignIn, restoreSignIn } from './sign-in.ts';
 import { visit } from './visit.ts';
@@ -107,6 +108,7 @@ export async function openSurface(browser: Browser, settings: BrowserSettings, h
     screenshot: () => turn(screenshot),
     visit: (address, signal) => turn(() => visit(workspace, address, signal), signal),
     evaluate: (expression) => turn(() => evaluate(workspace, expression)),
+    table: (which, signal) => turn(() => readTable(workspace, which), signal),
     takeEvidence: () => evidence.take(),
     downloads: () => [...downloads.saved],
     close,

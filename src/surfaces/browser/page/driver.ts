@@ -7,6 +7,7 @@ import { latest, look, resolve } from './look.ts';
 import { inputBehind } from './roles.ts';
 import { axisOf, type Direction, scrollerAround, scrollStep, windowScrolls } from './scrolling.ts';
 import { begin, end, settle } from './settle.ts';
+import { readTable, weighTable } from './table.ts';
 import { searchVirtualLists } from './virtual-lists.ts';
 
 /** Makes a function of an element into one of its key. `null` means that the element is gone. */
@@ -70,6 +71,8 @@ export const driver = {
   endGuard,
   reveal,
   searchVirtualLists,
+  readTable,
+  weighTable,
   isInView: keyed((element) => pointOn(element, false) !== undefined),
   readField: keyed(readField),
   exactText: keyed(exactText),

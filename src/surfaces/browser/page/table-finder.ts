@@ -1,0 +1,71 @@
+import { closest, encloses, renderedText, shadowOf, squeeze, viewport } from './dom.ts';
+import { areaOf, intersect } from './geometry.ts';
+import { isTable, rowsOf } from './table-rows.ts';
+import { shownChildren } from './table-text.ts';
+
+interface Candidate {
+  holder: Element;
+  text: string;
+  weight: number;
+}
+
+const FURNITURE = 'nav, header, footer, aside, [role=navigation], [role=menu], [role=tablist]';
+
+const fold = (text: string | null): string => squeeze(text).toLowerCase();
+
+function allShown(): Element[] {
+  const found: Element[] = [];
+  const stack: Element[] = document.body ? [document.body] : [];
+  for (let element = stack.pop(); element; element = stack.pop()) {
+    found.push(element);
+    for (const child of shownChildren(element).reverse()) stack.push(child);
+  }
+  return found;
+}
+
+function candidateOf(holder: Element): Candidate[] {
+  const rows = rowsOf(holder);
+  const text = fold(rows.map((row) => renderedText(row) || shadowOf(row)?.textContent).join(' '));
+  if (!text) return [];
+  const inView = areaOf(intersect(holder.getBoundingClientRect(), viewport())) > 0;
+  const aside = closest(holder, (one) => one.matches(FURNITURE));
+  // Rows count for more than words, so that a few paragraphs do not outweigh a list.
+  const size = rows.length * Math.sqrt(text.length / rows.length);
+  return [{ holder, text, weight: size * (isTable(holder) ? 5 : 1) * (inView ? 1 : 0.2) * (aside ? 0.1 : 1) }];
+}
+
+/** What mostly consists of one other table or list, or holds a table without being one, only lays the page out. */
+const isLayout = (outer: Candidate, all: Candidate[]): boolean =>
+  all.some(
+    (inner) =>
+      inner !== outer &&
+      (inner.text.length > outer.text.length * 0.6 || (isTable(inner.holder) && !isTable(outer.holder))) &&
+      encloses(outer.holder, inner.holder),
+  );
+
+function named(text: string, all: Candidate[], elements: Element[]): Candidate[] {
+  const titled = ({ holder }: Candidate) =>
+    fold(`${holder.ariaLabel ?? ''} ${holder.querySelector('caption')?.textContent ?? ''}`).includes(text);
+  const after = (fits: (element: Element) => boolean): Candidate[] => {
+    const place = elements.findIndex(fits);
+    const following = new Set(place < 0 ? [] : elements.slice(place));
+    return all.filter(({ holder }) => following.has(holder)).slice(0, 1);
+  };
+  const ways = [
+    () => all.filter(titled),
+    () => after((one) => /^h[1-6]$/.test(one.localName) && fold(one.textContent) === text),
+    () => all.filter((one) => one.text.includes(text)),
+    () => after((one) => one.childElementCount === 0 && fold(one.textContent).includes(text)),
+  ];
+  return ways.reduce<Candidate[]>((found, way) => (found.length > 0 ? found : way()), []);
+}
+
+/** The weightiest table or list that holds `anchor` or lies in it, that `text` names, or of all. */
+export function findTable(anchor: Element | undefined, text: string | undefined): Candidate | undefined {
+  const elements = allShown();
+  const all = elements.flatMap(candidateOf);
+  let fitting = all;
+  if (anchor) fitting = all.filter(({ holder }) => encloses(holder, anchor) || encloses(anchor, holder));
+  else if (text) fitting = named(fold(text), all, elements);
+  return fitting.toSorted((a, b) => b.weight - a.weight).find((one) => !isLayout(one, all));
+}
