@@ -5,9 +5,9 @@ import { referenceTo } from '../core/find-control.ts';
 import type { ReplyForm } from '../core/model.ts';
 import { type Control, isControl, type Screen } from '../core/screen.ts';
 import type { BoundCall } from './bind-call.ts';
+import { dataForm, textForm } from './data-form.ts';
 import type { AgentOptions } from './run-context.ts';
 
-const MAX_STRING = 400;
 const MAX_THOUGHT = 500;
 const MAX_FORMS_AN_ACTION = 1000;
 
@@ -24,7 +24,7 @@ interface Choice {
 
 const fixed = (value: string | number | boolean): Choice => ({ form: [printLiteral(value)], value });
 
-/** The forms of a value of this type. Lists hold one item, and a type with no fixed shape has none. */
+/** The forms of a value of this type. A value that may be anything has none. */
 function choicesOfType(schema: z.core.$ZodType): Choice[] {
   if (schema instanceof z.ZodEnum) return schema.options.map(fixed);
   if (schema instanceof z.ZodBoolean) return [true, false].map(fixed);
@@ -33,20 +33,9 @@ function choicesOfType(schema: z.core.$ZodType): Choice[] {
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable || schema instanceof z.ZodDefault) {
     return choicesOfType(schema.unwrap());
   }
-  if (schema instanceof z.ZodArray)
-    return choicesOfType(schema.element).map(({ form }) => ({ form: ['[', ...form, ']'] }));
-  if (schema instanceof z.ZodObject) {
-    const fields = Object.entries<z.core.$ZodType>(schema.shape).map(([key, type], index) =>
-      choicesOfType(type).map(({ form }) => [`${index ? ', ' : ''}${printLiteral(key)}: `, ...form]),
-    );
-    const joined = fields.reduce<ReplyForm[]>(
-      (starts, ends) => starts.flatMap((start) => ends.map((end) => [...start, ...end])).slice(0, MAX_FORMS_AN_ACTION),
-      [['{']],
-    );
-    return joined.map((form) => ({ form: [...form, '}'] }));
-  }
-  if (!(schema instanceof z.ZodString)) return [];
-  return [{ form: ['"', { slot: 'string', minLength: 1, maxLength: MAX_STRING }, '"'] }];
+  if (schema instanceof z.ZodString) return [{ form: textForm() }];
+  if (schema instanceof z.ZodUnknown) return [];
+  return [{ form: dataForm(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }), false) }];
 }
 
 function choicesFor(
@@ -60,7 +49,7 @@ function choicesFor(
     const fitting = screen.nodes.filter(isControl).filter((control) => control !== target && meaning.fits(control));
     return fitting.map((control) => ({ form: [nameOf(control)], value: control.id, control }));
   }
-  if (meaning?.kind === 'data') return choicesOfType(z.fromJSONSchema(meaning.schema));
+  if (meaning?.kind === 'data') return [{ form: dataForm(meaning.schema, true) }];
   return meaning?.choices(screen, target)?.map(fixed) ?? choicesOfType(schema);
 }
 

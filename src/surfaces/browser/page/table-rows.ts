@@ -59,7 +59,8 @@ function readGrid(rows: Element[]): Table {
       while (line[left] !== undefined) left++;
       const text = textOf(cell);
       for (const covered of grid.slice(top, top + spanOf(cell, 'rowspan'))) {
-        for (let at = 0; at < spanOf(cell, 'colspan'); at++) covered[left + at] = at === 0 || headers.has(line) ? text : '';
+        for (let at = 0; at < spanOf(cell, 'colspan'); at++)
+          covered[left + at] = at === 0 || headers.has(line) ? text : '';
       }
     }
   }

@@ -43,7 +43,8 @@ export function piecesOf(root: Element, finely: boolean): Piece[] {
     for (const child of children) {
       if (child instanceof Text) add(child.data, element);
       else if (child instanceof Element && isShown(child)) {
-        const breaks = splits || child.localName === 'br' || !/^(inline|contents)/.test(getComputedStyle(child).display);
+        const breaks =
+          splits || child.localName === 'br' || !/^(inline|contents)/.test(getComputedStyle(child).display);
         if (breaks) open = undefined;
         visit(child);
         if (breaks) open = undefined;

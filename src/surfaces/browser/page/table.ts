@@ -30,7 +30,8 @@ function virtualScroller(holder: Element): Element | undefined {
   if (!scroller) return undefined;
   const filled = rows.reduce((sum, row) => sum + boxOf(row).height, 0);
   const wrapper = holder.parentElement?.childElementCount === 1 ? holder.parentElement : holder;
-  const room = scroller === pageScroller() ? Math.max(boxOf(holder).height, boxOf(wrapper).height) : scroller.scrollHeight;
+  const room =
+    scroller === pageScroller() ? Math.max(boxOf(holder).height, boxOf(wrapper).height) : scroller.scrollHeight;
   return room > filled * 1.3 ? scroller : undefined;
 }
 
