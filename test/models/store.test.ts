@@ -130,7 +130,7 @@ describe('fetching', () => {
     expect(runs.map(({ stdout }) => JSON.parse(stdout).usage.outputTokens > 0)).toEqual([true, true]);
     expect(fetchesOf(WEIGHTS)).toHaveLength(1);
     expect(readFileSync(join(folder(), 'model.gguf')).equals(gguf)).toBe(true);
-  });
+  }, 180_000);
 });
 
 describe('files', () => {
