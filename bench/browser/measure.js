@@ -40,6 +40,5 @@ export async function firstLook(tool, origin, page) {
   await tool.goto(`${origin}/${page.path}`);
   await sleep(1000);
   const { ms, value: text } = await timed(tool.observe);
-  if (!text.includes(page.expect)) throw new Error(`The screen of ${page.id} lacks "${page.expect}".`);
-  return { ms, text };
+  return { ms, text, isWhole: text.includes(page.expect) };
 }

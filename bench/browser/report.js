@@ -23,7 +23,10 @@ const tokens = (result) => Object.values(result.looks).map(([{ text }]) => count
 export function screenRows(results) {
   const ours = results.errand;
   const sizes = (result) => `${whole(median(tokens(result)))} / ${whole(Math.max(...tokens(result)))}`;
-  const fits = median(tokens(ours)) <= 700 && Math.max(...tokens(ours)) <= 1500;
+  const isWhole = Object.values(ours.looks)
+    .flat()
+    .every((look) => look.isWhole);
+  const fits = isWhole && median(tokens(ours)) <= 700 && Math.max(...tokens(ours)) <= 1500;
   const peers = ofPeers(results, medianTime);
   const [time, docs] = [medianTime(ours), pageTime(ours, 'docs')];
   const peerSizes = results['playwright-mcp'] ? `playwright-mcp ${sizes(results['playwright-mcp'])}` : '';

@@ -48,6 +48,7 @@ async function measureScreens(tool, result, name) {
   mkdirSync(join(CACHE, 'screens'), { recursive: true });
   for (const page of pages) {
     const look = await firstLook(tool, origin, page);
+    if (!look.isWhole) console.error(`${name}'s screen of ${page.id} lacks "${page.expect}".`);
     result.looks[page.id] = [...(result.looks[page.id] ?? []), look];
     writeFileSync(join(CACHE, 'screens', `${name}.${page.id}.txt`), look.text);
   }

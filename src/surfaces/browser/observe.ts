@@ -19,7 +19,7 @@ function header(workspace: Workspace, tab: Tab): Omit<Screen, 'nodes'> {
   return {
     kind: 'Page',
     title: clip(tab.title, MAX_LOCATION),
-    location: clip(tab.loading.url, 2000),
+    location: clip(tab.loading.url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1'), 2000),
     tab: { number: entries.findIndex((entry) => entry.tab === tab) + 1, count: entries.length },
   };
 }

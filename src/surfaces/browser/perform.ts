@@ -11,7 +11,7 @@ import type { Tab } from './tab.ts';
 import type { Workspace } from './workspace.ts';
 
 const POPUP_MS = 2000;
-const DOWNLOAD_START_MS = 3000;
+const DOWNLOAD_START_MS = 8000;
 
 /** Brings a tab that the action opened to the front, and waits for its page. */
 async function followPopup(
@@ -62,9 +62,14 @@ async function saveViewedPdf(
   await until(() => downloads.begun > begun, DOWNLOAD_START_MS, signal);
 }
 
-async function awaitDownloads(workspace: Workspace, begun: number, signal?: AbortSignal): Promise<Message[]> {
+async function awaitDownloads(
+  workspace: Workspace,
+  begun: number,
+  isAsked: boolean,
+  signal?: AbortSignal,
+): Promise<Message[]> {
   const { downloads, tabs, news } = workspace;
-  const expectsOne = tabs.current?.loading.wasAbandoned && !news.length;
+  const expectsOne = (isAsked || tabs.current?.loading.wasAbandoned) && !news.length;
   if (expectsOne) await until(() => downloads.begun > begun, DOWNLOAD_START_MS, signal);
   if (downloads.begun > begun) await until(() => !downloads.running.size, UNBOUNDED_MS + 2000, signal);
   return [...downloads.running.values()].map(({ name }) => effect('downloading', { name }));
@@ -103,7 +108,7 @@ export async function perform(
   const settled = await settleTab(tab, before, watched, signal);
   const inPopup = await followPopup(workspace, tab, knownTabs, signal);
   await saveViewedPdf(workspace, start.commits, tab, signal);
-  const unfinished = await awaitDownloads(workspace, start.begun, signal);
+  const unfinished = await awaitDownloads(workspace, start.begun, settled.downloads, signal);
 
   const current = await tabs.ensure();
   const navigated = current !== tab || loading.commits > start.commits;

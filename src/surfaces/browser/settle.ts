@@ -44,7 +44,7 @@ export async function settleTab(
   watched: PageDocument[],
   signal?: AbortSignal,
 ): Promise<Settled> {
-  const outcome: Settled = { isBusy: false, copied: false };
+  const outcome: Settled = { isBusy: false, copied: false, downloads: false };
   const settled = new Set<PageDocument>();
   const fresh = (): PageDocument[] =>
     [...tab.documents.values()].filter((one) => !before.has(one) && !settled.has(one));
@@ -61,6 +61,7 @@ export async function settleTab(
     for (const document of documents) settled.add(document);
     outcome.isBusy = results[0]?.isBusy ?? false;
     outcome.copied ||= results.some((result) => result?.copied);
+    outcome.downloads ||= results.some((result) => result?.downloads);
     const { loading } = tab;
     const hadParts = loading.parts.size > 0;
     await until(() => !loading.parts.size || loading.isNavigating || !tab.isLive, PARTS_MS, signal);

@@ -84,7 +84,13 @@ function isOneControl(element: Element, box: Box, hints: Hints, content: Item[])
   const length = content.reduce((sum, item) => sum + (item.kind === 'text' ? item.node.name.trim().length : 0), 0);
   const holdsControls = content.some((item) => item.kind !== 'text');
   const isLarge = areaOf(box) > innerWidth * innerHeight * 0.4;
-  if (hints.draggable) return !isLarge;
+  // A bar that moves its window is not worth a line.
+  if (hints.draggable)
+    return (
+      !isLarge &&
+      (length > 0 || !holdsControls) &&
+      !element.closest('dialog, [role=dialog]')?.firstElementChild?.isSameNode(element)
+    );
   if (holdsControls) {
     if (!length || isLarge || content.some((item) => item.isArea)) return false;
     return hints.pointer || (Boolean(hints.traits & TRAIT.click) && isRepeated(element) && heightOf(box) < 120);

@@ -9,8 +9,11 @@ import type { Walk } from './walk.ts';
 const isRelated = (a: Element, b: Element): boolean => encloses(a, b) || encloses(b, a);
 
 /** Whether something that is drawn lies over the element at this point. A clear pane hides nothing. */
-export function isHiddenAt(element: Element, point: Point): boolean {
+export function isHiddenAt(element: Element, point: Point, isText = false): boolean {
   const hit = elementAt(point);
+  if (hit && isText && hit !== element && element.contains(hit)) {
+    return getComputedStyle(hit).position === 'absolute' && paints(hit);
+  }
   if (!hit || isRelated(element, hit)) return false;
   const painter = closest(hit, (layer) => encloses(layer, element) || paints(layer));
   if (painter && !encloses(painter, element))
@@ -40,11 +43,11 @@ export function uncovered({ items, layers }: Walk): Item[] {
       return hidden.includes(false);
     }
     const centre = centreOf(box);
-    const isAtRisk = isModal || layers.some((layer) => holds(layer.box, centre) && !isRelated(layer.element, element));
+    const isAtRisk = isModal || layers.some((layer) => holds(layer.box, centre) && !encloses(layer.element, element));
     if (!isAtRisk) return true;
     // The box of text that wraps takes in corners where there is none of it.
     const points = pointsIn(box).slice(0, item.kind === 'text' ? 3 : 5);
-    return points.some((point) => holds(viewport(), point) && !isHiddenAt(element, point));
+    return points.some((point) => holds(viewport(), point) && !isHiddenAt(element, point, item.text !== undefined));
   });
 }
 

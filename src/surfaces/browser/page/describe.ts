@@ -56,7 +56,7 @@ function statesOf(element: Element, role: string): NodeState[] {
   if (selected ? selected !== 'false' : looksChosen && CHOSEN_CLASS.test(`${classOf(element)} ${tabClass(element)}`))
     states.push('selected');
   if (element.ariaPressed === 'true') states.push('pressed');
-  if (expanded) states.push(expanded === 'true' ? 'expanded' : 'collapsed');
+  if (expanded && role !== 'tab') states.push(expanded === 'true' ? 'expanded' : 'collapsed');
   if (isDisabled(element)) states.push('disabled');
   if (isReadOnly(element)) states.push('readonly');
   if (element.hasAttribute('required') || element.ariaRequired === 'true') states.push('required');

@@ -6,6 +6,14 @@ const ICON_STYLE =
   /^(solid|regular|light|brands|fw|lg|sm|xs|md|xl|spin|only|left-align|white|button|btn|wrapper|container)$/;
 const FILLER_WORD =
   /^(btn|button|icon|img|image|ui|js|el|ng|is|has|input|field|form|control|wrapper|container|default|primary|secondary|pull|left|right|flat|xs|sm|md|lg|col|o|txt|active|hide|state|corner|all|widget|label|picker|[a-z]{2}(?<!ok|up|no|go|to|cc|id))$/;
+/** The words in an id or a class that say what a control is for. Others mislead more often than they help. */
+const KNOWN_WORDS = new Set(
+  `add address align all amount attach back background bookmark calendar cancel cart city clear close collapse color
+   comment confirm copy date delete dismiss down download edit editor email expand favorite filter forward heart help
+   home info like login logout menu message minus more next password pause phone play plus prev previous print quantity
+   redo refresh remove reply save search send settings share sort spinner star subject submit toggle trash undo up
+   upload username verify zoom`.split(/\s+/),
+);
 const TOOLTIPS = ['title', 'data-original-title', 'data-bs-original-title', 'data-tooltip', 'data-title', 'alt'];
 
 /** `firstName`, `first_name` and `first-name` as words. Generated names, such as `x7f3a`, give none. */
@@ -60,7 +68,7 @@ export function tooltipOf(element: Element): string {
 
 function iconWords(element: Element): string {
   for (const [, name = ''] of classOf(element).matchAll(ICON_CLASS)) {
-    if (!ICON_STYLE.test(name)) return wordsOf(name, (word) => word !== 'o');
+    if (!ICON_STYLE.test(name)) return wordsOf(name, (word) => !/^(o|[nsew]{1,2}|\d)$/.test(word));
   }
   if (element.localName === 'use') return telling(element.getAttribute('href')?.replace(/.*#/, '') ?? '');
   if (element.localName.includes('icon')) return wordsOf(element.getAttribute('name') ?? element.getAttribute('icon'));
@@ -97,16 +105,19 @@ export function iconName(element: Element): string {
   );
 }
 
-/** The last resort: what the page's code calls the element. */
+/** The last resort: what the page's code calls the element, where that would mean something to a person. */
 export function codeName(element: Element): string {
-  const data = [...element.attributes].find(({ name }) => /^data-(action|value|name|label|colou?r|testid)$/.test(name));
+  const data = [...element.attributes].find(({ name }) => /^data-(action|value|name|label|colou?r)$/.test(name));
+  const known = (one: Element | null): string =>
+    one
+      ? wordsOf(`${one.id} ${classOf(one)} ${one.getAttribute('data-testid') ?? ''}`, (word) => KNOWN_WORDS.has(word))
+      : '';
+  const parent = element.parentElement;
   return (
-    telling(element.getAttribute('name')) ||
+    wordsOf(element.getAttribute('name'), (word) => /[aeiou]/.test(word) && !FILLER_WORD.test(word)) ||
     wordsOf(data?.value) ||
-    telling(element.id) ||
-    telling(classOf(element)) ||
-    ((element.parentElement?.childElementCount ?? 9) <= 2 &&
-      telling(element.parentElement?.getAttribute('class') ?? null)) ||
+    known(element) ||
+    known(parent && parent.childElementCount <= 2 ? parent : null) ||
     fileWords(element.getAttribute('href')) ||
     (element instanceof SVGElement ? squeeze(`${element.getAttribute('fill') ?? ''} ${element.localName}`) : '')
   );

@@ -21,14 +21,25 @@ function textBeside(items: Item[], index: number, step: 1 | -1): Item[] {
 
 function labelFrom(run: Item[]): string {
   const text = squeeze(joinText(run));
-  const isLabel = hasWords(text) && (text.length <= MAX_LABEL ? !/\s\S+\s.*[.!]$/.test(text) : /[:?]$/.test(text));
+  const isLabel =
+    hasWords(text) &&
+    !text.endsWith('=') &&
+    (text.length <= MAX_LABEL ? !/\s\S+\s.*[.!]$/.test(text) : /[:?]$/.test(text));
   return isLabel && text.length <= MAX_NAME ? text : '';
 }
+
+/** A label is never borrowed from another row or list item. */
+const sharesItem = (label: Item, control: Item): boolean =>
+  label.element.closest('tr, li, [role=row]')?.contains(control.element) ?? true;
 
 /** The text that a person would take for the control's label. */
 function nearbyLabel(items: Item[], index: number, control: Item, taken: Set<Item>): Item[] | undefined {
   const fits = (run: Item[], isPlaced: (label: Item) => boolean): Item[] | undefined =>
-    labelFrom(run) && run.some(isPlaced) && !run.some((item) => taken.has(item)) ? run : undefined;
+    labelFrom(run) &&
+    run.some((label) => isPlaced(label) && sharesItem(label, control)) &&
+    !run.some((item) => taken.has(item))
+      ? run
+      : undefined;
   const isBeside = (label: Item): boolean => onOneLine(label.box, control.box);
   const isAbove = ({ box }: Item): boolean =>
     Math.abs(control.box.top - box.bottom) < heightOf(box) * 2 && box.left < control.box.right;
@@ -52,21 +63,32 @@ function rowName({ element }: Item): string {
   return shorten(squeeze(`${row ?? ''} ${header ? textPieces(header, 1).join('') : ''}`), MAX_LABEL);
 }
 
+/** The handle that folds a branch of a tree is named for the branch, and tells whether that is open. */
+function nameExpander(control: Item): string {
+  const branch = control.element.parentElement?.querySelector(':scope:is(li) > :is(ul, ol)');
+  if (!branch) return '';
+  const states = control.node.states?.filter((state) => state !== 'expanded' && state !== 'collapsed') ?? [];
+  control.node.states = [...states, branch.checkVisibility() ? 'expanded' : 'collapsed'];
+  return `toggle ${rowName(control)}`;
+}
+
 function nameByPlace(items: Item[], index: number, control: Item, taken: Set<Item>): string {
   const { element, node } = control;
   const isField = FIELD_ROLE.test(node.role) || CHECKABLE_ROLE.test(node.role) || element.localName === 'input';
   if (control.isArea) {
     const first = items[index + 1];
     if (first?.node.role === 'heading') return first.node.name.trim();
-  } else if (!isField) return codeName(element) || rowName(control);
+  } else if (!isField) return nameExpander(control) || codeName(element) || rowName(control);
   const label = nearbyLabel(items, index, control, taken);
   if (label) {
-    for (const item of label) if (item.node.role !== 'heading' && !control.isArea && !item.row) taken.add(item);
+    // In a table of data, a cell that names a control must also stay in its column.
+    const isData = (control.row?.childElementCount ?? 0) > 2;
+    for (const item of label) if (item.node.role !== 'heading' && !control.isArea && !isData) taken.add(item);
     return labelFrom(label).replace(/\s*:$/, '');
   }
   const hint =
     element.getAttribute('placeholder') ?? element.getAttribute('data-placeholder') ?? element.ariaPlaceholder;
-  if (control.isArea) return codeName(element);
+  if (control.isArea) return '';
   return (
     squeeze(hint) ||
     tooltipOf(element) ||
@@ -94,7 +116,8 @@ export function nameControls(items: Item[]): Item[] {
   items.forEach((item, index) => {
     if (item.kind !== 'control') return;
     item.node.name ||= shorten(nameByPlace(items, index, item, taken), MAX_NAME);
-    if (item.element instanceof HTMLInputElement) item.node.name ||= item.element.type.replace(/^text$/, '');
+    if (item.element instanceof HTMLInputElement)
+      item.node.name ||= item.element.type.replace(/^(text|checkbox|radio|range)$/, '');
   });
   return items.filter((item) => !taken.has(item));
 }

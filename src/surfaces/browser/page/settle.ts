@@ -19,16 +19,24 @@ export interface Settled {
   /** A request or the document itself was still loading at the deadline. */
   isBusy: boolean;
   copied: boolean;
+  /** A link asked for a download, which the browser reports only once its server has answered. */
+  downloads: boolean;
 }
 
 /** Undefined while the action is the loading of this document. */
 let begunAt: number | undefined;
 let lastScroll = 0;
+let downloads = false;
+
+(window as { navigation?: EventTarget }).navigation?.addEventListener('navigate', (event) => {
+  downloads ||= typeof (event as { downloadRequest?: unknown }).downloadRequest === 'string';
+});
 
 addEventListener('scroll', () => (lastScroll = performance.now()), { capture: true, passive: true });
 
 export function begin(): void {
   begunAt = performance.now();
+  downloads = false;
   endGuard();
   ask('begin');
 }
@@ -81,7 +89,7 @@ export async function settle(limitMs: number): Promise<Settled> {
     await nextFrame();
   } while (isWorking() && hasTime());
   const copied = Boolean(ask('work') & WORK.copied);
-  return { isBusy, copied };
+  return { isBusy, copied, downloads };
 }
 
 export function end(): void {

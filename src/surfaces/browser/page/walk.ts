@@ -4,7 +4,7 @@ import { ask } from './ask.ts';
 import { Contrast } from './colours.ts';
 import { areaItem, clickableItems, type Hints, widgetItems } from './controls.ts';
 import { childrenOf, classOf, closedRoots, shadowOf, squeeze } from './dom.ts';
-import { areaOf, type Box, centreOf, heightOf, intersect, isVisibleSize, widthOf } from './geometry.ts';
+import { areaOf, type Box, centreOf, heightOf, intersect, isVisibleSize } from './geometry.ts';
 import type { Item } from './item.ts';
 import { explicitRole, inputBehind, isDraggable, isEditor, labelInPlaceOf, widgetRole } from './roles.ts';
 import { clipInside, clipOf, inReadingOrder, type Scope, visibleText } from './scope.ts';
@@ -116,7 +116,7 @@ export class Walk {
     }
     if (!place || this.items.length > start) return;
     const name = squeeze(describePicture(element, tag, explicit));
-    if (name || (isCell && scope.row && widthOf(place.box) > 20)) {
+    if (name || (isCell && scope.row)) {
       this.items.push({ ...place, kind: 'text', isPicture: true, node: { role: 'text', name } });
     }
   }
