@@ -1,5 +1,5 @@
 import { inert, type Message, message } from '../core/message.ts';
-import { quote } from '../core/print-screen.ts';
+import { labelOf, quote } from '../core/print-screen.ts';
 import { shorten } from '../core/text.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import type { CallResult } from './operator.ts';
@@ -50,7 +50,7 @@ function partsOf({ bound }: CallResult): Pick<CallView, 'name' | 'target' | 'tex
   const texts = Object.values(bound?.args ?? {}).filter((value) => typeof value === 'string');
   return {
     name: bound?.action.name ?? '',
-    target: control ? `${control.role} ${quote(control.name)}` : '',
+    target: control ? labelOf(control) : '',
     texts: texts.map((text) => quote(shorten(text, MAX_CALL_CHARACTERS))),
   };
 }

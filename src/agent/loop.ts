@@ -6,7 +6,7 @@ import { printScreen } from '../core/print-screen.ts';
 import { askModel } from './ask-model.ts';
 import { CALLS, type Dialect } from './dialect.ts';
 import type { History, Step } from './history.ts';
-import { replyForms } from './reply-forms.ts';
+import { sensibleReplies } from './reply-forms.ts';
 import type { RunContext } from './run-context.ts';
 import { StepPrompt } from './step-prompt.ts';
 import { userText } from './step-request.ts';
@@ -27,15 +27,8 @@ export async function loop(run: RunContext, history: History, dialect = CALLS): 
     deliverInbox(run, history);
 
     const { chat, shown } = await prompt.build(screen);
-    const forms =
-      model.constrained &&
-      replyForms(operator.actions, shown, run.options.thought, (call) => run.progress.isFutile(call, screen));
-    const reply = await askModel(
-      run,
-      'agent',
-      chat,
-      forms ? { kind: 'forms', forms: dialect.forms(forms, run) } : undefined,
-    );
+    const forms = model.constrained && dialect.forms(sensibleReplies(run, history, screen, shown), run);
+    const reply = await askModel(run, 'agent', chat, forms ? { kind: 'forms', forms } : undefined);
 
     const step = await carryOut(run, reply, dialect);
     const verdict = await review(run, step.results.at(-1)?.ending);

@@ -6,7 +6,9 @@ import type { ReplyForm } from '../core/model.ts';
 import { type Control, isControl, type Screen } from '../core/screen.ts';
 import type { BoundCall } from './bind-call.ts';
 import { dataForm, textForm } from './data-form.ts';
-import type { AgentOptions } from './run-context.ts';
+import type { History } from './history.ts';
+import { wouldRedo } from './loose-ends.ts';
+import type { RunContext } from './run-context.ts';
 
 const MAX_THOUGHT = 500;
 const MAX_FORMS_AN_ACTION = 1000;
@@ -72,14 +74,10 @@ function draftsOf(action: Action, screen: Screen, nameOf: (control: Control) => 
 
 /**
  * Every reply that makes sense on this screen, for a model that can be held to a grammar. Controls go by role and
- * name, not by id: a small model picks words far better than it picks numbers.
+ * name, not by id: a small model picks words far better than it picks numbers. Only controls in `shown`, the
+ * part of the screen that the prompt holds, are offered.
  */
-export function replyForms(
-  actions: readonly Action[],
-  screen: Screen,
-  thought: AgentOptions['thought'],
-  isPointless: (call: BoundCall) => boolean,
-): ReplyForm[] {
+export function sensibleReplies(run: RunContext, history: History, screen: Screen, shown: Screen): ReplyForm[] {
   const names = new Map<Control, string>();
   const nameOf = (control: Control): string => {
     const name = names.get(control) ?? printLiteral(referenceTo(screen, control));
@@ -87,10 +85,11 @@ export function replyForms(
     return name;
   };
   const thinking: ReplyForm = ['<thought>', { slot: 'prose', minLength: 1, maxLength: MAX_THOUGHT }, '</thought>'];
-  const openings = { none: [[]], required: [thinking], optional: [[], thinking] }[thought];
-  const drafts = actions
+  const openings = { none: [[]], required: [thinking], optional: [[], thinking] }[run.options.thought];
+  const redoes = wouldRedo(screen, history.steps);
+  const drafts = run.operator.actions
     .filter((action) => action.offered?.(screen) ?? true)
-    .flatMap((action) => draftsOf(action, screen, nameOf))
-    .filter((draft) => !isPointless(draft));
+    .flatMap((action) => draftsOf(action, shown, nameOf))
+    .filter((draft) => !run.progress.isFutile(draft, screen) && !redoes(draft));
   return openings.flatMap((opening) => drafts.map(({ form }) => [...opening, '<action>', ...form, ')</action>']));
 }

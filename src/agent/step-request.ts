@@ -3,6 +3,7 @@ import { inert, type Message, mapText, message } from '../core/message.ts';
 import { printScreen } from '../core/print-screen.ts';
 import type { Screen } from '../core/screen.ts';
 import type { History } from './history.ts';
+import { looseEnds } from './loose-ends.ts';
 import type { AgentOptions } from './run-context.ts';
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
@@ -26,7 +27,7 @@ export interface StepFacts extends Shrinkable {
   rules: string | undefined;
   briefing: Message[];
   context: Message[];
-  history: Pick<History, 'views' | 'summary' | 'folded' | 'steering'>;
+  history: Pick<History, 'steps' | 'views' | 'summary' | 'folded' | 'steering'>;
   now: Date;
   stepsLeft: number;
 }
@@ -68,6 +69,7 @@ export function stepRequest(facts: StepFacts): Message {
     context: facts.context,
     readout: facts.readout,
     screen: printScreen(screen),
+    loose_ends: looseEnds(facts.task, screen, history.steps),
     cut: facts.cut,
     now: printClock(now),
     steps_left: facts.stepsLeft,

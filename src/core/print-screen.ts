@@ -58,3 +58,6 @@ function printBody({ front, nodes, above, below, cut }: Screen): string {
 }
 
 export const printScreen = (screen: Screen): string => `${printHeader(screen)}\n${printBody(screen)}`.trimEnd();
+
+/** A control by role and name alone. */
+export const labelOf = ({ role, name }: ScreenNode): string => `${role} ${quote(name)}`;

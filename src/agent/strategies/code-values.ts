@@ -20,17 +20,15 @@ export function screenData(screen: Screen): object {
   const lines = screenLines(screen.nodes);
   const controls = lines.flatMap((line) => {
     const row = shorten(cellsOf(line).join(' | '), MAX_ROW);
-    return line
-      .filter(isControl)
-      .map(({ id, role, name, value = '', states = [], options = [] }) => ({
-        id,
-        role,
-        name,
-        value,
-        states,
-        options,
-        row,
-      }));
+    return line.filter(isControl).map(({ id, role, name, value = '', states = [], options = [] }) => ({
+      id,
+      role,
+      name,
+      value,
+      states,
+      options,
+      row,
+    }));
   });
   const { title, location, above = 0, below = 0 } = screen;
   return { title, location, text: printScreen(screen), rows: lines.map(cellsOf), controls, above, below };
