@@ -1,0 +1,78 @@
+import { join, resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import type { Places } from '../../config/places.ts';
+import { CURRENT, parseVariant, type Variant } from '../../config/variant.ts';
+import { writeAtomically } from '../../core/files.ts';
+import { evaluate } from '../../eval/evaluate.ts';
+import { htmlReport } from '../../eval/report/html-report.ts';
+import { junit } from '../../eval/report/junit.ts';
+import { type Evaluation, percent } from '../../eval/summarise.ts';
+import { share } from '../arguments.ts';
+import { type Context, withContext } from '../context.ts';
+import { EXIT } from '../exit.ts';
+import { printJson } from '../output.ts';
+import { addSuiteFlags, openBench, printEvaluation, showTrial } from '../suite-command.ts';
+import type { Terminal } from '../terminal.ts';
+
+/** A lone variant is set against things as they are. One that is named twice is set against itself. */
+function variantsOf(written: string[], places: Places): Variant[] {
+  const variants = written.map((name, index) => {
+    const copy = written.slice(0, index + 1).filter((other) => other === name).length;
+    return { ...parseVariant(name, places), name: copy > 1 ? `${name} (${copy})` : name };
+  });
+  if (variants.length > 1) return variants;
+  return [{ name: written[0] === CURRENT ? 'unchanged' : CURRENT, settings: {} }, ...variants];
+}
+
+function exitCodeFor({ variants, results }: Evaluation, minSuccess: number, terminal: Terminal): number {
+  if (results.every(({ error }) => error === 'setup')) return EXIT.badInput;
+  const short = variants.filter(({ success }) => success < minSuccess);
+  for (const { name, success } of short) {
+    const whose = variants.length > 1 ? ` of ${name}` : '';
+    terminal.line(`errand: the success${whose}, ${percent(success)}, is under ${percent(minSuccess)}.`, 'red');
+  }
+  return short.length > 0 || variants.some(({ passed, failed }) => passed + failed === 0) ? EXIT.failed : EXIT.done;
+}
+
+async function run(file: string, command: Command, context: Context): Promise<void> {
+  const { terminal, signal } = context;
+  const { places } = context.resources.around;
+  const flags = command.opts();
+  const bench = await openBench(file, command, context);
+  const variants = variantsOf(flags.compare ?? [], places);
+  const { evaluation, contenders, folder } = await evaluate(bench, variants, {
+    reuse: flags.rerunFailed ? 'failed' : flags.restart ? 'nothing' : 'resume',
+    significance: flags.significance,
+    onTrial: (trial) => showTrial(terminal, trial, bench, variants.length > 1),
+  }).catch((error) => {
+    if (signal.aborted) terminal.line('Interrupted. The same command goes on from here.');
+    throw error;
+  });
+
+  // The evaluation's own folder comes first, so that a bad path in a flag loses nothing.
+  const report = resolve(flags.report ?? join(folder, 'report.html'));
+  const result = { ...evaluation, report };
+  const json = `${JSON.stringify(result, null, 2)}\n`;
+  const html = htmlReport(evaluation, contenders, places.home);
+  writeAtomically(join(folder, 'results.json'), json, 0o600);
+  writeAtomically(join(folder, 'report.html'), html, 0o600);
+  if (flags.json) printJson(result);
+  else printEvaluation(evaluation);
+  if (flags.report) writeAtomically(report, html);
+  if (flags.results) writeAtomically(flags.results, json);
+  if (flags.junit) writeAtomically(flags.junit, junit(evaluation));
+  terminal.notice(`Report: ${report}`);
+  process.exitCode = exitCodeFor(evaluation, flags.minSuccess ?? 0, terminal);
+}
+
+export function define(command: Command): void {
+  command
+    .option('--compare <VARIANT...>', 'prompt folders, profiles, models, strategies or SETTING=VALUE to compare')
+    .option('--min-success <SHARE>', 'exit with 1 if success is under this, such as 0.9', share)
+    .option('--rerun-failed', "keep the last evaluation's passes, and run the rest again")
+    .addOption(new Option('--restart', 'do not go on from an interrupted evaluation').conflicts('rerunFailed'))
+    .option('--report <FILE>', 'write the HTML report here')
+    .option('--results <FILE>', 'write the JSON here')
+    .option('--junit <FILE>', 'write JUnit XML here');
+  addSuiteFlags(command).action((file: string) => withContext(command, (context) => run(file, command, context)));
+}

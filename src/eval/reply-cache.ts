@@ -1,0 +1,78 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Settings } from '../config/settings.ts';
+import { writeAtomically } from '../core/files.ts';
+import { addUsage, type Model, type ModelReply, NO_USAGE } from '../core/model.ts';
+import { isEmbedded } from '../models/model-spec.ts';
+import { modelSettings } from '../models/settings.ts';
+import { digest } from './digest.ts';
+
+const VERSION = 1;
+
+/** Every other model setting is part of the key, a new one too. */
+const NO_BEARING_ON_REPLIES = ['model', 'apiKey', 'threads', 'modelTimeout'];
+
+interface Entry {
+  version: number;
+  reply: ModelReply;
+  ms: number;
+}
+
+function identityOf(model: Model, role: string, settings: Settings): unknown {
+  const spec = settings.modelFor[role] ?? settings.model;
+  const own = Object.entries(settings).filter(([key]) => key in modelSettings && !NO_BEARING_ON_REPLIES.includes(key));
+  const weights = isEmbedded(spec) ? statSync(spec.slice('local:'.length), { throwIfNoEntry: false }) : undefined;
+  const host = spec.startsWith('ollama:') ? process.env.OLLAMA_HOST : undefined;
+  return [spec, model.name, own, weights?.size, weights?.mtimeMs, host];
+}
+
+function readEntry(path: string): Entry | undefined {
+  try {
+    const entry: Entry = JSON.parse(readFileSync(path, 'utf8'));
+    return entry.version === VERSION && typeof entry.reply.text === 'string' ? entry : undefined;
+  } catch {
+    // Absent or damaged: the model is asked.
+    return undefined;
+  }
+}
+
+/** Stands between one trial and its models, and keeps the account of what they really cost. */
+export class ReplyCache {
+  spent = NO_USAGE;
+  hits = 0;
+  /** How long the cached replies first took. */
+  savedMs = 0;
+  private readonly folder: string | undefined;
+  private readonly repeat: number;
+
+  /** With no folder, nothing is read or kept. */
+  constructor(folder: string | undefined, repeat: number) {
+    this.folder = folder;
+    this.repeat = repeat;
+  }
+
+  wrap(model: Model, role: string, settings: Settings): Model {
+    return {
+      name: model.name,
+      contextWindow: model.contextWindow,
+      constrained: model.constrained,
+      countTokens: model.countTokens?.bind(model),
+      generate: async (request) => {
+        const { signal: _signal, ...asked } = request;
+        const key = digest([identityOf(model, role, settings), asked, this.repeat]);
+        const path = this.folder && join(this.folder, key.slice(0, 2), `${key}.json`);
+        const entry = path ? readEntry(path) : undefined;
+        if (entry) {
+          this.hits++;
+          this.savedMs += entry.ms;
+          return entry.reply;
+        }
+        const began = performance.now();
+        const reply = await model.generate(request);
+        this.spent = addUsage(this.spent, reply.usage);
+        if (path) writeAtomically(path, JSON.stringify({ version: VERSION, reply, ms: performance.now() - began }), 0o600);
+        return reply;
+      },
+    };
+  }
+}

@@ -1,0 +1,168 @@
+import { join } from 'node:path';
+import { RunOver } from '../agent/run-over.ts';
+import { abortable } from '../core/abortable.ts';
+import { ErrandError, errorText } from '../core/errors.ts';
+import type { RunResult } from '../core/events.ts';
+import { writeAtomically } from '../core/files.ts';
+import { NO_USAGE } from '../core/model.ts';
+import { errandOn } from '../errand.ts';
+import type { FeatureDefinition } from '../features/feature-host.ts';
+import { runFolder } from '../runs/journal.ts';
+import { addOutcome } from '../runs/outcomes.ts';
+import { openPrompts } from '../wiring/open-prompts.ts';
+import type { RunOptions } from '../wiring/options.ts';
+import { rolesOutsideRuns } from '../wiring/roles-outside-runs.ts';
+import type { Workspace } from '../wiring/workspace.ts';
+import { type Bench, type Contender, optionsFor } from './contender.ts';
+import { judge } from './judge.ts';
+import { readSteps } from './read-steps.ts';
+import { ReplyCache } from './reply-cache.ts';
+import { runChecks } from './run-checks.ts';
+import type { Task } from './suite/load-suite.ts';
+import type { TaskContext, Variables } from './suite/schema.ts';
+import { betweenStages } from './suite/stages.ts';
+import { fill } from './suite/variables.ts';
+import type { Trial } from './trial.ts';
+import { within } from './within.ts';
+
+const MAX_EVIDENCE = 20;
+const SCREENSHOT_MS = 10_000;
+const ERRORS = { model: 'outage', input: 'setup', setup: 'setup', surface: 'crash', internal: 'crash' } as const;
+
+export interface Job {
+  task: Task;
+  contender: Contender;
+  repeat: number;
+}
+
+/** `--url` stands in for the suite's address, against which a task's own is resolved. */
+function startAddress({ suite, flags }: Bench, { task, contender }: Job, vars: Variables): string | undefined {
+  const base = flags.url ?? (suite.url ? fill(suite.url, vars) : contender.setup.settings.url);
+  const own = task.url && fill(task.url, vars);
+  return own && base && URL.canParse(own, base) ? new URL(own, base).href : (own ?? base);
+}
+
+/** One trial under way. `trial` is filled in as things are learnt, so a crash keeps what came before it. */
+class Attempt {
+  readonly trial: Trial;
+  readonly cache: ReplyCache;
+  private readonly bench: Bench;
+  private readonly job: Job;
+  private readonly vars: Variables;
+
+  constructor(bench: Bench, job: Job, vars: Variables) {
+    const { task, contender, repeat } = job;
+    this.bench = bench;
+    this.job = job;
+    this.vars = vars;
+    this.cache = new ReplyCache(bench.cache, repeat);
+    const nothing = { checks: [], steps: 0, usage: NO_USAGE, seconds: 0, spent: NO_USAGE, cachedReplies: 0 };
+    this.trial = { task: task.name, variant: contender.name, repeat, outcome: 'error', ...nothing };
+  }
+
+  async play(): Promise<void> {
+    const { bench, job, trial } = this;
+    const options = { ...optionsFor(bench, job.contender, job.task), url: startAddress(bench, job, this.vars) };
+    const workspace = await errandOn(bench.resources, options).open();
+    try {
+      const result = await this.run(workspace);
+      bench.signal.throwIfAborted();
+      if (result.error) Object.assign(trial, { error: ERRORS[result.error], reason: result.answer });
+      else await this.score(workspace, result);
+    } finally {
+      if (trial.outcome !== 'passed' && !bench.signal.aborted) await this.photograph(workspace);
+      await workspace.close();
+    }
+  }
+
+  private call<Result>(what: string, workspace: Workspace, hook: (context: TaskContext) => Result) {
+    const { bench, job, vars } = this;
+    return within(bench.suite.timeout, what, bench.signal, (signal) =>
+      hook({ workspace, vars, repeat: job.repeat, signal }),
+    );
+  }
+
+  private hooks(features?: FeatureDefinition[]): RunOptions['hooks'] {
+    return { features, wrapModel: (model, role, settings) => this.cache.wrap(model, role, settings) };
+  }
+
+  private async run(workspace: Workspace): Promise<RunResult> {
+    const { task } = this.job;
+    const prepared = task.prepare && (await this.call('prepare()', workspace, task.prepare));
+    const text = typeof prepared === 'string' ? prepared : fill(task.task ?? '', this.vars);
+    const began = performance.now();
+    const result = await workspace.run(text, {
+      hooks: this.hooks([this.watcher(workspace)]),
+      onEvent: (event) => event.type === 'recorded' && this.keepEvidence(event),
+    });
+    const { run, status, answer, steps, usage } = result;
+    const seconds = (performance.now() - began + this.cache.savedMs) / 1000;
+    Object.assign(this.trial, { run, status, answer, steps, usage, seconds });
+    return result;
+  }
+
+  private watcher(workspace: Workspace): FeatureDefinition {
+    const { over } = this.job.task;
+    return {
+      create: ({ surface, run }) => ({
+        stepped: async () => {
+          if (over && (await this.call('over()', workspace, over))) throw new RunOver({ status: 'done', answer: '' });
+        },
+        finish: () => this.keepEvidence(run?.context().operator.redact(surface.takeEvidence?.())),
+      }),
+    };
+  }
+
+  private keepEvidence({ consoleErrors = [], failedRequests = [] }: Partial<Trial> = {}): void {
+    const { trial } = this;
+    trial.consoleErrors = [...(trial.consoleErrors ?? []), ...consoleErrors].slice(-MAX_EVIDENCE);
+    trial.failedRequests = [...(trial.failedRequests ?? []), ...failedRequests].slice(-MAX_EVIDENCE);
+  }
+
+  private async score(workspace: Workspace, result: RunResult): Promise<void> {
+    const { bench, job, trial } = this;
+    const { screen, text } = await workspace.observe(bench.signal);
+    trial.checks = await this.call('A check', workspace, (context) =>
+      runChecks(job.task, screen, { ...context, result }),
+    );
+    const criterion = job.task.expect?.judge;
+    if (criterion && trial.checks.every(({ passed }) => passed)) {
+      // No variant applies, so that all face the same judge.
+      const setup = bench.resources.configure({ ...optionsFor(bench), hooks: this.hooks() });
+      const role = rolesOutsideRuns(bench.resources, setup, await openPrompts(bench.resources, setup));
+      const record = readSteps(bench.resources.around.places.home, result.run);
+      trial.checks.push(await judge(role, fill(criterion, this.vars), record, { answer: result.answer, screen: text }));
+    }
+    const failed = trial.checks.filter(({ passed }) => !passed);
+    trial.outcome = failed.length > 0 ? 'failed' : 'passed';
+    if (failed.length > 0) trial.reason = failed.map(({ detail }) => detail).join('; ');
+  }
+
+  private async photograph(workspace: Workspace): Promise<void> {
+    const { run } = this.trial;
+    if (!run) return;
+    const picture = await abortable(workspace.screenshot(), AbortSignal.timeout(SCREENSHOT_MS)).catch(() => undefined);
+    if (!picture) return;
+    this.trial.screenshot = join(runFolder(this.bench.resources.around.places.home, run), 'final.png');
+    writeAtomically(this.trial.screenshot, picture, 0o600);
+  }
+}
+
+/** Runs a task in a fresh context and checks it. Every fault is a result; only an interrupt rejects. */
+export async function runTrial(bench: Bench, job: Job, suiteVars: Variables): Promise<Trial> {
+  const { suite, signal, resources } = bench;
+  const vars = { ...suiteVars, repeat: String(job.repeat) };
+  const attempt = new Attempt(bench, job, vars);
+  const { trial, cache } = attempt;
+  try {
+    await betweenStages(suite, job.task, { vars, signal, reporter: resources.around.reporter }, () => attempt.play());
+  } catch (error) {
+    signal.throwIfAborted();
+    const kind = ERRORS[error instanceof ErrandError ? error.kind : 'internal'];
+    if (trial.outcome === 'error') Object.assign(trial, { error: kind, reason: errorText(error) });
+  }
+  Object.assign(trial, { spent: cache.spent, cachedReplies: cache.hits });
+  const evaluation = { passed: trial.outcome === 'passed', cost: trial.spent.cost };
+  if (trial.run) addOutcome(resources.around.places.home, trial.run, { evaluation });
+  return trial;
+}
