@@ -18,8 +18,7 @@ interface Entry {
   ms: number;
 }
 
-function identityOf(model: Model, role: string, settings: Settings): unknown {
-  const spec = settings.modelFor[role] ?? settings.model;
+function identityOf(model: Model, spec: string, settings: Settings): unknown {
   const own = Object.entries(settings).filter(([key]) => key in modelSettings && !NO_BEARING_ON_REPLIES.includes(key));
   const weights = isEmbedded(spec) ? statSync(spec.slice('local:'.length), { throwIfNoEntry: false }) : undefined;
   const host = spec.startsWith('ollama:') ? process.env.OLLAMA_HOST : undefined;
@@ -51,7 +50,7 @@ export class ReplyCache {
     this.repeat = repeat;
   }
 
-  wrap(model: Model, role: string, settings: Settings): Model {
+  wrap(model: Model, spec: string, settings: Settings): Model {
     return {
       name: model.name,
       contextWindow: model.contextWindow,
@@ -59,7 +58,7 @@ export class ReplyCache {
       countTokens: model.countTokens?.bind(model),
       generate: async (request) => {
         const { signal: _signal, ...asked } = request;
-        const key = digest([identityOf(model, role, settings), asked, this.repeat]);
+        const key = digest([identityOf(model, spec, settings), asked, this.repeat]);
         const path = this.folder && join(this.folder, key.slice(0, 2), `${key}.json`);
         const entry = path ? readEntry(path) : undefined;
         if (entry) {

@@ -83,7 +83,7 @@ class Attempt {
   }
 
   private hooks(features?: FeatureDefinition[]): RunOptions['hooks'] {
-    return { features, wrapModel: (model, role, settings) => this.cache.wrap(model, role, settings) };
+    return { features, wrapModel: (...args) => this.cache.wrap(...args) };
   }
 
   private async run(workspace: Workspace): Promise<RunResult> {

@@ -1,3 +1,4 @@
+import { percent, range } from '../core/figures.ts';
 import { groupBy } from '../core/group-by.ts';
 import { addUsage, NO_USAGE, type Usage } from '../core/model.ts';
 import { plural } from '../core/text.ts';
@@ -42,8 +43,6 @@ export interface Evaluation extends Verdict {
   results: Trial[];
 }
 
-export const percent = (share: number): string => `${Number((share * 100).toFixed(1))}%`;
-
 const totalOf = (usages: Usage[]): Usage => usages.reduce(addUsage, NO_USAGE);
 
 function summariseVariant({ name, setup, prompts }: Contender, all: readonly Trial[]): VariantSummary {
@@ -77,8 +76,7 @@ function verdictOn(variants: VariantSummary[], trials: readonly Trial[], level: 
   const none = (verdict: string) => ({ winner: null, verdict, needed: null, comparisons: [] });
   const [only] = variants;
   if (only && variants.length === 1) {
-    const range = only.interval.map(percent).join(' to ');
-    return none(`${only.passed} of ${plural(trials.length, 'run')} passed: ${percent(only.success)} (${range}).`);
+    return none(`${only.passed} of ${plural(trials.length, 'run')} passed: ${percent(only.success)} (${range(only.interval)}).`);
   }
   if (trials.some(({ retried }) => retried)) return none('No verdict: failures had a second try. Run it all again.');
   const broken = variants.find(({ passed, failed }) => passed + failed === 0);

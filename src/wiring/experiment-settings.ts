@@ -1,10 +1,16 @@
 import type { SettingValues } from '../config/setting-source.ts';
 import type { Settings } from '../config/settings.ts';
 import { variantOver } from '../config/variant.ts';
+import { ErrandError } from '../core/errors.ts';
 import { assign, readExperiment } from '../runs/experiments.ts';
 
 /** What a live experiment changes for this subject, if there is one. */
-export function experimentSettings({ experiment, subject, prompts }: Settings, home: string): SettingValues | undefined {
-  const definition = experiment ? readExperiment(home, experiment) : undefined;
-  return definition && subject ? variantOver(assign(definition, subject), prompts) : undefined;
+export function experimentSettings(settings: Settings, home: string, ownModel: boolean): SettingValues | undefined {
+  const { experiment: name, subject, prompts } = settings;
+  if (!name) return undefined;
+  const experiment = readExperiment(home, name);
+  if (ownModel && experiment.variants.some((variant) => 'model' in variant.settings)) {
+    throw new ErrandError('input', `The experiment "${name}" chooses the model. Leave out your model object.`);
+  }
+  return subject ? variantOver(assign(experiment, subject), prompts) : undefined;
 }

@@ -1,14 +1,8 @@
+import { dollars, percent, range, whole } from '../../core/figures.ts';
 import { addUsage, NO_USAGE } from '../../core/model.ts';
 import { sum } from '../statistics/estimates.ts';
-import { type Evaluation, percent } from '../summarise.ts';
+import { type Evaluation } from '../summarise.ts';
 import { tokensOf } from '../trial.ts';
-
-export const whole = (count: number): string => Math.round(count).toLocaleString('en');
-
-export const dollars = (cost: number | null): string =>
-  cost === null ? 'unknown' : `$${cost.toFixed(cost > 0 && cost < 1 ? 4 : 2)}`;
-
-export const range = (interval: readonly number[]): string => interval.map(percent).join(' to ');
 
 /** The variants' figures as a table, headings first. */
 export const figuresOf = ({ variants }: Evaluation): string[][] => [

@@ -1,10 +1,11 @@
+import { percent, range } from '../../core/figures.ts';
 import { groupBy } from '../../core/group-by.ts';
 import { plural } from '../../core/text.ts';
 import type { Contender } from '../contender.ts';
 import { printP } from '../statistics/verdict.ts';
-import { type Evaluation, percent } from '../summarise.ts';
+import { type Evaluation } from '../summarise.ts';
 import { seatOf, type Trial } from '../trial.ts';
-import { figuresOf, range, spendingOf } from './figures.ts';
+import { figuresOf, spendingOf } from './figures.ts';
 import { type Markup, markup } from './markup.ts';
 import { promptChanges } from './prompt-changes.ts';
 import { MARKS, outcomeOf, RunViews } from './run-views.ts';
