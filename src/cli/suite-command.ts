@@ -22,11 +22,19 @@ export function addSuiteFlags(command: Command): Command {
   command
     .argument('<suite>', 'a YAML or JSON file, or a JavaScript module')
     .option('--var <NAME=VALUE>', "override one of the suite's variables", pairs)
-    .option('--task <NAME>', 'run only this task; * stands for any text', (name, names: string[] = []) => [...names, name])
+    .option('--task <NAME>', 'run only this task; * stands for any text', (name, names: string[] = []) => [
+      ...names,
+      name,
+    ])
     .option('--repeats <N>', 'run each task this often', countUpTo(MAX_REPEATS))
     .option('--concurrency <N>', 'runs at once (default: 4, or 1 for an embedded model)', countUpTo(MAX_CONCURRENCY))
     .option('--no-cache', 'ask the model even where it has answered the same request')
-    .option('--significance <P>', 'the accepted chance of calling equal variants different', significance, USUAL_SIGNIFICANCE)
+    .option(
+      '--significance <P>',
+      'the accepted chance of calling equal variants different',
+      significance,
+      USUAL_SIGNIFICANCE,
+    )
     .option('--json', 'print the result as one JSON object');
   return addSettingFlags(command);
 }
@@ -60,7 +68,10 @@ export function showTrial(terminal: Terminal, trial: Trial, { suite }: Bench, wi
   const { task, variant, repeat, outcome, reason } = trial;
   const name = [task, suite.repeats > 1 && `#${repeat}`, withVariant && `(${variant})`].filter(Boolean).join(' ');
   const why = reason ? `: ${shorten(reason.replace(/\s+/g, ' '), 300)}` : '';
-  terminal.line(`${outcomeOf(trial)} ${name}${why}`, ({ passed: 'green', failed: 'red', error: 'yellow' } as const)[outcome]);
+  terminal.line(
+    `${outcomeOf(trial)} ${name}${why}`,
+    ({ passed: 'green', failed: 'red', error: 'yellow' } as const)[outcome],
+  );
 }
 
 export function printEvaluation(evaluation: Evaluation): void {

@@ -25,7 +25,7 @@ const STRATEGY_NAMES = z.toJSONSchema(runSettings.strategy).enum?.map(String) ??
 function kindOf(word: string, places: Places): string {
   const folder = resolve(places.cwd, word);
   const profiles = profileNames(places);
-  const fits = {
+  const fits: Record<string, boolean> = {
     [existsSync(join(folder, 'profile.yaml')) ? 'profile' : 'prompts']: word !== '' && isFolder(folder),
     ...(profiles.includes(word) && { profile: true }),
     strategy: STRATEGY_NAMES.includes(word),

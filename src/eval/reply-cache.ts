@@ -69,7 +69,8 @@ export class ReplyCache {
         const began = performance.now();
         const reply = await model.generate(request);
         this.spent = addUsage(this.spent, reply.usage);
-        if (path) writeAtomically(path, JSON.stringify({ version: VERSION, reply, ms: performance.now() - began }), 0o600);
+        if (path)
+          writeAtomically(path, JSON.stringify({ version: VERSION, reply, ms: performance.now() - began }), 0o600);
         return reply;
       },
     };

@@ -69,9 +69,16 @@ async function checkByCode(check: NonNullable<Task['check']>, ended: Ended): Pro
     throw error;
   });
   if (typeof found !== 'boolean' && typeof found !== 'string') {
-    throw new ErrandError('input', `check() gave ${show(found)}. It must give true, false or the reason for a failure.`);
+    throw new ErrandError(
+      'input',
+      `check() gave ${show(found)}. It must give true, false or the reason for a failure.`,
+    );
   }
-  return { check: 'check', passed: found === true, detail: typeof found === 'string' ? found : `check() gave ${found}` };
+  return {
+    check: 'check',
+    passed: found === true,
+    detail: typeof found === 'string' ? found : `check() gave ${found}`,
+  };
 }
 
 type Ended = TaskContext & { result: RunResult };

@@ -15,7 +15,9 @@ const isEmbeddedIn = ({ setup }: Contender): boolean => isEmbedded(setup.setting
  * tasks in a row instead, as it keeps only the last prompt evaluated.
  */
 export function planJobs(tasks: readonly Task[], contenders: readonly Contender[], repeats: number): Job[] {
-  const seats = Array.from({ length: repeats }, (_, index) => tasks.map((task) => ({ task, repeat: index + 1 }))).flat();
+  const seats = Array.from({ length: repeats }, (_, index) =>
+    tasks.map((task) => ({ task, repeat: index + 1 })),
+  ).flat();
   return contenders.some(isEmbeddedIn)
     ? contenders.flatMap((contender) => seats.map((seat) => ({ ...seat, contender })))
     : seats.flatMap((seat) => contenders.map((contender) => ({ ...seat, contender })));

@@ -76,7 +76,9 @@ function verdictOn(variants: VariantSummary[], trials: readonly Trial[], level: 
   const none = (verdict: string) => ({ winner: null, verdict, needed: null, comparisons: [] });
   const [only] = variants;
   if (only && variants.length === 1) {
-    return none(`${only.passed} of ${plural(trials.length, 'run')} passed: ${percent(only.success)} (${range(only.interval)}).`);
+    return none(
+      `${only.passed} of ${plural(trials.length, 'run')} passed: ${percent(only.success)} (${range(only.interval)}).`,
+    );
   }
   if (trials.some(({ retried }) => retried)) return none('No verdict: failures had a second try. Run it all again.');
   const broken = variants.find(({ passed, failed }) => passed + failed === 0);
@@ -96,7 +98,12 @@ function caveatsOn(trials: readonly Trial[]): string[] {
   ].filter((caveat) => caveat !== false);
 }
 
-export function summarise(suite: string, contenders: readonly Contender[], results: Trial[], level: number): Evaluation {
+export function summarise(
+  suite: string,
+  contenders: readonly Contender[],
+  results: Trial[],
+  level: number,
+): Evaluation {
   const variants = contenders.map((contender) => summariseVariant(contender, results));
   const count = (field: 'task' | 'repeat') => new Set(results.map((trial) => trial[field])).size;
   return {

@@ -26,7 +26,10 @@ export function addOutcome(home: string, run: string, outcome: StoredOutcome): v
   }
   for (const [name, value] of Object.entries(metrics)) {
     if (!/^\p{L}[\p{L}\p{N}_.-]{0,63}$/u.test(name)) {
-      throw new ErrandError('input', `"${name}" cannot name a metric. Use a letter, then up to 63 letters, digits or _ . -`);
+      throw new ErrandError(
+        'input',
+        `"${name}" cannot name a metric. Use a letter, then up to 63 letters, digits or _ . -`,
+      );
     }
     if (!Number.isFinite(value)) throw new ErrandError('input', `The metric "${name}" must be a number, such as 24.5.`);
   }

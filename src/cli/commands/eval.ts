@@ -1,13 +1,13 @@
-import { percent } from '../../core/figures.ts';
 import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Places } from '../../config/places.ts';
 import { CURRENT, parseVariant, type Variant } from '../../config/variant.ts';
+import { percent } from '../../core/figures.ts';
 import { writeAtomically } from '../../core/files.ts';
 import { evaluate } from '../../eval/evaluate.ts';
 import { htmlReport } from '../../eval/report/html-report.ts';
 import { junit } from '../../eval/report/junit.ts';
-import { type Evaluation } from '../../eval/summarise.ts';
+import type { Evaluation } from '../../eval/summarise.ts';
 import { share } from '../arguments.ts';
 import { type Context, withContext } from '../context.ts';
 import { EXIT } from '../exit.ts';

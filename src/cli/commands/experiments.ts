@@ -4,12 +4,18 @@ import { storeName } from '../../config/run-settings.ts';
 import { SETTING_SCHEMAS } from '../../config/settings.ts';
 import { parseVariant, type Variant } from '../../config/variant.ts';
 import { ErrandError } from '../../core/errors.ts';
+import { dollars, percent, range, whole } from '../../core/figures.ts';
 import { settingInfo } from '../../core/setting.ts';
 import { reportExperiment } from '../../eval/experiment-report.ts';
-import { dollars, percent, range, whole } from '../../core/figures.ts';
 import { sum } from '../../eval/statistics/estimates.ts';
 import { printP } from '../../eval/statistics/verdict.ts';
-import { type Experiment, experimentNames, readEnrolments, readExperiment, saveExperiment } from '../../runs/experiments.ts';
+import {
+  type Experiment,
+  experimentNames,
+  readEnrolments,
+  readExperiment,
+  saveExperiment,
+} from '../../runs/experiments.ts';
 import { openPrompts } from '../../wiring/open-prompts.ts';
 import { withContext } from '../context.ts';
 import { print, printJson, printTable } from '../output.ts';
@@ -41,7 +47,8 @@ const create = (name: string, written: string[], { weights }: { weights?: number
     if (!storeName.safeParse(name).success) refuse(`"${name}" is no name. Use up to 64 letters, digits and _ . @ -`);
     const twin = experimentNames(home).find((other) => other.toLowerCase() === name.toLowerCase());
     if (twin) refuse(`There is an experiment "${twin}" already. Choose another name.`);
-    if (weights && weights.length !== written.length) refuse(`--weights needs ${written.length} numbers, one a variant.`);
+    if (weights && weights.length !== written.length)
+      refuse(`--weights needs ${written.length} numbers, one a variant.`);
     const [first, ...others] = written.map((variant, index) => ({
       ...parseVariant(variant, resources.around.places),
       weight: weights?.[index] ?? 1,
@@ -55,14 +62,20 @@ const create = (name: string, written: string[], { weights }: { weights?: number
       await openPrompts(resources, resources.configure(variant.settings));
     }
     saveExperiment(home, experiment);
-    print(`Created ${name}: ${splitOf(experiment)}.\nTake part with: errand run TASK --experiment ${name} --subject ID`);
+    print(
+      `Created ${name}: ${splitOf(experiment)}.\nTake part with: errand run TASK --experiment ${name} --subject ID`,
+    );
   });
 
 function list({ json }: { json?: boolean }): void {
   const experiments = experimentNames(home)
     .map((name) => readExperiment(home, name))
     .sort((a, b) => b.created.localeCompare(a.created))
-    .map((one) => ({ ...one, status: one.stopped ? 'stopped' : 'running', runs: readEnrolments(home, one.name).length }));
+    .map((one) => ({
+      ...one,
+      status: one.stopped ? 'stopped' : 'running',
+      runs: readEnrolments(home, one.name).length,
+    }));
   const rows = experiments.map((one) => [one.name, one.status, whole(one.runs), splitOf(one)]);
   if (json) printJson(experiments);
   else if (rows.length === 0) print('No experiments yet. Try: errand experiments create NAME current ./my-prompts');
@@ -104,7 +117,8 @@ function report(name: string, { json }: { json?: boolean }): void {
 function stop(name: string, { keep }: { keep?: string }): void {
   const experiment = readExperiment(home, name);
   const names = experiment.variants.map((variant) => variant.name);
-  if (keep !== undefined && !names.includes(keep)) refuse(`${name} has no variant "${keep}". It has: ${names.join(', ')}.`);
+  if (keep !== undefined && !names.includes(keep))
+    refuse(`${name} has no variant "${keep}". It has: ${names.join(', ')}.`);
   const { stopped = new Date().toISOString(), kept = names[0] } = experiment;
   saveExperiment(home, { ...experiment, stopped, kept: keep ?? kept });
   print(`Stopped ${name}. Runs that name it now get ${keep ?? kept}, and are not counted.`);
@@ -119,7 +133,11 @@ export function define(command: Command): void {
     .option('--weights <N,N>', "each variant's share of the subjects (default: equal)", weightList)
     .action(create);
   command.command('list').description('list experiments, newest first').option('--json', 'print JSON').action(list);
-  command.command('report <name>').description('say which variant does better').option('--json', 'print JSON').action(report);
+  command
+    .command('report <name>')
+    .description('say which variant does better')
+    .option('--json', 'print JSON')
+    .action(report);
   command
     .command('stop <name>')
     .description('end an experiment; its results are kept')

@@ -1,7 +1,7 @@
 import { dollars, percent, range, whole } from '../../core/figures.ts';
 import { addUsage, NO_USAGE } from '../../core/model.ts';
 import { sum } from '../statistics/estimates.ts';
-import { type Evaluation } from '../summarise.ts';
+import type { Evaluation } from '../summarise.ts';
 import { tokensOf } from '../trial.ts';
 
 /** The variants' figures as a table, headings first. */

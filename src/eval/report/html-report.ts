@@ -3,7 +3,7 @@ import { groupBy } from '../../core/group-by.ts';
 import { plural } from '../../core/text.ts';
 import type { Contender } from '../contender.ts';
 import { printP } from '../statistics/verdict.ts';
-import { type Evaluation } from '../summarise.ts';
+import type { Evaluation } from '../summarise.ts';
 import { seatOf, type Trial } from '../trial.ts';
 import { figuresOf, spendingOf } from './figures.ts';
 import { type Markup, markup } from './markup.ts';
@@ -24,7 +24,8 @@ const card = (title: Markup, body: Markup, open: boolean): Markup =>
   markup`<details class="card" ${open && 'open'}><summary>${title}</summary><div>${body}</div></details>`;
 
 function cards<Item>(heading: string, items: Item[], view: (item: Item, isFirst: boolean) => Markup): Markup | false {
-  const cut = items.length > MAX_CARDS && markup`<p class="soft">These are the first ${MAX_CARDS}. The JSON has all.</p>`;
+  const cut =
+    items.length > MAX_CARDS && markup`<p class="soft">These are the first ${MAX_CARDS}. The JSON has all.</p>`;
   const shown = items.slice(0, MAX_CARDS).map((item, index) => view(item, index === 0));
   return items.length > 0 && markup`<h2>${heading} <span class="soft">${items.length}</span></h2>${shown}${cut}`;
 }
@@ -61,7 +62,11 @@ function diffLine(line: string): Markup {
 function changesView(first: Contender, other: Contender): Markup {
   const changes = promptChanges(first, other);
   const files = changes.map(({ name, diff }) =>
-    card(markup`<b>${name}</b>`, markup`<pre class="diff">${diff.split('\n').map(diffLine)}</pre>`, changes.length <= 3),
+    card(
+      markup`<b>${name}</b>`,
+      markup`<pre class="diff">${diff.split('\n').map(diffLine)}</pre>`,
+      changes.length <= 3,
+    ),
   );
   return markup`<h2>From ${first.name} to ${other.name}</h2>
 ${changes.length > 0 ? files : markup`<p>Their prompts and settings are the same.</p>`}`;
@@ -72,7 +77,9 @@ function flipsOf({ results, variants }: Evaluation): [Trial, Trial][] {
   const scored = results.filter(({ outcome }) => outcome !== 'error');
   return [...groupBy(scored, seatOf).values()].flatMap((trials) => {
     const first = trials.find(({ variant }) => variant === variants[0]?.name);
-    return trials.flatMap((other): [Trial, Trial][] => (first && other.outcome !== first.outcome ? [[first, other]] : []));
+    return trials.flatMap((other): [Trial, Trial][] =>
+      first && other.outcome !== first.outcome ? [[first, other]] : [],
+    );
   });
 }
 
@@ -87,7 +94,8 @@ function runsView(evaluation: Evaluation, views: RunViews): Markup {
   const flips = flipsOf(evaluation);
   const shown = new Set(flips.flat());
   const rest = (wanted: Trial['outcome']) => results.filter((trial) => trial.outcome === wanted && !shown.has(trial));
-  const single = (trial: Trial, isFirst: boolean) => card(title(trial), views.single(trial), isFirst && shown.size === 0);
+  const single = (trial: Trial, isFirst: boolean) =>
+    card(title(trial), views.single(trial), isFirst && shown.size === 0);
   return markup`${cards('Tasks that flipped', flips, (pair, isFirst) => card(title(...pair), views.sideBySide(pair), isFirst))}
 ${cards('Errors', rest('error'), single)}
 ${cards(flips.length > 0 ? 'Other failures' : 'Failures', rest('failed'), single)}`;

@@ -35,6 +35,8 @@ export function promptChanges(from: Contender, to: Contender): Change[] {
   const settings = printDiff(before, after).split('\n');
   return [
     { name: 'settings', diff: settings.filter((line) => /^[-+]/.test(line)).join('\n') },
-    ...[...names].sort().map((name) => ({ name, diff: printDiff(textOf(from.prompts, name), textOf(to.prompts, name)) })),
+    ...[...names]
+      .sort()
+      .map((name) => ({ name, diff: printDiff(textOf(from.prompts, name), textOf(to.prompts, name)) })),
   ].filter(({ diff }) => diff !== '');
 }

@@ -10,7 +10,8 @@ const MAX_SCREEN_CHARACTERS = 4000;
 
 export const MARKS = { passed: '✓', failed: '✗', error: '!' };
 
-export const outcomeOf = ({ outcome, error }: Trial): string => `${MARKS[outcome]} ${error ? `error (${error})` : outcome}`;
+export const outcomeOf = ({ outcome, error }: Trial): string =>
+  `${MARKS[outcome]} ${error ? `error (${error})` : outcome}`;
 
 const stepView = ({ number, thought, action, results, screen }: StepRecord): Markup => markup`
 <div class="step"><span class="soft">${number}</span><div>
@@ -52,7 +53,10 @@ ${steps.length > 0 && markup`<div>${stepsView(steps)}</div>`}<div>${this.ending(
     const same = markup`<details><summary class="soft">${plural(shared, 'step')} the same in both</summary>
 ${stepsView(a.slice(0, shared))}</details>`;
     const sides = trials.map(
-      (trial, side) => markup`<section><h3>${trial.variant} <span class="${trial.outcome}">${outcomeOf(trial)}</span></h3>
+      (
+        trial,
+        side,
+      ) => markup`<section><h3>${trial.variant} <span class="${trial.outcome}">${outcomeOf(trial)}</span></h3>
 ${stepsView(runs[side]?.steps.slice(shared) ?? [])}${this.ending(trial)}</section>`,
     );
     return markup`<p>${runs[0]?.task}</p>${shared > 0 && same}<div class="sides">${sides}</div>`;

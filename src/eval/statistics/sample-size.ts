@@ -19,7 +19,9 @@ export function tasksNeeded(differences: readonly number[], level: number): numb
   const gap = seen > 1e-9 ? seen : SMALL_GAP;
   const square = Math.max(mean(differences.map((difference) => difference ** 2)), seen > 1e-9 ? 0 : gap);
   const flipping = differences.filter((difference) => difference !== 0).length / differences.length || gap;
-  return Math.ceil(Math.max(unitsFor(gap, square, Math.max(0, square - gap ** 2), level), fewestFlips(level) / flipping));
+  return Math.ceil(
+    Math.max(unitsFor(gap, square, Math.max(0, square - gap ** 2), level), fewestFlips(level) / flipping),
+  );
 }
 
 /** The same for two separate groups: how many subjects each needs. */

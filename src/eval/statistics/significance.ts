@@ -14,7 +14,8 @@ export function signFlipTest(differences: readonly number[]): number {
   const chances = new Float64Array(smaller + 1);
   chances[0] = 1;
   for (const size of sizes) {
-    for (let k = smaller; k >= 0; k--) chances[k] = ((chances[k] ?? 0) + (k >= size ? (chances[k - size] ?? 0) : 0)) / 2;
+    for (let k = smaller; k >= 0; k--)
+      chances[k] = ((chances[k] ?? 0) + (k >= size ? (chances[k - size] ?? 0) : 0)) / 2;
   }
   return Math.min(1, 2 * sum([...chances]));
 }

@@ -16,9 +16,8 @@ export interface SuiteSource {
 }
 
 const fieldOf = (path: FieldPath): string =>
-  path
-    .map((key, index) => (typeof key === 'number' ? `[${key}]` : `${index > 0 ? '.' : ''}${String(key)}`))
-    .join('') || 'the suite';
+  path.map((key, index) => (typeof key === 'number' ? `[${key}]` : `${index > 0 ? '.' : ''}${String(key)}`)).join('') ||
+  'the suite';
 
 /** Where the field stands or, if it is absent, the nearest one that holds it. */
 function offsetOf(document: Document, path: FieldPath): number {

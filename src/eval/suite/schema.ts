@@ -38,7 +38,8 @@ const matcher = z.union([
     not: words.optional().describe('Text that must not be there.'),
   }),
 ]);
-const matchers = (what: string) => oneOrMany(matcher).optional().describe(`${what} Plain text must be contained in it.`);
+const matchers = (what: string) =>
+  oneOrMany(matcher).optional().describe(`${what} Plain text must be contained in it.`);
 
 const expectations = z.strictObject({
   screen: matchers('The final screen.'),
