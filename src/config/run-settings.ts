@@ -43,6 +43,11 @@ export const runSettings = {
     help: 'keep a screenshot of each step, console errors and failed requests',
   }),
   session: setting(storeName.optional(), { help: 'continue the conversation of this name', value: 'NAME' }),
+  experiment: setting(storeName.optional(), { help: 'take part in this live experiment', value: 'NAME' }),
+  subject: setting(text.optional(), {
+    help: "who the run is for, which decides the experiment's variant",
+    value: 'ID',
+  }),
   takeover: setting(z.boolean().default(true), { help: 'let the agent ask you questions' }),
   confirmSubmit: setting(z.boolean().default(false), { help: 'ask you before a form is submitted' }),
   confirmWords: setting(list, { help: 'ask you before a control named with this word is used', value: 'WORD' }),

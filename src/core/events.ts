@@ -50,6 +50,8 @@ export interface RunResult<Data = unknown> {
   error?: ErrorKind | 'internal';
   /** The paths of the files that the run downloaded. */
   downloads?: string[];
+  /** In a live experiment, the variant that the run got. */
+  variant?: string;
 }
 
 /** A stretch of a message, and the prompt file that it came from. */

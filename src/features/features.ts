@@ -5,6 +5,7 @@ import { conversation } from './conversation.ts';
 import { customActions } from './custom-actions.ts';
 import { customRoles } from './custom-roles.ts';
 import { editText } from './edit-text.ts';
+import { experiment } from './experiment.ts';
 import type { FeatureDefinition } from './feature-host.ts';
 import { notes } from './notes.ts';
 import { recording } from './recording.ts';
@@ -32,4 +33,5 @@ export const FEATURES: FeatureDefinition[] = [
   reflection,
   conversation,
   recording,
+  experiment,
 ];

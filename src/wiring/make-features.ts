@@ -1,8 +1,8 @@
 import type { Feature } from '../agent/feature.ts';
-import type { FeatureHost } from '../features/feature-host.ts';
+import type { FeatureDefinition, FeatureHost } from '../features/feature-host.ts';
 import { FEATURES } from '../features/features.ts';
 
-export async function makeFeatures(host: FeatureHost): Promise<Feature[]> {
-  const made = await Promise.all(FEATURES.map((feature) => feature.create(host)));
+export async function makeFeatures(host: FeatureHost, more: FeatureDefinition[] = []): Promise<Feature[]> {
+  const made = await Promise.all([...FEATURES, ...more].map((feature) => feature.create(host)));
   return made.filter((feature) => feature !== undefined);
 }

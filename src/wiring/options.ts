@@ -1,11 +1,11 @@
 import type { z } from 'zod';
-import type { SettingsInput } from '../config/settings.ts';
+import type { Settings, SettingsInput } from '../config/settings.ts';
 import type { JsonSchema } from '../core/action.ts';
 import type { RunEvent } from '../core/events.ts';
 import type { Model } from '../core/model.ts';
 import type { Reporter } from '../core/reporter.ts';
 import type { CustomAction, CustomRole } from '../features/extensions.ts';
-import type { User } from '../features/feature-host.ts';
+import type { FeatureDefinition, User } from '../features/feature-host.ts';
 
 type OneOrMany<Value> = Value extends (infer Item)[] ? Item | Item[] : Value;
 
@@ -30,6 +30,11 @@ export interface RunOptions<Data = unknown> extends SettingOptions<Data> {
   user?: User;
   /** The time that prompts are told, fixed. By default they get the real one. */
   clock?: Date;
+  /** @internal How a suite watches its runs and caches their replies. It may change in any release. */
+  hooks?: {
+    features?: FeatureDefinition[];
+    wrapModel?(model: Model, spec: string, settings: Settings): Model;
+  };
 }
 
 export interface ErrandOptions<Data = unknown> extends RunOptions<Data> {

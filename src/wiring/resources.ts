@@ -8,6 +8,7 @@ import type { Surface, SurfaceProvider } from '../core/surface.ts';
 import type { Extensions } from '../features/extensions.ts';
 import { keyHint } from '../models/model-spec.ts';
 import { checkExtensions } from './check-extensions.ts';
+import { experimentSettings } from './experiment-settings.ts';
 import type { ErrandOptions, RunOptions } from './options.ts';
 import { Pool } from './pool.ts';
 import { SURFACES } from './surfaces.ts';
@@ -23,6 +24,9 @@ const groupOf = (settings: Settings, group: SettingGroup): unknown[] =>
   Object.keys(SETTING_GROUPS[group]).map((key) => (key === 'model' ? null : settings[key as keyof Settings]));
 
 const nameOf = (model: string | Model): string => (typeof model === 'string' ? model : model.name);
+
+/** A name is already among the settings, where an experiment may have changed it. */
+const objectOf = (model?: string | Model): Model | undefined => (typeof model === 'object' ? model : undefined);
 
 const pathOf = (schema: unknown): unknown => (typeof schema === 'object' ? undefined : schema);
 
@@ -52,7 +56,7 @@ export class Resources {
 
   configure(options: ErrandOptions): Setup {
     const { signal, onEvent, user, clock, home, cwd, env, reporter, model, modelFor, ...rest } = options;
-    const { actions: _actions, roles: _roles, schema, rowSchema, ...given } = rest;
+    const { hooks: _hooks, actions: _actions, roles: _roles, schema, rowSchema, ...given } = rest;
     const ownModel = typeof model === 'object';
     const roles = modelFor && Object.fromEntries(Object.entries(modelFor).map(([role, own]) => [role, nameOf(own)]));
     const values = {
@@ -62,7 +66,9 @@ export class Resources {
       schema: pathOf(schema),
       rowSchema: pathOf(rowSchema),
     };
-    const configuration = loadConfiguration(values, this.around, ownModel);
+    const usual = loadConfiguration(values, this.around, ownModel);
+    const variant = experimentSettings(usual.settings, this.around.places.home, ownModel);
+    const configuration = variant ? loadConfiguration({ ...values, ...variant }, this.around, ownModel) : usual;
     const extensions = checkExtensions(options, Object.keys(configuration.settings.modelFor));
     return { ...configuration, options, extensions, around: this.around };
   }
@@ -79,8 +85,9 @@ export class Resources {
   }
 
   async modelFor({ settings, options, modelChosen }: Setup, role: string): Promise<Model> {
-    const modelOf = (one: string) => options.modelFor?.[one] ?? settings.modelFor[one];
-    const chosen = modelOf(role) ?? modelOf(role === 'executor' ? 'agent' : role) ?? options.model ?? settings.model;
+    const modelOf = (one: string) => objectOf(options.modelFor?.[one]) ?? settings.modelFor[one];
+    const chosen =
+      modelOf(role) ?? modelOf(role === 'executor' ? 'agent' : role) ?? objectOf(options.model) ?? settings.model;
     if (typeof chosen === 'object') return chosen;
     const { places, reporter, env } = this.around;
     const hint = modelChosen ? undefined : keyHint(env);
@@ -89,10 +96,11 @@ export class Resources {
     const sameProvider = chosen.split(':')[0] === settings.model.split(':')[0];
     const baseUrl = sameProvider || chosen.startsWith('compatible:') ? settings.baseUrl : undefined;
     const own = { ...settings, baseUrl };
-    return this.models.get([chosen, groupOf(own, 'Model')], async () => {
+    const model = await this.models.get([chosen, groupOf(own, 'Model')], async () => {
       const { openModel } = await import('../models/open-model.ts');
       return openModel(chosen, own, { cache: places.cache, reporter, signal: this.closed });
     });
+    return options.hooks?.wrapModel?.(model, chosen, own) ?? model;
   }
 
   /** Interrupts all work, and refuses more. */

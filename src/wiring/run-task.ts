@@ -60,15 +60,18 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
   const access: ModelAccess = { prompts, meter, emit, signal, modelFor, censor: operator };
 
   const forRun = { id, past, folder: runFolder(home, id), role: roleBinder(access), context: () => run };
-  const made = await makeFeatures({
-    ...resources.around,
-    settings,
-    extensions,
-    surface,
-    prompts,
-    user: options.user ?? {},
-    run: forRun,
-  });
+  const made = await makeFeatures(
+    {
+      ...resources.around,
+      settings,
+      extensions,
+      surface,
+      prompts,
+      user: options.user ?? {},
+      run: forRun,
+    },
+    options.hooks?.features,
+  );
   features.push(...made);
   const task = operator.redact(job.task);
   const now = () => options.clock ?? new Date();

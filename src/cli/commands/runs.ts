@@ -6,6 +6,7 @@ import { readJournal, runFolder } from '../../runs/journal.ts';
 import { findRun, listRuns } from '../../runs/list-runs.ts';
 import { print, printJson, printTable } from '../output.ts';
 import { showEvent } from '../show-event.ts';
+import { defineOutcomes } from './runs-outcomes.ts';
 
 function positiveInteger(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');
@@ -87,4 +88,6 @@ export function define(command: Command): void {
       printEvents(events, Boolean(step));
       if (!step) print(`Files: ${runFolder(home, run)}`);
     });
+
+  defineOutcomes(command, home);
 }
