@@ -1,4 +1,4 @@
-import { domainToASCII } from 'node:url';
+import { hostMatches } from '../../core/host-pattern.ts';
 
 const LOCAL_HOST = /^(localhost|[\w-]+\.localhost|[\d.]+|\[[\da-f:]+\])(:\d+)?([/?#]|$)/i;
 const BARE_HOST = /^[\p{L}\p{N}_-]+((\.[\p{L}\p{N}_-]+)+\.?(:\d+)?|:\d+)([/?#]|$)/u;
@@ -11,16 +11,7 @@ export function parseAddress(text: string, base?: string): URL | undefined {
   return URL.canParse(scheme + address, relativeTo) ? new URL(scheme + address, relativeTo) : undefined;
 }
 
-/** `shop.test` is that host alone, `*.shop.test` takes in its subdomains too, and a port narrows either. */
-export function matchesHost(pattern: string, url: URL): boolean {
-  const [, name = '', port] = /^(.*?)(?::(\d+))?$/.exec(pattern) ?? [];
-  if (port && port !== (url.port || (url.protocol === 'https:' ? '443' : '80'))) return false;
-  const host = url.hostname.replace(/\.$/, '');
-  const wanted = domainToASCII(name.replace(/^\*\./, ''));
-  return name === '*' || host === wanted || (name.startsWith('*.') && host.endsWith(`.${wanted}`));
-}
-
-export const isWeb = (url: URL): boolean => url.protocol === 'http:' || url.protocol === 'https:';
+const isWeb = (url: URL): boolean => url.protocol === 'http:' || url.protocol === 'https:';
 
 const withoutFragment = (url: URL): string => url.href.replace(/#.*/, '');
 
@@ -39,7 +30,7 @@ export class AddressPolicy {
   }
 
   allows(url: URL): boolean {
-    if (isWeb(url)) return !this.hosts.length || this.hosts.some((pattern) => matchesHost(pattern, url));
+    if (isWeb(url)) return !this.hosts.length || this.hosts.some((pattern) => hostMatches(pattern, url.href));
     return url.href === 'about:blank' || this.#given.has(withoutFragment(url));
   }
 }

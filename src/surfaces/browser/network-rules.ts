@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { ErrandError } from '../../core/errors.ts';
-import { AddressPolicy, matchesHost } from './addresses.ts';
+import { hostMatches } from '../../core/host-pattern.ts';
+import { AddressPolicy } from './addresses.ts';
 import { ignore, type Session } from './cdp/connection.ts';
 import type { BrowserSettings } from './settings.ts';
 
@@ -70,7 +71,7 @@ export class NetworkRules {
     const answered = new Set<string>();
     session.on('Fetch.authRequired', ({ requestId, authChallenge: { source, origin } }) => {
       const known =
-        source === 'Proxy' ? this.#proxy : this.#sites.find(({ host }) => matchesHost(host, new URL(origin)));
+        source === 'Proxy' ? this.#proxy : this.#sites.find(({ host }) => hostMatches(host, origin));
       const attempt = `${source} ${requestId}`;
       const authChallengeResponse: Protocol.Fetch.AuthChallengeResponse =
         known && !answered.has(attempt)

@@ -7,6 +7,7 @@ import { DialogOpened, fault } from './faults.ts';
 import { parseProxy } from './network-rules.ts';
 import { observe } from './observe.ts';
 import { readTable } from './read-table.ts';
+import { about } from './pointer.ts';
 import type { BrowserSettings } from './settings.ts';
 import { readSignIn, restoreSignIn } from './sign-in.ts';
 import { visit } from './visit.ts';
@@ -62,6 +63,11 @@ async function evaluate({ tabs }: Workspace, expression: string): Promise<unknow
   throw new ErrandError('input', `The expression failed in the page: ${reason}`);
 }
 
+function textOf(workspace: Workspace, id: number): Promise<string> {
+ const target = workspace.target(id);
+ return about(target, target.document.call('exactText', target.key));
+}
+
 /** A surface on a context of its own, or in the user's own browser on their profile. */
 export async function openSurface(browser: Browser, settings: BrowserSettings, home: string): Promise<Surface> {
   const { root } = browser.connection;
@@ -109,7 +115,8 @@ export async function openSurface(browser: Browser, settings: BrowserSettings, h
     visit: (address, signal) => turn(() => visit(workspace, address, signal), signal),
     evaluate: (expression) => turn(() => evaluate(workspace, expression)),
     table: (which, signal) => turn(() => readTable(workspace, which), signal),
-    takeEvidence: () => evidence.take(),
+    textOf: (id, signal) => turn(() => textOf(workspace, id), signal),
+ takeEvidence: () => evidence.take(),
     downloads: () => [...downloads.saved],
     close,
   };
