@@ -12,6 +12,8 @@ import { SETTING_SCHEMAS, type Settings, settingsSchema } from './settings.ts';
 import { isTrusted, needsTrust } from './trust.ts';
 
 export interface Configuration {
+  /** The calls taken from a caller of `act`, who keeps those that only the embedded model is spared. */
+  withoutByHand: string[];
   settings: Settings;
   /** Where prompts are looked up; the first match wins. */
   layers: Layer[];
@@ -53,6 +55,7 @@ export function loadConfiguration(given: SettingValues, around: Surroundings, ow
   const names = new Set(settingsWith([]).profile.flatMap((list) => list.split(/\s*,\s*/)));
   const profiles = [...names].filter((name) => name !== 'default').flatMap((name) => findProfile(name, places));
   let settings = settingsWith(profiles);
+  const withoutByHand = settings.without;
   if (!ownModel && isEmbedded(settings.model) && !names.has('default') && !names.has('small')) {
     profiles.push(...findProfile('small', places));
     settings = settingsWith(profiles);
@@ -69,7 +72,7 @@ export function loadConfiguration(given: SettingValues, around: Surroundings, ow
   ];
   // A folder counts once, at its highest place, or a file that extends its own name would meet itself.
   const distinct = layers.filter(({ folder }, index) => layers.findIndex((layer) => layer.folder === folder) === index);
-  return { settings, layers: distinct, modelChosen: ownModel || 'model' in chosen };
+  return { settings, withoutByHand, layers: distinct, modelChosen: ownModel || 'model' in chosen };
 }
 
 /** The settings that may be stored or shown: none that can hold a credential. */

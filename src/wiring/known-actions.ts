@@ -19,7 +19,7 @@ export async function knownActions(surfaces = Object.keys(SURFACES)): Promise<De
 
 /** The calls that these settings come to, in a run or by hand, and what their caller must know. */
 export async function offeredActions(
-  { settings, around }: Setup,
+  { settings, around, withoutByHand }: Setup,
   caller: 'run' | 'hand',
 ): Promise<{ actions: Declared[]; briefing: Message[] }> {
   const offers = FEATURES.map(
@@ -31,7 +31,7 @@ export async function offeredActions(
     ...usable.flatMap((offer): Declared[] => offer.actions),
   ];
   return {
-    actions: all.filter(({ name }) => !settings.without.includes(name)),
+    actions: all.filter(({ name }) => !(caller === 'run' ? settings.without : withoutByHand).includes(name)),
     briefing: usable.flatMap((offer: Offer) => offer.briefing ?? []),
   };
 }

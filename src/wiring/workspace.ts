@@ -67,7 +67,7 @@ export async function workspaceOn(surface: Surface, resources: Resources, option
     prompts,
     user: options.user ?? {},
   });
-  const operator = new Operator({ surface, features, prompts, without: settings.without, emit() {} });
+  const operator = new Operator({ surface, features, prompts, without: setup.withoutByHand, emit() {} });
   const inTurn = oneAtATime();
   await goToStart(surface, setup, resources, options.signal ?? resources.closed);
 
