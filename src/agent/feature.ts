@@ -35,6 +35,8 @@ export interface Feature {
   context?(screen: Screen): Soon<Message[]>;
   /** Stands before the screen, best first, and is trimmed when the window is full. */
   recall?(screen: Screen): Soon<Message[]>;
+  /** What it finds on a subject before planning. A model merges every feature's findings into brief advice. */
+  research?(query: string): Soon<Message[]>;
   /** Runs after each look that opens a step. */
   observed?(screen: Screen): Soon<void>;
   /** Runs after each step that did not end the run. It may add to the step's advice. */

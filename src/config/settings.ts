@@ -5,6 +5,7 @@ import { secretSettings } from '../secrets/settings.ts';
 import { androidSettings } from '../surfaces/android/settings.ts';
 import { browserSettings } from '../surfaces/browser/settings.ts';
 import { desktopSettings } from '../surfaces/desktop/settings.ts';
+import { memorySettings } from './memory-settings.ts';
 import { promptSettings, runSettings } from './run-settings.ts';
 import { dataSettings, planningSettings } from './work-settings.ts';
 
@@ -13,6 +14,7 @@ export const SETTING_GROUPS = {
   Run: runSettings,
   Planning: planningSettings,
   Data: dataSettings,
+  Memory: memorySettings,
   Prompts: promptSettings,
   Model: modelSettings,
   Python: pythonSettings,

@@ -1,6 +1,7 @@
 import { type Variant, variantOver } from '../config/variant.ts';
 import { abortable } from '../core/abortable.ts';
 import { ErrandError } from '../core/errors.ts';
+import { NO_STORE } from '../memory/store-paths.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { openPrompts } from '../wiring/open-prompts.ts';
 import { mergeOptions, type RunOptions } from '../wiring/options.ts';
@@ -30,9 +31,12 @@ export interface Contender extends Variant {
 
 const NO_BEARING_ON_RESULTS = ['apiKey', 'threads', 'modelTimeout', 'headed', 'record'];
 
-/** The variant's settings win, then the flags, the task's and the suite's. */
+/** The variant's settings win, then the flags, the task's and the suite's. Only these can name a memory store. */
 export function optionsFor({ suite, resources, flags, signal }: Bench, variant?: Variant, task?: Task): RunOptions {
-  const given = mergeOptions<RunOptions>({ ...suite.settings, ...task?.settings, clock: suite.clock, signal }, flags);
+  const given = mergeOptions<RunOptions>(
+    { memory: NO_STORE, ...suite.settings, ...task?.settings, clock: suite.clock, signal },
+    flags,
+  );
   return { ...given, ...(variant && variantOver(variant, resources.configure(given).settings.prompts)) };
 }
 

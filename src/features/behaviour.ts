@@ -3,16 +3,19 @@ import { userText } from '../agent/step-request.ts';
 import { defineAction } from '../core/action.ts';
 import { ActionError, ErrandError } from '../core/errors.ts';
 import { message } from '../core/message.ts';
+import { NO_STORE, rulesFolder } from '../memory/store-paths.ts';
 import { Behaviour, behaviourMergeRole, MAX_RULE_LENGTH } from '../prompts/behaviour.ts';
 import type { FeatureDefinition, FeatureHost } from './feature-host.ts';
 import { waitForUser } from './wait-for-user.ts';
 
 type Owner = Pick<FeatureHost, 'places' | 'settings' | 'prompts'>;
 
-const behaviourFolder = ({ places }: Owner): string => places.home;
-
-export const openBehaviour = (owner: Owner): Behaviour =>
-  new Behaviour(behaviourFolder(owner), () => owner.prompts.render(message('behaviour')));
+export function openBehaviour({ places, settings, prompts }: Owner): Behaviour {
+  if (settings.memory === NO_STORE) {
+    throw new ErrandError('input', '--memory none keeps no rules. Leave it out, or name a store.');
+  }
+  return new Behaviour(rulesFolder(places.home, settings.memory), () => prompts.render(message('behaviour')));
+}
 
 const proposeRule = { name: 'propose_rule', args: z.object({ rule: z.string().trim().min(1).max(MAX_RULE_LENGTH) }) };
 
@@ -25,9 +28,10 @@ function notSaved(error: unknown): never {
 /** The user's lasting rules. The agent may propose one, but only the user's yes saves it, so no page can plant one. */
 export const behaviour: FeatureDefinition = {
   actions: [proposeRule],
+  offer: ({ memory }) => ({ actions: memory === NO_STORE ? [] : [proposeRule] }),
   create(host) {
     const { run, user } = host;
-    if (!run) return undefined;
+    if (!run || host.settings.memory === NO_STORE) return undefined;
     const store = openBehaviour(host);
     const action = defineAction({
       ...proposeRule,

@@ -52,7 +52,12 @@ const history = ({ json }: { json?: boolean }, command: Command) =>
 
 export function define(command: Command): void {
   const subcommand = (name: string, summary: string) =>
-    addSettingFlags(command.command(name, { isDefault: name === 'show' }).description(summary), 'prompts', 'profile');
+    addSettingFlags(
+      command.command(name, { isDefault: name === 'show' }).description(summary),
+      'memory',
+      'prompts',
+      'profile',
+    );
   addSettingFlags(subcommand('add', 'have a model merge a rule in, and show what changed'), 'Model', 'modelFor')
     .argument('<rule...>', 'the rule, in plain language')
     .option('--as-is', 'add it beside the others, without a model')
