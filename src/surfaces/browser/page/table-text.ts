@@ -16,7 +16,7 @@ export const shownChildren = (element: Element): Element[] =>
 
 export const kindOf = (element: Element): string => `${element.localName}.${classOf(element).trim().split(/\s/)[0]}`;
 
-function valueOf(element: Element): string | undefined {
+function fieldValue(element: Element): string | undefined {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(', ');
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (!(element instanceof HTMLInputElement)) return undefined;
@@ -36,9 +36,9 @@ export function piecesOf(root: Element, finely: boolean): Piece[] {
     open.text += text;
   };
   const visit = (element: Element): void => {
-    const value = valueOf(element);
-    if (value !== undefined) return add(` ${value} `, element);
-    const children = childrenOf(element);
+    const value = fieldValue(element);
+    if (value !== undefined) add(` ${value} `, element);
+    const children = value === undefined ? childrenOf(element) : [];
     const splits = finely && !children.some((child) => child instanceof Text && child.data.trim());
     for (const child of children) {
       if (child instanceof Text) add(child.data, element);
