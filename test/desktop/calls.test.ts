@@ -33,6 +33,9 @@ test('fields are listed, filled and read back', async () => {
   expect(await act('select(6, "express")')).toContain('"Delivery" = "Express"');
   expect(await act('press("Control+a É Ж 你 A ?", 1)')).toContain('"Name" = "ÉЖ你A?"');
 
+  const alphabets = 'Élan абвгдежзиклмнопрстуфхцчшщ 你好 🙂 $HOME';
+  expect(await act(`type(${control('textbox', 'Keys only')}, "${alphabets}")`)).toContain(`= "${alphabets}"`);
+
   expect(await refused('select(6, "Expres post")')).toContain('Options: "Standard", "Express", "Pick up"');
   expect(await refused('type(7, "x")')).toContain('takes no text');
   expect(await refused('type(1, "a\\u0000b")')).toContain('control character');
@@ -57,6 +60,7 @@ test('Qt controls work, and windows are switched by title', async () => {
   const { act, refused } = await opened('Qt Order Form');
   expect(await act(`type(${NAME}, "Zoë 🙂 x")`)).toContain('"Name" = "Zoë 🙂 x"');
   expect(await act(`select(${DELIVERY}, "Pick up")`)).toContain('"Delivery" = "Pick up"');
+  expect(await act(`select(${DELIVERY}, "Locker 36")`)).toContain('"Delivery" = "Locker 36"');
   expect(await act(`click(${control('checkbox', 'Gift wrap')})`)).toContain('"Gift wrap" checked');
   expect(await act('open_app("order form")')).toContain('Window: Order | gtk-form | other windows: "Parcel"');
   expect(await act('switch_window("parcel")')).toContain('Window: Parcel | qt-form | other windows: "Order"');
@@ -68,21 +72,26 @@ test('Qt controls work, and windows are switched by title', async () => {
 test.each([
   ['gtk-form', 'cell'],
   ['qt-form', 'option'],
-])(
-  '%s shows a list of 10,000 rows a screen at a time, and finds a row in it',
-  async (program, role) => {
-    desktop.rig.launch(program, ['rows']);
-    const { act, refused, shows } = await desktop.connect();
-    const rowsOf = (screen) => [...screen.matchAll(/^\[\d+\] \w+ "Part (\d+)"/gm)].map(([, row]) => Number(row));
-    const top = await shows('More below');
-    expect(rowsOf(top).length).toBeLessThan(20);
-    expect(top).toMatch(/More below: [6-9]\d\d/);
-    expect(await refused('scroll("up")')).toContain('no more to scroll up');
-    const [first] = rowsOf(await act('scroll("down")'));
-    expect(first).toBeGreaterThan(3);
-    expect(first).toBeLessThanOrEqual(rowsOf(top).length + 1);
-    expect(rowsOf(await act('find("Part 1777")'))).toContain(1777);
-    expect(await act(`double_click(${control(role, 'Part 1777')})`)).toContain('Opened Part 1777');
-  },
-  120_000,
-);
+])('%s shows a list of 10,000 rows a screen at a time, and finds a row in it', async (program, role) => {
+  desktop.rig.launch(program, ['rows']);
+  const { act, refused, shows } = await desktop.connect();
+  const rowsOf = (screen) => [...screen.matchAll(/^\[\d+\] \w+ "Part (\d+)"/gm)].map(([, row]) => Number(row));
+  const top = await shows('More below');
+  expect(rowsOf(top).length).toBeLessThan(20);
+  expect(top).toMatch(/More below: [6-9]\d\d/);
+  expect(await refused('scroll("up")')).toContain('no more to scroll up');
+  const [first] = rowsOf(await act('scroll("down")'));
+  expect(first).toBeGreaterThan(3);
+  expect(first).toBeLessThanOrEqual(rowsOf(top).length + 1);
+  expect(rowsOf(await act('find("Part 1777")'))).toContain(1777);
+  expect(await act(`double_click(${control(role, 'Part 1777')})`)).toContain('Opened Part 1777');
+});
+
+test('a form taller than its window is scrolled to what is sought', async () => {
+  desktop.rig.launch('gtk-form', ['questions']);
+  const { act, refused, shows } = await desktop.connect();
+  expect(await shows('More below')).not.toContain('Question 50');
+  expect(await refused('find("Question 61")')).toContain('is not in this window');
+  expect(await act('find("question 50")')).toContain('More above');
+  expect(await act(`click(${control('button', 'Question 50')})`)).toContain('Asked 50');
+});

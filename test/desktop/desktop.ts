@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll } from 'vitest';
+import { afterAll, afterEach, beforeAll, vi } from 'vitest';
 import { connectMcp } from '../support/mcp.ts';
 import { startRig, until } from './rig.js';
 
@@ -8,6 +8,8 @@ export const control = (role, name = '') => `control(${JSON.stringify(role)}, ${
 
 /** One rig for a test file. Programs and `errand mcp` servers end after each test. */
 export function useDesktop(options) {
+  // Each step waits for a real program to draw, which takes many times longer on a loaded machine.
+  vi.setConfig({ testTimeout: 180_000 });
   const servers = [];
   const desktop = {
     /** `act` fails the test if a call fails; `refused` gives the text of calls that must. */

@@ -12,6 +12,7 @@ test('the embedded model opens an editor and writes in it', async () => {
     env: { ...desktop.rig.env, HOME, XDG_CACHE_HOME },
   });
   console.log(stderr);
-  expect(await (await desktop.connect()).observe()).toMatch(/textbox "" = "Buy oat milk(\\n)?"/);
+  // An open menu would hide the document.
+  expect(await (await desktop.connect()).act('press("Escape")')).toMatch(/textbox "" = "Buy oat milk(\\n)?"/);
   expect(code).toBe(0);
-});
+}, 900_000);

@@ -98,7 +98,7 @@ test('a frozen program is named, and the others stay usable', async () => {
   expect(await mcp.act('switch_window("Parcel")')).toContain('combobox "Delivery"');
   process.kill(frozen, 'SIGCONT');
   expect(await other.observe()).toContain('Window: Parcel');
-}, 120_000);
+});
 
 test('open_app starts only installed programs, by name, and says when one fails', async () => {
   const entry = '[Desktop Entry]\nType=Application\nName=Broken\nExec=no-such-program\n';

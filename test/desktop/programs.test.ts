@@ -10,6 +10,15 @@ const desktop = useDesktop();
 
 test.each(Object.keys(ERRANDS))('%s', async (name) => ERRANDS[name](await desktop.connect(), desktop.rig.home, 0));
 
+test("a GTK 4 popover's items are clicked where they are drawn", async () => {
+  const { act } = await desktop.connect();
+  await act('open_app("Calculator")');
+  const menu = `click(${control('button', 'Primary menu')})`;
+  expect(await act(menu)).toContain('menuitemradio "Automatic" checked');
+  await act(`click(${control('menuitemradio', 'Scientific')})`);
+  expect(await act(menu)).toContain('menuitemradio "Scientific" checked');
+});
+
 test('a run is told the system, and the program that it opens gets none of its keys', async () => {
   const model = await mockModel([
     action('open_app("calculator")'),
@@ -50,4 +59,4 @@ test('the xa11y backend, as on macOS and Windows, writes and saves a file', asyn
   expect(await mcp.act(`click(${control('menuitem', 'File')})`)).toContain('menuitem "Save As"');
   await mcp.act(`click(${control('menuitem', 'Save')})`);
   await expect.poll(() => readFileSync(path, 'utf8')).toBe(MIXED);
-}, 120_000);
+});

@@ -27,6 +27,8 @@ export interface Widget {
   value?: string;
   states: NodeState[];
   options?: string[];
+  /** How many choices `options` leaves out. */
+  moreOptions?: number;
   /** In the desktop's units, which the pointer uses too. Absent if it is out of view. */
   bounds?: Bounds;
   editable?: boolean;
@@ -51,6 +53,7 @@ export interface Tree {
 /** `view` is what shows now; `whole` adds what is scrolled out of view. */
 export type Scope = 'view' | 'whole';
 
+export const OPTIONS_SHOWN = 20;
 export const WIDGET_LIMITS: Record<Scope, number> = { view: 3000, whole: 30_000 };
 export const TEXT_LIMITS: Record<Scope, number> = { view: 2000, whole: 1_000_000 };
 
@@ -77,6 +80,8 @@ export interface Access {
   invoke(handle: string): Promise<boolean>;
   focus(handle: string): Promise<boolean>;
   text(handle: string): Promise<string | undefined>;
+  /** All the choices of a combobox whose widget leaves some out. */
+  options?(handle: string): Promise<string[]>;
   setText(handle: string, text: string): Promise<boolean>;
   setNumber(handle: string, value: number): Promise<boolean>;
   /** Scrolls a text field to what follows `before`. */

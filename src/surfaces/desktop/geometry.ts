@@ -33,8 +33,10 @@ export function union(a: Bounds, b: Bounds): Bounds {
 export const abreast = (a: Bounds, b: Bounds): boolean =>
   2 * (Math.min(bottomOf(a), bottomOf(b)) - Math.max(a.y, b.y)) > Math.min(a.height, b.height);
 
+export const moved = (box: Bounds, by: Point): Bounds => ({ ...box, x: box.x + by.x, y: box.y + by.y });
+
 /** A screenshot shows the `view`, a part of the desktop whose origin may be negative, at one pixel a unit. */
-export const toPicture = (box: Bounds, view: Bounds): Bounds => ({ ...box, x: box.x - view.x, y: box.y - view.y });
+export const toPicture = (box: Bounds, view: Bounds): Bounds => moved(box, { x: -view.x, y: -view.y });
 
 export const toDesktop = (point: Point, view: Bounds): Point => ({
   x: Math.round(point.x + view.x),

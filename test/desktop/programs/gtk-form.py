@@ -1,4 +1,4 @@
-"""A GTK 3 window with one control of each kind. `gtk-form rows` shows a list of 10,000 rows instead."""
+"""A GTK 3 window with one control of each kind. `rows` shows 10,000 rows instead, and `questions` a tall form."""
 import os
 import sys
 
@@ -49,6 +49,13 @@ def rows():
     add(Gtk.ScrolledWindow(child=view, min_content_height=300))
 
 
+def questions():
+    column = Gtk.Box(orientation="vertical")
+    for number in range(1, 61):
+        column.add(button(f"Question {number}", lambda number=number: say(f"Asked {number}")))
+    add(Gtk.ScrolledWindow(child=column, min_content_height=300))
+
+
 def form():
     name = labelled("Name", Gtk.Entry())
     name.connect("activate", lambda _: say(f"Entered {name.get_text()}"))
@@ -82,8 +89,14 @@ def form():
     help_button.connect("enter-notify-event", lambda *_: say("Over help"))
     add(apple, basket, help_button)
 
+    def only_from_keys(entry, *_):
+        if Gtk.get_current_event() is None:
+            entry.stop_emission_by_name("insert-text")
 
-rows() if "rows" in sys.argv else form()
+    labelled("Keys only", Gtk.Entry()).connect("insert-text", only_from_keys)
+
+
+rows() if "rows" in sys.argv else questions() if "questions" in sys.argv else form()
 box.add(status)
 window.add(box)
 window.set_keep_above("above" in sys.argv)

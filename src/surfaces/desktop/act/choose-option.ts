@@ -1,11 +1,11 @@
 import { nearest } from '../../../core/nearest.ts';
-import type { Widget } from '../backend.ts';
+import { OPTIONS_SHOWN, type Widget } from '../backend.ts';
 import type { Driver } from '../driver.ts';
 import { refuse } from '../refuse.ts';
-import { pressKeys } from './keyboard.ts';
+import type { Sight } from '../see/take-sight.ts';
+import { holdKeyboard, KEYS_AT_ONCE, pressKeys } from './keyboard.ts';
 import { clickOn } from './pointer.ts';
 
-const OPTIONS_SHOWN = 20;
 const OPEN_MS = 2000;
 
 const bare = (name: string): string =>
@@ -26,13 +26,15 @@ function pick(options: string[], wanted: string): string | undefined {
 const unknown = (option: string, options: string[]) =>
   refuse('no-such-option', { option, match: nearest(option, options), options: options.slice(0, OPTIONS_SHOWN) });
 
-const popupItems = (driver: Driver) =>
-  driver.sight.listed.filter(({ widget, kind }) => widget.floating && kind === 'control');
+const popupItems = ({ listed }: Sight) => listed.filter(({ widget, kind }) => widget.floating && kind === 'control');
 
 /** Walks an open list by keys, which works however long it is. */
 async function walkTo(driver: Driver, index: number): Promise<void> {
   await pressKeys(driver, 'Home');
-  for (let step = 0; step < index; step++) await driver.backend.input.press({ modifiers: [], key: 'ArrowDown' });
+  for (let step = 0; step < index; step++) {
+    if (step % KEYS_AT_ONCE === 0) await holdKeyboard(driver);
+    await driver.backend.input.press({ modifiers: [], key: 'ArrowDown' });
+  }
   await pressKeys(driver, 'Enter');
 }
 
@@ -41,19 +43,21 @@ const opensList = ({ role }: Widget): boolean => ['combobox', 'menuitem'].includ
 /** Opens a drop-down list or a menu, and picks from it as a person would. */
 export async function chooseOption(driver: Driver, id: number, wanted: string): Promise<undefined> {
   const target = await driver.target(id);
-  const { options = [], role, floating, children } = target.widget;
+  const { handle, moreOptions, role, floating, children } = target.widget;
+  const options = (moreOptions ? await driver.backend.access.options?.(handle) : target.widget.options) ?? [];
   // A click on an item with no submenu would run it.
   if (!opensList(target.widget) || (floating && children.length === 0)) throw refuse('no-options', { id });
   const known = pick(options, wanted);
   if (options.length > 0 && known === undefined) throw unknown(wanted, options);
 
   if (!children.some((child) => child.floating)) await clickOn(driver, target);
-  if (!(await driver.poll(OPEN_MS, async () => popupItems(driver).length > 0 || void (await driver.look())))) {
+  if (!(await driver.poll(OPEN_MS, async () => popupItems(await driver.look()).length > 0))) {
     throw refuse('no-options', { id });
   }
-  const names = popupItems(driver).map(({ widget }) => widget.name);
+  const items = popupItems(driver.sight);
+  const names = items.map(({ widget }) => widget.name);
   const option = known ?? pick(names, wanted);
-  const item = popupItems(driver).find(({ widget }) => widget.name === option);
+  const item = items.find(({ widget }) => widget.name === option);
   if (item && !item.widget.states.includes('disabled')) await clickOn(driver, item);
   else if (!item && known !== undefined) await walkTo(driver, options.indexOf(known));
   else {

@@ -5,6 +5,8 @@ import { COMMAND, parseKeys } from './parse-keys.ts';
 import { clickAt, pointOn } from './pointer.ts';
 
 const FOCUS_MS = 500;
+/** So many keys may be sent on one check of where they go. */
+export const KEYS_AT_ONCE = 40;
 
 /** Chords that the desktop takes for itself, to switch programs, start them or picture the screen. */
 function isSystemChord({ modifiers, key }: Chord): boolean {

@@ -3,12 +3,12 @@ import { message } from '../../../core/message.ts';
 import type { Widget } from '../backend.ts';
 import type { Driver, Target } from '../driver.ts';
 import { refuse } from '../refuse.ts';
-import { focus, holdKeyboard, pressChord } from './keyboard.ts';
+import { focus, holdKeyboard, KEYS_AT_ONCE, pressChord } from './keyboard.ts';
 import { COMMAND } from './parse-keys.ts';
 
 const MAX_LENGTH = 100_000;
 const MAX_KEYSTROKES = 2000;
-const KEYS_AT_ONCE = 40;
+
 const READ_BACK_MS = 1000;
 
 export const withPlainBreaks = (text: string): string => text.replace(/\r\n?|[\u2028\u2029]/g, '\n');

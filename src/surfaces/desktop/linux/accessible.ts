@@ -94,6 +94,10 @@ export class Accessible {
     return hit?.handle === this.handle ? undefined : hit;
   }
 
+  async selectedChild(): Promise<Accessible | undefined> {
+    return this.follow(await this.call('Selection', 'GetSelectedChild', 'i', 0));
+  }
+
   offsetAt(x: number, y: number): Promise<number | undefined> {
     return this.call('Text', 'GetOffsetAtPoint', 'iiu', x, y, SCREEN_COORDINATES);
   }

@@ -3,6 +3,10 @@ import { Accessible } from './accessible.ts';
 import type { Applications } from './applications.ts';
 import type { Bus } from './bus.ts';
 
+import { optionsOf } from './long-list.ts';
+
+const MAX_OPTIONS = 2000;
+
 const lengthOf = (field: Accessible) => field.property<number>('Text', 'CharacterCount');
 
 export function atspiAccess(bus: Bus, applications: Applications): Access {
@@ -24,6 +28,13 @@ export function atspiAccess(bus: Bus, applications: Applications): Access {
     async text(handle) {
       const length = await lengthOf(at(handle));
       return length ? at(handle).call<string>('Text', 'GetText', 'ii', 0, length) : length === 0 ? '' : undefined;
+    },
+    async options(handle) {
+      const lists = await Promise.all((await at(handle).children()).map((child) => optionsOf(child, MAX_OPTIONS)));
+      return lists.reduce<string[]>(
+        (longest, { options }) => (options.length > longest.length ? options : longest),
+        [],
+      );
     },
     async setText(handle, text) {
       const field = at(handle);

@@ -1,14 +1,18 @@
 import type { Bounds, NodeState } from '../../../core/screen.ts';
 import { type Scope, TEXT_LIMITS, type Widget } from '../backend.ts';
+import { gtk4Name } from '../gtk4-name.ts';
 import type { Accessible, States } from './accessible.ts';
 import type { Application } from './applications.ts';
 
-const UNNAMED = new Set(['generic', 'region', 'menubar']);
+const UNNAMED = new Set(['generic', 'scrollpane', 'region', 'menubar']);
 const LABELLED = new Set(['textbox', 'password', 'spinbutton', 'slider', 'combobox', 'switch', 'progressbar']);
 const TEXTS = new Set(['text', 'paragraph', 'heading', 'status', 'tooltip']);
-const PRINTED_ROLES: Record<string, string> = { toggle: 'button', password: 'textbox', icon: 'option' };
-/** What GTK 4 gives as the name of a widget that has none. */
-const CLASS_NAME = /^(?:Gtk|Adw)[A-Z]\w+$/;
+const PRINTED_ROLES: Record<string, string> = {
+  toggle: 'button',
+  password: 'textbox',
+  icon: 'option',
+  scrollpane: 'region',
+};
 
 interface Known {
   role: string;
@@ -65,8 +69,7 @@ async function contentOf(accessible: Accessible, known: Known): Promise<Pick<Wid
 async function ownName(accessible: Accessible, { role, toolkit }: Known): Promise<string> {
   if (UNNAMED.has(role)) return '';
   const name = (await accessible.name()).trim();
-  // GTK 4 says a button's label twice.
-  return toolkit === 'gtk4' ? name.replace(CLASS_NAME, '').replace(/^(.+) \1$/, '$1') : name;
+  return toolkit === 'gtk4' ? gtk4Name(name) : name;
 }
 
 /** Asks for what a widget of its role can tell. It is a `leaf` if its children would add nothing. */
@@ -74,10 +77,13 @@ export async function describeWidget(accessible: Accessible, known: Known): Prom
   const { role, is } = known;
   const [own, content] = await Promise.all([ownName(accessible, known), contentOf(accessible, known)]);
   const facts: Facts = { role: PRINTED_ROLES[role] ?? role, name: own, states: statesOf(known), ...content };
-  if (role === 'combobox') Object.assign(facts, { name: '', value: own });
+  if (role === 'combobox') {
+    // A combobox's name is its choice, which GTK 3 may give by an internal word.
+    Object.assign(facts, { name: '', value: (await (await accessible.selectedChild())?.name()) || own });
+  }
   if (!facts.name && LABELLED.has(role)) facts.name = (await (await accessible.label())?.name()) ?? '';
   if (!facts.name && !UNNAMED.has(role) && !TEXTS.has(role) && role !== 'cell') {
-    facts.hint = ((await accessible.property<string>('Accessible', 'Description')) ?? '').replace(CLASS_NAME, '');
+    facts.hint = gtk4Name((await accessible.property<string>('Accessible', 'Description')) ?? '');
   }
   if (role === 'paragraph')
     Object.assign(facts, { role: 'text', name: content.value?.replaceAll('\ufffc', ' ') ?? '' });

@@ -42,7 +42,12 @@ async function nameOf(row: Accessible): Promise<string> {
 }
 
 /** Only the names of the first `limit` children, in view or not, as rows of text. */
-export async function readAllRows(list: Accessible, parent: Widget, limit: number, sought?: string): Promise<Widget[]> {
+export async function readAllRows(
+  list: Accessible,
+  listKey: string,
+  limit: number,
+  sought?: string,
+): Promise<Widget[]> {
   const [count, columns] = await Promise.all([list.childCount(), columnsOf(list)]);
   const end = Math.min(count, limit);
   const rows: Widget[] = [];
@@ -51,7 +56,7 @@ export async function readAllRows(list: Accessible, parent: Widget, limit: numbe
       const row = await list.child(index);
       // They are not drawn, so they get places in a grid that keeps each row on a line.
       const bounds = { x: index % columns, y: Math.floor(index / columns), width: 1, height: 1 };
-      const [key, name] = [`${parent.key}#${index}`, row ? await nameOf(row) : ''];
+      const [key, name] = [`${listKey}#${index}`, row ? await nameOf(row) : ''];
       return { key, handle: row?.handle ?? '', role: 'cell', name, states: [], bounds, children: [] };
     });
     const read = await Promise.all(batch);
@@ -59,4 +64,10 @@ export async function readAllRows(list: Accessible, parent: Widget, limit: numbe
     if (read.some(({ name }) => name.toLowerCase() === sought?.toLowerCase())) break;
   }
   return rows;
+}
+
+/** The first choices in a combobox's list, and how many more it has. */
+export async function optionsOf(list: Accessible, limit: number): Promise<{ options: string[]; moreOptions: number }> {
+  const [count, rows] = await Promise.all([list.childCount(), readAllRows(list, list.handle, limit)]);
+  return { options: rows.flatMap(({ name }) => name || []), moreOptions: count - rows.length };
 }

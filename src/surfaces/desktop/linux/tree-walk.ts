@@ -1,14 +1,15 @@
 import type { Bounds } from '../../../core/screen.ts';
-import { type Scope, WIDGET_LIMITS, type Widget } from '../backend.ts';
-import { areaOf, intersection } from '../geometry.ts';
+import { OPTIONS_SHOWN, type Scope, WIDGET_LIMITS, type Widget } from '../backend.ts';
+import { areaOf, intersection, moved, type Point } from '../geometry.ts';
 import type { Accessible } from './accessible.ts';
 import type { Application } from './applications.ts';
 import { roleOf } from './atspi-roles.ts';
 import { describeWidget } from './describe-widget.ts';
-import { readAllRows, rowsInView } from './long-list.ts';
+import { optionsOf, readAllRows, rowsInView } from './long-list.ts';
 
 const MAX_DEPTH = 80;
 const LISTS = new Set(['list', 'table', 'tree']);
+const SCROLLERS = new Set(['scrollpane', 'region', ...LISTS]);
 /** What these hold, once they have a name, is only their own label and icon. */
 const LEAVES = new Set(['button', 'checkbox', 'radio', 'switch', 'link', 'text', 'cell', 'columnheader', 'icon']);
 const ALWAYS_LEAVES = new Set(['textbox', 'spinbutton', 'slider', 'progressbar']);
@@ -26,6 +27,10 @@ interface Place {
   depth: number;
   /** The box of the nearest scrolling container. */
   clip?: Bounds | undefined;
+  /** From where the toolkit says that a widget is to where it is. */
+  shift?: Point | undefined;
+  /** It is what a scroll pane scrolls. */
+  viewport?: boolean;
   key?: string;
 }
 
@@ -57,18 +62,21 @@ export class TreeWalk {
     const { handle } = accessible;
     if (this.seen.has(handle) || this.roles.get(handle) === 'none') return undefined;
     const is = await accessible.states();
-    // GTK 4 marks only its windows as showing.
-    const showing = is('visible') && (is('showing') || application.toolkit === 'gtk4');
+    // GTK 4 marks only its windows as showing, and GTK 3 drops the mark from a viewport that is scrolled.
+    const showing = is('visible') && (is('showing') || application.toolkit === 'gtk4' || place.viewport === true);
     const wanted = scope === 'whole' && place.clip && !place.floating ? is('visible') : showing;
     if (!wanted || this.take(1) === 0) return undefined;
 
     const [role, extents] = await Promise.all([this.roleOf(accessible), accessible.extents()]);
-    const bounds = extents && toDesktop(extents);
-    const floating = place.floating || (role === 'menu' && application.toolkit === 'gtk4');
+    const reported = extents && toDesktop(extents);
+    const popover = reported && this.popoverShift(role, reported);
+    const shift = popover ?? place.shift;
+    const bounds = reported && shift ? moved(reported, shift) : reported;
+    const floating = place.floating || popover !== undefined;
     const meets = (box: Bounds) => bounds && intersection(box, bounds);
     if (role === 'none' || (role === 'icon' && !is('selectable')) || this.seen.has(handle)) return undefined;
     if (floating && scope === 'view' && !popups.some(meets)) return undefined;
-    if (scope === 'view' && place.clip && areaOf(bounds) > 0 && !meets(place.clip)) return undefined;
+    if (scope === 'view' && !popover && place.clip && areaOf(bounds) > 0 && !meets(place.clip)) return undefined;
     this.seen.add(handle);
 
     const described = describeWidget(accessible, { role, is, extents, scope, toolkit: application.toolkit });
@@ -76,14 +84,17 @@ export class TreeWalk {
     if (floating) widget.floating = true;
     const enter = async () => {
       if (ALWAYS_LEAVES.has(role) || place.depth >= MAX_DEPTH) return;
-      if (LEAVES.has(role) && (await described).leaf) return;
+      // A GTK 4 button holds its popover.
+      const mayPop = application.toolkit === 'gtk4' && popups.length > 0;
+      if (LEAVES.has(role) && !mayPop && (await described).leaf) return;
       const opens = role === 'menu' || role === 'menuitem';
       if (opens && popups.length === 0) return;
-      const clip = role === 'region' || LISTS.has(role) ? bounds : opens ? undefined : place.clip;
-      const inside = { floating: floating || opens, depth: place.depth + 1, clip };
+      const clip = SCROLLERS.has(role) ? bounds : opens || popover ? undefined : place.clip;
+      const inside = { floating: floating || opens, depth: place.depth + 1, clip, shift };
       if (role === 'combobox') await this.enterCombobox(accessible, widget, inside);
       else if (LISTS.has(role) || is('managesDescendants')) await this.enterList(accessible, extents, widget, inside);
-      else await this.enter(await accessible.children(), widget, () => inside);
+      else
+        await this.enter(await accessible.children(), widget, () => ({ ...inside, viewport: role === 'scrollpane' }));
     };
     const [{ facts }] = await Promise.all([described, enter()]);
     return Object.assign(widget, facts);
@@ -98,7 +109,7 @@ export class TreeWalk {
   private async enterCombobox(combobox: Accessible, widget: Widget, inside: Place): Promise<void> {
     for (const child of await combobox.children()) {
       const floating = ['menu', 'list'].includes(await this.roleOf(child));
-      if (floating) widget.options = (await readAllRows(child, widget, 500)).map(({ name }) => name).filter(Boolean);
+      if (floating) Object.assign(widget, await optionsOf(child, OPTIONS_SHOWN));
       if (floating && this.setup.popups.length === 0) continue;
       await this.enter([child], widget, () => (floating ? { floating, depth: inside.depth } : inside));
     }
@@ -109,7 +120,7 @@ export class TreeWalk {
     const { indexes, long } = await rowsInView(list, extents, count);
     if (long && this.setup.scope === 'whole') {
       const limit = this.take(count);
-      widget.children = await readAllRows(list, widget, limit, this.setup.sought);
+      widget.children = await readAllRows(list, widget.key, limit, this.setup.sought);
       this.cut += Math.max(0, limit - widget.children.length);
       return;
     }
@@ -122,6 +133,13 @@ export class TreeWalk {
     const page = last - first + 1;
     const above = first - headers > 1 || (headers === 0 && first > 0) ? (first - headers) / page : 0;
     if (page > 0) widget.beyond = { above, below: (count - 1 - last) / page };
+  }
+
+  /** GTK 4 reports a popover at its button's corner. The popup window of the same size tells where it is. */
+  private popoverShift(role: string, { x, y, width, height }: Bounds): Point | undefined {
+    if (this.setup.application.toolkit !== 'gtk4' || (role !== 'menu' && role !== 'generic')) return undefined;
+    const popup = this.setup.popups.find((box) => Math.abs(box.width - width) + Math.abs(box.height - height) <= 2);
+    return popup && { x: popup.x - x, y: popup.y - y };
   }
 
   private async roleOf(accessible: Accessible): Promise<string> {

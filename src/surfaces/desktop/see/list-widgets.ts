@@ -42,7 +42,7 @@ function named(widget: Widget): Widget {
   const inside = widget.role === 'combobox' ? [] : descendants(widget);
   const labels = inside.filter((inner) => isLabel(inner, widget) && inner.floating === widget.floating);
   const label = labels.flatMap(({ name }) => name.trim() || []).join(' ');
-  return { ...widget, name: label || (widget.hint ?? '') };
+  return { ...widget, name: label || (widget.hint !== widget.value && widget.hint) || '' };
 }
 
 /** Whether a control only wraps the real one, as a menu button does its toggle, or a combobox its text field. */
@@ -50,6 +50,12 @@ function wraps(widget: Widget): boolean {
   const inner = (role: string) => descendants(widget).some((child) => child.role === role && !child.floating);
   if (widget.role === 'combobox') return !widget.options?.length && inner('textbox');
   return widget.role === 'button' && inner('button');
+}
+
+/** GTK 3 keeps a page inside its tab, where it would part that tab from the next. */
+function tabsFirst(siblings: Widget[]): Widget[] {
+  const pages = siblings.flatMap(({ role, children }) => (role === 'tab' ? children : []));
+  return [...siblings.map((widget) => (widget.role === 'tab' ? { ...widget, children: [] } : widget)), ...pages];
 }
 
 /** Leaves out what open popups hide. While a menu is open, a click anywhere else would only close it. */
@@ -73,7 +79,9 @@ export function listWidgets(root: Widget, window: Bounds, scope: Scope): Listed[
     let widget = raw;
     if (HOLDERS.has(raw.role)) {
       const role = raw.role === 'generic' ? 'region' : raw.role;
-      const scrolls = shows && beyond && beyond.above + beyond.below > 0;
+      // A viewport overflows just as the pane around it does.
+      const repeats = raw.role === 'generic' && listed.at(-1)?.widget.children.includes(raw);
+      const scrolls = shows && !repeats && beyond && beyond.above + beyond.below > 0;
       if (scrolls) listed.push({ widget: { ...raw, role, beyond }, kind: 'scroller', box, inBar });
     } else if (owner && isLabel(raw, owner) && owner.name.includes(raw.name.trim())) {
       return;
@@ -89,8 +97,8 @@ export function listWidgets(root: Widget, window: Bounds, scope: Scope): Listed[
     const clips = (beyond || SCROLLERS.has(raw.role)) && areaOf(raw.bounds) > 0;
     if (clips && !shows) return;
     const inner = clips && scope === 'view' ? box : clip;
-    const nextOwner = HOLDERS.has(raw.role) || raw.role === 'status' || raw.role === 'tab' ? owner : widget;
-    for (const child of readingOrder(raw.children)) {
+    const nextOwner = HOLDERS.has(raw.role) || raw.role === 'status' ? owner : widget;
+    for (const child of tabsFirst(readingOrder(raw.children))) {
       const pops = child.floating && !raw.floating;
       const submenu = child.floating && raw.role === 'menuitem';
       visit(child, pops || submenu ? undefined : inner, inBar || raw.role === 'menubar', pops ? undefined : nextOwner);

@@ -1,11 +1,10 @@
 import type { Bounds, ScreenNode } from '../../../core/screen.ts';
 import { shorten } from '../../../core/text.ts';
-import type { Widget } from '../backend.ts';
+import { OPTIONS_SHOWN, type Widget } from '../backend.ts';
 import { abreast, toPicture } from '../geometry.ts';
 import type { ControlIds } from './control-ids.ts';
 import type { Listed } from './list-widgets.ts';
 
-const OPTIONS_SHOWN = 20;
 const NAME_LENGTH = 200;
 const TEXT_LENGTH = 2000;
 
@@ -17,7 +16,8 @@ function controlNode({ widget, kind }: Listed, id: number): ScreenNode {
   if (editable) node.editable = true;
   if (options?.length) {
     node.options = options.slice(0, OPTIONS_SHOWN);
-    if (options.length > OPTIONS_SHOWN) node.moreOptions = options.length - OPTIONS_SHOWN;
+    const more = (widget.moreOptions ?? 0) + options.length - node.options.length;
+    if (more > 0) node.moreOptions = more;
   }
   return node;
 }
@@ -33,11 +33,23 @@ export function sharesLine(previous: Listed | undefined, { box, kind }: Listed):
   return box.x > previous.box.x && abreast(previous.box, box) && box.height < 3 * previous.box.height;
 }
 
+/** A field and the text that labels it become one, also where the program does not say that they belong together. */
+function mergeLabels(listed: Listed[]): Listed[] {
+  const merged: Listed[] = [];
+  for (const item of listed) {
+    const { widget, kind } = item;
+    const label = merged.at(-1);
+    const unnamedField = !widget.name && (widget.editable || widget.role === 'combobox') && sharesLine(label, item);
+    if (kind === 'control' && label?.kind === 'text' && (unnamedField || label.widget.name === widget.name)) {
+      merged.splice(-1, 1, { ...item, widget: { ...widget, name: label.widget.name } });
+    } else merged.push(item);
+  }
+  return merged;
+}
+
 /** `view` is the part of the desktop that a screenshot shows. */
 export function screenNodes(listed: Listed[], ids: ControlIds, view: Bounds): ScreenNode[] {
-  const labelsNext = ({ kind, widget }: Listed, index: number) =>
-    kind === 'text' && listed[index + 1]?.kind === 'control' && listed[index + 1]?.widget.name === widget.name;
-  const kept = listed.filter((item, index) => !labelsNext(item, index));
+  const kept = mergeLabels(listed);
   return kept.map((item, index) => {
     const { widget, kind, box } = item;
     const previous = kept[index - 1];

@@ -2,9 +2,11 @@ import type { Element } from '@crowecawcaw/xa11y';
 import type { NodeState } from '../../../core/screen.ts';
 import { shorten } from '../../../core/text.ts';
 import { type Scope, TEXT_LIMITS, type Tree, WIDGET_LIMITS, type Widget } from '../backend.ts';
-import { areaOf } from '../geometry.ts';
+import { areaOf, centreOf, moved, type Point } from '../geometry.ts';
+import { gtk4Name } from '../gtk4-name.ts';
 
 const MAX_DEPTH = 80;
+const MAX_BORDER = 130;
 /** GTK 3 calls the items of a closed menu visible, but puts them at the least 32-bit number. */
 const NOWHERE = -(2 ** 29);
 
@@ -65,7 +67,8 @@ function statesOf(element: Element, role: string): NodeState[] {
 }
 
 function describe(element: Element, key: string, scope: Scope): Widget {
-  const name = element.name?.trim() ?? '';
+  const given = element.name?.trim() ?? '';
+  const name = process.platform === 'linux' && element.role !== 'static_text' ? gtk4Name(given) : given;
   const known = ROLES[element.role] ?? 'generic';
   const role = known === 'menu' && name ? 'menuitem' : known;
   const states = statesOf(element, role);
@@ -80,6 +83,20 @@ function describe(element: Element, key: string, scope: Scope): Widget {
   widget.editable = role === 'slider' || (FIELDS.has(role) && element.editable);
   widget.invoked = INVOKED.has(role) && element.actions.includes('press');
   return widget;
+}
+
+function shift(widget: Widget, by: Point): void {
+  widget.bounds &&= moved(widget.bounds, by);
+  for (const child of widget.children) shift(child, by);
+}
+
+/** GTK 4 measures from the window's corner, not the desktop's. */
+function placeContent({ bounds, children }: Widget): void {
+  const content = children[0]?.bounds;
+  if (process.platform !== 'linux' || !bounds || content?.x !== 0 || content.y !== 0) return;
+  if (bounds.width - content.width > MAX_BORDER || bounds.height - content.height > MAX_BORDER) return;
+  const [outer, inner] = [centreOf(bounds), centreOf(content)];
+  for (const child of children) shift(child, { x: outer.x - inner.x, y: outer.y - inner.y });
 }
 
 /** Reads a window and the menus that go with it, and notes each element in `elements` under its handle. */
@@ -120,6 +137,7 @@ export async function readTree(
     return [widget];
   }
   const [root] = await visit(window, key, false, 0);
+  if (root) placeContent(root);
   for (const [index, menu] of menus.entries()) {
     root?.children.push(...(await visit(menu, `${key}/menu${index}`, menu.role !== 'menu_bar', 1)));
   }
