@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import { ErrandError } from '../../core/errors.ts';
+import { writeAtomically } from '../../core/files.ts';
+import { shorten } from '../../core/text.ts';
+import { fileExpressions, stringsIn } from '../../prompts/check/references.ts';
+import type { Prompts } from '../../prompts/prompts.ts';
+import type { Proposal } from './propose.ts';
+
+/**
+ * What an override of this prompt starts from. A file that builds on its own name would count twice if it were
+ * copied, so it is included instead.
+ */
+export function editableText({ catalogue }: Prompts, name: string): string | undefined {
+  const [file] = catalogue.versions(name);
+  if (!file) return /^cards\/[\w-]{1,60}$/.test(name) ? '' : undefined;
+  const buildsOnItself = stringsIn(fileExpressions(file.template.body)).some(
+    (one) => catalogue.lookUp(one)[0] === file,
+  );
+  return buildsOnItself ? `{% include ${JSON.stringify(name)} %}\n` : file.source.text;
+}
+
+/** Writes the edited prompts into a folder of their own. Throws if an edit does not fit. */
+export function applyEdits(prompts: Prompts, { edits }: Proposal, folder: string): void {
+  if (edits.length === 0) throw new ErrandError('input', 'It has no edits.');
+  const texts = new Map<string, string>();
+  for (const { prompt, find, replace } of edits) {
+    const name = prompt.replace(/\.md$/, '');
+    const text = texts.get(name) ?? editableText(prompts, name);
+    if (text === undefined) throw new ErrandError('input', `There is no prompt "${shorten(name, 80)}".`);
+    const parts = text.split(find);
+    if (find && parts.length !== 2) {
+      throw new ErrandError('input', `"${shorten(find, 80)}" stands ${parts.length - 1} times in ${name}, not once.`);
+    }
+    texts.set(name, find ? parts.join(replace) : `${text.trimEnd()}\n${replace}\n`.trimStart());
+  }
+  for (const [name, text] of texts) writeAtomically(join(folder, `${name}.md`), text);
+}

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { inert, mapText } from '../../core/message.ts';
+import type { RoleBinder } from '../../core/role.ts';
+import { shorten } from '../../core/text.ts';
+import type { Prompts } from '../../prompts/prompts.ts';
+import { stepsForModel } from '../judge.ts';
+import { readSteps } from '../read-steps.ts';
+import type { Trial } from '../trial.ts';
+import { editableText } from './apply-edits.ts';
+
+const reply = z.object({
+  reason: z.string().max(600),
+  edits: z.array(z.object({ prompt: z.string(), find: z.string(), replace: z.string() })).max(5),
+});
+
+export type Proposal = z.output<typeof reply>;
+
+/** A proposal that was turned down, and why. */
+export interface Rejection extends Proposal {
+  /** What kept it from being tried. */
+  fault?: string;
+  /** How many more runs passed with it than without. */
+  gain?: number;
+}
+
+export interface Brief {
+  prompts: Prompts;
+  failures: Trial[];
+  rejected: Rejection[];
+  home: string;
+  /** How many characters the failures may take, and the prompts as many. */
+  room: number;
+}
+
+const MAX_FAILURES = 8;
+
+/** The items, in order, that fit together. The first always does. */
+function fitting<Item>(items: Item[], room: number): Item[] {
+  let used = 0;
+  return items.filter((item, index) => {
+    const { length } = JSON.stringify(item);
+    if (index > 0 && used + length > room) return false;
+    used += length;
+    return true;
+  });
+}
+
+/** Has a model read failed runs, and the prompts that they were given, and suggest edits. */
+export function propose(role: RoleBinder, { prompts, failures, rejected, home, room }: Brief): Promise<Proposal> {
+  const oneEach = [...new Map(failures.map((trial) => [trial.task, trial])).values()].slice(0, MAX_FAILURES);
+  const runs = oneEach.map((trial) => ({ trial, record: readSteps(home, trial.run) }));
+  const told = runs.map(({ trial, record }) => ({
+    task: shorten(record.task, 500),
+    steps: stepsForModel(record),
+    screen: shorten(record.steps.at(-1)?.screen ?? '', 1200),
+    reason: shorten(trial.reason ?? '', 400),
+  }));
+  const used = prompts.catalogue.files().filter(({ path }) => runs.some(({ record }) => record.files.has(path)));
+  const names = [...new Set(['system', ...used.map(({ name }) => name)])];
+  // Those at the top shape every step, so they come first when room is short.
+  const files = names
+    .sort((a, b) => Number(a.includes('/')) - Number(b.includes('/')))
+    .map((name) => ({ name, text: editableText(prompts, name) ?? '' }));
+  return role({ name: 'improve', reply })({
+    files: fitting(files, room),
+    failures: mapText(fitting(told, room), inert),
+    rejected: rejected.map(({ edits, fault, gain }) => ({ edits: inert(JSON.stringify(edits)), fault, gain })),
+  });
+}
