@@ -4,16 +4,15 @@ import { dirname } from 'node:path';
 import { ErrandError } from '../../core/errors.ts';
 import type { Host } from '../host.ts';
 import { requireSpace } from '../store/disk.ts';
+import { type Architecture, llama } from './architecture.ts';
 import { ggufHeader, paddingAfter } from './gguf-header.ts';
-import { architectureMetadata, readLlamaConfig } from './llama-config.ts';
-import { llamaTensors } from './llama-tensors.ts';
 import { BLOCK, type Encoding, F32, Q4_0, Q8_0 } from './quantise.ts';
 import { openSafetensors, valueCount } from './safetensors.ts';
-import { tokenizerMetadata } from './tokenizer-metadata.ts';
 
 /** Smaller models lose too much in four bits, and are quick enough in eight. */
 const FOUR_BITS_FROM_PARAMETERS = 1e9;
-const HEADS_PER_READ = 4;
+/** llama.cpp adds these tables to its sums as they are. */
+const UNQUANTISED = ['token_types.weight', 'position_embd.weight'];
 
 function weightEncoding(parameters: number, choice?: string): Encoding {
   if (choice === undefined) return parameters < FOUR_BITS_FROM_PARAMETERS ? Q8_0 : Q4_0;
@@ -27,20 +26,20 @@ export const importedSize = (parameters: number, choice?: string): number =>
   (1.1 * parameters * weightEncoding(parameters, choice).bytesPerBlock) / BLOCK;
 
 function encodingFor(name: string, [, width]: number[], weights: Encoding): Encoding {
-  if (width === undefined || width % BLOCK !== 0) return F32;
+  if (width === undefined || width % BLOCK !== 0 || UNQUANTISED.includes(name)) return F32;
   return weights === Q4_0 && !name.startsWith('blk.') ? Q8_0 : weights;
 }
 
-/** Converts a folder with a Llama-architecture model to one GGUF file, and returns that file's SHA-256. */
+/** Converts a folder with a model in safetensors to one GGUF file, and returns that file's SHA-256. */
 export async function importSafetensors(
   folder: string,
   target: string,
   choice: string | undefined,
   { reporter, signal }: Host,
+  architecture: Architecture = llama,
 ): Promise<string> {
-  const config = readLlamaConfig(folder);
-  const metadata = { ...architectureMetadata(config), ...tokenizerMetadata(folder, config) };
-  const sources = [...llamaTensors(folder, await openSafetensors(folder), config)];
+  const { metadata, arrange, rowsPerRead } = architecture(folder);
+  const sources = [...arrange(await openSafetensors(folder))];
   const parameters = sources.reduce((sum, [, { shape }]) => sum + valueCount(shape), 0);
   const weights = weightEncoding(parameters, choice);
   const tensors = sources.map(([name, tensor]) => {
@@ -61,7 +60,7 @@ export async function importSafetensors(
     await write(ggufHeader(metadata, tensors));
     for (const [index, { shape, read, encode, bytes }] of tensors.entries()) {
       const count = valueCount(shape);
-      const step = HEADS_PER_READ * config.head_dim * (shape[1] ?? count);
+      const step = rowsPerRead * (shape[1] ?? count);
       for (let first = 0; first < count; first += step) {
         signal?.throwIfAborted();
         await write(encode(await read(first, Math.min(step, count - first))));

@@ -74,6 +74,8 @@ export async function openSafetensors(folder: string): Promise<Map<string, Store
     const { entries, dataStart } = await readHeader(path);
     const dataBytes = statSync(path).size - dataStart;
     for (const [name, { dtype, shape, data_offsets }] of Object.entries(entries)) {
+      // Some encoders store the numbers 0, 1, 2… beside their weights.
+      if (name.endsWith('.position_ids')) continue;
       const [start, end] = data_offsets;
       const width = WIDTHS[dtype];
       if (!width) throw cannotImport(folder, `${name} is stored as ${dtype}, not as F32, F16 or BF16`);

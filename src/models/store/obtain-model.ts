@@ -2,9 +2,8 @@ import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ErrandError, explainFileError } from '../../core/errors.ts';
 import type { Host } from '../host.ts';
+import { type Architecture, llama } from '../import/architecture.ts';
 import { importedSize, importSafetensors } from '../import/import-safetensors.ts';
-import { readLlamaConfig } from '../import/llama-config.ts';
-import { tokenizerMetadata } from '../import/tokenizer-metadata.ts';
 import { chooseFiles, isGguf } from './choose-files.ts';
 import { formatBytes, requireSpace } from './disk.ts';
 import { bytesToFetch, download } from './download.ts';
@@ -23,12 +22,24 @@ function removeFrom(folder: string, isLeftOver: (name: string) => boolean): void
     rmSync(join(folder, name), { recursive: true, force: true });
 }
 
-async function importInto(folder: string, from: string, choice: string | undefined, host: Host): Promise<void> {
-  const sha256 = await importSafetensors(from, join(folder, IMPORTED), choice, host);
+async function importInto(
+  folder: string,
+  from: string,
+  choice: string | undefined,
+  host: Host,
+  architecture: Architecture,
+): Promise<void> {
+  const sha256 = await importSafetensors(from, join(folder, IMPORTED), choice, host, architecture);
   writeManifest(folder, [{ name: IMPORTED, sha256 }]);
 }
 
-async function fetchInto(folder: string, repo: string, choice: string | undefined, host: Host): Promise<void> {
+async function fetchInto(
+  folder: string,
+  repo: string,
+  choice: string | undefined,
+  host: Host,
+  architecture: Architecture,
+): Promise<void> {
   const files = chooseFiles(repo, await listHubFiles(repo, host.signal), choice);
   const ready = files.every(isGguf);
   const downloads = ready ? folder : join(folder, 'source');
@@ -51,13 +62,18 @@ async function fetchInto(folder: string, repo: string, choice: string | undefine
   const isWeights = ({ path }: HubFile) => path.endsWith('.safetensors');
   for (const file of files.filter((file) => !isWeights(file))) await download(file, target(file), host);
   // A model that cannot be imported is refused before its gigabytes are fetched.
-  tokenizerMetadata(downloads, readLlamaConfig(downloads));
+  architecture(downloads);
   for (const file of files.filter(isWeights)) await download(file, target(file), host);
-  await importInto(folder, downloads, choice, host);
+  await importInto(folder, downloads, choice, host, architecture);
 }
 
 /** The path of the source's GGUF file, downloaded or imported into `store` unless it is there already. */
-export async function obtainModel(source: ModelSource, store: string, host: Host): Promise<string> {
+export async function obtainModel(
+  source: ModelSource,
+  store: string,
+  host: Host,
+  architecture = llama,
+): Promise<string> {
   if (source.kind === 'file') return source.path;
   const folder = join(store, source.key);
   try {
@@ -66,8 +82,8 @@ export async function obtainModel(source: ModelSource, store: string, host: Host
     mkdirSync(folder, { recursive: true });
     return await withLock(join(folder, 'lock'), host, async () => {
       if (!(await verifiedModel(folder, host))) {
-        if (source.kind === 'hub') await fetchInto(folder, source.repo, source.choice, host);
-        else await importInto(folder, source.path, source.choice, host);
+        if (source.kind === 'hub') await fetchInto(folder, source.repo, source.choice, host, architecture);
+        else await importInto(folder, source.path, source.choice, host, architecture);
       }
       removeFrom(folder, (name) => name === 'source' || name.endsWith('.part'));
       if (source.kind === 'folder') removeFrom(store, (name) => name.startsWith(source.family) && name !== source.key);

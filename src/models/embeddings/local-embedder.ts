@@ -1,0 +1,51 @@
+import { statSync } from 'node:fs';
+import type { Embedder } from '../../core/embedder.ts';
+import { ErrandError, errorText } from '../../core/errors.ts';
+import { runtime } from '../embedded/runtime.ts';
+
+/** Sentence encoders are trained on short texts, and the rest of a longer one is left out. */
+const MAX_TOKENS = 256;
+const MAX_CHARACTERS = MAX_TOKENS * 16;
+const CONTEXT_TOKENS = 512;
+/** More threads than this only wait for each other on a model so small. */
+const MAX_THREADS = 4;
+
+async function load(name: string, path: string, threads: number | undefined): Promise<Embedder> {
+  const { llama, hardware, takeErrors } = await runtime();
+  try {
+    const model = await llama.loadModel({ modelPath: path, gpuLayers: 0 });
+    const context = await model.createEmbeddingContext({
+      contextSize: CONTEXT_TOKENS,
+      batchSize: CONTEXT_TOKENS,
+      threads: Math.min(threads ?? hardware.cores, MAX_THREADS),
+    });
+    return {
+      name,
+      async embed(texts, signal) {
+        const vectors = [];
+        for (const text of texts) {
+          signal?.throwIfAborted();
+          const tokens = model.tokenize(text.slice(0, MAX_CHARACTERS)).slice(0, MAX_TOKENS - 2);
+          const { vector } = await context.getEmbeddingFor(tokens.length > 0 ? tokens : '.');
+          vectors.push(Float32Array.from(vector));
+        }
+        return vectors;
+      },
+    };
+  } catch (error) {
+    const reason = takeErrors()[0] ?? errorText(error);
+    throw new ErrandError('setup', `Cannot load ${path} as an embedding model (${reason}).`, { cause: error });
+  }
+}
+
+const loaded = new Map<string, Promise<Embedder>>();
+
+/** A GGUF encoder on llama.cpp. It is small, so it is loaded once and kept for the life of the process. */
+export function localEmbedder(id: string, path: string, threads: number | undefined): Promise<Embedder> {
+  const { size, mtimeMs } = statSync(path);
+  const key = JSON.stringify([path, size, mtimeMs, threads]);
+  const embedder = loaded.get(key) ?? load(`local:${id}`, path, threads);
+  loaded.set(key, embedder);
+  embedder.catch(() => loaded.delete(key));
+  return embedder;
+}
