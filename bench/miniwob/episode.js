@@ -1,13 +1,11 @@
 // Runs in the page: starts a seeded episode with no time limit, hides the benchmark's own panels, and gives the task.
-function begin(episode, seed) {
+function begin(seed) {
   const { core } = window;
   Math.seedrandom(seed);
   core.EPISODE_MAX_TIME = 2 ** 30;
+  // An episode ends at its first reward.
   core.endEpisode = (reward) => {
-    // Synchronous, so that the reward is known before the agent's call returns.
-    const request = new XMLHttpRequest();
-    request.open('GET', `/reward?episode=${episode}&value=${reward}`, false);
-    request.send();
+    window.reward ??= reward;
   };
   core.startEpisodeReal();
   const utterance = core.getUtterance();
@@ -16,5 +14,7 @@ function begin(episode, seed) {
   return utterance.utterance ?? utterance;
 }
 
-export const beginEpisode = (workspace, episode, seed) =>
-  workspace.evaluate(`(${begin})(${JSON.stringify(episode)}, ${JSON.stringify(String(seed))})`);
+export const beginEpisode = (workspace, seed) => workspace.evaluate(`(${begin})(${JSON.stringify(String(seed))})`);
+
+/** Null while the episode goes on. */
+export const rewardOf = (workspace) => workspace.evaluate('window.reward ?? null');

@@ -27,26 +27,17 @@ export function fetchPages() {
   return pages.map((file) => file.replace('.html', ''));
 }
 
-/** `onReward(episode, reward)` hears of each episode's end before the page goes on. */
-export async function servePages(onReward) {
+/** Resolves to the way to stop serving. */
+export async function servePages(port) {
   const server = createServer(async (request, response) => {
-    const url = new URL(request.url, 'http://127.0.0.1');
-    if (url.pathname === '/reward') {
-      onReward(url.searchParams.get('episode'), Number(url.searchParams.get('value')));
-      return response.end();
-    }
-    const body = await readFile(join(HTML, normalize(url.pathname))).catch(() => undefined);
-    response.writeHead(body ? 200 : 404, {
-      'content-type': TYPES[extname(url.pathname)] ?? 'application/octet-stream',
-    });
+    const { pathname } = new URL(request.url, 'http://127.0.0.1');
+    const body = await readFile(join(HTML, normalize(pathname))).catch(() => undefined);
+    response.writeHead(body ? 200 : 404, { 'content-type': TYPES[extname(pathname)] ?? 'application/octet-stream' });
     response.end(body);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return {
-    urlOf: (task) => `http://127.0.0.1:${server.address().port}/miniwob/${task}.html`,
-    close() {
-      server.closeAllConnections();
-      server.close();
-    },
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  return () => {
+    server.closeAllConnections();
+    server.close();
   };
 }
