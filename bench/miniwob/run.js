@@ -36,7 +36,7 @@ for (const { name, passed, success, interval } of variants) {
   const replies = events.filter(({ type }) => type === 'replied');
   const evaluated = ({ usage }) => usage.inputTokens - usage.cachedTokens;
   console.log(`${name}
-  solved: ${passed} of ${trials.length} (${percent(success)}; 95% interval ${Object.values(interval).map(percent).join(' to ')})
+  solved: ${passed} of ${trials.length} (${percent(success)}; 95% interval ${interval.map(percent).join(' to ')})
   ended by an error: ${trials.filter(({ outcome }) => outcome === 'error').length}
   malformed replies: ${events.filter(({ code }) => MALFORMED.test(code)).length} of ${replies.length}
   median newly evaluated tokens a step: ${median(replies.map(evaluated))}
