@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { errand, tempDir } from '../support/cli.ts';
@@ -58,7 +59,9 @@ describe.concurrent('bad pages', { timeout: 120_000 }, () => {
     expect(await mcp.act('navigate("no such place")')).toContain('is not a web address');
     await recovers();
     const kill = (fits) => {
-      for (const { pid } of processesUsing(folder).filter(({ line }) => fits(line))) process.kill(pid, 'SIGKILL');
+      // Unlike process.kill, this does not mind a process that has just ended by itself.
+      const pids = processesUsing(folder).flatMap(({ pid, line }) => (fits(line) ? String(pid) : []));
+      spawnSync('kill', ['-KILL', ...pids]);
     };
     kill((line) => line.includes('--type=renderer'));
     await expect.poll(mcp.observe, PATIENTLY).toContain('crashed');

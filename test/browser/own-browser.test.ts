@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { chmodSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { findPlaces } from '../../src/config/places.ts';
 import { browserFlags } from '../../src/surfaces/browser/cdp/flags.ts';
 import { findBrowser } from '../../src/surfaces/browser/find-browser.ts';
@@ -11,6 +11,9 @@ import { CLI, cleanEnv, errand, tempDir } from '../support/cli.ts';
 import { connectMcp } from '../support/mcp.ts';
 import { serveSite } from '../support/site.ts';
 import { idOf } from './rig.ts';
+
+// Each test starts several browsers.
+vi.setConfig({ testTimeout: 180_000 });
 
 const PATIENTLY = { timeout: 30_000 };
 const program = findBrowser({ browser: process.env.ERRAND_BROWSER }, findPlaces(process.env).cache);

@@ -57,6 +57,17 @@ test('a list that listens for its items offers each of them; a region that liste
   expect(screen).toMatch(/^Plain words$/m);
 });
 
+test('plain children of a listener, a menu opened by a style and a skinned checkbox can all be worked', async () => {
+  await show(`<style>.menu div { display: none; position: absolute } .menu:hover div { display: block }</style>
+    <nav onclick="document.title = event.target.textContent"><div>Tea</div><div>Coffee</div></nav>
+    <p><span style="position: relative"><input id="box" type="checkbox" style="opacity: 0"><ins
+      style="position: absolute; inset: 0" onclick="box.checked = true"></ins></span> Agree</p>
+    <div class="menu">More<div><a href="#">Help</a></div></div>`);
+  expect(screenOf(await act('click(@{Coffee})'))).toMatch(/^Page: Coffee/);
+  expect(screenOf(await act('click(@{Agree})'))).toContain('checkbox "Agree" checked');
+  expect(screenOf(await act('hover(@{More})'))).toContain('link "Help"');
+});
+
 test('text is left out when nobody could read it, and kept when they could', async () => {
   const screen = await show(`<div style="background: #123"><p style="color: #132434">unseen-near</p></div>
     <p style="color: transparent">unseen-clear</p><p style="color: oklch(1 0 0)">unseen-oklch</p>
@@ -108,7 +119,7 @@ test('find and read reach what is out of view, virtual rows included', async () 
 
 test('a page of 100,000 nodes gives a capped screen that says what is cut', async () => {
   const screen = await show(`<body style="font-size: 6px"><script>
-    document.write(Array.from({ length: 100000 }, (_, n) => '<a href="#">' + n + '</a> ').join(''))</script>`);
+    document.write('<main>' + ('<div>' + '<a href="#">go</a> '.repeat(50) + '</div>').repeat(1000))</script>`);
   expect(screen).toMatch(/\nCut: \d+ more items\nMore below/);
   expect(screen.length).toBeLessThan(20_000);
 });

@@ -70,8 +70,7 @@ export class NetworkRules {
     });
     const answered = new Set<string>();
     session.on('Fetch.authRequired', ({ requestId, authChallenge: { source, origin } }) => {
-      const known =
-        source === 'Proxy' ? this.#proxy : this.#sites.find(({ host }) => hostMatches(host, origin));
+      const known = source === 'Proxy' ? this.#proxy : this.#sites.find(({ host }) => hostMatches(host, origin));
       const attempt = `${source} ${requestId}`;
       const authChallengeResponse: Protocol.Fetch.AuthChallengeResponse =
         known && !answered.has(attempt)

@@ -6,8 +6,8 @@ import { withDeadline } from './deadline.ts';
 import { DialogOpened, fault } from './faults.ts';
 import { parseProxy } from './network-rules.ts';
 import { observe } from './observe.ts';
-import { readTable } from './read-table.ts';
 import { about } from './pointer.ts';
+import { readTable } from './read-table.ts';
 import type { BrowserSettings } from './settings.ts';
 import { readSignIn, restoreSignIn } from './sign-in.ts';
 import { visit } from './visit.ts';
@@ -64,8 +64,8 @@ async function evaluate({ tabs }: Workspace, expression: string): Promise<unknow
 }
 
 function textOf(workspace: Workspace, id: number): Promise<string> {
- const target = workspace.target(id);
- return about(target, target.document.call('exactText', target.key));
+  const target = workspace.target(id);
+  return about(target, target.document.call('exactText', target.key));
 }
 
 /** A surface on a context of its own, or in the user's own browser on their profile. */
@@ -116,7 +116,7 @@ export async function openSurface(browser: Browser, settings: BrowserSettings, h
     evaluate: (expression) => turn(() => evaluate(workspace, expression)),
     table: (which, signal) => turn(() => readTable(workspace, which), signal),
     textOf: (id, signal) => turn(() => textOf(workspace, id), signal),
- takeEvidence: () => evidence.take(),
+    takeEvidence: () => evidence.take(),
     downloads: () => [...downloads.saved],
     close,
   };

@@ -27,7 +27,7 @@ export class Tabs {
   readonly #browser: Browser;
   readonly #contextId: string | undefined;
   readonly #options: TabOptions;
-  readonly #stopListening: () => void;
+  readonly #stops: (() => void)[];
   /** The tabs that have been in front, the current one last. */
   #visited: TabEntry[] = [];
 
@@ -36,10 +36,15 @@ export class Tabs {
     this.#browser = browser;
     this.#contextId = contextId;
     this.#options = options;
-    this.#stopListening = this.#root.on('Target.detachedFromTarget', ({ sessionId }) => {
-      const entry = this.entries.find((one) => one.sessionId === sessionId);
-      if (entry) this.#drop(entry);
-    });
+    this.#stops = [
+      this.#root.on('Inspector.detached', () => {
+        for (const entry of [...this.entries]) this.#drop(entry);
+      }),
+      this.#root.on('Target.detachedFromTarget', ({ sessionId }) => {
+        const entry = this.entries.find((one) => one.sessionId === sessionId);
+        if (entry) this.#drop(entry);
+      }),
+    ];
   }
 
   get #root(): Session {
@@ -124,7 +129,7 @@ export class Tabs {
 
   /** Lets go of every tab, and leaves it open. */
   async release(): Promise<void> {
-    this.#stopListening();
+    for (const stop of this.#stops) stop();
     claimants.get(this.#browser)?.delete(this);
     for (const entry of this.entries) {
       entry.tab?.interrupt(new ProtocolError('The surface has closed.'));

@@ -71,6 +71,7 @@ export class Connection {
     this.lost ??= new ErrandError('surface', 'The browser has closed or was killed. Try again to start a new one.');
     for (const { reject } of this.#waiting.values()) reject(this.lost);
     this.#waiting.clear();
+    this.#events.get(undefined)?.emit('Inspector.detached', { reason: 'closed' });
   }
 
   #forget(sessionId: string | undefined): void {

@@ -15,8 +15,17 @@ const CLICK_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click
 function reaches(hit: Element, target: Element, isStrict: boolean): boolean {
   const label = closest(hit, (element) => element.localName === 'label') as HTMLLabelElement | undefined;
   if (label?.control === target || (target as HTMLLabelElement).control === hit) return true;
-  if (!encloses(target, hit)) return isSlottedInto(hit, target);
+  if (!encloses(target, hit)) return isSlottedInto(hit, target) || isSkinOf(hit, target);
   return !isStrict || closest(hit, (element) => element === target || widgetRole(element) !== undefined) === target;
+}
+
+/** A drawn box or placeholder that lies on an input, in a wrapper of about its size, and passes clicks on to it. */
+function isSkinOf(hit: Element, target: Element): boolean {
+  const wrapper = target.parentElement;
+  if (target.localName !== 'input' || !wrapper || wrapper === hit || !wrapper.contains(hit) || widgetRole(hit))
+    return false;
+  const limit = target.getBoundingClientRect().height * 2;
+  return [wrapper, hit].every((element) => element.getBoundingClientRect().height <= limit);
 }
 
 /** A hit on text that is slotted into a component names the component, not the part that holds the slot. */

@@ -2,19 +2,13 @@ import { TRAIT } from '../hooks/channel.ts';
 import { describe } from './describe.ts';
 import { classOf, hasWords, shorten, squeeze } from './dom.ts';
 import { areaOf, type Box, heightOf } from './geometry.ts';
+import type { Hints } from './hints.ts';
 import type { Item } from './item.ts';
 import { joinText } from './lines.ts';
 import { givenName, iconName, iconOf, tooltipOf } from './names.ts';
 import { CHECKABLE_ROLE, explicitRole, FIELD_ROLE, isRepeated } from './roles.ts';
 
 export const MAX_NAME = 120;
-
-/** Why an element may be a control although its markup does not say so. */
-export interface Hints {
-  traits: number;
-  pointer: boolean;
-  draggable: boolean;
-}
 
 function buttonText(element: Element): string {
   if (!(element instanceof HTMLInputElement)) return '';

@@ -15,6 +15,7 @@ export interface Scope {
   /** The parent is a list that listens for its items. */
   delegated: boolean;
   ambient: boolean;
+  inPre?: boolean;
   heading?: number;
   row?: Element | undefined;
   cell?: Element | undefined;
@@ -105,14 +106,14 @@ function offsetAt(text: Text, y: number): number {
 }
 
 /** The part of a text node that shows inside `clip`. */
-export function visibleText(node: Text, clip: Box): { text: string; box: Box } | undefined {
+export function visibleText(node: Text, { clip, inPre }: Scope): { text: string; box: Box } | undefined {
   let text = node.data;
-  if (!/\S/.test(text) && !text.includes('\n')) return undefined;
-  if (!/\S/.test(text) && !node.parentElement?.closest('pre')) return undefined;
+  const isBlank = !/\S/.test(text);
+  if (isBlank && !(inPre && text.includes('\n'))) return undefined;
   range.selectNodeContents(node);
   const rect = range.getBoundingClientRect();
   const box = intersect(rect, clip);
-  if (!/\S/.test(text)) return { text, box };
+  if (isBlank) return { text, box };
   if (!isVisibleSize(box)) return undefined;
   if (text.length > LONG_TEXT && (rect.top < clip.top || rect.bottom > clip.bottom)) {
     const start = rect.top < clip.top ? offsetAt(node, clip.top - 8) : 0;

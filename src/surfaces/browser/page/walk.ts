@@ -2,11 +2,12 @@ import { TRAIT } from '../hooks/channel.ts';
 import { isAmbient, isAmbientText } from './ambient.ts';
 import { ask } from './ask.ts';
 import { Contrast } from './colours.ts';
-import { areaItem, clickableItems, type Hints, widgetItems } from './controls.ts';
+import { areaItem, clickableItems, widgetItems } from './controls.ts';
 import { childrenOf, classOf, closedRoots, shadowOf, squeeze } from './dom.ts';
 import { areaOf, type Box, centreOf, heightOf, intersect, isVisibleSize } from './geometry.ts';
+import { delegates, hintsOf } from './hints.ts';
 import type { Item } from './item.ts';
-import { explicitRole, inputBehind, isDraggable, isEditor, labelInPlaceOf, widgetRole } from './roles.ts';
+import { explicitRole, inputBehind, isEditor, labelInPlaceOf, widgetRole } from './roles.ts';
 import { clipInside, clipOf, inReadingOrder, type Scope, visibleText } from './scope.ts';
 import { canScroll } from './scrolling.ts';
 
@@ -14,6 +15,10 @@ const SKIPPED = /^(script|style|head|template|noscript|defs|option|datalist|titl
 const CHILDLESS = /^(input|select|textarea|img|canvas|video|audio|progress|meter)$/;
 const DEADLINE_MS = 3000;
 const MAX_DEPTH = 400;
+/** More than a screen can hold. */
+const MAX_ITEMS_IN_VIEW = 2500;
+/** After this many siblings in a row below the view, the rest of a huge list is taken to lie there too. */
+const MAX_BELOW_IN_A_ROW = 2000;
 
 const arrivedLate = document.readyState !== 'loading';
 
@@ -34,16 +39,23 @@ export class Walk {
   readonly #endsAt = performance.now() + DEADLINE_MS;
   #flow = 0;
   #visits = 0;
+  #belowInARow = 0;
 
   visit(element: Element, outer: Scope): void {
     const tag = element.localName;
     if (SKIPPED.test(tag)) return;
-    if (this.unvisited || outer.depth > MAX_DEPTH || (++this.#visits % 256 === 0 && performance.now() > this.#endsAt)) {
+    if (
+      this.unvisited ||
+      (!outer.whole && this.items.length > MAX_ITEMS_IN_VIEW) ||
+      outer.depth > MAX_DEPTH ||
+      (++this.#visits % 256 === 0 && performance.now() > this.#endsAt)
+    ) {
       if (outer.depth <= MAX_DEPTH) this.unvisited++;
       return;
     }
     if (tag === 'br') return void this.#flow++;
     const rect = element.getBoundingClientRect();
+    this.#belowInARow = rect.top >= outer.view.bottom ? this.#belowInARow + 1 : 0;
     if (isOutOfView(element, rect, outer.view)) {
       if (element.firstElementChild || element.shadowRoot) this.skipped.push(element);
       return;
@@ -79,6 +91,7 @@ export class Walk {
     const isCell = tag === 'td' || tag === 'th' || /^(\w*cell|\w+header)$/.test(explicit);
     if (tag === 'tr' || explicit === 'row') scope.row = box && heightOf(box) < 200 ? element : undefined;
     if (isCell) scope.cell = element;
+    if (tag === 'pre') scope.inPre = true;
     if (/^h[1-6]$/.test(tag) || explicit === 'heading') scope.heading = Number(element.ariaLevel ?? tag[1]) || 2;
     if (box && (tag === 'dialog' || explicit.endsWith('dialog'))) this.dialogs.push(element);
     scope.ambient ||= isAmbient(element);
@@ -97,7 +110,7 @@ export class Walk {
     if (mayBeSealed(element, tag, traits)) this.sealed.push(element);
     const hints = box && isPlain ? hintsOf(element, tag, traits, outer, scope) : undefined;
     scope.inWidget ||= Boolean(role) && role !== 'treeitem' && role !== 'combobox';
-    scope.delegated = Boolean(hints && (hints.pointer || hints.traits & TRAIT.click) && isList(element, tag));
+    scope.delegated = hints !== undefined && delegates(element, tag, hints);
     if (place && !role && tag !== 'html') {
       const scrolls = overflows && canScroll(element, style);
       const listens = traits & TRAIT.drop || classOf(element).includes('ui-droppable');
@@ -130,8 +143,9 @@ export class Walk {
     for (const child of inReadingOrder(element, childrenOf(element))) {
       if (child instanceof Element) {
         if (!isFolded || child.localName === 'summary') this.visit(child, scope);
+        if (this.#belowInARow > MAX_BELOW_IN_A_ROW && element !== document.body) break;
       } else if (child instanceof Text && !isFolded && !this.unvisited) {
-        const shown = visibleText(child, scope.clip);
+        const shown = visibleText(child, scope);
         const last = this.items.at(-1);
         if (!shown) {
           if (last?.kind === 'text' && last.flow === this.#flow) last.node.name += ' ';
@@ -144,6 +158,7 @@ export class Walk {
         if (isLegible) this.#addText(child, element, shown, style, scope);
       }
     }
+    this.#belowInARow = 0;
   }
 
   #addText(
@@ -187,23 +202,6 @@ function mayBeSealed(element: Element, tag: string, traits: number): boolean {
   // The hooks miss a root that was written in the HTML, or made before they arrived.
   const isSuspect = traits & TRAIT.closedRoot || (tag.includes('-') && (arrivedLate || !element.firstChild));
   return Boolean(isSuspect) && !element.shadowRoot && !closedRoots.has(element);
-}
-
-const isList = (element: Element, tag: string): boolean => /^(ul|ol|tbody)$/.test(tag) && element.childElementCount > 1;
-
-function hintsOf(element: Element, tag: string, traits: number, outer: Scope, scope: Scope): Hints | undefined {
-  if (tag === 'label' && ((element as HTMLLabelElement).control || scope.cursor !== 'pointer')) return undefined;
-  if (scope.cursor.endsWith('-resize')) return undefined;
-  const cursor = scope.cursor === outer.cursor ? '' : scope.cursor;
-  const hints = {
-    traits: outer.delegated ? traits | TRAIT.click : traits,
-    pointer: cursor === 'pointer' || (outer.delegated && scope.cursor === 'pointer'),
-    draggable: isDraggable(element, cursor),
-  };
-  const isFocusable = element.getAttribute('tabindex') === '0' && !/panel|cell|dialog/.test(explicitRole(element));
-  return hints.pointer || hints.draggable || hints.traits & (TRAIT.click | TRAIT.hover) || isFocusable
-    ? hints
-    : undefined;
 }
 
 function describePicture(element: Element, tag: string, role: string): string | null {
