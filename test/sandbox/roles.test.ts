@@ -1,0 +1,89 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { scriptedModel } from 'errand-agent';
+import { expect, test } from 'vitest';
+import { agentRig, press, textOf } from '../support/agent.ts';
+import { action } from '../support/mock-model.ts';
+
+const LINES = Array.from({ length: 120 }, (_, index) => `  Line ${index}: "naïve"  </b> \\ due Monday`);
+const LETTER = `${LINES.join('\n')}\n`;
+const posted = [];
+const record = async (request) => `${posted.push(await text(request))}`;
+
+const rig = agentRig({
+  '/': '<title>Start</title><p>Nothing here.',
+  '/letter': `<form method=post action=/save><textarea name=body aria-label=Letter>${LETTER.replaceAll('<', '&lt;')}</textarea>
+    <input type=password aria-label=Key value=x><button>Save</button></form>`,
+  '/save': record,
+  '/hook': record,
+  '/prices.csv': 'item,price\nMug,137\nPot,289\n',
+  '/away': (_request, response) => void response.writeHead(302, { location: `${rig.site.otherOrigin}/reached` }).end(),
+  '*': '',
+});
+
+const coder = (...cells) => scriptedModel(cells.map((code) => JSON.stringify({ code })));
+const edit = (name) => `edit_text(control("textbox", "${name}"), "Move line 77 to Friday")`;
+
+test('edit_text changes a long text exactly, after a try that failed', async () => {
+  const model = coder('text = txet', 'import re\ntext = re.sub(r"(Line 77:.*)Monday", r"\\1Friday", text)');
+  const script = [action(edit('Letter')), action(press('Save')), action('done("ok")')];
+  const result = await rig.run('/letter', script, { modelFor: { edit: model } });
+  const saved = new URLSearchParams(posted.at(-1)).get('body').replaceAll('\r\n', '\n');
+  expect(saved).toBe(LETTER.replace(LINES[77], LINES[77].replace('Monday', 'Friday')));
+  expect(textOf(model.requests[1])).toContain('NameError');
+  expect(result.prompts[1]).toContain('removed "Monday", added "Friday"');
+});
+
+test('edit_text leaves the field alone if no edit works, and never takes a password', async () => {
+  const model = coder('text.upper()', 'text = None', 'text = text');
+  const script = [action(edit('Letter')), action(edit('Key')), action('fail("no")')];
+  const result = await rig.run('/letter', script, { modelFor: { edit: model } });
+  expect(result.prompts[1]).toContain('the edit left the text as it was');
+  expect(result.prompts[2]).toContain('holds a password');
+  expect(model.requests).toHaveLength(3);
+});
+
+/** A planned run whose one subgoal is off the screen. The planner's second word depends on what came of it. */
+async function withScripter(model, options) {
+  const plan = JSON.stringify({ next: 'plan', subgoals: [{ goal: 'Post the total price.', off_screen: true }] });
+  const planner = scriptedModel((request, index) => {
+    if (index === 0) return plan;
+    return JSON.stringify(textOf(request).includes('Posted 426') ? { next: 'finish' } : { next: 'fail', reason: 'Not posted.' });
+  });
+  const answer = (request) => action(`done("${/Posted \d+/.exec(textOf(request))}")`);
+  const result = await rig.run('/', answer, { strategy: 'planned', verify: false, modelFor: { planner, scripter: model }, ...options });
+  return { ...result, planner: planner.requests.map(textOf), scripter: model.requests.map(textOf) };
+}
+
+test('the scripter downloads, computes and posts, and its message reaches the answer', async () => {
+  const model = coder(
+    `open("prices.csv", "wb").write(http("${rig.site.origin}/prices.csv").content)`,
+    `import csv\ntotal = sum(int(row["price"]) for row in csv.DictReader(open("prices.csv")))
+http("${rig.site.origin}/hook", "POST", json={"total": total})\ndone("Too early")`,
+    'done(f"Posted {total}")',
+  );
+  const result = await withScripter(model, { allowHost: '127.0.0.1' });
+  expect(result).toMatchObject({ status: 'done', answer: 'Posted 426' });
+  expect(posted.at(-1)).toBe('{"total":426}');
+  expect(result.scripter[2]).toMatch(/POST \S+\/hook: 200[\s\S]*Not run: done/);
+  const file = readdirSync(rig.home, { recursive: true }).find((path) => path.endsWith('prices.csv'));
+  expect(dirname(file)).toBe(join('runs', result.run, 'files'));
+  expect(readFileSync(join(rig.home, file), 'utf8')).toContain('Pot,289');
+});
+
+test('the scripter reaches no other host, even by a redirect, and stops at its limit', async () => {
+  const model = coder(`http("${rig.site.otherOrigin}/reached")`, `http("${rig.site.origin}/away")`, 'open("a:b", "w").close()', '1');
+  const result = await withScripter(model, { allowHost: '127.0.0.1', scripterSteps: 4 });
+  expect(result.scripter[2].match(/localhost:\d+ is not an allowed host/g)).toHaveLength(2);
+  expect(result.scripter[3]).toContain('Not saved: "a:b"');
+  expect(rig.site.hits).not.toContain('/reached');
+  expect(result.planner[1]).toContain('Not finished within 4 steps');
+  expect(result).toMatchObject({ status: 'failed', answer: 'Not posted.' });
+});
+
+test('with no host allowed the scripter has no web, and its reason goes to the planner', async () => {
+  const result = await withScripter(coder(`try:\n    http("${rig.site.origin}/reached")\nexcept ActionError as error:\n    fail(str(error))`));
+  expect(result.planner[1]).toContain('--allow-host 127.0.0.1');
+  expect(rig.site.hits).not.toContain('/reached');
+});
