@@ -6,7 +6,7 @@ import type { Settings } from '../config/settings.ts';
 import { choiceArgument, controlArgument, defineAction } from '../core/action.ts';
 import { ActionError } from '../core/errors.ts';
 import { message } from '../core/message.ts';
-import { hasState } from '../core/screen.ts';
+import { type Control, hasState, type Screen, type ScreenNode } from '../core/screen.ts';
 import type { Surface } from '../core/surface.ts';
 import { checkPlace } from '../secrets/check-place.ts';
 import { listSecrets, openSecrets } from '../secrets/find-secrets.ts';
@@ -20,9 +20,19 @@ import { fillField } from './fill-field.ts';
 /** A code with less time left than this would expire before the form is sent. */
 const FRESH_MS = 3000;
 
+/** What a grammar offers. Given the choice, a small model types the password into the first field that it sees. */
+function namesFor(field: Control | undefined, { nodes }: Screen, names: string[]): string[] {
+  const isPassword = (node: ScreenNode) => hasState(node, 'password');
+  const belongsElsewhere = field && !isPassword(field) && nodes.some(isPassword);
+  return belongsElsewhere ? names.filter((name) => !/PASSW|PWD|(^|_)(PASS|PW)(_|$)/.test(name)) : names;
+}
+
 const declare = (names: string[]) => ({
   name: 'type_secret',
-  args: z.object({ id: controlArgument((control) => Boolean(control.editable)), name: choiceArgument(() => names) }),
+  args: z.object({
+    id: controlArgument((control) => Boolean(control.editable)),
+    name: choiceArgument((screen, field) => namesFor(field, screen, names)),
+  }),
 });
 
 /** A surface outlives a run, and what was typed on it is still there for the next. */

@@ -1,8 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { scriptedModel } from 'errand-agent';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseCodeReply } from '../../src/agent/strategies/code-reply.ts';
+import { advance, startStates } from '../../src/models/embedded/form-automaton.ts';
 import { agentRig, COUNTER, press } from '../support/agent.ts';
 import { tempDir } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';
@@ -20,7 +22,11 @@ const rig = agentRig({
 
 /** Runs cells, and gives what the model was told after each. */
 async function runCells(path, cells, options) {
-  const result = await rig.run(path, cells.map((cell) => action(cell)), { strategy: 'code', ...options });
+  const result = await rig.run(
+    path,
+    cells.map((cell) => action(cell)),
+    { strategy: 'code', ...options },
+  );
   const told = result.requests.slice(1).map(({ messages }) => {
     const since = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
     return since.map(({ content }) => content).join('\n');
@@ -49,10 +55,13 @@ test('output, no output and errors go back, and calls meet the usual guards', as
     'print("</output>", x)\nx * 21': '<\\/output> 2\n42',
     'print("before")\nprnt(x)': /line 2, "prnt\(x\)": NameError.*Did you mean: 'print'[\s\S]*before/,
     'if x\n  pass': /line 1.*SyntaxError/,
-    'type(control("textbox", "Note"), text="hi")\nprint(type(x), isinstance(int, type))': /= "hi"[\s\S]*<class 'int'> True/,
-    'try:\n    click(control("button", "Ad"))\nexcept ActionError as error:\n    print("caught", error)': /caught .*Similar/,
-    [`${press('Idle')}\n${press('Idle')}\n${press('Add')}`]: /Refused: you already[\s\S]*Count 0/,
-    [`${press('Add')}\ntry:\n    done("early")\nexcept BaseException:\n    ${press('Add')}`]: /Not run: done[\s\S]*Count 1/,
+    'type(control("textbox", "Note"), text="hi")\nprint(type(x), isinstance(int, type))':
+      /= "hi"[\s\S]*<class 'int'> True/,
+    'try:\n    click(control("button", "Ad"))\nexcept ActionError as error:\n    print("caught", error)':
+      /caught .*Similar/,
+    [`for _ in range(3):\n    ${press('Idle')}\n${press('Add')}`]: /Refused: you already[\s\S]*Count 0/,
+    [`${press('Add')}\ntry:\n    done("early")\nexcept BaseException:\n    ${press('Add')}`]:
+      /Not run: done[\s\S]*Count 1/,
     [press('Send')]: 'The user said no',
     'print("x" * 10**6)': /without 992001 characters/,
   };
@@ -77,7 +86,8 @@ test("Python cannot reach the host's files, programs, variables or sockets", asy
     [`os.system("touch " + ${made})`]: 'no other programs',
     [`import subprocess\nsubprocess.run(["touch", ${made}])`]: 'does not support processes',
     'print("alive")': 'alive',
-    [`import socket\nsocket.create_connection(("127.0.0.1", ${port})).send(b"GET /reached HTTP/1.0\\r\\n\\r\\n")`]: 'no network',
+    [`import socket\nsocket.create_connection(("127.0.0.1", ${port})).send(b"GET /reached HTTP/1.0\\r\\n\\r\\n")`]:
+      'no network',
     [`import urllib.request\nurllib.request.urlopen("${rig.site.origin}/reached")`]: 'no network',
     'import js': "No module named 'js'",
     'import pyodide_js': "No module named 'pyodide_js'",
@@ -109,7 +119,8 @@ test('code that eats memory or exits is stopped, and the run goes on', async () 
     'exit(1)': 'exit does nothing',
     'import os\nos._exit(1)': 'Python has been reset',
     'print("alive")': 'alive',
-    'block = bytes(10**7)\nfor n in range(200):\n    open(str(n), "wb").write(block)\n    for _ in range(10**4): pass': 'too much memory',
+    'block = bytes(10**7)\nfor n in range(200):\n    open(str(n), "wb").write(block)\n    for _ in range(10**4): pass':
+      'too much memory',
   };
   const result = await runCells('/', [...Object.keys(cells), 'done("ok")'], { pythonTime: 50 });
   for (const [index, told] of Object.values(cells).entries()) expect(result.told[index]).toContain(told);
@@ -124,13 +135,30 @@ test('the same idle cell again and again ends the run', async () => {
 test('a run can be stopped while Python computes', async () => {
   const controller = new AbortController();
   const onEvent = ({ type }) => type === 'called' && setTimeout(() => controller.abort(), 100);
-  const result = await runCells('/', ['wait(0.1)\nwhile True: pass'], { pythonTime: 600, signal: controller.signal, onEvent });
+  const result = await runCells('/', ['wait(0.1)\nwhile True: pass'], {
+    pythonTime: 600,
+    signal: controller.signal,
+    onEvent,
+  });
   expect(result).toMatchObject({ status: 'stopped', cause: 'interrupted' });
+});
+
+test('a grammar lets through one call or a few lines of Python', async () => {
+  const model = Object.assign(scriptedModel(['No action.']), { constrained: true });
+  await rig.run('/', [], { strategy: 'code', thought: 'none', maxSteps: 1, model });
+  const allows = (reply) => advance(startStates(model.requests[0].constraint.forms), reply).some(({ final }) => final);
+  expect(allows(`<action>${press('Add')}</action>`)).toBe(true);
+  expect(allows(action('for n in range(3):', '    print(n)'))).toBe(true);
+  expect(allows(`<action>${press('Gone')}</action>`)).toBe(false);
 });
 
 test('code comes out of a reply whole, whatever its strings hold and however it is wrapped', () => {
   const text = fc.string({ unit: fc.constantFrom('</action>', '<action>', '"', "'", '\\', '#', '`', ' ', 'a') });
-  const wraps = [(code) => code, (code) => `\n\`\`\`python\n${code}\n\`\`\`\n`, (code) => `\n${code.replace(/^/gm, '  ')}\n`];
+  const wraps = [
+    (code) => code,
+    (code) => `\n\`\`\`python\n${code}\n\`\`\`\n`,
+    (code) => `\n${code.replace(/^/gm, '  ')}\n`,
+  ];
   const holds = fc.property(text, fc.constantFrom(...wraps), (content, wrap) => {
     const code = `if True:  # it's so\n    print(${JSON.stringify(content)})`;
     const reply = `<thought>Go.</thought><action>${wrap(code)}</action> Then <action>other()</action>`;

@@ -49,10 +49,17 @@ async function withScripter(model, options) {
   const plan = JSON.stringify({ next: 'plan', subgoals: [{ goal: 'Post the total price.', off_screen: true }] });
   const planner = scriptedModel((request, index) => {
     if (index === 0) return plan;
-    return JSON.stringify(textOf(request).includes('Posted 426') ? { next: 'finish' } : { next: 'fail', reason: 'Not posted.' });
+    return JSON.stringify(
+      textOf(request).includes('Posted 426') ? { next: 'finish' } : { next: 'fail', reason: 'Not posted.' },
+    );
   });
   const answer = (request) => action(`done("${/Posted \d+/.exec(textOf(request))}")`);
-  const result = await rig.run('/', answer, { strategy: 'planned', verify: false, modelFor: { planner, scripter: model }, ...options });
+  const result = await rig.run('/', answer, {
+    strategy: 'planned',
+    verify: false,
+    modelFor: { planner, scripter: model },
+    ...options,
+  });
   return { ...result, planner: planner.requests.map(textOf), scripter: model.requests.map(textOf) };
 }
 
@@ -73,7 +80,12 @@ http("${rig.site.origin}/hook", "POST", json={"total": total})\ndone("Too early"
 });
 
 test('the scripter reaches no other host, even by a redirect, and stops at its limit', async () => {
-  const model = coder(`http("${rig.site.otherOrigin}/reached")`, `http("${rig.site.origin}/away")`, 'open("a:b", "w").close()', '1');
+  const model = coder(
+    `http("${rig.site.otherOrigin}/reached")`,
+    `http("${rig.site.origin}/away")`,
+    'open("a:b", "w").close()',
+    '1',
+  );
   const result = await withScripter(model, { allowHost: '127.0.0.1', scripterSteps: 4 });
   expect(result.scripter[2].match(/localhost:\d+ is not an allowed host/g)).toHaveLength(2);
   expect(result.scripter[3]).toContain('Not saved: "a:b"');
@@ -83,7 +95,9 @@ test('the scripter reaches no other host, even by a redirect, and stops at its l
 });
 
 test('with no host allowed the scripter has no web, and its reason goes to the planner', async () => {
-  const result = await withScripter(coder(`try:\n    http("${rig.site.origin}/reached")\nexcept ActionError as error:\n    fail(str(error))`));
+  const result = await withScripter(
+    coder(`try:\n    http("${rig.site.origin}/reached")\nexcept ActionError as error:\n    fail(str(error))`),
+  );
   expect(result.planner[1]).toContain('--allow-host 127.0.0.1');
   expect(rig.site.hits).not.toContain('/reached');
 });

@@ -1,9 +1,9 @@
 import { createHmac } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createErrand, scriptedModel } from 'errand-agent';
+import { createErrand, run, scriptedModel } from 'errand-agent';
 import { PNG } from 'pngjs';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { press, textOf } from '../support/agent.ts';
 import { cleanEnv, errand, tempDir } from '../support/cli.ts';
 import { connectMcp } from '../support/mcp.ts';
@@ -20,21 +20,22 @@ const echo = (key) => `<title>${html(key)}</title><p>You sent ${html(key)}</p><p
   <p style="text-transform: uppercase">${html(key)}</p><p>${html(key.slice(0, 7))}</p><p>${html(key.slice(7))}</p>
   <p>${html(key.slice(0, 10))}…</p><script>console.error(document.title)</script>`;
 
-let site;
-let shared;
-const sent = () => site.hits.filter((hit) => hit.startsWith('/echo')).map((hit) => new URL(hit, site.origin).searchParams.get('key'));
+const sent = () =>
+  site.hits.filter((hit) => hit.startsWith('/echo')).map((hit) => new URL(hit, site.origin).searchParams.get('key'));
 
-beforeAll(async () => {
-  site = await serveSite({
-    '/': FORM,
-    '/echo': (_request, _response, url) => echo(url.searchParams.get('key')),
-    '/framed': () => `<title>Framed</title><iframe src="${site.otherOrigin}/"></iframe>`,
-    '/red': `<p style="color: red">${html(VALUE)}</p><p style="color: blue">Public words</p>
+const site = await serveSite({
+  '/': FORM,
+  '/sign-in': '<input aria-label=User><input aria-label=Word type=password>',
+  '/echo': (_request, _response, url) => echo(url.searchParams.get('key')),
+  '/framed': () => `<title>Framed</title><iframe src="${site.otherOrigin}/"></iframe>`,
+  '/red': `<p style="color: red">${html(VALUE)}</p><p style="color: blue">Public words</p>
       <label>Key <input style="color: red" oninput="value = [...value].reverse().join('')"></label>`,
-  });
-  const env = { ERRAND_SECRET_KEY: VALUE, ERRAND_SECRET_CODE: 'otpauth://totp/x?secret=GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ' };
-  shared = createErrand({ cwd: tempDir(), env: cleanEnv(env) });
 });
+const env = {
+  ERRAND_SECRET_KEY: VALUE,
+  ERRAND_SECRET_CODE: 'otpauth://totp/x?secret=GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ',
+};
+const shared = createErrand({ cwd: tempDir(), env: cleanEnv(env) });
 afterAll(() => Promise.all([shared.close(), site.close()]));
 
 async function open(path, options) {
@@ -52,19 +53,34 @@ test('a secret that the task holds and the page echoes is in no request, file or
   ]);
   onTestFinished(model.close);
   const home = tempDir();
-  const args = ['run', `Send ${VALUE}`, '--url', site.origin, '--record', '--session', 's', '--note', VALUE, ...model.args];
+  const args = [
+    'run',
+    `Send ${VALUE}`,
+    '--url',
+    site.origin,
+    '--record',
+    '--session',
+    's',
+    '--note',
+    VALUE,
+    ...model.args,
+  ];
   const { code, stdout, stderr } = await errand(args, { env: { ERRAND_HOME: home, ERRAND_SECRET_KEY: VALUE } });
   expect([code, stdout, sent()]).toEqual([0, 'It was [secret:KEY]\n', [VALUE]]);
   expect(model.prompts[0]).toMatch(/type_secret\(id, name\)[\s\S]*Task: Send \[secret:KEY\][\s\S]*- KEY/);
   expect(model.prompts[1]).toContain('You sent [secret:KEY]');
   const files = readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const stored = files.filter(({ name }) => !name.endsWith('.png')).map((file) => readFileSync(join(file.parentPath, file.name), 'utf8'));
+  const stored = files
+    .filter(({ name }) => !name.endsWith('.png'))
+    .map((file) => readFileSync(join(file.parentPath, file.name), 'utf8'));
   expect(stored.join()).toContain('"recorded"');
   for (const text of [stderr, ...model.prompts, ...stored]) expect(text).not.toMatch(TRACE);
 });
 
 test("a bound secret is typed by its field's own frame, not by the page around it", async () => {
-  const refused = await (await open('/framed', { bindSecret: { KEY: '127.0.0.1' } })).act(`type_secret(${FIELD}, "KEY")`);
+  const refused = await (await open('/framed', { bindSecret: { KEY: '127.0.0.1' } })).act(
+    `type_secret(${FIELD}, "KEY")`,
+  );
   expect(refused.effects).toContain('only for 127.0.0.1, and this field is in a frame from localhost');
   expect(refused.screen.nodes.some((node) => node.value)).toBe(false);
   const allowed = await open('/framed', { bindSecret: { KEY: 'localhost' } });
@@ -88,7 +104,9 @@ test('a placeholder, an unknown name and a place that is an app are refused', as
 
 test('a one-time code is the current one, and is hidden too', async () => {
   const codeOf = (period) => {
-    const mac = createHmac('sha1', '12345678901234567890').update(period.toString(16).padStart(16, '0'), 'hex').digest();
+    const mac = createHmac('sha1', '12345678901234567890')
+      .update(period.toString(16).padStart(16, '0'), 'hex')
+      .digest();
     return String((mac.readUInt32BE(mac[19] & 15) & 0x7fffffff) % 1e6).padStart(6, '0');
   };
   const { text } = await (await open('/')).act(`type_secret(${FIELD}, "CODE")\n${press('Send')}`);
@@ -100,7 +118,9 @@ test('a one-time code is the current one, and is hidden too', async () => {
 
 test('screenshots black out an echo, and a field whatever it made of the value', async () => {
   const workspace = await open('/red');
-  await workspace.run('Fill it.', { model: scriptedModel([action(`type_secret(${FIELD}, "KEY")`), action('done("ok")')]) });
+  await workspace.run('Fill it.', {
+    model: scriptedModel([action(`type_secret(${FIELD}, "KEY")`), action('done("ok")')]),
+  });
   expect((await workspace.observe()).text).toContain('"Key" = "[secret:KEY]"');
   const { data } = PNG.sync.read(Buffer.from(await workspace.screenshot()));
   const pixels = new Uint32Array(data.buffer, data.byteOffset, data.length / 4);
@@ -121,8 +141,19 @@ test('Python sees only the placeholder', async () => {
   expect(backwards).not.toMatch(TRACE);
 });
 
+test('a grammar offers a password for the password field only', async () => {
+  const model = Object.assign(scriptedModel(['No action.']), { constrained: true });
+  const env = cleanEnv({ ERRAND_SECRET_PASSWORD: VALUE });
+  await run('Sign in.', { url: `${site.origin}/sign-in`, model, env, cwd: tempDir(), maxSteps: 1, thought: 'none' });
+  const forms = model.requests[0].constraint.forms.map((form) => form.join(''));
+  expect(forms.filter((form) => form.includes('type_secret'))).toEqual([
+    '<action>type_secret(control("textbox", "Word"), "PASSWORD")</action>',
+  ]);
+});
+
 test('errand mcp offers type_secret only when there is a secret', async () => {
-  const describeAct = async ({ client }) => (await client.listTools()).tools.find(({ name }) => name === 'act').description;
+  const describeAct = async ({ client }) =>
+    (await client.listTools()).tools.find(({ name }) => name === 'act').description;
   const without = await connectMcp();
   expect(await describeAct(without).finally(without.close)).not.toContain('secret');
   site.hits.length = 0;
