@@ -43,7 +43,7 @@ test.each([
   [2, 40, 1],
   [2, 20, 5],
   [4, 20, 3],
-])('%i equal variants on %i tasks with %i repeats differ in at most 5%% of comparisons', (count, tasks, repeats) => {
+])('%i equal variants on %i tasks with %i repeats differ in at most one comparison in 20', (count, tasks, repeats) => {
   const random = seeded(12_345);
   // Each variant has its own luck with each task, so that repeats are far from independent.
   const outcomes = () => {
@@ -57,7 +57,7 @@ test.each([
   expect(share).toBeGreaterThan(0);
 });
 
-test.each([1, 3])('equal live variants, with %i runs a subject, differ in at most 5%% of comparisons', (runs) => {
+test.each([1, 3])('equal live variants, with %i runs a subject, differ in at most one comparison in 20', (runs) => {
   const random = seeded(777);
   const subject = () => times(runs, () => random() < 0.7).filter(Boolean).length / runs;
   const group = (name) => ({ name, values: times(40, subject) });
