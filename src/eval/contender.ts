@@ -33,10 +33,9 @@ const NO_BEARING_ON_RESULTS = ['apiKey', 'threads', 'modelTimeout', 'headed', 'r
 
 /** The variant's settings win, then the flags, the task's and the suite's. Only these can name a memory store. */
 export function optionsFor({ suite, resources, flags, signal }: Bench, variant?: Variant, task?: Task): RunOptions {
-  const given = mergeOptions<RunOptions>(
-    { memory: NO_STORE, ...suite.settings, ...task?.settings, clock: suite.clock, signal },
-    flags,
-  );
+  // What one run remembered would change the next, so memory is off unless it is asked for.
+  const usual: RunOptions = { memory: 'none', ...suite.settings, ...task?.settings, clock: suite.clock, signal };
+  const given = mergeOptions(usual, flags);
   return { ...given, ...(variant && variantOver(variant, resources.configure(given).settings.prompts)) };
 }
 

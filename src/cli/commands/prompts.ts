@@ -16,6 +16,7 @@ import { EXIT } from '../exit.ts';
 import { print, printJson, printTable } from '../output.ts';
 import { printable } from '../printable.ts';
 import { addSettingFlags } from '../setting-flags.ts';
+import { define as defineImprove } from './prompts-improve.ts';
 
 /** The prompts come unchecked: these commands are how a faulty one is mended. */
 const withPrompts = (command: Command, work: (prompts: Prompts, context: Context) => unknown) =>
@@ -111,4 +112,5 @@ export function define(command: Command): void {
     .option('--block <NAME>', 'copy only this block')
     .action(ejectPrompt);
   subcommand('diff [name]', 'show what your overrides change').action(diff);
+  defineImprove(command.command('improve').description('have a model propose edits, and test them on a suite'));
 }
