@@ -27,6 +27,8 @@ import { within } from './within.ts';
 
 const MAX_EVIDENCE = 20;
 const SCREENSHOT_MS = 10_000;
+/** An agent may start on a page that is still loading, but `prepare` needs its scripts. */
+const PAGE_LOADED = `document.readyState === 'complete' || new Promise((done) => addEventListener('load', () => done(true)))`;
 const ERRORS = { model: 'outage', input: 'setup', setup: 'setup', surface: 'crash', internal: 'crash' } as const;
 
 export interface Job {
@@ -88,6 +90,9 @@ class Attempt {
 
   private async run(workspace: Workspace): Promise<RunResult> {
     const { task } = this.job;
+    if (task.prepare && this.job.contender.setup.settings.surface === 'browser') {
+      await this.call('Loading the page', workspace, () => workspace.evaluate(PAGE_LOADED));
+    }
     const prepared = task.prepare && (await this.call('prepare()', workspace, task.prepare));
     const text = typeof prepared === 'string' ? prepared : fill(task.task ?? '', this.vars);
     const began = performance.now();
