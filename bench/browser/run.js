@@ -1,4 +1,4 @@
-// npm run bench:browser -- [--rounds N] [--only start,actions,screens,coverage]
+// npm run bench:browser -- [--rounds N] [--starts N] [--peers MORE,PEERS] [--only start,actions,screens,coverage]
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,10 +11,11 @@ import { actionRows, coverageRows, pageRows, screenRows, startRows } from './rep
 import { serve } from './serve.js';
 import { TOOLS } from './tools.js';
 
-const STARTS = 5;
 const { values } = parseArgs({
   options: {
     rounds: { type: 'string', default: '1' },
+    starts: { type: 'string', default: '5' },
+    peers: { type: 'string', default: 'chrome-devtools-mcp,agent-browser' },
     only: { type: 'string', default: 'start,actions,screens,coverage' },
   },
 });
@@ -32,8 +33,9 @@ const place = {
     ERRAND_BENCH_BROWSER: process.env.ERRAND_BROWSER,
   },
 };
-const names = Object.keys(TOOLS);
+const names = ['errand', 'playwright-mcp', ...values.peers.split(',').filter((name) => name in TOOLS)];
 const results = Object.fromEntries(names.map((name) => [name, { starts: [], actions: {}, looks: {} }]));
+const print = (rows) => console.log(rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n'));
 const inTurn = (round) => (round % 2 ? names.toReversed() : names);
 
 async function measureActions(tool, result) {
@@ -55,7 +57,7 @@ async function measureScreens(tool, result, name) {
 }
 
 try {
-  for (let round = 0; wants('start') && round < STARTS; round++) {
+  for (let round = 0; wants('start') && round < Number(values.starts); round++) {
     for (const name of inTurn(round)) {
       const { ms, tool } = await coldStart(name, origin, place);
       results[name].starts.push(ms);
@@ -80,11 +82,11 @@ try {
     ['', 'Errand', 'peers', 'target', ''],
     Array(5).fill('-'),
     ...(wants('screens') ? screenRows(results) : []),
-    ...(wants('coverage') ? coverageRows(await coverage(origin, pages, home)) : []),
     ...(wants('actions') ? actionRows(results) : []),
     ...(wants('start') ? startRows(results) : []),
   ];
-  console.log(rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n'));
+  print(rows);
+  if (wants('coverage')) print(coverageRows(await coverage(origin, pages, home)));
   if (wants('screens')) console.log(`\nErrand by page: ${pageRows(results).join(', ')}`);
 } finally {
   rmSync(home, { recursive: true, force: true, maxRetries: 5 });

@@ -1,7 +1,8 @@
 import type { ScreenNode } from '../../../core/screen.ts';
 import { squeeze } from './dom.ts';
-import { heightOf, onOneLine } from './geometry.ts';
+import { centreOf, heightOf, holds, onOneLine } from './geometry.ts';
 import type { Item } from './item.ts';
+import { CHECKABLE_ROLE } from './roles.ts';
 
 /** Two pieces that touch form one word. */
 const touches = (a: Item, b: Item): boolean =>
@@ -27,6 +28,19 @@ function joinOf(before: Item, item: Item): ScreenNode['join'] {
   const areLines = Math.max(heightOf(before.box), heightOf(item.box)) < 60;
   return isBeside && areLines && !item.row && item.box.left >= before.box.left ? 'cell' : undefined;
 }
+
+/** Drops the nameless element that a page lays over an input to draw it. */
+export const withoutSkins = (items: Item[]): Item[] =>
+  items.filter((item, index) => {
+    if (item.kind !== 'control' || item.node.name || item.element.localName === 'input') return true;
+    return ![items[index - 1], items[index + 1]].some(
+      (input) =>
+        input?.element.localName === 'input' &&
+        CHECKABLE_ROLE.test(input.node.role) &&
+        !item.isArea &&
+        holds(item.box, centreOf(input.box)),
+    );
+  });
 
 const MAX_CELL_CONTROLS = 48;
 

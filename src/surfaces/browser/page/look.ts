@@ -6,7 +6,7 @@ import { contentBoxOf, type FramePlace } from './frames.ts';
 import { areaOf, type Box, heightOf, intersect, isVisibleSize, pointsIn, widthOf } from './geometry.ts';
 import { elementWith, keysFor } from './identity.ts';
 import type { Item } from './item.ts';
-import { intoLines, thinCells } from './lines.ts';
+import { intoLines, thinCells, withoutSkins } from './lines.ts';
 import { nameControls } from './nearby-names.ts';
 import { rootScope, wholePage } from './scope.ts';
 import { roomAround, windowScrolls } from './scrolling.ts';
@@ -98,7 +98,7 @@ export function look({ clip, whole = false }: { clip?: Box | undefined; whole?: 
   for (const root of [document, ...walk.shadowRoots]) watchChanges(root);
   const shown = whole ? walk.items : uncovered(walk);
   const front = whole ? undefined : frontOf(walk, shown);
-  const items = intoLines(nameControls(thinCells(shown)));
+  const items = intoLines(nameControls(thinCells(withoutSkins(shown))));
   if (clip && windowScrolls('y')) {
     const node: ScreenNode = { role: 'document', name: document.title, states: ['scrollable'] };
     items.unshift({ kind: 'control', isArea: true, element: pageScroller(), box: view, flow: -1, node });
