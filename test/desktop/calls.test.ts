@@ -59,6 +59,8 @@ test('the pointer hovers, drags, and opens menus and dialogs', async () => {
 test('Qt controls work, and windows are switched by title', async () => {
   const { act, refused } = await opened('Qt Order Form');
   expect(await act(`type(${NAME}, "Zoë 🙂 x")`)).toContain('"Name" = "Zoë 🙂 x"');
+  expect(await act(`right_click(${NAME})`)).toMatch(/cannot be read\nIn front: overlay "menu"$/);
+  expect(await act('back()')).toContain('The overlay closed');
   expect(await act(`select(${DELIVERY}, "Pick up")`)).toContain('"Delivery" = "Pick up"');
   expect(await act(`select(${DELIVERY}, "Locker 36")`)).toContain('"Delivery" = "Locker 36"');
   expect(await act(`click(${control('checkbox', 'Gift wrap')})`)).toContain('"Gift wrap" checked');

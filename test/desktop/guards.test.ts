@@ -2,9 +2,10 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createErrand } from 'errand-agent';
 import { PNG } from 'pngjs';
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { errand, tempDir } from '../support/cli.ts';
 import { control, useDesktop } from './desktop.ts';
+import { startRig } from './rig.js';
 
 const desktop = useDesktop({ size: '2560x1200' });
 const opened = [];
@@ -88,6 +89,7 @@ test('in a window that starts left of the screen, what shows is clicked and the 
 
 test('a frozen program is named, and the others stay usable', async () => {
   const [mcp, other] = [await desktop.connect(), await desktop.connect(['--desktop-backend', 'xa11y'])];
+  await other.observe();
   await mcp.act('open_app("Qt Order Form")');
   await mcp.act('open_app("Order Form")');
   const frozen = desktop.rig.pids()[1];
@@ -97,7 +99,8 @@ test('a frozen program is named, and the others stay usable', async () => {
   expect(throughXa11y).toContain('A program is not responding');
   expect(await mcp.act('switch_window("Parcel")')).toContain('combobox "Delivery"');
   process.kill(frozen, 'SIGCONT');
-  expect(await other.observe()).toContain('Window: Parcel');
+  // That window holds 10,000 rows, which xa11y can only read all at once.
+  expect(await other.shows('combobox "Delivery"')).toMatch(/a list is too long to read|Cut: \d+ more/);
 });
 
 test('open_app starts only installed programs, by name, and says when one fails', async () => {
@@ -122,12 +125,17 @@ test('the desktop serves one run at a time', async () => {
 test('a missing display or bus is named, by observe and by doctor', async () => {
   const observe = (env) => errand(['observe', '--surface', 'desktop'], { env: { ...desktop.rig.env, ...env } });
   const missing = join(tempDir(), 'nothing');
+  // No program has started the accessibility bus on a new rig.
+  const bare = await startRig();
+  onTestFinished(() => bare.stop());
   const outcomes = await Promise.all([
+    observe({ ...bare.env, DBUS_SESSION_BUS_ADDRESS: `unix:path=${missing}` }),
     observe({ DISPLAY: undefined }),
     observe({ DISPLAY: 'nonsense' }),
     observe({ AT_SPI_BUS_ADDRESS: `unix:path=${missing}` }),
   ]);
   expect(outcomes.map(({ code, stderr }) => [code, stderr])).toEqual([
+    [2, expect.stringContaining('There is no accessibility bus')],
     [2, expect.stringContaining('DISPLAY is not set')],
     [2, expect.stringContaining('Cannot open the display "nonsense"')],
     [2, expect.stringContaining('Cannot reach the accessibility bus')],

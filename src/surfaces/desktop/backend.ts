@@ -46,6 +46,10 @@ export interface Tree {
   root?: Widget;
   /** How many widgets a limit left out. */
   cut: number;
+  /** Where a menu is open that the tree leaves out, as Qt 5 does its context menus. */
+  unreadMenu?: Bounds | undefined;
+  /** A list was left out, as it has too many rows for the backend. */
+  skipsList?: boolean;
   /** How many windows the program believes it shows, where that is known. */
   windows?: number;
 }

@@ -28,8 +28,9 @@ const printLine = (line: Listed[]): string => line.map(textOf).filter(Boolean).j
 async function readWhole(driver: Driver, sought?: string): Promise<Whole> {
   const { window } = driver.sight;
   if (!window) throw refuse('no-window');
-  const { root, cut } = await driver.backend.read(window, 'whole', sought);
+  const { root, cut, skipsList } = await driver.backend.read(window, 'whole', sought);
   if (!root) throw refuse('no-tree');
+  if (skipsList) throw refuse('list-too-long');
   const lines: Listed[][] = [];
   for (const item of listWidgets(root, window.bounds, 'whole')) {
     const line = lines.at(-1);

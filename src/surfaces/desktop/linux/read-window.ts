@@ -1,14 +1,17 @@
 import type { Bounds } from '../../../core/screen.ts';
-import type { DesktopWindow, Scope, Tree } from '../backend.ts';
+import type { DesktopWindow, Scope, Tree, Widget } from '../backend.ts';
 import { centreOf, holds } from '../geometry.ts';
 import type { Application } from './applications.ts';
 import { placeWindow } from './place-window.ts';
 import { TreeWalk } from './tree-walk.ts';
+import type { Popup } from './x-windows.ts';
 
-export interface WindowShape {
+interface WindowShape {
   outlines: Bounds[];
-  popups: Bounds[];
+  popups: Popup[];
 }
+
+const holdsPopup = ({ floating, children }: Widget): boolean => floating === true || children.some(holdsPopup);
 
 /** Finds the window among its program's top-level widgets, and reads it with the program's open popups. */
 export async function readWindow(
@@ -48,5 +51,6 @@ export async function readWindow(
       if (popup) root?.children.push(popup);
     } else if (shown) windows++;
   }
-  return { root, cut: walk.cut, windows };
+  const unread = application.toolkit === 'qt' && root && !holdsPopup(root);
+  return { root, cut: walk.cut, windows, unreadMenu: unread ? popups.find(({ menu }) => menu) : undefined };
 }

@@ -7,6 +7,10 @@ const VIEWABLE = 2;
 const INPUT_OUTPUT = 1;
 const FROM_PAGER = 2;
 
+export interface Popup extends Bounds {
+  menu: boolean;
+}
+
 const grow = (box: Bounds, [left = 0, right = 0, top = 0, bottom = 0]: number[], sign: number): Bounds => ({
   x: box.x - sign * left,
   y: box.y - sign * top,
@@ -59,10 +63,13 @@ export class XWindows {
   }
 
   /** The program's open menus, drop-down lists and tooltips. */
-  async popups(window: DesktopWindow): Promise<Bounds[]> {
+  async popups(window: DesktopWindow): Promise<Popup[]> {
     const own = (await this.topLevel()).filter((id) => this.sameClient(id, window));
-    const shown = await Promise.all(own.map((id) => this.shown(id)));
-    return shown.flatMap((found) => (found?.unmanaged ? [found.bounds] : []));
+    const popups = own.map(async (id) => {
+      const shown = await this.shown(id);
+      return shown?.unmanaged ? [{ ...shown.bounds, menu: await this.server.isOfType(id, 'POPUP_MENU') }] : [];
+    });
+    return (await Promise.all(popups)).flat();
   }
 
   async covers(window: DesktopWindow): Promise<Cover[]> {

@@ -35,9 +35,12 @@ export async function takeSight(
   others: DesktopWindow[],
   ids: ControlIds,
 ): Promise<Sight> {
-  const { root, cut, windows } = await backend.read(window, 'view');
-  const all = root ? listWidgets(root, window.bounds, 'view') : [];
-  const whole = all.reduce((box, item) => (item.box ? union(box, item.box) : box), window.bounds);
+  const { root, cut, windows, skipsList, unreadMenu } = await backend.read(window, 'view');
+  const all = root && !unreadMenu ? listWidgets(root, window.bounds, 'view') : [];
+  const whole = all.reduce(
+    (box, item) => (item.box ? union(box, item.box) : box),
+    union(window.bounds, unreadMenu ?? window.bounds),
+  );
   const view = await backend.onScreen(whole);
   const listed = all.slice(0, MAX_NODES).map((item) => ({
     ...item,
@@ -47,13 +50,18 @@ export async function takeSight(
     kind: 'Window',
     title: window.title,
     location: window.program,
-    facts: [...(root ? [] : ['no accessibility tree']), ...otherWindowsFact(others)],
+    facts: [
+      ...(root ? [] : ['no accessibility tree']),
+      ...(skipsList ? ['a list is too long to read'] : []),
+      ...(unreadMenu ? ['its menu takes only keys and cannot be read'] : []),
+      ...otherWindowsFact(others),
+    ],
     nodes: screenNodes(listed, ids, view ?? whole),
     ...largestScroller(listed)?.widget.beyond,
   };
   const left = cut + all.length - listed.length;
   if (left > 0) screen.cut = left;
-  if (listed.some(({ widget }) => widget.floating && widget.role.startsWith('menuitem'))) {
+  if (unreadMenu || listed.some(({ widget }) => widget.floating && widget.role.startsWith('menuitem'))) {
     screen.front = { kind: 'overlay', text: 'menu' };
   } else if (window.dialog) screen.front = { kind: 'dialog', text: window.title };
   const unmapped = windows === undefined ? 0 : windows - 1 - others.filter(({ pid }) => pid === window.pid).length;

@@ -4,8 +4,11 @@ import { shorten } from '../../../core/text.ts';
 import { type Scope, TEXT_LIMITS, type Tree, WIDGET_LIMITS, type Widget } from '../backend.ts';
 import { areaOf, centreOf, moved, type Point } from '../geometry.ts';
 import { gtk4Name } from '../gtk4-name.ts';
+import { within } from '../within.ts';
 
 const MAX_DEPTH = 80;
+const LIST_MS = 3000;
+const LIST_RETRY_MS = 120_000;
 const MAX_BORDER = 130;
 /** GTK 3 calls the items of a closed menu visible, but puts them at the least 32-bit number. */
 const NOWHERE = -(2 ** 29);
@@ -85,6 +88,20 @@ function describe(element: Element, key: string, scope: Scope): Widget {
   return widget;
 }
 
+/** When each list that was too slow to read may be tried again. */
+const slowLists = new Map<string, number>();
+
+/** xa11y gives all of a list's rows or none, so one that takes too long is left out for a while. */
+async function childrenOf(element: Element, key: string): Promise<Element[] | undefined> {
+  if (performance.now() < (slowLists.get(key) ?? 0)) return undefined;
+  const children = element.children().catch(() => []);
+  if (element.role !== 'list' && element.role !== 'table') return children;
+  return within(children, LIST_MS, () => new Error()).catch(() => {
+    slowLists.set(key, performance.now() + LIST_RETRY_MS);
+    return undefined;
+  });
+}
+
 function shift(widget: Widget, by: Point): void {
   widget.bounds &&= moved(widget.bounds, by);
   for (const child of widget.children) shift(child, by);
@@ -107,7 +124,7 @@ export async function readTree(
   scope: Scope,
   elements: Map<string, Element>,
 ): Promise<Tree> {
-  let [room, cut] = [WIDGET_LIMITS[scope], 0];
+  let [room, cut, skipsList] = [WIDGET_LIMITS[scope], 0, false];
   async function visit(element: Element, place: string, floating: boolean, depth: number): Promise<Widget[]> {
     const { bounds, visible, role } = element;
     if (!visible || (bounds && bounds.x < NOWHERE) || role === 'scroll_bar') return [];
@@ -120,7 +137,11 @@ export async function readTree(
     if (floating) widget.floating = true;
     elements.set(widget.handle, element);
     if (LEAVES.has(widget.role) || depth >= MAX_DEPTH) return [widget];
-    const children = await element.children().catch(() => []);
+    const children = await childrenOf(element, place);
+    if (!children) {
+      skipsList = true;
+      return [widget];
+    }
     const ids = children.map(({ stableId }) => stableId);
     const opens = floating || widget.role === 'menu' || widget.role === 'menuitem';
     for (const [index, child] of children.entries()) {
@@ -141,5 +162,5 @@ export async function readTree(
   for (const [index, menu] of menus.entries()) {
     root?.children.push(...(await visit(menu, `${key}/menu${index}`, menu.role !== 'menu_bar', 1)));
   }
-  return { root, cut };
+  return { root, cut, skipsList };
 }
