@@ -1,7 +1,10 @@
-import { afterAll } from 'vitest';
+import { afterAll, vi } from 'vitest';
 import { errand, startErrand, tempDir } from '../support/cli.ts';
 import { action, mockModel } from '../support/mock-model.ts';
 import { serveSite } from '../support/site.ts';
+
+// One test makes a dozen runs.
+vi.setConfig({ testTimeout: 300_000 });
 
 const PAGE = `<title>Cart</title><p>Total 142 &lt;script&gt;alert(1)&lt;/script&gt;</p><img src="/gone.png" alt="">
 <button onclick="this.outerHTML = '<p id=ok>Voucher applied</p>'">Apply</button>
