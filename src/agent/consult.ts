@@ -15,7 +15,10 @@ const CHARACTERS_A_RESULT = 500;
 /** The latest results are told at more length, as a claim may rest on what was just read. */
 const LATEST = { steps: 3, characters: 6000 };
 
-export interface Consultation {
+/** A sentence or two. The length binds a grammar, but a longer one from another model is no fault. */
+export const remark = z.string().meta({ maxLength: 400 });
+
+interface Consultation {
   /** The role's own variables, beside `overview`. */
   vars?: Record<string, unknown>;
   /** How many of the latest steps it is told of. */

@@ -1,6 +1,6 @@
 import type { Emit, EventOf, RunEvent, Subgoal } from '../core/events.ts';
 
-export type Draft = Pick<Subgoal, 'goal' | 'offScreen'>;
+type Draft = Pick<Subgoal, 'goal' | 'offScreen'>;
 
 /** The ids that each subgoal depends on. */
 export type Graph = ReadonlyMap<number, number[]>;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MalformedRoleReply } from '../agent/bind-role.ts';
-import { consult } from '../agent/consult.ts';
+import { consult, remark } from '../agent/consult.ts';
 import type { Step } from '../agent/history.ts';
 import { RunOver } from '../agent/run-over.ts';
 import { fingerprint } from '../agent/screen-change.ts';
@@ -14,7 +14,7 @@ const STEPS_TOLD = 10;
 
 const reflectorRole = {
   name: 'reflector',
-  reply: z.object({ advice: z.string(), verdict: z.enum(['on_course', 'looping', 'finished']) }),
+  reply: z.object({ advice: remark, verdict: z.enum(['on_course', 'looping', 'finished']) }),
 };
 
 /** Tells how a step went: on to something new, nowhere, or neither, as with reading and waiting. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MalformedRoleReply } from '../agent/bind-role.ts';
-import { consult } from '../agent/consult.ts';
+import { consult, remark } from '../agent/consult.ts';
 import type { Ending } from '../core/action.ts';
 import { inert, type Message, message } from '../core/message.ts';
 import type { FeatureDefinition } from './feature-host.ts';
@@ -11,7 +11,7 @@ const STEPS_TOLD = 30;
 
 const evaluatorRole = {
   name: 'evaluator',
-  reply: z.object({ reason: z.string(), verdict: z.enum(['confirmed', 'rejected', 'impossible']) }),
+  reply: z.object({ reason: remark, verdict: z.enum(['confirmed', 'rejected', 'impossible']) }),
 };
 
 const unconfirmed = (claim: Ending, reason: string): Ending => ({

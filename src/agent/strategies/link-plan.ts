@@ -5,7 +5,8 @@ import type { Graph } from '../plan.ts';
 import type { RunContext } from '../run-context.ts';
 import { userText } from '../step-request.ts';
 
-const link = z.object({ id: z.int(), after: z.array(z.int()).max(40) });
+const anyId = z.int().min(0).max(999_999);
+const link = z.object({ id: anyId, after: z.array(anyId).max(40) });
 const graphRole = { name: 'graph', reply: z.object({ subgoals: z.array(link).max(40) }) };
 
 /** The links as a graph, if they name each of `ids` once and nothing else, and some order meets them all. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type Ending, signatureOf } from '../../core/action.ts';
 import { inert, message } from '../../core/message.ts';
 import { MalformedRoleReply } from '../bind-role.ts';
-import { consult, subgoalViews } from '../consult.ts';
+import { consult, remark, subgoalViews } from '../consult.ts';
 import type { RunContext } from '../run-context.ts';
 import { linkPlan } from './link-plan.ts';
 
@@ -17,7 +17,7 @@ function plannerRole(isFirst: boolean, canScript: boolean) {
     : z.object({ goal });
   const next = isFirst ? z.enum(['plan', 'fail']) : z.enum(['keep', 'plan', 'finish', 'fail']);
   const subgoals = z.array(subgoal).max(MAX_SUBGOALS).optional();
-  return { name: 'planner', reply: z.object({ reason: z.string().optional(), next, subgoals }) };
+  return { name: 'planner', reply: z.object({ reason: remark.optional(), next, subgoals }) };
 }
 
 /** The calls that features add. A planner can guess what a surface offers, but not these. */

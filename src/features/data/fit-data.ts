@@ -8,7 +8,7 @@ const FAULTS_TOLD = 8;
 const NUMBER = /^[-+]?(\d+(\.\d+)?|\d{1,3}(,\d{3})+\.\d+|\d{1,3}(,\d{3}){2,})$/;
 const CURRENCY = /^\p{Sc}\s*|\s*\p{Sc}$/u;
 
-export interface Fit {
+interface Fit {
   /** The value after repairs. */
   value: unknown;
   /** The paths of the fields that have no value. */
