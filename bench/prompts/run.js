@@ -19,7 +19,9 @@ const pageOf = (number, rows) => `<title>Orders, page ${number}</title><body sty
 
 const server = createServer((request, response) => {
   const query = new URL(request.url, 'http://127.0.0.1').searchParams;
-  response.writeHead(200, { 'content-type': 'text/html' }).end(pageOf(Number(query.get('page')), Number(query.get('rows'))));
+  response
+    .writeHead(200, { 'content-type': 'text/html' })
+    .end(pageOf(Number(query.get('page')), Number(query.get('rows'))));
 });
 await once(server.listen(0, '127.0.0.1'), 'listening');
 const home = mkdtempSync(join(tmpdir(), 'errand-bench-'));
@@ -44,14 +46,18 @@ async function measure(rows) {
       observedAt = performance.now();
     },
   });
-  const requests = model.requests.map(({ messages }) => encode(messages.map(({ role, content }) => `${role}\n${content}\n`).join('')));
+  const requests = model.requests.map(({ messages }) =>
+    encode(messages.map(({ role, content }) => `${role}\n${content}\n`).join('')),
+  );
   const repeated = requests.map((tokens, step) => tokens.findIndex((token, at) => token !== requests[step - 1]?.[at]));
   const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
   return {
     'screen tokens': median(screens.map((screen) => countTokens(screen))),
     'fixed prompt tokens (at most 1,500)': countTokens(model.requests[0].messages[0].content),
     'median ms to build (under 2)': Number(median(builds).toFixed(2)),
-    '% repeating the last request (80 or more)': Math.round((100 * sum(repeated)) / sum(requests.map(({ length }) => length))),
+    '% repeating the last request (80 or more)': Math.round(
+      (100 * sum(repeated)) / sum(requests.map(({ length }) => length)),
+    ),
   };
 }
 

@@ -34,9 +34,11 @@ paraphrased:
   My process keeps using more RAM. How do I find the leak?: [guides/runtime/heap-snapshot, benchmarks]
   How do I broadcast a chat message to everyone in a room?: [guides/websocket/pubsub]
   How can visitors send a picture to my server through a form?: [guides/http/file-uploads]
-  How do I keep several projects in one repository and share their libraries?: [guides/install/workspaces, install/workspaces]
+  How do I keep several projects in one repository and share their libraries?:
+    [guides/install/workspaces, install/workspaces]
   How do I fix a bug in a third-party library and keep my change after reinstalling?: [install/patch, cli/patch-commit]
-  How do I clean up when the user interrupts the program from the keyboard?: [guides/process/ctrl-c, guides/process/os-signals]
+  How do I clean up when the user interrupts the program from the keyboard?:
+    [guides/process/ctrl-c, guides/process/os-signals]
   How do I make a random unique identifier?: [guides/util/javascript-uuid]
   How do I erase a folder and everything inside it?: [guides/runtime/delete-directory]
   How can my web service make use of all the CPU cores?: [guides/http/cluster]

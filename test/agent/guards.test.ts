@@ -20,7 +20,10 @@ describe('going nowhere', () => {
   });
 
   test('the same call is allowed again once the screen has changed', async () => {
-    const run = await rig.run('/', [press('Idle'), press('Add'), press('Idle'), 'done("ok")'].map((call) => action(call)));
+    const run = await rig.run(
+      '/',
+      [press('Idle'), press('Add'), press('Idle'), 'done("ok")'].map((call) => action(call)),
+    );
     expect(run.events.filter((event) => event.type === 'called' && !event.ok)).toEqual([]);
   });
 
@@ -46,31 +49,56 @@ describe('limits', () => {
 
   test('steps', async () => {
     const run = await rig.run('/', adding, { maxSteps: 3 });
-    expect(run).toMatchObject({ status: 'stopped', cause: 'max-steps', steps: 3, answer: expect.stringContaining('3 steps') });
+    expect(run).toMatchObject({
+      status: 'stopped',
+      cause: 'max-steps',
+      steps: 3,
+      answer: expect.stringContaining('3 steps'),
+    });
     expect(run.prompts[2]).toContain('This is your last step.');
   });
 
   test('tokens', async () => {
-    expect(await rig.run('/', adding, { maxTokens: 10 })).toMatchObject({ status: 'stopped', cause: 'max-tokens', steps: 1 });
+    expect(await rig.run('/', adding, { maxTokens: 10 })).toMatchObject({
+      status: 'stopped',
+      cause: 'max-tokens',
+      steps: 1,
+    });
   });
 
   test('time, even if the model never answers or heeds its signal', async () => {
-    expect(await rig.run('/', () => new Promise(() => {}), { maxTime: 0.3 })).toMatchObject({ status: 'stopped', cause: 'max-time' });
+    expect(await rig.run('/', () => new Promise(() => {}), { maxTime: 0.3 })).toMatchObject({
+      status: 'stopped',
+      cause: 'max-time',
+    });
   });
 
   const priced = (cost) => ({
     name: 'priced',
     contextWindow: 100_000,
-    generate: async () => ({ text: adding(), finish: 'stop', usage: { inputTokens: 5, cachedTokens: 2, outputTokens: 1, cost } }),
+    generate: async () => ({
+      text: adding(),
+      finish: 'stop',
+      usage: { inputTokens: 5, cachedTokens: 2, outputTokens: 1, cost },
+    }),
   });
 
   test('cost', async () => {
     const run = await rig.run('/', [], { model: priced(0.25), maxCost: 0.5 });
-    expect(run).toMatchObject({ cause: 'max-cost', steps: 2, usage: { inputTokens: 10, cachedTokens: 4, outputTokens: 2, cost: 0.5 } });
+    expect(run).toMatchObject({
+      cause: 'max-cost',
+      steps: 2,
+      usage: { inputTokens: 10, cachedTokens: 4, outputTokens: 2, cost: 0.5 },
+    });
   });
 
   test('a cost limit is never silently ignored', async () => {
     const run = await rig.run('/', [], { model: priced(null), maxCost: 0.5 });
-    expect(run).toMatchObject({ status: 'failed', error: 'input', steps: 1, answer: expect.stringContaining('--price') });
+    expect(run).toMatchObject({
+      status: 'failed',
+      error: 'input',
+      steps: 1,
+      answer: expect.stringContaining('--price'),
+    });
   });
 });

@@ -13,7 +13,10 @@ test('run() does one task by itself', async () => {
 });
 
 test('a run can be iterated from its first event', async () => {
-  const started = rig.errand.start('Add one.', { url: rig.site.origin, model: scriptedModel([action(press('Add')), DONE]) });
+  const started = rig.errand.start('Add one.', {
+    url: rig.site.origin,
+    model: scriptedModel([action(press('Add')), DONE]),
+  });
   const types = [];
   for await (const event of started) types.push(event.type);
   const step = ['observed', 'asked', 'replied', 'decided', 'calling', 'called'];
@@ -61,7 +64,10 @@ test('a workspace keeps its page between calls by hand and runs', async () => {
 });
 
 test('a run that cannot start rejects with a typed error', async () => {
-  await expect(rig.errand.run('  ')).rejects.toMatchObject({ kind: 'input', message: expect.stringContaining('task is empty') });
+  await expect(rig.errand.run('  ')).rejects.toMatchObject({
+    kind: 'input',
+    message: expect.stringContaining('task is empty'),
+  });
   expect(() => createErrand({ maxStep: 3 })).toThrow(ErrandError);
   expect(() => createErrand({ maxStep: 3 })).toThrow('Did you mean "maxSteps"?');
 });

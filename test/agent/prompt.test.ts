@@ -45,17 +45,25 @@ describe('a small window', () => {
   test('300 steps stay within 8,000 tokens, with the system text and the task whole', async () => {
     let steps = 0;
     const thought = '<thought>The count is not yet where the task wants it, so I add one more.</thought>';
-    const script = (request) => (isSummary(request) ? `{"summary": "Added ${steps} times."}` : ++steps < 300 ? thought + action(press('Add')) : DONE);
+    const script = (request) =>
+      isSummary(request)
+        ? `{"summary": "Added ${steps} times."}`
+        : ++steps < 300
+          ? thought + action(press('Add'))
+          : DONE;
     const run = await rig.run('/', script, { window: 8000, maxSteps: 300, task: 'Count up, patiently.' });
     expect(run).toMatchObject({ status: 'done', steps: 300 });
     expect(Math.max(...run.prompts.map((prompt) => countTokens(prompt)))).toBeLessThan(8000);
     expect(run.requests.at(-1).messages[0]).toEqual(run.requests[0].messages[0]);
-    expect(run.prompts.at(-1)).toMatch(/Count up, patiently\..*steps are left out\. In short: Added \d+ times\..*Count 299/s);
+    expect(run.prompts.at(-1)).toMatch(
+      /Count up, patiently\..*steps are left out\. In short: Added \d+ times\..*Count 299/s,
+    );
     expect(run.requests.filter(isSummary).length).toBeLessThan(8);
   }, 180_000);
 
   test('if no summary can be had, old steps are dropped and that is said', async () => {
-    const script = (request, index) => (isSummary(request) ? 'no' : index < 40 ? `<thought>${'word '.repeat(60)}</thought>${action(press('Add'))}` : DONE);
+    const script = (request, index) =>
+      isSummary(request) ? 'no' : index < 40 ? `<thought>${'word '.repeat(60)}</thought>${action(press('Add'))}` : DONE;
     const run = await rig.run('/', script, { window: 3500 });
     expect(run.status).toBe('done');
     expect(run.prompts.at(-1)).toMatch(/Your first \d+ steps are left out\.$/m);
@@ -83,11 +91,15 @@ describe('profiles', () => {
   });
 
   test('german speaks German, and --language chooses the answer', async () => {
-    expect(await firstPrompt({ profile: 'german', language: 'Suomi' })).toMatch(/^Du bist Errand.*Sprache der Antwort: Suomi.*Aufgabe: /s);
+    expect(await firstPrompt({ profile: 'german', language: 'Suomi' })).toMatch(
+      /^Du bist Errand.*Sprache der Antwort: Suomi.*Aufgabe: /s,
+    );
   });
 
   test("a user's folder is a profile", async () => {
     const folder = tempDir({ 'system.md': '{% include "system.md" %} Be brisk.', 'profile.yaml': 'maxCalls: 2' });
-    expect(await firstPrompt({ profile: folder, note: 'Mind the {{ gap }}.' })).toMatch(/up to 2 calls.*Be brisk\..*The user adds: Mind the {{ gap }}\./s);
+    expect(await firstPrompt({ profile: folder, note: 'Mind the {{ gap }}.' })).toMatch(
+      /up to 2 calls.*Be brisk\..*The user adds: Mind the {{ gap }}\./s,
+    );
   });
 });

@@ -45,7 +45,9 @@ describe('reading a reply', () => {
     const requests = [];
     const usage = { inputTokens: 1, cachedTokens: 0, outputTokens: 1, cost: 0 };
     const generate = async (request) =>
-      requests.push(request) === 1 ? { text: `<action>${press('Send')}\n`, finish: 'length', usage } : { text: DONE, finish: 'stop', usage };
+      requests.push(request) === 1
+        ? { text: `<action>${press('Send')}\n`, finish: 'length', usage }
+        : { text: DONE, finish: 'stop', usage };
     await rig.run('/', [], { model: { name: 'cut', contextWindow: 100_000, generate } });
     expect(rig.site.hits).toEqual(['/']);
     expect(JSON.stringify(requests[1].messages)).toContain('cut off by the length limit');
@@ -75,7 +77,12 @@ describe('several calls in a reply', () => {
   });
 
   test('the journal has a control both by id and by role and name', async () => {
-    const run = await rig.run('/', [(request) => action(`click(${/\[(\d+)\] button "Add"/.exec(request.messages.at(-1).content)[1]})`), DONE]);
-    expect(run.events.find((event) => event.type === 'calling').targets).toEqual([{ id: expect.any(Number), role: 'button', name: 'Add' }]);
+    const run = await rig.run('/', [
+      (request) => action(`click(${/\[(\d+)\] button "Add"/.exec(request.messages.at(-1).content)[1]})`),
+      DONE,
+    ]);
+    expect(run.events.find((event) => event.type === 'calling').targets).toEqual([
+      { id: expect.any(Number), role: 'button', name: 'Add' },
+    ]);
   });
 });

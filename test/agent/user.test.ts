@@ -43,7 +43,10 @@ describe('the careful profile', () => {
   test.each(risky)('%s waits for a yes', async (call) => {
     const alone = await rig.run('/shop', [action(call)], { profile: 'careful' });
     expect([alone.status, rig.site.hits]).toEqual(['needs_user', ['/shop']]);
-    const refused = await rig.run('/shop', [action(call), DONE], { profile: 'careful', user: { confirm: async () => false } });
+    const refused = await rig.run('/shop', [action(call), DONE], {
+      profile: 'careful',
+      user: { confirm: async () => false },
+    });
     expect(refused.prompts[1]).toContain('The user said no');
     expect(rig.site.hits).toEqual(['/shop']);
     await rig.run('/shop', [action(call), DONE], { profile: 'careful', user: { confirm: async () => true } });
@@ -51,22 +54,34 @@ describe('the careful profile', () => {
   });
 
   test('typing, and a word that only contains a listed one, need no yes', async () => {
-    const run = await rig.run('/shop', [action(`type(${CITY}, "Oslo")`, press('Payload')), DONE], { profile: 'careful' });
+    const run = await rig.run('/shop', [action(`type(${CITY}, "Oslo")`, press('Payload')), DONE], {
+      profile: 'careful',
+    });
     expect(run.status).toBe('done');
   });
 
   test('the word list is a setting', async () => {
-    expect((await rig.run('/shop', [action(press('Payload'))], { profile: 'careful', confirmWords: ['payload'] })).status).toBe('needs_user');
+    expect(
+      (await rig.run('/shop', [action(press('Payload'))], { profile: 'careful', confirmWords: ['payload'] })).status,
+    ).toBe('needs_user');
   });
 });
 
 test('a conversation keeps the last task with its thoughts, older ones without, and goes on where it was', async () => {
   const session = 'chat';
-  await rig.run('/', [`<thought>first thought</thought>${action(press('Add'))}`, action('done("one")')], { session, task: 'Task one' });
-  const second = [`<thought>second thought</thought>${action('click(control("link", "Other"))')}`, action('fail("two")')];
+  await rig.run('/', [`<thought>first thought</thought>${action(press('Add'))}`, action('done("one")')], {
+    session,
+    task: 'Task one',
+  });
+  const second = [
+    `<thought>second thought</thought>${action('click(control("link", "Other"))')}`,
+    action('fail("two")'),
+  ];
   await rig.run('/', second, { session, task: 'Task two' });
   const [prompt] = (await rig.run(undefined, [DONE], { session, task: 'Task three' })).prompts;
-  expect(prompt).toMatch(/Task one.*Count 1.*\(done\): one.*Task two.*second thought.*\(failed\): two.*Task: Task three.*Elsewhere/s);
+  expect(prompt).toMatch(
+    /Task one.*Count 1.*\(done\): one.*Task two.*second thought.*\(failed\): two.*Task: Task three.*Elsewhere/s,
+  );
   expect(prompt).not.toContain('first thought');
   expect((await rig.run('/', [DONE], { session: 'another' })).prompts[0]).not.toContain('Task one');
 });

@@ -23,7 +23,11 @@ describe('a finished run', () => {
   const env = { ERRAND_HOME: tempDir() };
   let run;
   beforeAll(async () => {
-    run = await runWith([`<thought>Adding \x1b[2J</thought>${action(press('Add'))}`, action('done("It is 1")')], ['--record'], { env });
+    run = await runWith(
+      [`<thought>Adding \x1b[2J</thought>${action(press('Add'))}`, action('done("It is 1")')],
+      ['--record'],
+      { env },
+    );
   });
 
   test('puts the answer on stdout and plain lines on stderr', () => {
@@ -44,7 +48,9 @@ describe('a finished run', () => {
     const folder = join(env.ERRAND_HOME, 'runs', id);
     expect(readdirSync(folder)).toEqual(['end.png', 'journal.jsonl', 'step-1.png', 'step-2.png']);
     expect(readFileSync(join(folder, 'journal.jsonl'), 'utf8')).not.toContain(run.model.baseUrl);
-    expect((await errand(['runs', 'show', id.slice(-6)], { env })).stdout).toMatch(/Console error: .*cart is broken.*Failed request: .*missing/s);
+    expect((await errand(['runs', 'show', id.slice(-6)], { env })).stdout).toMatch(
+      /Console error: .*cart is broken.*Failed request: .*missing/s,
+    );
   });
 
   test('still opens with a torn line, and refuses a newer format', async () => {
@@ -52,7 +58,10 @@ describe('a finished run', () => {
     appendFileSync(journal, '{"type":"obs');
     expect((await errand(['runs', 'list'], { env })).stdout).toMatch(/done +2 +Add one\./);
     writeFileSync(journal, readFileSync(journal, 'utf8').replace('"version":1', '"version":99'));
-    expect(await errand(['runs', 'show', 'last'], { env })).toMatchObject({ code: 2, stderr: expect.stringContaining('format version 99') });
+    expect(await errand(['runs', 'show', 'last'], { env })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('format version 99'),
+    });
   });
 });
 
@@ -63,7 +72,12 @@ test.each([
 ])('--json after %s', async (call, flags, code, result) => {
   const run = await runWith([action(call)], ['--json', ...flags]);
   expect(run.code).toBe(code);
-  expect(JSON.parse(run.stdout)).toMatchObject({ run: expect.any(String), steps: 1, usage: { outputTokens: expect.any(Number) }, ...result });
+  expect(JSON.parse(run.stdout)).toMatchObject({
+    run: expect.any(String),
+    steps: 1,
+    usage: { outputTokens: expect.any(Number) },
+    ...result,
+  });
 });
 
 test.each([
@@ -76,11 +90,15 @@ test.each([
   const { code, stderr } = await started.ended;
   await model.close();
   if (signal === 'SIGINT') expect([code, stderr]).toEqual([130, expect.stringContaining('The run was interrupted.')]);
-  expect(JSON.parse((await errand(['runs', 'list', '--json'], { env })).stdout)).toMatchObject([{ status, task: 'Wait.' }]);
+  expect(JSON.parse((await errand(['runs', 'list', '--json'], { env })).stdout)).toMatchObject([
+    { status, task: 'Wait.' },
+  ]);
 });
 
 test('observe prints the screen', async () => {
-  expect((await errand(['observe', '--url', site.origin])).stdout).toMatch(/^Page: Counter \| http.*\[\d\] button "Add"/s);
+  expect((await errand(['observe', '--url', site.origin])).stdout).toMatch(
+    /^Page: Counter \| http.*\[\d\] button "Add"/s,
+  );
 });
 
 test.each([
@@ -103,5 +121,8 @@ test.each([
 
 test('a home that cannot be written is named', async () => {
   const home = join(tempDir({ file: '' }), 'file');
-  expect(await runWith([], [], { env: { ERRAND_HOME: home } })).toMatchObject({ code: 2, stderr: expect.stringContaining(`Cannot use ${home}`) });
+  expect(await runWith([], [], { env: { ERRAND_HOME: home } })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(`Cannot use ${home}`),
+  });
 });

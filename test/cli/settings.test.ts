@@ -9,7 +9,12 @@ import { action } from '../support/mock-model.ts';
 async function settingsOf({ env, ...options }) {
   const notices = [];
   const reporter = { notice: (text) => notices.push(text), progress() {} };
-  const instance = createErrand({ ...options, env: cleanEnv(env), reporter, model: scriptedModel([action('done("")')]) });
+  const instance = createErrand({
+    ...options,
+    env: cleanEnv(env),
+    reporter,
+    model: scriptedModel([action('done("")')]),
+  });
   const started = instance.start('Look.');
   const { value } = await started[Symbol.asyncIterator]().next();
   await instance.close();
@@ -17,14 +22,21 @@ async function settingsOf({ env, ...options }) {
 }
 
 test('options win over the environment, the project, the home and the profile, in that order', async () => {
-  const upTo = (count, value) => ['maxSteps', 'max-time', 'max_tokens', 'maxCalls', 'maxCost'].slice(0, count).map((key) => `${key}: ${value}\r\n`).join('');
+  const upTo = (count, value) =>
+    ['maxSteps', 'max-time', 'max_tokens', 'maxCalls', 'maxCost']
+      .slice(0, count)
+      .map((key) => `${key}: ${value}\r\n`)
+      .join('');
   const settings = await settingsOf({
     maxSteps: 1,
     cwd: tempDir({ '.errand/config.yaml': `\ufeff${upTo(3, 3)}` }),
     env: {
       ERRAND_MAX_STEPS: '2',
       ERRAND_MAX_TIME: '2',
-      ERRAND_HOME: tempDir({ 'config.yaml': Buffer.from(`\ufeffprofile: mine\n${upTo(4, 4)}`, 'utf16le'), 'profiles/mine/profile.yaml': upTo(5, 5) }),
+      ERRAND_HOME: tempDir({
+        'config.yaml': Buffer.from(`\ufeffprofile: mine\n${upTo(4, 4)}`, 'utf16le'),
+        'profiles/mine/profile.yaml': upTo(5, 5),
+      }),
     },
   });
   expect(settings).toMatchObject({ maxSteps: 1, maxTime: 2, maxTokens: 3, maxCalls: 4, maxCost: 5 });
@@ -41,7 +53,10 @@ test.each([
 });
 
 test("a project's risky settings count only while they are as the user trusted them", async () => {
-  const cwd = tempDir({ '.errand/config.yaml': 'allowPath: [papers]\n', '.errand/profiles/p/profile.yaml': 'downloadDir: out\n' });
+  const cwd = tempDir({
+    '.errand/config.yaml': 'allowPath: [papers]\n',
+    '.errand/profiles/p/profile.yaml': 'downloadDir: out\n',
+  });
   const env = { ERRAND_HOME: tempDir() };
   const now = () => settingsOf({ cwd, env, profile: 'p' });
   const untrusted = await now();

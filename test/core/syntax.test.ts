@@ -10,7 +10,27 @@ import { parseReply } from '../../src/core/parse-reply.ts';
 import { printScreen } from '../../src/core/print-screen.ts';
 
 const SEEDED = { seed: 7, numRuns: 400 };
-const PIECES = ['</action>', '<action>', '<thought>', '<|', '"', "'", '\\', '\n', '\r', ')', '(', ',', '#', ' ', '[1] button "x"', 'é', '👩‍🚀', 'a', 'click('];
+const PIECES = [
+  '</action>',
+  '<action>',
+  '<thought>',
+  '<|',
+  '"',
+  "'",
+  '\\',
+  '\n',
+  '\r',
+  ')',
+  '(',
+  ',',
+  '#',
+  ' ',
+  '[1] button "x"',
+  'é',
+  '👩‍🚀',
+  'a',
+  'click(',
+];
 const text = fc.oneof(fc.string({ unit: 'binary' }), fc.string({ unit: fc.constantFrom(...PIECES) }));
 const name = fc.stringMatching(/^[a-z][a-z_]{0,8}$/);
 const { literal } = fc.letrec((tie) => ({
@@ -25,13 +45,20 @@ const { literal } = fc.letrec((tie) => ({
     fc.dictionary(text, tie('literal'), { maxKeys: 3 }),
   ),
 }));
-const call = fc.record({ name, args: fc.array(literal, { maxLength: 3 }), keywords: fc.dictionary(name, literal, { maxKeys: 2 }) });
+const call = fc.record({
+  name,
+  args: fc.array(literal, { maxLength: 3 }),
+  keywords: fc.dictionary(name, literal, { maxKeys: 2 }),
+});
 
 test('printed calls read back the same, inside a reply too', () => {
   const property = (calls) => {
     const printed = calls.map(printCall).join('\n');
     expect(parseCalls(printed)).toEqual(calls);
-    expect(parseReply(`Well. <thought>so</thought><action>${printed}</action> <action>x()</action>`)).toEqual({ thought: 'so', calls });
+    expect(parseReply(`Well. <thought>so</thought><action>${printed}</action> <action>x()</action>`)).toEqual({
+      thought: 'so',
+      calls,
+    });
   };
   fc.assert(fc.property(fc.array(call, { minLength: 1, maxLength: 3 }), property), SEEDED);
 });
@@ -92,7 +119,10 @@ test('the screen format', () => {
 
 test('no text can add a line, pose as a control or close a section', () => {
   const property = (words) => {
-    const nodes = [{ role: 'text', name: `x${words}` }, { id: 9, role: 'combobox', name: words, value: words, options: [words] }];
+    const nodes = [
+      { role: 'text', name: `x${words}` },
+      { id: 9, role: 'combobox', name: words, value: words, options: [words] },
+    ];
     const printed = printScreen({ ...page(nodes), title: words });
     expect(printed.split('\n')).toHaveLength(3);
     expect(printed.match(/\[\d+\] \w+/g)).toEqual(['[9] combobox']);
@@ -102,10 +132,15 @@ test('no text can add a line, pose as a control or close a section', () => {
 });
 
 test('the reference to a control means that control alone', () => {
-  const node = fc.record({ role: fc.constantFrom('button', 'link', 'text'), name: fc.constantFrom('', 'Edit', 'edit', 'Row'), join: fc.constantFrom(undefined, 'cell') });
+  const node = fc.record({
+    role: fc.constantFrom('button', 'link', 'text'),
+    name: fc.constantFrom('', 'Edit', 'edit', 'Row'),
+    join: fc.constantFrom(undefined, 'cell'),
+  });
   const property = (drawn) => {
     const screen = page(drawn.map((item, index) => (item.role === 'text' ? item : { ...item, id: index + 1 })));
-    for (const control of screen.nodes.filter(({ id }) => id)) expect(findControls(screen, referenceTo(screen, control))).toEqual([control]);
+    for (const control of screen.nodes.filter(({ id }) => id))
+      expect(findControls(screen, referenceTo(screen, control))).toEqual([control]);
   };
   fc.assert(fc.property(fc.array(node, { maxLength: 10 }), property), SEEDED);
 });

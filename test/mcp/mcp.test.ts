@@ -31,7 +31,10 @@ test('act returns the effects, then the whole new screen, and loads no model', a
   const own = await connectMcp(['--url', site.origin], { ERRAND_MODELS: models });
   const text = await own.act(`${press('Add')}\n${press('Idle')}`);
   expect(text).toBe(`1. New: Count 1. Gone: Count 0.\n2. Nothing changed.\n\n${await own.observe()}`);
-  expect(await own.call('act', { calls: 'click(' })).toMatchObject({ isError: true, text: expect.stringMatching(/does not parse.*Count 1/s) });
+  expect(await own.call('act', { calls: 'click(' })).toMatchObject({
+    isError: true,
+    text: expect.stringMatching(/does not parse.*Count 1/s),
+  });
   await own.close();
   expect(existsSync(models)).toBe(false);
 });
@@ -39,7 +42,11 @@ test('act returns the effects, then the whole new screen, and loads no model', a
 test('run reports progress, and leaves its page to observe', async () => {
   replies = [() => action(press('Add')), () => action('done("1")')];
   const progress = [];
-  const { text } = await mcp.call('run', { task: 'Add one.', url: site.origin }, { onprogress: ({ message }) => progress.push(message) });
+  const { text } = await mcp.call(
+    'run',
+    { task: 'Add one.', url: site.origin },
+    { onprogress: ({ message }) => progress.push(message) },
+  );
   expect(JSON.parse(text)).toMatchObject({ status: 'done', answer: '1' });
   expect(progress).toContain(press('Add'));
   expect(await mcp.observe()).toContain('Count 1');
