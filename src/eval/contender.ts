@@ -1,7 +1,6 @@
 import { type Variant, variantOver } from '../config/variant.ts';
 import { abortable } from '../core/abortable.ts';
 import { ErrandError } from '../core/errors.ts';
-import { NO_STORE } from '../memory/store-paths.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { openPrompts } from '../wiring/open-prompts.ts';
 import { mergeOptions, type RunOptions } from '../wiring/options.ts';
