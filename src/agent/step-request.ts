@@ -1,4 +1,4 @@
-import { type Action, signatureOf } from '../core/action.ts';
+import { type Action, descriptionOf, signatureOf } from '../core/action.ts';
 import { inert, type Message, mapText, message } from '../core/message.ts';
 import { printScreen } from '../core/print-screen.ts';
 import type { Screen } from '../core/screen.ts';
@@ -50,7 +50,7 @@ export function stepRequest(facts: StepFacts): Message {
     actions: facts.actions.map((action) => ({
       name: action.name,
       signature: signatureOf(action),
-      description: message(`actions/${action.name}`),
+      description: descriptionOf(action),
     })),
     calls: facts.actions.map((action) => action.name),
     max_calls: options.maxCalls,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Message } from './message.ts';
+import { type Message, message } from './message.ts';
 import type { Control, Screen } from './screen.ts';
 
 /** `read` leaves the world as it is, `change` may alter it, and `leave` goes to another page or window. */
@@ -36,6 +36,8 @@ export interface ActionContext {
 /** One thing an agent can do. Its description is the prompt file `actions/<name>`. */
 export interface Action<Args extends z.ZodObject = z.ZodObject> {
   name: string;
+  /** Stands in for that file, where the action is known only at run time. */
+  description?: Message;
   /** The order of the keys is the order of the call's arguments. */
   args: Args;
   effect: EffectClass;
@@ -101,3 +103,6 @@ export const signatureOf = (action: Pick<Action, 'name' | 'args'>): string =>
   `${action.name}(${parametersOf(action)
     .map(({ name, optional }) => (optional ? `${name}?` : name))
     .join(', ')})`;
+
+export const descriptionOf = (action: Pick<Action, 'name' | 'description'>): Message =>
+  action.description ?? message(`actions/${action.name}`);

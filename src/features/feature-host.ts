@@ -32,6 +32,11 @@ export interface FeatureHost extends Surroundings {
     /** The events of the run that this one goes on from, if any. */
     past: readonly RunEvent[];
     role: RoleBinder;
+    signal: AbortSignal;
+    /** Makes a costly thing once for all the runs that give this key. It is closed when the Errand is. */
+    shared<Item extends { close(): Promise<void> }>(key: unknown, make: () => Promise<Item>): Promise<Item>;
+    /** A browser context that the agent does not see, whatever its own surface is. The caller closes it. */
+    openSpareBrowser(): Promise<Surface>;
     /** Not yet complete while features are being made: use it in their hooks. */
     context(): RunContext;
   };

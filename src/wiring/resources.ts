@@ -38,6 +38,7 @@ export class Resources {
   private readonly closing = new AbortController();
   private readonly providers = new Pool<SurfaceProvider>();
   private readonly models = new Pool<Model>();
+  private readonly others = new Pool<{ close(): Promise<void> }>();
 
   constructor({ env = process.env, cwd, home, reporter = SILENT }: ErrandOptions) {
     const told = new Set<string>();
@@ -84,6 +85,16 @@ export class Resources {
     return provider.open();
   }
 
+  /** Never in the user's own browser, where a new tab would come to the front. */
+  openSpareBrowser(setup: Setup): Promise<Surface> {
+    return this.openSurface({ ...setup, settings: { ...setup.settings, surface: 'browser', cdp: undefined } });
+  }
+
+  shared<Item extends { close(): Promise<void> }>(key: unknown, make: () => Promise<Item>): Promise<Item> {
+    this.closed.throwIfAborted();
+    return this.others.get(key, make) as Promise<Item>;
+  }
+
   async modelFor({ settings, options, modelChosen }: Setup, role: string): Promise<Model> {
     const modelOf = (one: string) => objectOf(options.modelFor?.[one]) ?? settings.modelFor[one];
     const chosen =
@@ -110,6 +121,6 @@ export class Resources {
 
   async close(): Promise<void> {
     this.stop();
-    await Promise.all([this.providers.close(), this.models.close()]);
+    await Promise.all([this.providers.close(), this.models.close(), this.others.close()]);
   }
 }

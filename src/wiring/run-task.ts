@@ -59,7 +59,16 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
   const modelFor = (role: string) => resources.modelFor(setup, role);
   const access: ModelAccess = { prompts, meter, emit, signal, modelFor, censor: operator };
 
-  const forRun = { id, past, folder: runFolder(home, id), role: roleBinder(access), context: () => run };
+  const forRun = {
+    id,
+    past,
+    folder: runFolder(home, id),
+    role: roleBinder(access),
+    signal,
+    shared: resources.shared.bind(resources),
+    openSpareBrowser: () => resources.openSpareBrowser(setup),
+    context: () => run,
+  };
   const made = await makeFeatures(
     {
       ...resources.around,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Ending, signatureOf } from '../../core/action.ts';
+import { descriptionOf, type Ending, signatureOf } from '../../core/action.ts';
 import { inert, message } from '../../core/message.ts';
 import { MalformedRoleReply } from '../bind-role.ts';
 import { consult, remark, subgoalViews } from '../consult.ts';
@@ -25,7 +25,7 @@ function extraCalls({ features, operator }: RunContext) {
   const added = new Set(features.flatMap((feature) => feature.actions ?? []).map(({ name }) => name));
   return operator.actions
     .filter(({ name, ends }) => added.has(name) && !ends)
-    .map((action) => ({ signature: signatureOf(action), description: message(`actions/${action.name}`) }));
+    .map((action) => ({ signature: signatureOf(action), description: descriptionOf(action) }));
 }
 
 /**
