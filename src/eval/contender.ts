@@ -1,11 +1,11 @@
 import { type Variant, variantOver } from '../config/variant.ts';
 import { abortable } from '../core/abortable.ts';
+import { digest } from '../core/digest.ts';
 import { ErrandError } from '../core/errors.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { openPrompts } from '../wiring/open-prompts.ts';
 import { mergeOptions, type RunOptions } from '../wiring/options.ts';
 import type { Resources, Setup } from '../wiring/resources.ts';
-import { digest } from './digest.ts';
 import type { Suite, Task } from './suite/load-suite.ts';
 
 /** What an evaluation works with, whichever tasks and variants it runs. */

@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
+import { digest } from '../core/digest.ts';
 import { writeAtomically } from '../core/files.ts';
 import { appendJsonLine, readJsonLines, refuseNewerFormat } from '../core/json-lines.ts';
-import { digest } from './digest.ts';
 import type { Job } from './run-trial.ts';
 import type { Suite } from './suite/load-suite.ts';
 import type { Trial } from './trial.ts';

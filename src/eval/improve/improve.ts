@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { MalformedRoleReply } from '../../agent/bind-role.ts';
 import { CURRENT } from '../../config/variant.ts';
+import { digest } from '../../core/digest.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
 import { rolesOutsideRuns } from '../../wiring/roles-outside-runs.ts';
 import { type Bench, type Contender, enter, warmUp } from '../contender.ts';
-import { digest } from '../digest.ts';
 import type { EvaluateOptions } from '../evaluate.ts';
 import { planJobs, runJobs } from '../run-jobs.ts';
 import { sum } from '../statistics/estimates.ts';

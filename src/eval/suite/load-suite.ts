@@ -1,9 +1,9 @@
 import { basename, dirname, resolve } from 'node:path';
 import { checkSettings } from '../../config/setting-source.ts';
+import { digest } from '../../core/digest.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { didYouMean } from '../../core/nearest.ts';
 import type { SettingOptions } from '../../wiring/options.ts';
-import { digest } from '../digest.ts';
 import { explainIssues, type FieldFault, wordIssue } from './explain-issues.ts';
 import { findFaults, nameOf } from './find-faults.ts';
 import { type FieldPath, readSource, type SuiteSource } from './read-source.ts';

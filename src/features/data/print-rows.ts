@@ -1,15 +1,5 @@
 import type { Row } from '../../core/events.ts';
-
-const STARTS_FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
-const SIGNED_NUMBER = /^[-+]\p{Sc}?\d[\d.,]*%?$/u;
-
-/** A cell that a spreadsheet would run gets a leading apostrophe, which makes it text. */
-function printCell(cell: Row[string] | undefined): string {
-  const text = String(cell ?? '');
-  const runs = typeof cell === 'string' && STARTS_FORMULA.test(text) && !SIGNED_NUMBER.test(text);
-  const safe = runs ? `'${text}` : text;
-  return /[",;\t\r\n]|^\s|\s$/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
-}
+import { printCsvRow } from '../../core/print-csv.ts';
 
 const cellOf = (row: Row, column: string): Row[string] => (Object.hasOwn(row, column) ? (row[column] ?? null) : null);
 
@@ -21,7 +11,7 @@ const lines = (all: string[]): string => all.map((line) => `${line}\n`).join('')
 
 function printCsv(columns: string[], rows: Row[]): string {
   const table = [columns, ...rows.map((row) => columns.map((column) => cellOf(row, column)))];
-  return columns.length > 0 ? lines(table.map((cells) => cells.map(printCell).join(','))) : '';
+  return columns.length > 0 ? lines(table.map(printCsvRow)) : '';
 }
 
 export function printRows(file: string, columns: string[], rows: Row[]): string {
