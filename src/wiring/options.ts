@@ -4,6 +4,7 @@ import type { JsonSchema } from '../core/action.ts';
 import type { RunEvent } from '../core/events.ts';
 import type { Model } from '../core/model.ts';
 import type { Reporter } from '../core/reporter.ts';
+import type { Surface } from '../core/surface.ts';
 import type { CustomAction, CustomRole } from '../features/extensions.ts';
 import type { FeatureDefinition, User } from '../features/feature-host.ts';
 
@@ -33,6 +34,8 @@ export interface RunOptions<Data = unknown> extends SettingOptions<Data> {
   /** @internal How a suite watches its runs and caches their replies. It may change in any release. */
   hooks?: {
     features?: FeatureDefinition[];
+    /** A surface that is already where the work begins, in place of the one that the settings name. */
+    openSurface?(settings: Settings): Promise<Surface>;
     wrapModel?(model: Model, spec: string, settings: Settings): Model;
   };
 }

@@ -74,8 +74,9 @@ export class Resources {
     return { ...configuration, options, extensions, around: this.around };
   }
 
-  async openSurface({ settings }: Setup): Promise<Surface> {
+  async openSurface({ settings, options }: Setup): Promise<Surface> {
     this.closed.throwIfAborted();
+    if (options.hooks?.openSurface) return options.hooks.openSurface(settings);
     const kind = SURFACES[settings.surface];
     if (!kind) throw new ErrandError('input', `There is no surface "${settings.surface}".`);
     const { places, reporter, env } = this.around;

@@ -6,10 +6,11 @@ import type { Resources, Setup } from './resources.ts';
 /** Goes to the address given or, in a conversation, back to where its last task ended. */
 export async function goToStart(
   surface: Surface,
-  { settings }: Setup,
+  { settings, options }: Setup,
   { around }: Resources,
   signal: AbortSignal,
 ): Promise<void> {
+  if (options.hooks?.openSurface) return;
   if (settings.url) {
     if (!surface.visit) throw new ErrandError('input', `--url needs a browser, but the surface is ${surface.name}.`);
     return surface.visit(settings.url, signal);

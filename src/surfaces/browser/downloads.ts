@@ -106,6 +106,10 @@ export class Downloads {
       report(fault('download-failed', { name }));
       return;
     }
+    if (this.#browser.relay) {
+      report(effect('downloaded-by-browser', { name }));
+      return;
+    }
     try {
       const path = saveAs(source, folder, name);
       this.saved.push(path);

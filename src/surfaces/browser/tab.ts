@@ -77,7 +77,8 @@ export class Tab {
   async adopt(): Promise<void> {
     await this.answer(this.ready);
     const { frame } = (await this.answer(this.session.send('Page.getFrameTree'))).frameTree;
-    this.loading.url = frame.url + (frame.urlFragment ?? '');
+    // A tab that still waits for its first page has no address.
+    if (URL.canParse(frame.url)) this.loading.url = frame.url + (frame.urlFragment ?? '');
     const expression = `dispatchEvent(new CustomEvent('${ADOPT}', { detail: getEventListeners }))`;
     await this.answer(this.session.send('Runtime.evaluate', { expression, includeCommandLineAPI: true }));
   }

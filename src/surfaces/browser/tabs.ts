@@ -139,6 +139,9 @@ export class Tabs {
   }
 
   async #inFront(): Promise<TabEntry | undefined> {
+    const { relay } = this.#browser;
+    // Asking each tab would make the extension attach to them all.
+    if (relay) return this.entries.find(({ id }) => id === relay.front);
     const ask = async (entry: TabEntry): Promise<TabEntry> => {
       const { result } = await entry.session.send('Runtime.evaluate', { expression: 'document.visibilityState' });
       if (result.value !== 'visible') throw new Error('hidden');
@@ -168,6 +171,8 @@ export class Tabs {
     this.entries.push(entry);
     if (entry.isOurs) entry.tab = new Tab(id, entry.session, this.#options);
     else if (waitingForDebugger) entry.session.send('Runtime.runIfWaitingForDebugger').catch(ignore);
+    // An extension cannot hold a new tab back, so its page may be there already.
+    if (this.#browser.relay) entry.tab?.adopt().catch(ignore);
     return true;
   }
 

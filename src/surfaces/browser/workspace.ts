@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { ActionError } from '../../core/errors.ts';
 import type { Message } from '../../core/message.ts';
-import type { Browser } from './cdp/connection.ts';
+import { type Browser, ignore } from './cdp/connection.ts';
 import { Downloads } from './downloads.ts';
 import { EvidenceLog } from './evidence.ts';
 import { effect, fault } from './faults.ts';
@@ -32,11 +32,14 @@ export class Workspace {
   inView: PageDocument[] = [];
   scrollsSideways = false;
   readonly #targets = new Map<number, Target>();
+  /** A person is watching, so the control that a call names is marked. */
+  readonly #marks: boolean;
   #lastId = 0;
 
   constructor(browser: Browser, contextId: string | undefined, settings: BrowserSettings, home: string) {
     const [width = 0, height = 0] = settings.viewport.split('x').map(Number);
     this.settings = settings;
+    this.#marks = browser.relay !== undefined;
     this.rules = new NetworkRules(settings);
     this.tabs = new Tabs(browser, contextId, {
       rules: this.rules,
@@ -77,6 +80,7 @@ export class Workspace {
     if (id > this.#lastId) throw fault('unknown-id', { id });
     if (!target?.document.isCurrent || target.document.tab.state === 'closed') throw fault('stale', { id });
     if (target.document.tab !== this.tabs.current) throw fault('other-tab', { id });
+    if (this.#marks) target.document.call('mark', target.key).catch(ignore);
     return target;
   }
 

@@ -107,6 +107,8 @@ export interface Browser {
   connection: Connection;
   /** It is the user's own: we work in their profile, and leave it running. */
   isBorrowed: boolean;
+  /** Set if an extension relays it. `front` is the tab that the user is looking at, if it may be worked in. */
+  relay?: { front: string | undefined };
   /** A folder that lasts as long as the connection. */
   scratch: string;
   close(): Promise<void>;

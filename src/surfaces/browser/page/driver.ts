@@ -4,6 +4,7 @@ import { closedRoots, closest, nextFrame, pageScroller } from './dom.ts';
 import { approachValue, chooseOption, exactText, pickValue, readField, selectContent } from './fields.ts';
 import { areaOf, type Point } from './geometry.ts';
 import { latest, look, resolve } from './look.ts';
+import { mark } from './mark.ts';
 import { inputBehind } from './roles.ts';
 import { axisOf, type Direction, scrollerAround, scrollStep, windowScrolls } from './scrolling.ts';
 import { begin, end, settle } from './settle.ts';
@@ -77,6 +78,7 @@ export const driver = {
   readField: keyed(readField),
   exactText: keyed(exactText),
   downloadSelf,
+  mark: keyed(mark),
   selectContent: keyed(selectContent),
   pickValue: keyed(pickValue),
   approachValue: keyed(approachValue),
