@@ -1,10 +1,17 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { defineConfig } from 'tsdown';
 
 const sources = readdirSync('src', { recursive: true });
 const entriesEnding = (suffix) =>
   sources.filter((file) => file.endsWith(suffix)).map((file) => [basename(file, '.ts'), `src/${file}`]);
+
+/** Each folder of ui/ with a Vite configuration is an app. They follow the rest, which empties dist/ first. */
+async function buildApps() {
+  const { build } = await import('vite');
+  const configs = readdirSync('ui').map((folder) => `ui/${folder}/vite.config.js`);
+  for (const configFile of configs.filter(existsSync)) await build({ configFile });
+}
 
 export default defineConfig([
   {
@@ -16,6 +23,7 @@ export default defineConfig([
     fixedExtension: false,
     dts: process.env.SKIP_TYPES ? false : { entry: 'src/index.ts' },
     logLevel: 'warn',
+    hooks: { 'build:done': buildApps },
   },
   // A `*.page.ts` file is injected into web pages, as one script.
   ...entriesEnding('.page.ts').map(([name, file]) => ({

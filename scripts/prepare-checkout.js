@@ -40,8 +40,8 @@ export function prepareCheckout() {
   unlessDone('node_modules/.errand-installed', ['package-lock.json'], () =>
     npm(['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], 'Installing dependencies'),
   );
-  const sources = readdirSync(join(ROOT, 'src'), { recursive: true })
-    .map((file) => join('src', file))
+  const sources = ['src', 'ui']
+    .flatMap((folder) => readdirSync(join(ROOT, folder), { recursive: true }).map((file) => join(folder, file)))
     .filter((file) => statSync(join(ROOT, file)).isFile());
   unlessDone('dist/.built', ['package-lock.json', 'tsdown.config.js', ...sources.sort()], () =>
     npm(['run', '--silent', 'build'], 'Building'),

@@ -1,0 +1,57 @@
+import type { Context } from 'hono';
+import type { z } from 'zod';
+import { errorText } from '../core/errors.ts';
+import { didYouMean } from '../core/nearest.ts';
+import { Refusal } from './refusal.ts';
+import type { Services } from './services.ts';
+
+export interface Route<Input extends z.ZodObject = z.ZodObject, Output = unknown> {
+  summary: string;
+  /** The path's parameters, together with the query of a GET or the JSON body of any other method. */
+  input: Input;
+  /** The shape of a JSON reply, or the media type of a `Response`. */
+  reply: z.ZodType | string;
+  status?: 201;
+  handle(input: z.output<Input>, services: Services, context: Context): Output | Promise<Output>;
+}
+
+/** Keyed by method and path below /api, such as `POST /runs/:run/stop`. */
+export type Routes = Record<string, Route>;
+
+type Replied<Reply> = Reply extends z.ZodType ? Readonly<z.output<Reply>> : Response;
+
+/** Holds a handler to the reply that it documents. */
+export const route = <Input extends z.ZodObject, Reply extends z.ZodType | string, Output extends Replied<Reply>>(
+  definition: Route<Input, Output> & { reply: Reply },
+): Route<Input, Output> => definition;
+
+export function splitKey(key: string): { method: string; path: string } {
+  const [method = '', path = ''] = key.split(' ');
+  return { method, path: `/api${path}` };
+}
+
+async function bodyOf({ req }: Context): Promise<object> {
+  const text = await req.text();
+  let body: unknown;
+  try {
+    body = JSON.parse(text.trim() || '{}');
+  } catch (error) {
+    throw new Refusal(400, `The body is not JSON: ${errorText(error)}.`);
+  }
+  if (body && typeof body === 'object' && !Array.isArray(body)) return body;
+  throw new Refusal(400, 'The body must be a JSON object.');
+}
+
+export async function readInput({ input }: Route, context: Context): Promise<Record<string, unknown>> {
+  const { req } = context;
+  const given = { ...(['GET', 'HEAD'].includes(req.method) ? req.query() : await bodyOf(context)), ...req.param() };
+  const known = Object.keys(input.shape);
+  const stray = Object.keys(given).find((key) => !known.includes(key));
+  if (stray !== undefined) {
+    throw new Refusal(400, `This request takes no "${stray.slice(0, 80)}".${didYouMean(stray.slice(0, 80), known)}`);
+  }
+  const parsed = input.safeParse(given);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.slice(0, 5).map(({ path, message }) => `"${path.join('.')}": ${message}.`);
+  throw new Refusal(400, faults.join(' '));
+}

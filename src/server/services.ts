@@ -1,0 +1,23 @@
+import { mergeOptions, type RunOptions } from '../wiring/options.ts';
+import type { Resources } from '../wiring/resources.ts';
+import type { LiveRuns } from './live-runs.ts';
+
+/** What the routes work with. */
+export interface Services {
+  home: string;
+  resources: Resources;
+  /** The settings that `errand serve` was given. */
+  defaults: RunOptions;
+  runs: LiveRuns;
+}
+
+const providerOf = (model: unknown): string | undefined => String(model).split(':')[0];
+
+/** A request's settings over the server's own. */
+export function optionsFor({ defaults, resources }: Services, asked: RunOptions): RunOptions {
+  const options = mergeOptions(defaults, asked);
+  const usual = resources.configure(defaults).settings.model;
+  // Another provider's key must not go to the address that was given for the server's model.
+  if (asked.model && providerOf(asked.model) !== providerOf(usual)) delete options.baseUrl;
+  return options;
+}

@@ -1,0 +1,66 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { getRequestListener } from '@hono/node-server';
+import { ErrandError, errorCode } from '../core/errors.ts';
+import type { Reporter } from '../core/reporter.ts';
+import { errandOn } from '../errand.ts';
+import type { RunOptions } from '../wiring/options.ts';
+import { Resources } from '../wiring/resources.ts';
+import { createApp } from './app.ts';
+import { LiveRuns } from './live-runs.ts';
+import { serverToken } from './token.ts';
+
+const LOOPBACK = '127.0.0.1';
+/** Time for open streams to tell their readers that the runs were stopped. */
+const FAREWELL_MS = 100;
+
+interface ServerOptions {
+  port: number;
+  newToken: boolean;
+  defaults: RunOptions;
+  reporter: Reporter;
+}
+
+async function listen(server: Server, port: number): Promise<number> {
+  try {
+    await once(server.listen(port, LOOPBACK), 'listening');
+  } catch (error) {
+    const fault = errorCode(error) === 'EADDRINUSE' ? 'is in use' : `cannot be used (${errorCode(error)})`;
+    throw new ErrandError('setup', `Port ${port} ${fault}. Choose another with --port, or any free one with --port 0.`);
+  }
+  return (server.address() as AddressInfo).port;
+}
+
+/** Whoever watches a run start is told of downloads too. */
+function alsoToStartingRuns(reporter: Reporter, runs: () => LiveRuns): Reporter {
+  return {
+    notice: (text) => reporter.notice(text),
+    progress(label, done, total, unit) {
+      reporter.progress(label, done, total, unit);
+      const notice = `${label}: ${total > 0 ? Math.floor((100 * done) / total) : 100}%`;
+      for (const run of runs().underWay) run.tell(notice);
+    },
+  };
+}
+
+export async function startServer({ port, newToken, defaults, reporter }: ServerOptions) {
+  const resources = new Resources({ reporter: alsoToStartingRuns(reporter, () => runs) });
+  const { home } = resources.around.places;
+  // A request brings the defaults itself, as it may have to leave one out.
+  const errand = errandOn(resources, {});
+  const runs: LiveRuns = new LiveRuns(errand, home);
+  const token = serverToken(home, newToken);
+  const app = createApp({ home, resources, defaults, runs }, token);
+  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  return {
+    address: `http://${LOOPBACK}:${await listen(server, port)}/?token=${token}`,
+    async close(): Promise<void> {
+      const closed = once(server.close(), 'close');
+      await errand.close();
+      await Promise.race([closed, sleep(FAREWELL_MS)]);
+      server.closeAllConnections();
+    },
+  };
+}

@@ -1,0 +1,70 @@
+import type { InputOf, ReplyOf, RouteKey } from '../../src/server/api.ts';
+
+export type { InputOf, ReplyOf };
+
+/** `status` is 0 when the server could not be reached. */
+export class ApiError extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export interface Connection {
+  /** Empty for the page's own. */
+  origin: string;
+  token: string;
+  /** Hears each request's status, which is 0 if the server was not reached. */
+  onStatus?(status: number): void;
+}
+
+/** As long as the slowest model call may take. */
+const DEADLINE_MS = 15 * 60_000;
+
+export function createApi({ origin, token, onStatus }: Connection) {
+  /** The response to a route, for those that reply with something other than JSON. */
+  async function open<Key extends RouteKey>(key: Key, input: InputOf<Key>, init: RequestInit = {}): Promise<Response> {
+    const [method = '', pattern = ''] = key.split(' ');
+    const fields = new Map<string, unknown>(Object.entries(input).filter(([, value]) => value !== undefined));
+    const path = pattern.replace(/:(\w+)/g, (_, name: string) => {
+      const value = String(fields.get(name));
+      fields.delete(name);
+      return encodeURIComponent(value);
+    });
+    const query = new URLSearchParams(method === 'GET' ? [...fields].map(([name, value]) => [name, `${value}`]) : []);
+    let response: Response;
+    try {
+      response = await fetch(`${origin}/api${path}${query.size > 0 ? `?${query}` : ''}`, {
+        method,
+        body: method === 'GET' ? undefined : JSON.stringify(Object.fromEntries(fields)),
+        headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json', ...init.headers },
+        signal: init.signal ?? AbortSignal.timeout(DEADLINE_MS),
+      });
+    } catch (error) {
+      if (init.signal?.aborted) throw error;
+      onStatus?.(0);
+      throw new ApiError(0, 'Errand’s server does not answer. Start it with “errand serve”.');
+    }
+    onStatus?.(response.status);
+    if (response.ok) return response;
+    const refusal = await response.json().catch(() => ({}));
+    throw new ApiError(response.status, refusal.error ?? `The server answered ${response.status}.`);
+  }
+
+  async function call<Key extends RouteKey>(
+    key: Key,
+    input: InputOf<Key>,
+    signal?: AbortSignal,
+  ): Promise<ReplyOf<Key>> {
+    const deadline = signal && AbortSignal.any([signal, AbortSignal.timeout(DEADLINE_MS)]);
+    return (await open(key, input, { signal: deadline })).json();
+  }
+
+  return { open, call };
+}
+
+export type Api = ReturnType<typeof createApi>;

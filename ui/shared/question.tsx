@@ -1,0 +1,48 @@
+import { useEffect, useId, useRef, useState } from 'preact/hooks';
+import type { Question } from '../../src/server/schemas.ts';
+import type { Api } from './api.ts';
+import { Notice } from './feedback.tsx';
+import { useAction } from './use-action.ts';
+
+/** What a run waits for: a yes or no, an answer, or the person's own hand on the screen. Key it by the question's id. */
+export function QuestionCard({ api, run, question }: { api: Api; run: string; question: Question }) {
+  const [text, setText] = useState('');
+  const { busy, error, attempt, submit } = useAction();
+  const card = useRef<HTMLFormElement>(null);
+  const label = useId();
+  const send = (answer: string | boolean) => api.call('POST /runs/:run/answer', { run, question: question.id, answer });
+  const reply = (answer: string | boolean) => () => attempt(() => send(answer));
+  // The focus never goes to a button, where a key meant for something else would give consent.
+  useEffect(() => (card.current?.querySelector('input') ?? card.current)?.focus(), []);
+  return (
+    <form class="question" ref={card} tabIndex={-1} aria-labelledby={label} onSubmit={submit(() => send(text))}>
+      <p id={label}>{question.text}</p>
+      {question.kind === 'confirm' ? (
+        <div class="row">
+          <button type="button" class="primary" disabled={busy} onClick={reply(true)}>
+            Allow
+          </button>
+          <button type="button" disabled={busy} onClick={reply(false)}>
+            Decline
+          </button>
+        </div>
+      ) : (
+        <div class="row">
+          <input
+            class="grow"
+            aria-label="Your answer"
+            value={text}
+            onInput={(event) => setText(event.currentTarget.value)}
+          />
+          <button type="submit" class="primary" disabled={busy || !text.trim()}>
+            Answer
+          </button>
+          <button type="button" disabled={busy} onClick={reply('')}>
+            I did it myself
+          </button>
+        </div>
+      )}
+      <Notice>{error}</Notice>
+    </form>
+  );
+}
