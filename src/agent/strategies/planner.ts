@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { descriptionOf, type Ending, signatureOf } from '../../core/action.ts';
-import { inert, message } from '../../core/message.ts';
+import { inert } from '../../core/message.ts';
 import { MalformedRoleReply } from '../bind-role.ts';
 import { consult, remark, subgoalViews } from '../consult.ts';
 import type { RunContext } from '../run-context.ts';
