@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import type { Embedder } from '../../core/embedder.ts';
 import { ErrandError, errorText } from '../../core/errors.ts';
 import { runtime } from '../embedded/runtime.ts';
+import { onSpareCores } from '../embedded/spare-cores.ts';
 
 /** Sentence encoders are trained on short texts, and the rest of a longer one is left out. */
 const MAX_TOKENS = 256;
@@ -19,19 +20,17 @@ async function load(name: string, path: string, threads: number | undefined): Pr
       batchSize: CONTEXT_TOKENS,
       threads: Math.min(threads ?? hardware.cores, MAX_THREADS),
     });
-    return {
-      name,
-      async embed(texts, signal) {
-        const vectors = [];
-        for (const text of texts) {
-          signal?.throwIfAborted();
-          const tokens = model.tokenize(text.slice(0, MAX_CHARACTERS)).slice(0, MAX_TOKENS - 2);
-          const { vector } = await context.getEmbeddingFor(tokens.length > 0 ? tokens : '.');
-          vectors.push(Float32Array.from(vector));
-        }
-        return vectors;
-      },
+    const embedAll = async (texts: string[], signal?: AbortSignal) => {
+      const vectors = [];
+      for (const text of texts) {
+        signal?.throwIfAborted();
+        const tokens = model.tokenize(text.slice(0, MAX_CHARACTERS)).slice(0, MAX_TOKENS - 2);
+        const { vector } = await context.getEmbeddingFor(tokens.length > 0 ? tokens : '.');
+        vectors.push(Float32Array.from(vector));
+      }
+      return vectors;
     };
+    return { name, embed: threads ? embedAll : (...args) => onSpareCores(llama, () => embedAll(...args)) };
   } catch (error) {
     const reason = takeErrors()[0] ?? errorText(error);
     throw new ErrandError('setup', `Cannot load ${path} as an embedding model (${reason}).`, { cause: error });
