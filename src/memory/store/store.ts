@@ -1,0 +1,133 @@
+import { coverage, spaced, wordRelevance } from '../words.ts';
+import { Database } from './database.ts';
+import { matchWords } from './match-words.ts';
+import { type Embedding, VectorIndex } from './vector-index.ts';
+
+/** The share of a score that comes from meaning; the rest comes from words. */
+const MEANING = 0.7;
+/** An entry further away than this, with no word in common, is not a match at all. */
+const LEAST_COSINE = 0.2;
+
+export interface Draft<Data> {
+  kind: string;
+  /** What it came from and goes with: a file or a run. */
+  owner: string;
+  /** Searched together with the text. */
+  title?: string;
+  text: string;
+  data: Data;
+  /** In milliseconds since 1970. */
+  expires?: number | undefined;
+}
+
+export type Entry<Data> = Draft<Data> & { id: number; created: number };
+
+export interface Query {
+  /** Empty for a search by meaning alone. */
+  text: string;
+  embedding?: Embedding | undefined;
+}
+
+export type Hit<Data> = Entry<Data> & {
+  /** From 0 to 1. It orders the hits of one query. */
+  score: number;
+  /** From 0 to 1. It can be held against a floor, whatever else was found. */
+  relevance: number;
+  cosine: number;
+};
+
+type Row = Omit<Entry<string>, 'expires'> & { expires: number | null };
+
+/** Where a link leads says little about what the text means. */
+const searchable = (text: string): string => text.replace(/\]\([^()\s]*\)/g, ']');
+
+const storable = (text: string): string => text.replaceAll('\0', ' ');
+
+/** Texts that can be found by their words and by their meaning together. */
+export class Store<Data> {
+  readonly database: Database;
+  readonly vectors: VectorIndex;
+
+  constructor(path: string) {
+    this.database = new Database(path);
+    this.vectors = new VectorIndex(this.database);
+  }
+
+  get isEmpty(): boolean {
+    return this.database.all('SELECT 1 FROM entries LIMIT 1').length === 0;
+  }
+
+  /** It can be found by its words at once, and by its meaning once it has been embedded. */
+  add({ kind, owner, title = '', text, data, expires }: Draft<Data>): number {
+    const { database } = this;
+    return database.write(() => {
+      const id = database.run(
+        'INSERT INTO entries (kind, owner, title, text, data, created, expires) VALUES (?, ?, ?, ?, ?, ?, ?)',
+        ...[kind, owner, storable(title), storable(text), JSON.stringify(data), Date.now(), expires ?? null],
+      );
+      const words = [title, text].map((part) => spaced(searchable(storable(part))));
+      database.run('INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)', id, ...words);
+      database.run('INSERT INTO unembedded VALUES (?)', id);
+      return id;
+    });
+  }
+
+  /** `condition` is SQL, and never holds outside text: that goes in `values`. */
+  where(condition: string, ...values: (string | number)[]): Entry<Data>[] {
+    const rows = this.database.all<Row>(`SELECT * FROM entries WHERE ${condition}`, ...values);
+    return rows.map((row) => ({ ...row, data: JSON.parse(row.data), expires: row.expires ?? undefined }));
+  }
+
+  remove(column: 'id' | 'owner', value: number | string): void {
+    this.database.run(`DELETE FROM entries WHERE ${column} = ?`, value);
+  }
+
+  /** Also rewrites the full-text index, which would keep the words of removed entries for a while. */
+  erase(ids: number[]): void {
+    this.database.write(() => {
+      for (const id of ids) this.remove('id', id);
+      this.database.run("INSERT INTO words (words) VALUES ('optimize')");
+    });
+  }
+
+  /** Some entries that have no vector yet, each as the text to embed. */
+  unembedded(count: number): { id: number; text: string }[] {
+    const entries = this.where('id IN (SELECT id FROM unembedded LIMIT ?)', count);
+    return entries.map(({ id, title, text }) => ({ id, text: searchable(title ? `${title}\n${text}` : text) }));
+  }
+
+  /** Best first. */
+  search(query: Query, limit: number, kind?: string): Hit<Data>[] {
+    return this.database.read(() => {
+      const matches = matchWords(this.database, query.text, kind);
+      const cosines = query.embedding ? this.vectors.cosines(query.embedding, kind, [...matches.keys()]) : undefined;
+      const byWords = this.wordScorer(query.text, matches);
+      const meaning = cosines?.size ? MEANING : 0;
+      const cosineOf = (id: number) => Math.max(0, cosines?.get(id) ?? 0);
+      const best = [...new Set([...matches.keys(), ...(cosines?.keys() ?? [])])]
+        .filter((id) => matches.has(id) || cosineOf(id) >= LEAST_COSINE)
+        .map((id) => ({ id, cosine: cosineOf(id), score: meaning * cosineOf(id) + (1 - meaning) * byWords(id) }))
+        .sort((a, b) => b.score - a.score)
+        .slice(0, limit);
+      return best.flatMap(({ id, cosine, score }) =>
+        this.where('id = ?', id).map((entry) => {
+          const relevance = Math.max(cosine, wordRelevance(query.text, `${entry.title} ${entry.text}`));
+          return { ...entry, score, cosine, relevance };
+        }),
+      );
+    });
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  /** BM25 has no scale, so it counts against the best match, and for less if even that has few of the words. */
+  private wordScorer(query: string, matches: Map<number, number>): (id: number) => number {
+    const [first = 0] = matches.keys();
+    const [best] = this.where('id = ?', first);
+    const weight = best ? Math.sqrt(Math.max(0.1, coverage(query, `${best.title} ${best.text}`))) : 0;
+    const most = Math.max(Number.MIN_VALUE, ...matches.values());
+    return (id) => (weight * (matches.get(id) ?? 0)) / most;
+  }
+}
