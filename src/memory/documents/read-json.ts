@@ -1,0 +1,63 @@
+import { errorText } from '../../core/errors.ts';
+import { shorten } from '../../core/text.ts';
+import { PASSAGE_CHARACTERS, type Passage, passagesOf, Unreadable } from './passage.ts';
+
+const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/.source;
+const COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?(?:\\*/|$)`, 'g');
+const NUMBER_OR_LAST_COMMA = new RegExp(`(${STRING})|(-?\\d[\\d.eE+-]*)|,(?=\\s*[\\]}])`, 'g');
+
+/** Allows comments and trailing commas, and keeps numbers as they are written: a long id must not be rounded. */
+const parse = (text: string): unknown =>
+  JSON.parse(
+    text
+      .replace(COMMENT, '$1')
+      .replace(NUMBER_OR_LAST_COMMA, (_, string, number) => string ?? (number ? `"${number}"` : '')),
+  );
+
+/** One value, or one on each line. */
+function parseLines(text: string): unknown {
+  try {
+    return parse(text);
+  } catch (error) {
+    try {
+      return text
+        .trim()
+        .split('\n')
+        .map((line) => (line.trim() ? parse(line) : null));
+    } catch {
+      throw new Unreadable(`it is not JSON (${shorten(errorText(error).replace(/ in JSON at .*/s, ''), 100)})`);
+    }
+  }
+}
+
+const isNested = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
+const holdsRecords = (value: unknown): boolean =>
+  isNested(value) && Object.values(value).some(Array.isArray(value) ? isNested : holdsRecords);
+
+function flatten(value: unknown, name = ''): string[] {
+  const named = (text: string) => (text ? [name ? `${name}: ${text}` : text] : []);
+  if (!isNested(value)) return named(String(value ?? ''));
+  if (Array.isArray(value) && !value.some(isNested)) return named(value.join(', '));
+  return Object.entries(value).flatMap(([key, item]) => flatten(item, name ? `${name}.${key}` : key));
+}
+
+function* passagesIn(value: unknown, path: string[]): Generator<Passage> {
+  const about = { place: path.join(', ') || undefined };
+  const isLarge = (part: unknown) => isNested(part) && flatten(part).join('; ').length > PASSAGE_CHARACTERS;
+  const standsAlone = (part: unknown) => isLarge(part) || holdsRecords(part);
+  if (Array.isArray(value) && standsAlone(value)) {
+    for (const [index, item] of value.entries()) yield* passagesIn(item, [...path, `row ${index + 1}`]);
+  } else if (isNested(value) && standsAlone(value)) {
+    const fields = Object.entries(value);
+    const small = fields.flatMap(([key, item]) => (standsAlone(item) ? [] : flatten(item, key)));
+    yield* passagesOf(small.join('; '), about);
+    for (const [key, item] of fields) if (standsAlone(item)) yield* passagesIn(item, [...path, key]);
+  } else {
+    const title = path.filter((part) => !part.startsWith('row ')).join(' > ');
+    yield* passagesOf(flatten(value).join('; '), { ...about, title });
+  }
+}
+
+/** A passage for each record, cited by the keys and the row that lead to it. */
+export const readJson = (text: string): Passage[] => [...passagesIn(parseLines(text), [])];

@@ -1,0 +1,44 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { getDocumentProxy } from 'unpdf';
+import { errorText } from '../../core/errors.ts';
+import { shorten } from '../../core/text.ts';
+import { type Passage, passagesOf, Unreadable } from './passage.ts';
+
+const MAX_SECONDS = 300;
+
+function explain(error: unknown): Unreadable {
+  if (error instanceof Unreadable) return error;
+  if (error instanceof Error && error.name === 'PasswordException') {
+    return new Unreadable('it is encrypted. Save a copy without the password');
+  }
+  return new Unreadable(`it is not a whole PDF (${errorText(error).replace(/\.$/, '')})`);
+}
+
+async function pageTexts(bytes: Uint8Array, signal?: AbortSignal): Promise<string[]> {
+  const deadline = Date.now() + MAX_SECONDS * 1000;
+  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+  try {
+    const texts = [];
+    for (let number = 1; number <= pdf.numPages; number++) {
+      await breathe(undefined, { signal });
+      if (Date.now() > deadline) throw new Unreadable(`reading it takes over the limit of ${MAX_SECONDS} s. Split it`);
+      const { items } = await (await pdf.getPage(number)).getTextContent();
+      texts.push(items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : '')).join(''));
+    }
+    return texts;
+  } finally {
+    await pdf.loadingTask.destroy();
+  }
+}
+
+/** A page at a time. `warn` hears of the pages that gave nothing. */
+export async function readPdf(bytes: Uint8Array, warn: (fault: string) => void, signal?: AbortSignal) {
+  const texts = await pageTexts(bytes, signal).catch((error) => {
+    signal?.throwIfAborted();
+    throw explain(error);
+  });
+  const blank = texts.flatMap((text, index) => (text.trim() ? [] : [index + 1]));
+  if (blank.length === texts.length) throw new Unreadable('it has no text, so it may be a scan. Run it through OCR');
+  if (blank.length > 0) warn(`no text on page ${shorten(blank.join(', '), 100)}`);
+  return texts.flatMap((text, index): Passage[] => passagesOf(text, { place: `page ${index + 1}` }));
+}

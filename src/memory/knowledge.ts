@@ -1,0 +1,71 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { ErrandError } from '../core/errors.ts';
+import { didYouMean } from '../core/nearest.ts';
+import { KnowledgeSet } from './knowledge-set.ts';
+import type { Meaning } from './meaning.ts';
+import { DEFAULT_STORE, knowledgeFolder, knowledgePath } from './store-paths.ts';
+
+export interface Citation {
+  /** The file, and the page or row. */
+  source: string;
+  file: string;
+  place: string | undefined;
+  text: string;
+  score: number;
+  relevance: number;
+}
+
+export function setNames(home: string): string[] {
+  const files = existsSync(knowledgeFolder(home)) ? readdirSync(knowledgeFolder(home)) : [];
+  return files.flatMap((file) => /^(.+)\.db$/.exec(file)?.[1] ?? []).sort();
+}
+
+/** Undefined for the default set before anything is in it. Any other name must exist. */
+export function openSet(home: string, name: string): KnowledgeSet | undefined {
+  if (existsSync(knowledgePath(home, name))) return new KnowledgeSet(knowledgePath(home, name));
+  if (name === DEFAULT_STORE) return undefined;
+  const advice = `Make it with "errand knowledge add --set ${name} PATH".`;
+  throw new ErrandError('input', `There is no knowledge set "${name}".${didYouMean(name, setNames(home))} ${advice}`);
+}
+
+/** Several knowledge sets, searched as one. */
+export class Knowledge {
+  private readonly sets: KnowledgeSet[];
+
+  constructor(sets: KnowledgeSet[]) {
+    this.sets = sets;
+  }
+
+  get isEmpty(): boolean {
+    return this.sets.every(({ store }) => store.isEmpty);
+  }
+
+  /** Best first; between equals, the earlier set wins. */
+  async search(text: string, limit: number, meaning: Meaning, signal?: AbortSignal): Promise<Citation[]> {
+    const found = new Map<string, Citation>();
+    for (const { store } of this.sets.filter(({ store }) => !store.isEmpty)) {
+      for (const hit of store.search(await meaning.query(store, text, signal), limit)) {
+        const { owner: file, data, score, relevance } = hit;
+        const source = [file, data.place].filter(Boolean).join(', ');
+        const key = `${source}\n${hit.text}`;
+        if (!found.has(key)) found.set(key, { source, file, place: data.place, text: hit.text, score, relevance });
+      }
+    }
+    return [...found.values()].sort((a, b) => b.score - a.score).slice(0, limit);
+  }
+}
+
+/** Keeps the sets open for the length of `work`. */
+export async function withKnowledge<Result>(
+  home: string,
+  names: string[],
+  work: (sets: Knowledge) => Result,
+): Promise<Awaited<Result>> {
+  const sets: KnowledgeSet[] = [];
+  try {
+    for (const name of names) sets.push(...[openSet(home, name) ?? []].flat());
+    return await work(new Knowledge(sets));
+  } finally {
+    for (const { store } of sets) store.close();
+  }
+}
