@@ -7,6 +7,7 @@ export const memorySettings = {
     help: 'the store of memories, experience and rules to use; none keeps nothing',
     value: 'NAME',
   }),
+  freezeMemory: setting(z.boolean().default(false), { help: 'recall from the store, but leave it as it is' }),
   learn: setting(z.boolean().default(false), { help: 'have a model write down lessons and facts after the run' }),
   knowledge: setting(z.array(storeName).default([]), {
     help: 'a knowledge set to load after the default one; none loads no set',

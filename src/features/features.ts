@@ -1,3 +1,4 @@
+import { advice } from './advice.ts';
 import { behaviour } from './behaviour.ts';
 import { collecting } from './collecting.ts';
 import { confirmation } from './confirmation.ts';
@@ -7,6 +8,8 @@ import { customRoles } from './custom-roles.ts';
 import { editText } from './edit-text.ts';
 import { experiment } from './experiment.ts';
 import type { FeatureDefinition } from './feature-host.ts';
+import { knowledge } from './knowledge.ts';
+import { memory } from './memory.ts';
 import { notes } from './notes.ts';
 import { recording } from './recording.ts';
 import { reflection } from './reflection.ts';
@@ -25,6 +28,9 @@ export const FEATURES: FeatureDefinition[] = [
   editText,
   scripter,
   notes,
+  advice,
+  memory,
+  knowledge,
   collecting,
   structuredAnswer,
   customActions,

@@ -13,7 +13,8 @@ export function agentRig(routes) {
   const rig = { home: tempDir(), cwd: tempDir() };
   beforeAll(async () => {
     rig.site = await serveSite(routes);
-    rig.errand = createErrand({ cwd: rig.cwd, env: cleanEnv({ ERRAND_HOME: rig.home }) });
+    // Frozen, so that no test's run is the next one's example.
+    rig.errand = createErrand({ freezeMemory: true, cwd: rig.cwd, env: cleanEnv({ ERRAND_HOME: rig.home }) });
   });
   afterAll(() => Promise.all([rig.errand.close(), rig.site.close()]));
   rig.run = async (path, script, { task = 'Do the job.', window, ...options } = {}) => {

@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { z } from 'zod';
+import type { Surroundings } from '../config/load-configuration.ts';
+import type { Settings } from '../config/settings.ts';
+import { defineAction } from '../core/action.ts';
+import { type Message, message } from '../core/message.ts';
+import type { Citation, Knowledge } from '../memory/knowledge.ts';
+import { DEFAULT_STORE, knowledgePath, loadedSets } from '../memory/store-paths.ts';
+import type { FeatureDefinition } from './feature-host.ts';
+import { query } from './memory/memory-calls.ts';
+
+const PASSAGES = 4;
+
+const searchKnowledge = { name: 'search_knowledge', args: z.object({ query }) };
+
+/** A set that was asked for by name counts even if it is missing, so that the mistake is told. */
+const setsInUse = ({ knowledge }: Settings, { places }: Surroundings): string[] =>
+  loadedSets(knowledge).filter((name) => name !== DEFAULT_STORE || existsSync(knowledgePath(places.home, name)));
+
+/** A model needs the file's name to cite it, and not the user's folders. */
+function cite(found: Citation[]): Message[] {
+  const passages = found.map(({ file, place, text }) => ({ file: basename(file), place, text }));
+  return passages.length > 0 ? [message('memory/passages', { passages })] : [];
+}
+
+/** The user's documents, for the agent to search and for the planner's advice. */
+export const knowledge: FeatureDefinition = {
+  actions: [searchKnowledge],
+  offer: (settings, around) => ({
+    actions: setsInUse(settings, around).length > 0 ? [searchKnowledge] : [],
+    byHand: true,
+  }),
+  async create(host) {
+    const { settings, places, run } = host;
+    const names = setsInUse(settings, host);
+    if (names.length === 0) return undefined;
+    const { withKnowledge } = await import('../memory/knowledge.ts');
+    const { MOST_TO_EMBED_IN_A_RUN: mostToEmbed, openMeaning } = await import('./memory/open-meaning.ts');
+    const use = <Result>(work: (sets: Knowledge) => Result) => withKnowledge(places.home, names, work);
+    if (await use((sets) => sets.isEmpty)) return undefined;
+    const meaning = openMeaning(settings, host, { mostToEmbed });
+    const search = (text: string, signal?: AbortSignal) =>
+      use((sets) => sets.search(run?.context().operator.redact(text) ?? text, PASSAGES, meaning, signal));
+    const action = defineAction({
+      ...searchKnowledge,
+      effect: 'read',
+      async run({ query }, { signal }) {
+        const found = await search(query, signal);
+        const value = found.map(({ source, text }) => ({ source, text }));
+        return { says: found.length > 0 ? cite(found) : [message('effects/memory/no-match')], value };
+      },
+    });
+    return {
+      actions: [action],
+      research: async (text) =>
+        cite((await search(text, run?.context().signal)).filter(({ relevance }) => relevance >= settings.relevance)),
+    };
+  },
+};

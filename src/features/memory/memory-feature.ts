@@ -1,0 +1,51 @@
+import type { Feature } from '../../agent/feature.ts';
+import type { RunResult } from '../../core/events.ts';
+import { Memory } from '../../memory/memory.ts';
+import { workedExample } from '../../memory/worked-example.ts';
+import { readJournal } from '../../runs/journal.ts';
+import type { RunFeatureHost } from '../feature-host.ts';
+import { learn } from './learn.ts';
+import { memoryActions } from './memory-actions.ts';
+import { saveMemory, usableCalls } from './memory-calls.ts';
+import { MOST_TO_EMBED_IN_A_RUN, openMeaning } from './open-meaning.ts';
+import { Recaller } from './recaller.ts';
+import { Recollection } from './recollection.ts';
+
+export function memoryFeature(host: RunFeatureHost, path: string): Feature {
+  const { run, settings, places } = host;
+  const memory = new Memory(path);
+  const recollection = new Recollection(memory, openMeaning(settings, host, { mostToEmbed: MOST_TO_EMBED_IN_A_RUN }));
+  const recaller = new Recaller(recollection, run.context, settings.relevance);
+  const actions = memoryActions(host, recollection);
+  // Once offered, the calls stay: a list that came and went would cost the prompt's cache each time.
+  let isFilled = memory.store?.isEmpty === false;
+
+  async function keepExperience(result: RunResult): Promise<void> {
+    const { plan, signal } = run.context();
+    const mayBeChecked = result.status === 'done' && (settings.verify ?? plan.inUse);
+    const mayLearn = settings.learn && !result.error && !signal.aborted && result.status !== 'needs_user';
+    if (settings.freezeMemory || !(mayBeChecked || mayLearn)) return;
+    const events = readJournal(places.home, run.id);
+    const verdict = events.findLast((event) => event.type === 'judged' && event.role === 'evaluator');
+    const example =
+      mayBeChecked && verdict?.type === 'judged' && verdict.verdict === 'confirmed' && workedExample(events);
+    if (example) memory.save(example);
+    if (!mayLearn) return;
+    const meaning = openMeaning(settings, host, { download: true, signal });
+    await learn(host, new Recollection(memory, meaning), events, result);
+    if (memory.store) await meaning.index(memory.store, signal);
+  }
+
+  return {
+    get actions() {
+      const usable = usableCalls(isFilled, settings.freezeMemory).map(({ name }) => name);
+      return actions.filter(({ name }) => usable.includes(name));
+    },
+    called({ ok, bound }) {
+      isFilled ||= ok && bound?.action.name === saveMemory.name;
+    },
+    recall: (screen) => (isFilled ? recaller.recall(screen) : []),
+    ...(memory.has('lesson', 'example') && { research: (query: string) => recaller.research(query) }),
+    finish: (result) => keepExperience(result).finally(() => memory.close()),
+  };
+}

@@ -1,0 +1,36 @@
+import type { Surroundings } from '../../config/load-configuration.ts';
+import type { Settings } from '../../config/settings.ts';
+import { ErrandError } from '../../core/errors.ts';
+import { Meaning } from '../../memory/meaning.ts';
+
+/** A run does not stop to index a large store. */
+export const MOST_TO_EMBED_IN_A_RUN = 500;
+
+/** Whose stores are meant. */
+export interface Owner {
+  settings: Settings;
+  around: Surroundings;
+}
+
+interface Use {
+  /** Whether the embedding model may be fetched. */
+  download?: boolean;
+  mostToEmbed?: number;
+  signal?: AbortSignal | undefined;
+}
+
+/** Nothing is loaded until a text is embedded. */
+export function openMeaning(settings: Settings, { places, reporter }: Surroundings, use: Use = {}): Meaning {
+  const { download = false, mostToEmbed, signal } = use;
+  const embedder = async () => {
+    if (settings.embeddings === 'none') return undefined;
+    const { openEmbedder } = await import('../../models/embeddings/open-embedder.ts');
+    const opened = await openEmbedder(settings, { cache: places.cache, reporter, signal }, download);
+    if (opened) return opened;
+    throw new ErrandError(
+      'setup',
+      'The embedding model is not here yet: "errand knowledge add" or --learn fetches it.',
+    );
+  };
+  return new Meaning({ embedder, reporter, mostToEmbed });
+}
