@@ -11,6 +11,7 @@ import { runFolder } from '../runs/journal.ts';
 import { addOutcome } from '../runs/outcomes.ts';
 import { openPrompts } from '../wiring/open-prompts.ts';
 import type { RunOptions } from '../wiring/options.ts';
+import { reviewExperience } from '../wiring/review-experience.ts';
 import { rolesOutsideRuns } from '../wiring/roles-outside-runs.ts';
 import type { Workspace } from '../wiring/workspace.ts';
 import { type Bench, type Contender, optionsFor } from './contender.ts';
@@ -141,6 +142,8 @@ class Attempt {
     const failed = trial.checks.filter(({ passed }) => !passed);
     trial.outcome = failed.length > 0 ? 'failed' : 'passed';
     if (failed.length > 0) trial.reason = failed.map(({ detail }) => detail).join('; ');
+    // A suite may expect a run to fail, and that is no example to follow.
+    reviewExperience(bench.resources.around.places.home, result.run, failed.length === 0 && result.status === 'done');
   }
 
   private async photograph(workspace: Workspace): Promise<void> {

@@ -2,6 +2,7 @@ import { findPlaces } from '../config/places.ts';
 import { ErrandError } from '../core/errors.ts';
 import { findRun } from '../runs/list-runs.ts';
 import { addOutcome, type RunOutcome } from '../runs/outcomes.ts';
+import { reviewExperience } from './review-experience.ts';
 
 /** Stores how a run turned out, for experiments and statistics. A later word replaces an earlier. Gives the run's id. */
 export function rateRun(run: string, { rating, metrics }: RunOutcome, { home }: { home?: string } = {}): string {
@@ -11,5 +12,6 @@ export function rateRun(run: string, { rating, metrics }: RunOutcome, { home }: 
   const places = findPlaces(process.env, undefined, home);
   const id = findRun(places.home, run);
   addOutcome(places.home, id, { rating, metrics });
+  if (rating) reviewExperience(places.home, id, rating === 'good');
   return id;
 }
