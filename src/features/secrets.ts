@@ -10,7 +10,7 @@ import { type Control, hasState, type Screen, type ScreenNode } from '../core/sc
 import type { Surface } from '../core/surface.ts';
 import { checkPlace } from '../secrets/check-place.ts';
 import { listSecrets, openSecrets } from '../secrets/find-secrets.ts';
-import { placeholderOf } from '../secrets/redactor.ts';
+import { placeholderOf, Redactor } from '../secrets/redactor.ts';
 import { ScreenCensor } from '../secrets/screen-censor.ts';
 import { placesOf, type Secret } from '../secrets/secret.ts';
 import { isTotp, parseTotp, totpCode } from '../secrets/totp.ts';
@@ -40,6 +40,17 @@ const censors = new WeakMap<Surface, ScreenCensor>();
 
 const entriesFor = (settings: Settings, { places, env }: Surroundings) =>
   listSecrets(places.home, env, settings.bindSecret);
+
+function watchAll(redactor: Redactor, known: Secret[]): void {
+  for (const { name, value } of known) redactor.watch(name, isTotp(value) ? parseTotp(name, value).key : value);
+}
+
+/** For text that is stored outside any run. */
+export async function secretsRedactor(settings: Settings, around: Surroundings): Promise<(text: string) => string> {
+  const redactor = new Redactor();
+  watchAll(redactor, await openSecrets(entriesFor(settings, around), around.reporter));
+  return (text) => redactor.redact(text);
+}
 
 const listing = (secrets: (Omit<Secret, 'value'> & { totp: boolean })[]) =>
   message('secrets', {
@@ -83,7 +94,7 @@ export const secrets: FeatureDefinition = {
     const censor = censors.get(surface) ?? new ScreenCensor();
     censors.set(surface, censor);
     const { redactor } = censor;
-    for (const { name, value } of known) redactor.watch(name, isTotp(value) ? parseTotp(name, value).key : value);
+    watchAll(redactor, known);
 
     const typeSecret = defineAction({
       ...declare(names),
