@@ -19,8 +19,9 @@ const FLOORS = [
   ['agent', 'config'],
   ['features'],
   ['wiring'],
+  ['replay'],
   ['errand.ts'],
-  ['eval', 'replay', 'batch'],
+  ['eval', 'batch'],
   ['index.ts', 'mcp', 'server', 'fleet'],
   ['cli'],
 ];

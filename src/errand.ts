@@ -1,4 +1,5 @@
 import type { RunResult } from './core/events.ts';
+import { type ResumeOptions, resumeRun } from './replay/resume/resume-run.ts';
 import type { ErrandOptions, RunOptions } from './wiring/options.ts';
 import { mergeOptions } from './wiring/options.ts';
 import { Resources } from './wiring/resources.ts';
@@ -12,6 +13,8 @@ export interface Errand {
   run<Data = unknown>(task: string, options?: RunOptions<Data>): Promise<RunResult<Data>>;
   /** The same, but returns at once, with the run's events and a way to steer it. */
   start<Data = unknown>(task: string, options?: RunOptions<Data>): Run<Data>;
+  /** Goes on with a run that did not finish, under its id. Throws at once if it cannot be resumed. */
+  resume<Data = unknown>(run: string, options?: ResumeOptions<Data>): Run<Data>;
   /** Opens a context that stays open, for calls by hand and for several runs in a row. */
   open(options?: RunOptions): Promise<Workspace>;
   /** Stops what is running, and ends the browser and the model. */
@@ -39,6 +42,8 @@ export function errandOn(resources: Resources, defaults: RunOptions): Errand {
   return {
     run: (task, options) => start(task, options, false).result,
     start: (task, options) => start(task, options, true),
+    resume: <Data>(run: string, options?: ResumeOptions<Data>) =>
+      resumeRun(resources, run, mergeOptions(defaults, options), (task, all) => start(task, all, true)) as Run<Data>,
     async open(options) {
       const merged = mergeOptions(defaults, options);
       const surface = await resources.openSurface(resources.configure(merged));

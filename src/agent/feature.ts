@@ -23,6 +23,8 @@ export interface Feature {
   script?(goal: string, known: Message[], signal: AbortSignal): Promise<{ success: boolean; message: string }>;
   /** Runs before each call. Throws an `ActionError` to refuse it, or a `RunOver` to end the run. */
   guard?(call: BoundCall, screen: Screen, signal: AbortSignal): Soon<void>;
+  /** Runs once a call that may send something is in the journal, and before the surface is touched. */
+  committing?(): Soon<void>;
   /** Runs after each call, whether or not it worked. */
   called?(result: CallResult): void;
   /** The user's own lasting rules, which replace the default ones. */

@@ -1,3 +1,4 @@
+import type { Emit } from '../core/events.ts';
 import { inert, type Message, message } from '../core/message.ts';
 import { labelOf, quote } from '../core/print-screen.ts';
 import { shorten } from '../core/text.ts';
@@ -68,10 +69,14 @@ export class History {
   readout: Message[] = [];
   /** Everything that the user has said since giving the task. It is never folded away. */
   readonly steering: string[] = [];
+  /** How many of the latest steps an interrupted subgoal took. It must still know of them when it starts again. */
+  unfinished = 0;
   private readonly prompts: Prompts;
+  private readonly emit: Emit;
 
-  constructor(prompts: Prompts) {
+  constructor(prompts: Prompts, emit: Emit = () => {}) {
     this.prompts = prompts;
+    this.emit = emit;
   }
 
   add(step: Step): void {
@@ -97,5 +102,6 @@ export class History {
     this.views = this.views.slice(count);
     this.folded += count;
     this.summary = summary;
+    this.emit({ type: 'folded', steps: this.folded, summary });
   }
 }

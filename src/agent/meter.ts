@@ -21,13 +21,21 @@ export class Meter {
   steps = 0;
   usage: Usage = NO_USAGE;
   private readonly limits: Limits;
+  private before = { steps: 0, usage: NO_USAGE };
 
   constructor(limits: Limits) {
     this.limits = limits;
   }
 
+  /** Counts on from work that is already done, and that the limits do not cover. */
+  goOnFrom(steps: number, usage = this.usage): void {
+    this.before = { steps, usage };
+    this.steps = steps;
+    this.usage = usage;
+  }
+
   get stepsLeft(): number {
-    return this.limits.maxSteps - this.steps;
+    return this.limits.maxSteps - (this.steps - this.before.steps);
   }
 
   /** Aborts at the time limit. Returns the way to call that off. */
@@ -49,7 +57,9 @@ export class Meter {
   checkSpending(): void {
     const { maxTokens, maxCost } = this.limits;
     const { inputTokens, outputTokens, cost } = this.usage;
-    if (maxTokens !== undefined && inputTokens + outputTokens >= maxTokens) {
+    const before = this.before.usage;
+    const tokens = inputTokens + outputTokens - before.inputTokens - before.outputTokens;
+    if (maxTokens !== undefined && tokens >= maxTokens) {
       throw limitReached('max-tokens', plural(maxTokens, 'token'));
     }
     if (maxCost === undefined) return;
@@ -59,7 +69,7 @@ export class Meter {
         "--max-cost cannot be kept, as this model's price is unknown. Give it with --price.",
       );
     }
-    if (cost >= maxCost) throw limitReached('max-cost', `$${maxCost} in cost`);
+    if (cost - (before.cost ?? 0) >= maxCost) throw limitReached('max-cost', `$${maxCost} in cost`);
   }
 
   spend(usage: Usage): void {

@@ -11,6 +11,7 @@ import type { Prompts } from '../prompts/prompts.ts';
 import { type BoundCall, bindCall } from './bind-call.ts';
 import type { Feature } from './feature.ts';
 import { maskedScreenshot } from './masked-screenshot.ts';
+import { maySend } from './may-send.ts';
 import { InterruptedCall, runWithRecovery } from './run-with-recovery.ts';
 import { describeChange } from './screen-change.ts';
 
@@ -144,7 +145,9 @@ export class Operator {
     const { ok, changed, says } = result;
     const text = says.map((said) => this.setup.prompts.render(said)).join('\n');
     const code = ok ? undefined : says[0]?.prompt;
-    this.setup.emit({ type: 'called', call: result.call, ok, changed, text, code, ms: performance.now() - began });
+    const movedTo = this.latest?.location === screen.location ? undefined : this.latest?.location;
+    const ms = performance.now() - began;
+    this.setup.emit({ type: 'called', call: result.call, ok, changed, text, code, ms, ...(movedTo && { movedTo }) });
     for (const feature of this.setup.features) feature.called?.(result);
     return result;
   }
@@ -152,7 +155,10 @@ export class Operator {
   private async run(bound: BoundCall, result: CallResult, signal: AbortSignal): Promise<void> {
     const { screen } = result;
     signal.throwIfAborted();
-    this.setup.emit({ type: 'calling', call: result.call, targets: describeTargets(bound, screen) });
+    const sends = maySend(bound);
+    const targets = describeTargets(bound, screen);
+    this.setup.emit({ type: 'calling', call: result.call, targets, ...(sends && { sends }) });
+    if (sends) for (const feature of this.setup.features) await feature.committing?.();
     const effect = await abortable(runWithRecovery(bound.action, bound.args, { screen, signal }), signal);
     result.ok = true;
     result.says = (effect.says ?? []).map((said) => this.admit(said));

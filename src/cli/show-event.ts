@@ -34,6 +34,8 @@ const showData = ({ missing, collected }: RunResult): [string][] => [
 export function showEvent(event: RunEvent): [text: string, tone?: Tone][] {
   const numbered = (text: string) => `${String(event.step).padStart(3)} ${shorten(text, 400)}`;
   switch (event.type) {
+    case 'resumed':
+      return [[`Resumed after step ${event.step}.`]];
     case 'decided':
       return event.thought ? [[numbered(event.thought), 'dim']] : [];
     case 'called': {

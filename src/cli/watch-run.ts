@@ -1,5 +1,7 @@
 import type { RunEvent, RunResult } from '../core/events.ts';
-import type { Errand } from '../errand.ts';
+import { isOpening } from '../runs/journal.ts';
+import type { RunOptions } from '../wiring/options.ts';
+import type { Run } from '../wiring/start-run.ts';
 import { showEvent } from './show-event.ts';
 import type { Terminal } from './terminal.ts';
 
@@ -11,7 +13,11 @@ function statusOf(event: RunEvent): string | undefined {
 }
 
 /** Runs a task with its steps on show. At a terminal, the user can answer the agent, and steer it by typing a line. */
-export function watchRun(runner: Pick<Errand, 'start'>, task: string, terminal: Terminal): Promise<RunResult> {
+export function watchRun(
+  runner: { start(task: string, options: RunOptions): Run },
+  task: string,
+  terminal: Terminal,
+): Promise<RunResult> {
   const { keyboard, confirm } = terminal;
   const ask = (question: string, signal: AbortSignal) =>
     terminal.ask(`${question}\nType an answer, or do it yourself and press Enter.`, signal);
@@ -19,7 +25,7 @@ export function watchRun(runner: Pick<Errand, 'start'>, task: string, terminal: 
   const run = runner.start(task, {
     user: keyboard ? { ask, confirm } : {},
     onEvent(event) {
-      if (event.type === 'started' && keyboard) {
+      if (isOpening(event) && keyboard) {
         terminal.notice('Type a line to steer the agent; Ctrl-C stops it.');
         keyboard.listen((line) => run.steer(line));
       }

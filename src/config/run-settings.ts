@@ -42,6 +42,9 @@ export const runSettings = {
   record: setting(z.boolean().default(false), {
     help: 'keep a screenshot of each step, console errors and failed requests',
   }),
+  keepCookies: setting(z.boolean().default(true), {
+    help: "keep a run's cookies and storage on disk until it is done, for resume",
+  }),
   session: setting(storeName.optional(), { help: 'continue the conversation of this name', value: 'NAME' }),
   experiment: setting(storeName.optional(), { help: 'take part in this live experiment', value: 'NAME' }),
   subject: setting(text.optional(), {

@@ -68,23 +68,37 @@ export interface Target {
   near?: string;
 }
 
+interface Opening {
+  run: string;
+  task: string;
+  model: string;
+  promptVersion: string;
+  settings: Record<string, unknown>;
+  /** The settings that were given but are not stored, as they may hold a credential. */
+  withheld?: string[];
+}
+
 interface EventData {
-  started: { run: string; task: string; model: string; promptVersion: string; settings: Record<string, unknown> };
+  started: Opening;
+  /** The run goes on in the same journal, after a crash or an `ended`. */
+  resumed: Opening;
   observed: { location: string; screen: string };
   /** `role` is `agent` for the acting model. */
   asked: { role: string; messages: ChatMessage[]; sources: PromptSpan[][] };
   replied: { role: string; text: string; usage: Usage; ms: number };
   decided: { thought: string; calls: string[] };
   /** Written before the surface is touched, so a call with no `called` may or may not have happened. */
-  calling: { call: string; targets: Target[] };
-  /** `code` is the name of the prompt that explains a failure. */
-  called: { call: string; ok: boolean; changed: boolean; text: string; code?: string; ms: number };
+  calling: { call: string; targets: Target[]; sends?: boolean };
+  /** `code` is the name of the prompt that explains a failure, and `movedTo` the new location, if it is one. */
+  called: { call: string; ok: boolean; changed: boolean; text: string; code?: string; ms: number; movedTo?: string };
   /** The reply could not be used, or the agent was warned. */
   advised: { text: string; code: string };
   /** The whole plan, at each change to the subgoals `ids`. The last such event is its state. */
   planned: { change: 'written' | 'linked' | 'began' | 'ended'; subgoals: Subgoal[]; ids: number[] };
   /** What the evaluator or the reflector made of the work. */
   judged: { role: string; verdict: string; reason: string };
+  /** From now on, prompts leave out this many of the first steps, and have the summary for them. */
+  folded: { steps: number; summary: string };
   noted: Note;
   /** Only the rows that are new. */
   collected: { columns: string[]; rows: Row[] };

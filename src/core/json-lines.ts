@@ -1,4 +1,13 @@
-import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readFileSync, readSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  fdatasyncSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { ErrandError, errorCode, explainFileError } from './errors.ts';
 
@@ -24,8 +33,11 @@ export function readJsonLines<Row>(path: string): Row[] {
   }
 }
 
-/** Adds a row in one write, to a file that only its owner can read. A torn line before it cannot swallow it. */
-export function appendJsonLine(path: string, row: object): void {
+/**
+ * Adds a row in one write, to a file that only its owner can read. A torn line before it cannot swallow it.
+ * With `durable`, it outlasts a power cut too.
+ */
+export function appendJsonLine(path: string, row: object, durable = false): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
     const file = openSync(path, 'a+', 0o600);
@@ -34,6 +46,7 @@ export function appendJsonLine(path: string, row: object): void {
       const last = Buffer.from('\n');
       if (size > 0) readSync(file, last, 0, 1, size - 1);
       appendFileSync(file, `${last.toString() === '\n' ? '' : '\n'}${JSON.stringify(row)}\n`);
+      if (durable) fdatasyncSync(file);
     } finally {
       closeSync(file);
     }

@@ -32,6 +32,11 @@ export interface Surface {
   table?(which: { id?: number; text?: string }, signal: AbortSignal): Promise<Table | undefined>;
   /** A field's whole text, exactly. Absent if the screen never shortens or re-spaces a value. */
   textOf?(id: number, signal?: AbortSignal): Promise<string>;
+  /** Gives out only ids above this one. For a resumed run, before its first look. */
+  skipIds?(last: number): void;
+  /** As JSON, what would be lost with this process: cookies and storage. Absent where nothing would. */
+  saveState?(): Promise<unknown>;
+  restoreState?(state: unknown): Promise<void>;
   /** What has gone wrong since it was last asked. */
   takeEvidence?(): Evidence;
   /** The paths of the files downloaded so far. */

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { errorCode } from './errors.ts';
 
@@ -16,6 +16,8 @@ function isAbandoned(lock: string): boolean {
   }
 }
 
+export const isLocked = (lock: string): boolean => existsSync(lock) && !isAbandoned(lock);
+
 /** Gives the way to release the lock; or nothing, while its holder lives and keeps up its heartbeat. */
 export function takeLock(lock: string): (() => void) | undefined {
   if (isAbandoned(lock)) rmSync(lock, { force: true });
@@ -23,6 +25,8 @@ export function takeLock(lock: string): (() => void) | undefined {
     writeFileSync(lock, `${process.pid} ${hostname()}`, { flag: 'wx' });
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return undefined;
+    // A full disk leaves an empty file, which would pass for a stranger's lock.
+    if (errorCode(error) === 'ENOSPC') rmSync(lock, { force: true });
     throw error;
   }
   const heartbeat = setInterval(() => utimes(lock, new Date(), new Date(), () => {}), HEARTBEAT_MS);

@@ -8,6 +8,7 @@ import { customRoles } from './custom-roles.ts';
 import { editText } from './edit-text.ts';
 import { experiment } from './experiment.ts';
 import type { FeatureDefinition } from './feature-host.ts';
+import { keptState } from './kept-state.ts';
 import { knowledge } from './knowledge.ts';
 import { memory } from './memory.ts';
 import { notes } from './notes.ts';
@@ -39,5 +40,6 @@ export const FEATURES: FeatureDefinition[] = [
   reflection,
   conversation,
   recording,
+  keptState,
   experiment,
 ];

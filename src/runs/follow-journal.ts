@@ -24,7 +24,7 @@ export function* journalAfter(home: string, run: string, offset: number): Genera
   for (let start = 0, end = bytes.indexOf('\n'); end >= 0; start = end + 1, end = bytes.indexOf('\n', start)) {
     const [row] = parseJsonLines<JournalRow>(bytes.toString('utf8', start, end));
     if (!row) continue;
-    const { version, pid: _pid, repeats: _repeats, ...event } = row;
+    const { version, repeats: _repeats, ...event } = row;
     refuseNewerFormat(path, version, JOURNAL_VERSION);
     const { at, step } = event;
     yield [event.type === 'asked' ? { type: 'asked', role: event.role, at, step } : event, offset + end + 1];

@@ -1,12 +1,15 @@
 import { randomBytes } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { ErrandError, explainFileError } from '../core/errors.ts';
 import type { EventOf, RunEvent } from '../core/events.ts';
 import { appendJsonLine, readJsonLines, refuseNewerFormat } from '../core/json-lines.ts';
+import { isLocked, takeLock } from '../core/take-lock.ts';
 
 export const JOURNAL_VERSION = 1;
 
-/** `started` carries the version and the writer's process; `asked` leaves out the messages that it repeats. */
-export type JournalRow = RunEvent & { version?: number; pid?: number; repeats?: number };
+/** `started` and `resumed` carry the version; `asked` leaves out the messages that it repeats. */
+export type JournalRow = RunEvent & { version?: number; repeats?: number };
 
 /** Sorts by time, and is short enough to type. */
 export function newRunId(): string {
@@ -21,11 +24,31 @@ export const runFolder = (home: string, run: string): string => join(home, 'runs
 
 export const journalPath = (home: string, run: string): string => join(runFolder(home, run), 'journal.jsonl');
 
+export const isOpening = (event: RunEvent): event is EventOf<'started' | 'resumed'> =>
+  event.type === 'started' || event.type === 'resumed';
+
+const lockPath = (home: string, run: string): string => join(runFolder(home, run), 'running.lock');
+
+export const isRunning = (home: string, run: string): boolean => isLocked(lockPath(home, run));
+
+/** Makes this process the journal's only writer. Gives the way to let go. */
+export function claimRun(home: string, run: string): () => void {
+  try {
+    mkdirSync(runFolder(home, run), { recursive: true });
+    const release = takeLock(lockPath(home, run));
+    if (release) return release;
+  } catch (error) {
+    throw explainFileError(error, runFolder(home, run));
+  }
+  const advice = 'Stop it first. If its process is gone, try again in a minute.';
+  throw new ErrandError('input', `Run ${run} is still running. ${advice}`);
+}
+
 /** Appends a run's events as they happen, so that a killed process loses none that was emitted. */
 export function journalWriter(home: string, run: string): (event: RunEvent) => void {
   const lastAsked = new Map<string, EventOf<'asked'>>();
   const rowOf = (event: RunEvent): JournalRow => {
-    if (event.type === 'started') return { version: JOURNAL_VERSION, pid: process.pid, ...event };
+    if (isOpening(event)) return { version: JOURNAL_VERSION, ...event };
     if (event.type !== 'asked') return event;
     const last = lastAsked.get(event.role);
     lastAsked.set(event.role, event);
@@ -35,13 +58,13 @@ export function journalWriter(home: string, run: string): (event: RunEvent) => v
     while (repeats < event.messages.length && textOf(event, repeats) === textOf(last, repeats)) repeats++;
     return { ...event, repeats, messages: event.messages.slice(repeats), sources: event.sources.slice(repeats) };
   };
-  return (event) => appendJsonLine(journalPath(home, run), rowOf(event));
+  return (event) => appendJsonLine(journalPath(home, run), rowOf(event), event.type === 'calling' && event.sends);
 }
 
 export function readJournal(home: string, run: string): RunEvent[] {
   const path = journalPath(home, run);
   const lastAsked = new Map<string, EventOf<'asked'>>();
-  return readJsonLines<JournalRow>(path).map(({ version, pid: _pid, repeats = 0, ...event }) => {
+  return readJsonLines<JournalRow>(path).map(({ version, repeats = 0, ...event }) => {
     refuseNewerFormat(path, version, JOURNAL_VERSION);
     if (event.type !== 'asked') return event;
     const { messages = [], sources = [] } = lastAsked.get(event.role) ?? {};

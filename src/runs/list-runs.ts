@@ -1,9 +1,9 @@
 import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { ErrandError, errorCode } from '../core/errors.ts';
+import { ErrandError } from '../core/errors.ts';
 import type { RunResult } from '../core/events.ts';
 import { parseJsonLines, readJsonLines } from '../core/json-lines.ts';
-import { type JournalRow, journalPath } from './journal.ts';
+import { isRunning, type JournalRow, journalPath } from './journal.ts';
 
 export interface RunSummary extends Partial<Omit<RunResult, 'status'>> {
   run: string;
@@ -33,14 +33,6 @@ function readEnds(path: string): JournalRow[] {
   }
 }
 
-function isAlive(pid: number | undefined): boolean {
-  try {
-    return pid !== undefined && process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
-  }
-}
-
 export function summariseRun(home: string, run: string): RunSummary | undefined {
   const rows = readEnds(journalPath(home, run));
   const [first] = rows;
@@ -48,7 +40,7 @@ export function summariseRun(home: string, run: string): RunSummary | undefined 
   const last = rows.at(-1);
   const known = { run, task: first.task, model: first.model, started: new Date(first.at).toISOString() };
   if (last?.type === 'ended') return { ...last.result, ...known };
-  return { status: isAlive(first.pid) ? 'running' : 'crashed', steps: last?.step ?? 0, ...known };
+  return { status: isRunning(home, run) ? 'running' : 'crashed', steps: last?.step ?? 0, ...known };
 }
 
 function runIds(home: string): string[] {

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Strategy } from '../agent/strategies/strategy.ts';
 import type { Settings, SettingsInput } from '../config/settings.ts';
 import type { JsonSchema } from '../core/action.ts';
 import type { RunEvent } from '../core/events.ts';
@@ -6,7 +7,7 @@ import type { Model } from '../core/model.ts';
 import type { Reporter } from '../core/reporter.ts';
 import type { Surface } from '../core/surface.ts';
 import type { CustomAction, CustomRole } from '../features/extensions.ts';
-import type { FeatureDefinition, User } from '../features/feature-host.ts';
+import type { FeatureDefinition, RunFeatureHost, User } from '../features/feature-host.ts';
 
 type OneOrMany<Value> = Value extends (infer Item)[] ? Item | Item[] : Value;
 
@@ -20,6 +21,16 @@ export type SettingOptions<Data = unknown> = {
   schema?: string | z.ZodType<Data> | JsonSchema;
   rowSchema?: string | z.ZodType | JsonSchema;
 };
+
+/** How a run goes that does not simply start with the agent: a resumed one, or a script's. */
+export interface Course {
+  /** The events of the run that this one goes on from, under the same id. The caller has claimed it. */
+  past?: readonly RunEvent[];
+  /** No model is loaded until one is asked something. */
+  scripted?: boolean;
+  /** `withoutByHand` are the calls taken from a caller who is not a model. */
+  conduct(agent: Strategy, host: RunFeatureHost & { withoutByHand: string[] }): Strategy;
+}
 
 export interface RunOptions<Data = unknown> extends SettingOptions<Data> {
   actions?: readonly CustomAction[];
@@ -36,6 +47,7 @@ export interface RunOptions<Data = unknown> extends SettingOptions<Data> {
     features?: FeatureDefinition[];
     /** A surface that is already where the work begins, in place of the one that the settings name. */
     openSurface?(settings: Settings): Promise<Surface>;
+    course?: Course;
     wrapModel?(model: Model, spec: string, settings: Settings): Model;
   };
 }

@@ -8,9 +8,10 @@ import { Plan } from '../agent/plan.ts';
 import { ProgressGuard } from '../agent/progress-guard.ts';
 import type { ModelAccess, RunContext } from '../agent/run-context.ts';
 import { type Outcome, RunOver } from '../agent/run-over.ts';
-import { publicSettings } from '../config/load-configuration.ts';
+import { storedSettings } from '../config/stored-settings.ts';
 import { ErrandError, errorText } from '../core/errors.ts';
 import type { Emit, RunEvent, RunResult } from '../core/events.ts';
+import { addUsage, NO_USAGE } from '../core/model.ts';
 import type { Surface } from '../core/surface.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { journalWriter, runFolder } from '../runs/journal.ts';
@@ -47,6 +48,8 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
   const timeLimit = new AbortController();
   const signal = AbortSignal.any([job.signal, timeLimit.signal]);
   const meter = new Meter(settings);
+  const spent = past.flatMap((event) => (event.type === 'replied' ? event.usage : []));
+  meter.goOnFrom(past.at(-1)?.step ?? 0, spent.reduce(addUsage, NO_USAGE));
   const write = journalWriter(home, id);
   const emit: Emit = (body) => {
     const event = { ...operator.scrub(body), at: Date.now(), step: meter.steps };
@@ -69,29 +72,22 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
     openSpareBrowser: () => resources.openSpareBrowser(setup),
     context: () => run,
   };
-  const made = await makeFeatures(
-    {
-      ...resources.around,
-      settings,
-      extensions,
-      surface,
-      prompts,
-      user: options.user ?? {},
-      run: forRun,
-    },
-    options.hooks?.features,
-  );
+  const user = options.user ?? {};
+  const host = { ...resources.around, settings, extensions, surface, prompts, user, run: forRun };
+  const made = await makeFeatures(host, options.hooks?.features);
   features.push(...made);
   const task = operator.redact(job.task);
   const now = () => options.clock ?? new Date();
-  const history = new History(prompts);
+  const history = new History(prompts, emit);
   const state = { progress, history, plan: new Plan(emit, past), inbox };
   const run: RunContext = { ...access, ...state, task, options: settings, surface, operator, features, now };
-  const strategy = await STRATEGIES[settings.strategy](setup);
+  const agent = await STRATEGIES[settings.strategy](setup);
+  const course = options.hooks?.course;
+  const strategy = course?.conduct(agent, { ...host, withoutByHand: setup.withoutByHand }) ?? agent;
 
-  const { name: model } = await access.modelFor('agent');
-  const stored = operator.redact(publicSettings(settings));
-  emit({ type: 'started', run: id, task, model, promptVersion: prompts.version(), settings: stored });
+  const model = course?.scripted ? 'script' : (await access.modelFor('agent')).name;
+  const opening = { run: id, task, model, promptVersion: prompts.version() };
+  emit({ type: past.length > 0 ? 'resumed' : 'started', ...opening, ...operator.redact(storedSettings(settings)) });
   const stopClock = meter.startClock(timeLimit);
   const outcome = await strategy(run, history).catch((error) => operator.redact(outcomeOf(error, signal)));
   stopClock();

@@ -11,6 +11,8 @@ export async function goToStart(
   signal: AbortSignal,
 ): Promise<void> {
   if (options.hooks?.openSurface) return;
+  // A resumed run finds its own way back, once it has its cookies again.
+  if (options.hooks?.course?.past) return;
   if (settings.url) {
     if (!surface.visit) throw new ErrandError('input', `--url needs a browser, but the surface is ${surface.name}.`);
     return surface.visit(settings.url, signal);

@@ -4,7 +4,7 @@ import { ErrandError } from '../core/errors.ts';
 import type { RunEvent, RunResult } from '../core/events.ts';
 import { NO_USAGE } from '../core/model.ts';
 import type { Surface } from '../core/surface.ts';
-import { newRunId } from '../runs/journal.ts';
+import { claimRun, isOpening, newRunId } from '../runs/journal.ts';
 import { openPrompts } from './open-prompts.ts';
 import type { RunOptions } from './options.ts';
 import type { Resources, Setup } from './resources.ts';
@@ -49,7 +49,8 @@ export function startRun(
   lend: SurfaceLender,
   keepEvents: boolean,
 ): Run {
-  const id = newRunId();
+  const { past, scripted } = options.hooks?.course ?? {};
+  const id = past?.find(isOpening)?.run ?? newRunId();
   const stopper = new AbortController();
   const signal = AbortSignal.any([stopper.signal, resources.closed, ...(options.signal ? [options.signal] : [])]);
   const inbox: string[] = [];
@@ -70,8 +71,9 @@ export function startRun(
     try {
       return await lend(setup, signal, async (surface) => {
         // After the address, so that a mistake in it does not wait for a download.
-        await abortable(resources.modelFor(setup, 'agent'), signal);
-        return runTask(resources, { id, task, setup, prompts, surface, inbox, signal, onEvent });
+        if (!scripted) await abortable(resources.modelFor(setup, 'agent'), signal);
+        const release = past ? undefined : claimRun(resources.around.places.home, id);
+        return runTask(resources, { id, task, setup, prompts, surface, inbox, past, signal, onEvent }).finally(release);
       });
     } catch (error) {
       if (!signal.aborted) throw error;

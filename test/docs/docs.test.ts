@@ -23,11 +23,13 @@ test('every link in the docs leads somewhere', () => {
   const guides = readdirSync(join(ROOT, 'docs'), { recursive: true }).filter((file) => file.endsWith('.md'));
   const files = ['README.md', 'CONTRIBUTING.md', ...guides.map((file) => join('docs', file))];
   const links = files.flatMap((file) =>
-    [...proseOf(join(ROOT, file)).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)].map(([link, path, anchor]) => ({
-      link: `${file}: ${link}`,
-      target: join(ROOT, path ? join(dirname(file), path) : file),
-      anchor,
-    })),
+    [...proseOf(join(ROOT, file)).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)].map(
+      ([link, path, anchor]) => ({
+        link: `${file}: ${link}`,
+        target: join(ROOT, path ? join(dirname(file), path) : file),
+        anchor,
+      }),
+    ),
   );
   const broken = links.filter(
     ({ target, anchor }) => !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor)),

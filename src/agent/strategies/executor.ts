@@ -25,7 +25,8 @@ export async function loopUntilStuck(run: RunContext): Promise<Ending | { status
 /** Runs the loop as the executor, with a clean slate: the steps of earlier subgoals give way to `summary`. */
 function execute(run: RunContext, briefing: Message[], summary = '') {
   const { history } = run;
-  if (run.plan.over.length > 0) history.fold(history.views.length, summary);
+  if (run.plan.over.length > 0) history.fold(Math.max(0, history.views.length - history.unfinished), summary);
+  history.unfinished = 0;
   run.progress.forgive();
   run.operator.forget();
   return loopUntilStuck({

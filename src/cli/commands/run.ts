@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { withContext } from '../context.ts';
-import { exitCodeOf } from '../exit.ts';
-import { print, printJson } from '../output.ts';
+import { reportResult } from '../report-result.ts';
 import { addSettingFlags } from '../setting-flags.ts';
 import { watchRun } from '../watch-run.ts';
 
@@ -10,11 +9,7 @@ export function define(command: Command): void {
     .option('--json', 'print the result as one JSON object')
     .action((task: string, { json }) =>
       withContext(command, async ({ errand, terminal }) => {
-        const result = await watchRun(errand, task, terminal);
-        if (result.cause) terminal.line(`errand: ${result.answer}`, 'red');
-        if (json) printJson(result);
-        else if (!result.cause) print(result.answer);
-        process.exitCode = exitCodeOf(result);
+        reportResult(await watchRun(errand, task, terminal), terminal, json);
       }),
     );
 }

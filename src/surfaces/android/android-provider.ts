@@ -75,6 +75,7 @@ export function androidProvider(
         actions: androidActions(() => driver),
         observe: (signal) => driver.until(signal).observe(),
         screenshot: () => takeScreenshot(device),
+        skipIds: (last) => phone.ids.skip(last),
         async close() {
           if (surfaces.delete(surface)) release();
         },

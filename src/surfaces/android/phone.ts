@@ -24,7 +24,7 @@ export class Phone {
   /** The last dump worked. */
   canSee = true;
   readonly #device: Device;
-  readonly #ids = new ControlIds();
+  readonly ids = new ControlIds();
   #latest: Snapshot | undefined;
   #touchedSince = false;
   #held: { result: Snapshot | ActionError; until: number } | undefined;
@@ -151,6 +151,6 @@ export class Phone {
     }
     if (dump instanceof ActionError) throw dump;
     state.display ??= await readDisplaySize(this.#device, dump.rotation, this.signal);
-    return makeSnapshot(dump, state, this.#ids, typingInto);
+    return makeSnapshot(dump, state, this.ids, typingInto);
   }
 }

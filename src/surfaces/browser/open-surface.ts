@@ -2,6 +2,7 @@ import { ActionError, ErrandError, errorText } from '../../core/errors.ts';
 import type { Surface } from '../../core/surface.ts';
 import { browserActions } from './browser-actions.ts';
 import { type Browser, ignore, ProtocolError } from './cdp/connection.ts';
+import { contextState } from './context-state.ts';
 import { withDeadline } from './deadline.ts';
 import { DialogOpened, fault } from './faults.ts';
 import { parseProxy } from './network-rules.ts';
@@ -117,6 +118,8 @@ export async function openSurface(browser: Browser, settings: BrowserSettings, h
     table: (which, signal) => turn(() => readTable(workspace, which), signal),
     textOf: (id, signal) => turn(() => textOf(workspace, id), signal),
     takeEvidence: () => evidence.take(),
+    skipIds: (last) => workspace.skipIds(last),
+    ...(context && contextState(tabs, root, context)),
     downloads: () => [...downloads.saved],
     close,
   };

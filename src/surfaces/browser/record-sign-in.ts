@@ -5,23 +5,12 @@ import { ignore, type Session } from './cdp/connection.ts';
 import { withDeadline } from './deadline.ts';
 import { parseProxy } from './network-rules.ts';
 import type { BrowserSettings } from './settings.ts';
-import type { SignIn } from './sign-in.ts';
+import { readStorage, type SignIn } from './sign-in.ts';
 import { userAddress } from './visit.ts';
 
 const POLL_MS = 500;
-const READ_MS = 2000;
 const OPEN_MS = 30_000;
 const LONGEST_MS = 30 * 60_000;
-const READ_STORAGE = `JSON.stringify({ origin, local: Object.entries(localStorage), session: Object.entries(sessionStorage) })`;
-
-async function readStorage(tab: Session, storage: SignIn['storage']): Promise<void> {
-  const reply = tab.send('Runtime.evaluate', { expression: READ_STORAGE });
-  const { result } = await withDeadline(reply, READ_MS, () => new Error('no answer'));
-  const { origin, local, session } = JSON.parse(result.value);
-  if (!origin.startsWith('http')) return;
-  if (!local.length && !session.length) delete storage[origin];
-  else storage[origin] = { local: Object.fromEntries(local), session: Object.fromEntries(session) };
-}
 
 /**
  * Shows a page in a window of its own, with none of our scripts in it, until the person closes the window or

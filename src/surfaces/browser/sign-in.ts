@@ -4,13 +4,16 @@ import { z } from 'zod';
 import { ErrandError } from '../../core/errors.ts';
 import { readText, writeAtomically } from '../../core/files.ts';
 import { didYouMean } from '../../core/nearest.ts';
-import { ignore } from './cdp/connection.ts';
+import { ignore, type Session } from './cdp/connection.ts';
+import { withDeadline } from './deadline.ts';
 import type { Tab } from './tab.ts';
 
 const VERSION = 1;
 const MAX_BYTES = 100 * 2 ** 20;
+const READ_MS = 2000;
+const READ_STORAGE = `JSON.stringify({ origin, local: Object.entries(localStorage), session: Object.entries(sessionStorage) })`;
 
-const signInSchema = z.object({
+export const signInSchema = z.object({
   cookies: z.array(
     z.object({
       name: z.string(),
@@ -62,6 +65,15 @@ export function readSignIn(home: string, name: string): SignIn {
   const { data } = signInSchema.safeParse(stored);
   if (!data) throw new ErrandError('setup', `The sign-in ${path} is damaged. ${remedy}`);
   return data;
+}
+
+export async function readStorage(tab: Session, storage: SignIn['storage']): Promise<void> {
+  const reply = tab.send('Runtime.evaluate', { expression: READ_STORAGE });
+  const { result } = await withDeadline(reply, READ_MS, () => new Error('no answer'));
+  const { origin, local, session } = JSON.parse(result.value);
+  if (!origin.startsWith('http')) return;
+  if (!local.length && !session.length) delete storage[origin];
+  else storage[origin] = { local: Object.fromEntries(local), session: Object.fromEntries(session) };
 }
 
 /** Gives a new context a copy of the sign-in, with no request to any of its sites. */

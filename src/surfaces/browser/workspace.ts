@@ -75,6 +75,10 @@ export class Workspace {
     return id;
   }
 
+  skipIds(last: number): void {
+    this.#lastId = last;
+  }
+
   target(id: number): Target {
     const target = this.#targets.get(id);
     if (id > this.#lastId) throw fault('unknown-id', { id });

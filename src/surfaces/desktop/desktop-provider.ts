@@ -27,6 +27,7 @@ export function desktopProvider(
       observe: () => driver.observe(),
       screenshot: () => driver.explained(() => takeScreenshot(driver)),
       textOf: (id) => driver.explained(() => wholeTextOf(driver, id)),
+      skipIds: (last) => driver.ids.skip(last),
       close() {
         closing ??= driver.backend.close().finally(release);
         return closing;

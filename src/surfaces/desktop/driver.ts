@@ -42,7 +42,7 @@ export class Driver {
   readonly backend: Backend;
   readonly programs: Programs;
   sight: Sight = NO_WINDOW;
-  private readonly ids = new ControlIds();
+  readonly ids = new ControlIds();
   private signal: AbortSignal | undefined;
 
   constructor(backend: Backend, programs: Programs) {

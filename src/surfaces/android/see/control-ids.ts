@@ -40,6 +40,10 @@ export class ControlIds {
   readonly #ambiguous = new Set<string>();
   #last = 0;
 
+  skip(last: number): void {
+    this.#last = last;
+  }
+
   /** `typingInto` is the id of a field being filled: it keeps that id even if its label goes with its placeholder. */
   assign(entries: Entry[], app: string, typingInto?: number): void {
     const keys = this.#keysOf(entries, app);

@@ -7,9 +7,14 @@ const identityOf = ({ key, role, name }: Widget): string =>
 /** Gives each widget a number that no other ever gets. */
 export class ControlIds {
   private readonly ids = new Map<string, number>();
+  private skipped = 0;
+
+  skip(last: number): void {
+    this.skipped = last;
+  }
 
   of(widget: Widget): number {
-    const id = this.peek(widget) ?? this.ids.size + 1;
+    const id = this.peek(widget) ?? this.skipped + this.ids.size + 1;
     this.ids.set(identityOf(widget), id);
     return id;
   }

@@ -1,0 +1,27 @@
+import { settingInfo } from '../core/setting.ts';
+import { publicSettings } from './load-configuration.ts';
+import type { SettingValues } from './setting-source.ts';
+import { SETTING_SCHEMAS, type Settings } from './settings.ts';
+
+/** No password, no query, and no part of its path long enough to be a token. */
+const isPlainAddress = (value: unknown): boolean =>
+  typeof value === 'string' && /^\w+:\/\/[^/@?#]+(\/[a-z\d.-]{0,12})*$/i.test(value);
+
+/** The settings for a journal, and the names of those that were given but may hold a credential. */
+export function storedSettings(all: Settings): { settings: SettingValues; withheld?: string[] } {
+  const settings = publicSettings(all);
+  const withheld: string[] = [];
+  for (const [key, value] of Object.entries(all)) {
+    if (key in settings || [value ?? []].flat().length === 0) continue;
+    if (isPlainAddress(value)) settings[key] = value;
+    else withheld.push(key);
+  }
+  return { settings, ...(withheld.length > 0 && { withheld }) };
+}
+
+/** Whether a setting means the same, and is as safe to take, on another machine. */
+export function isPortable(key: string): boolean {
+  const schema = SETTING_SCHEMAS.get(key);
+  const { path, needsTrust } = schema ? settingInfo(schema) : { path: true, needsTrust: true };
+  return key === 'surface' || key === 'url' || !(path || needsTrust);
+}

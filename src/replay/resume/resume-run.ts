@@ -1,0 +1,83 @@
+import { isPortable } from '../../config/stored-settings.ts';
+import { ErrandError } from '../../core/errors.ts';
+import type { EventOf, RunEvent } from '../../core/events.ts';
+import { writeAtomically } from '../../core/files.ts';
+import { parseJsonLines } from '../../core/json-lines.ts';
+import { claimRun, isOpening, journalPath, readJournal } from '../../runs/journal.ts';
+import { findRun } from '../../runs/list-runs.ts';
+import type { RunOptions } from '../../wiring/options.ts';
+import type { Resources } from '../../wiring/resources.ts';
+import type { Run } from '../../wiring/start-run.ts';
+import { recordedCalls } from '../recorded-calls.ts';
+import { recordedOptions } from '../recorded-options.ts';
+import { goOn } from './go-on.ts';
+import { unsureCalls } from './unsure-calls.ts';
+
+export interface ResumeOptions<Data = unknown> extends RunOptions<Data> {
+  /** The answer to the question that the run ended on, or anything else that the agent should know. */
+  message?: string;
+  /** Where to go on, if not at the run's last address. */
+  at?: string;
+  /** The text of the run's journal, from another machine. Its paths, programs and model are not taken. */
+  journal?: string;
+  /** Lets the agent finish a script's run. */
+  heal?: boolean;
+}
+
+export type Starter = (task: string, options: RunOptions) => Run;
+
+const noStart = (run: string): ErrandError =>
+  new ErrandError(
+    'input',
+    `The journal of run ${run} has lost its start, so it cannot be resumed. Run the task again.`,
+  );
+
+function checkCopy(run: string, journal: string): string {
+  const [first] = parseJsonLines<RunEvent>(journal);
+  if (!/^\w[\w-]*$/.test(run) || first?.type !== 'started' || first.run !== run) throw noStart(run);
+  return run;
+}
+
+const finished = (ended: EventOf<'ended'>): Run => ({
+  id: ended.result.run,
+  result: Promise.resolve(ended.result),
+  steer() {},
+  stop() {},
+  async *[Symbol.asyncIterator]() {
+    yield ended;
+  },
+});
+
+function goOnFrom(past: RunEvent[], resources: Resources, options: ResumeOptions, start: Starter): Run | undefined {
+  const { message, at, journal, heal: _heal, ...given } = options;
+  const [opening, last] = [past.findLast(isOpening), past.at(-1)];
+  if (!opening || past[0]?.type !== 'started') return undefined;
+  if (last?.type === 'ended' && last.result.status === 'done') {
+    resources.around.reporter.notice(`Run ${opening.run} is already done. This was its answer.`);
+    return finished(last);
+  }
+  const unsure = recordedCalls(past).filter(({ calling, called }) => calling?.sends && !called);
+  const features = [...(given.hooks?.features ?? []), unsureCalls(unsure)];
+  return start(opening.task, {
+    ...recordedOptions(resources, opening, given, journal === undefined ? () => true : isPortable),
+    hooks: { ...given.hooks, features, course: { past, conduct: goOn({ message, at }) } },
+  });
+}
+
+/** Goes on with a run in its own journal. One that is done gives its result again. */
+export function resumeRun(resources: Resources, name: string, options: ResumeOptions, start: Starter): Run {
+  const { home } = resources.around.places;
+  const { journal } = options;
+  const id = journal === undefined ? findRun(home, name) : checkCopy(name, journal);
+  const release = claimRun(home, id);
+  try {
+    if (journal !== undefined) writeAtomically(journalPath(home, id), journal, 0o600);
+    const run = goOnFrom(readJournal(home, id), resources, options, start);
+    if (!run) throw noStart(id);
+    run.result.then(release, release);
+    return run;
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
