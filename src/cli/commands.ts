@@ -12,6 +12,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
   demo: { summary: 'watch the embedded model do a task on a bundled site', load: () => import('./commands/demo.ts') },
   mcp: { summary: 'offer observe, act and run to an MCP client, over stdio', load: () => import('./commands/mcp.ts') },
   serve: { summary: 'serve the studio and the HTTP API on this machine', load: () => import('./commands/serve.ts') },
+  extension: { summary: 'load and pair the Chrome side panel', load: () => import('./commands/extension.ts') },
   runs: { summary: 'list and inspect past runs', load: () => import('./commands/runs.ts') },
   prompts: { summary: 'list, check and override what models are told', load: () => import('./commands/prompts.ts') },
   eval: { summary: 'run a suite of tasks, or compare variants on it', load: () => import('./commands/eval.ts') },

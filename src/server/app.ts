@@ -4,6 +4,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { ROUTES } from './api.ts';
 import { checkHost, checkOrigin, checkToken } from './guards.ts';
 import { openApiDocument } from './openapi.ts';
+import { panelRoutes } from './panel/routes.ts';
 import { Refusal, refusalOf } from './refusal.ts';
 import { type Routes, readInput, splitKey } from './route.ts';
 import type { Services } from './services.ts';
@@ -29,9 +30,12 @@ export function createApp(services: Services, token: string) {
   const app = new Hono<{ Bindings: HttpBindings }>();
   app.use((context, next) => {
     for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
-    const { headers } = context.env.incoming;
-    checkHost(headers);
-    checkOrigin(headers);
+    checkHost(context.env.incoming.headers);
+    return next();
+  });
+  app.route('/panel', panelRoutes(services));
+  app.use((context, next) => {
+    checkOrigin(context.env.incoming.headers);
     return next();
   });
   app.get('/', studioFile);

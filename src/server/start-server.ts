@@ -10,6 +10,7 @@ import type { RunOptions } from '../wiring/options.ts';
 import { Resources } from '../wiring/resources.ts';
 import { createApp } from './app.ts';
 import { LiveRuns } from './live-runs.ts';
+import { serveRelays } from './panel/relay-socket.ts';
 import { serverToken } from './token.ts';
 
 const LOOPBACK = '127.0.0.1';
@@ -52,8 +53,10 @@ export async function startServer({ port, newToken, defaults, reporter }: Server
   const errand = errandOn(resources, {});
   const runs: LiveRuns = new LiveRuns(errand, home);
   const token = serverToken(home, newToken);
-  const app = createApp({ home, resources, defaults, runs }, token);
+  const services = { home, resources, defaults, runs };
+  const app = createApp(services, token);
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const relays = serveRelays(server, services);
   return {
     address: `http://${LOOPBACK}:${await listen(server, port)}/?token=${token}`,
     async close(): Promise<void> {
@@ -61,6 +64,7 @@ export async function startServer({ port, newToken, defaults, reporter }: Server
       await errand.close();
       await Promise.race([closed, sleep(FAREWELL_MS)]);
       server.closeAllConnections();
+      relays.close();
     },
   };
 }

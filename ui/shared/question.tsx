@@ -1,16 +1,14 @@
 import { useEffect, useId, useRef, useState } from 'preact/hooks';
 import type { Question } from '../../src/server/schemas.ts';
-import type { Api } from './api.ts';
 import { Notice } from './feedback.tsx';
 import { useAction } from './use-action.ts';
 
 /** What a run waits for: a yes or no, an answer, or the person's own hand on the screen. Key it by the question's id. */
-export function QuestionCard({ api, run, question }: { api: Api; run: string; question: Question }) {
+export function QuestionCard({ question, send }: { question: Question; send(answer: string | boolean): unknown }) {
   const [text, setText] = useState('');
   const { busy, error, attempt, submit } = useAction();
   const card = useRef<HTMLFormElement>(null);
   const label = useId();
-  const send = (answer: string | boolean) => api.call('POST /runs/:run/answer', { run, question: question.id, answer });
   const reply = (answer: string | boolean) => () => attempt(() => send(answer));
   // The focus never goes to a button, where a key meant for something else would give consent.
   useEffect(() => (card.current?.querySelector('input') ?? card.current)?.focus(), []);

@@ -1,0 +1,83 @@
+import type { IncomingMessage, Server } from 'node:http';
+import { type WebSocket, WebSocketServer } from 'ws';
+import { Connection, ignore } from '../../surfaces/browser/cdp/connection.ts';
+import { checkHost } from '../guards.ts';
+import type { LiveRun } from '../live-run.ts';
+import { Refusal, refusalOf } from '../refusal.ts';
+import type { Services } from '../services.ts';
+import { startLentRun } from './lent-run.ts';
+import { fromPanel, PROTOCOL, type ToPanel } from './protocol.ts';
+import { checkPaired } from './routes.ts';
+
+/** A screenshot of a large display is the longest message. */
+const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
+/** The extension speaks every 20 s. */
+const SILENCE_MS = 60_000;
+
+/** One task, for as long as its socket is open. */
+function serveTask(socket: WebSocket, services: Services): void {
+  const connection = new Connection((text) => socket.send(text));
+  const silence = setTimeout(() => socket.terminate(), SILENCE_MS).unref();
+  let run: LiveRun | undefined;
+
+  function send(message: ToPanel): void {
+    socket.send(`!${JSON.stringify(message)}`);
+    if (message.type === 'ended') socket.close();
+  }
+
+  function hear(text: string): void {
+    const { data: message } = fromPanel.safeParse(JSON.parse(text));
+    if (!message) throw new Refusal(400, 'The server cannot read the panel. Reload it at chrome://extensions.');
+    if (message.type === 'start') run ??= startLentRun(services, message, connection, send);
+    if (run?.state.phase === 'ended') return;
+    if (message.type === 'steer') run?.steer(message.text);
+    // The studio or another window may have answered first.
+    if (message.type === 'answer' && run?.state.question?.id === message.question) {
+      run.answer(message.question, message.answer);
+    }
+  }
+
+  socket.on('message', (data) => {
+    silence.refresh();
+    try {
+      const text = String(data);
+      if (text.startsWith('!')) hear(text.slice(1));
+      else connection.receive(text);
+    } catch (error) {
+      send({ type: 'ended', outcome: { status: 'failed', answer: refusalOf(error).message } });
+    }
+  });
+  socket.on('error', ignore).on('close', () => {
+    clearTimeout(silence);
+    run?.stop();
+    connection.end();
+  });
+}
+
+function checkUpgrade({ headers, url }: IncomingMessage, home: string): void {
+  checkHost(headers);
+  if (url !== '/panel/relay') throw new Refusal(404, 'There is no such socket.');
+  const [protocol, key = ''] = String(headers['sec-websocket-protocol']).split(/\s*,\s*/);
+  checkPaired(home, headers, key);
+  if (protocol !== PROTOCOL) throw new Refusal(400, `This server speaks ${PROTOCOL}.`);
+}
+
+/** Accepts the sockets of paired panels. */
+export function serveRelays(server: Server, services: Services): { close(): void } {
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
+  server.on('upgrade', (request, stream, head) => {
+    try {
+      checkUpgrade(request, services.home);
+      sockets.handleUpgrade(request, stream, head, (socket) => serveTask(socket, services));
+    } catch (error) {
+      const { status, message } = refusalOf(error);
+      stream.on('error', ignore);
+      stream.end(`HTTP/1.1 ${status} Refused\r\nconnection: close\r\n\r\n${message}`, () => stream.destroy());
+    }
+  });
+  return {
+    close() {
+      for (const socket of sockets.clients) socket.terminate();
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import { type Conversation, load, type Request, store } from '../stored.ts';
+import { detachAll } from './lent-tabs.ts';
+import { Task } from './task.ts';
+
+const MAX_TURNS = 50;
+/** Half of what Chrome lets an extension store. */
+const MAX_CHARACTERS = 2_500_000;
+
+const newConversation = (): Conversation => ({ id: `panel-${crypto.randomUUID()}`, turns: [] });
+
+let conversation = newConversation();
+let task: Task | undefined;
+let saving: Promise<unknown> = Promise.resolve();
+let isSaveQueued = false;
+
+/** Changes that come while one is being written go out together in the next write. */
+function save(): void {
+  if (isSaveQueued) return;
+  isSaveQueued = true;
+  saving = saving
+    .then(() => {
+      isSaveQueued = false;
+      return store({ conversation });
+    })
+    .catch(console.error);
+}
+
+/** Chrome can end this worker at any time, so each start tidies up after the one before. */
+async function wake(): Promise<void> {
+  conversation = (await load()).conversation ?? conversation;
+  const last = conversation.turns.at(-1);
+  if (!last || last.outcome) return;
+  last.progress = undefined;
+  last.outcome = {
+    status: 'stopped',
+    answer: 'Chrome stopped the extension during this task. Send it again to go on.',
+  };
+  await detachAll();
+  save();
+}
+
+async function say({ text, windowId, profile }: Extract<Request, { type: 'say' }>): Promise<void> {
+  if (task && !task.turn.outcome) return task.tell({ type: 'steer', text });
+  const [{ pairing }] = await Promise.all([load(), task?.released]);
+  if (!pairing) return;
+  const { id, turns } = conversation;
+  while (turns.length >= MAX_TURNS || JSON.stringify(turns).length > MAX_CHARACTERS) turns.shift();
+  const turn = { id: crypto.randomUUID(), task: text, entries: [] };
+  turns.push(turn);
+  task = new Task(turn, { pairing, windowId, conversation: id, profile, changed: save });
+  save();
+}
+
+async function handle(request: Request): Promise<void> {
+  if (request.type === 'say') return say(request);
+  if (request.type === 'answer') return task?.tell(request);
+  task?.end({ status: 'stopped', answer: 'You stopped the task.' });
+  if (request.type === 'clear') conversation = newConversation();
+  save();
+}
+
+let queue = wake().catch(console.error);
+
+chrome.runtime.onMessage.addListener((request: Request, _sender, reply) => {
+  queue = queue
+    .then(() => handle(request))
+    .catch(console.error)
+    .then(reply);
+  return true;
+});
+// A panel holds a port during a task only to learn if this worker ends, and to wake the next.
+chrome.runtime.onConnect.addListener(() => {});
+void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });

@@ -1,0 +1,28 @@
+import type { Selection } from '../../../src/server/panel/protocol.ts';
+
+const MAX_CHARACTERS = 4000;
+/** A page that a dialog has stopped does not answer. */
+const ANSWER_MS = 1500;
+
+/** Runs in the page, so it can use nothing from around it. */
+function selectedText(limit: number): string {
+  let inner = document;
+  for (let frame = inner.activeElement as HTMLIFrameElement | null; frame?.contentDocument; ) {
+    inner = frame.contentDocument;
+    frame = inner.activeElement as HTMLIFrameElement | null;
+  }
+  if (inner.activeElement?.matches('input[type=password]')) return '';
+  return String(inner.getSelection()).trim().slice(0, limit);
+}
+
+/** What the user has selected in a tab that we are attached to. */
+export async function readSelection(tabId: number): Promise<Selection | undefined> {
+  const expression = `(${selectedText})(${MAX_CHARACTERS + 1})`;
+  const reply = await Promise.race([
+    chrome.debugger.sendCommand({ tabId }, 'Runtime.evaluate', { expression }).catch(() => undefined),
+    new Promise((resolve) => setTimeout(resolve, ANSWER_MS)),
+  ]);
+  const text = (reply as { result?: { value?: unknown } } | undefined)?.result?.value;
+  if (typeof text !== 'string' || text === '') return undefined;
+  return { text: text.slice(0, MAX_CHARACTERS), cut: text.length > MAX_CHARACTERS };
+}

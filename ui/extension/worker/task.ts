@@ -1,0 +1,121 @@
+import type { FromPanel, Outcome, Start, ToPanel } from '../../../src/server/panel/protocol.ts';
+import { activePage } from '../pages.ts';
+import { askStatus, openRelay } from '../server.ts';
+import type { Pairing, Turn } from '../stored.ts';
+import type { Loss } from './lent-tabs.ts';
+import { readSelection } from './read-selection.ts';
+import { Relay } from './relay.ts';
+
+/** Chrome ends a worker that has been silent for 30 s. */
+const PING_MS = 20_000;
+const CONNECT_MS = 10_000;
+
+const LOSSES: Record<Loss, string> = {
+  closed: 'The tab was closed, so the task stopped. Open the page and send the task again.',
+  cancelled: 'You cancelled Chrome’s debugging bar, so the task stopped. Errand needs the bar while it works.',
+  'off-limits':
+    'The tab went to a page that Errand may not work in, or another extension put a frame in it, so the task stopped. Go to a web page and send the task again.',
+};
+
+interface TaskOptions {
+  pairing: Pairing;
+  windowId: number;
+  conversation: string;
+  profile: string | undefined;
+  /** The turn has changed. */
+  changed(): void;
+}
+
+/** Lends the browser to the server for one task. Nothing is connected or attached before it or after it. */
+export class Task {
+  readonly turn: Turn;
+  /** Resolves once every tab has been let go. */
+  released: Promise<unknown> = Promise.resolve();
+  readonly #options: TaskOptions;
+  readonly #relay: Relay;
+  readonly #ping = setInterval(() => this.tell({ type: 'ping' }), PING_MS);
+  /** What the user said before the run had begun. */
+  #early: FromPanel[] | undefined = [];
+  #socket: WebSocket | undefined;
+
+  constructor(turn: Turn, options: TaskOptions) {
+    this.turn = turn;
+    this.#options = options;
+    this.#relay = new Relay({
+      serverPort: options.pairing.port,
+      windowId: options.windowId,
+      send: (text) => this.#send(text),
+      lost: (why) => this.end({ status: 'stopped', answer: LOSSES[why] }),
+    });
+    this.#begin().catch((error) => this.end({ status: 'failed', answer: error.message }));
+  }
+
+  tell(message: FromPanel): void {
+    if (this.#early) this.#early.push(message);
+    else this.#send(`!${JSON.stringify(message)}`);
+  }
+
+  /** Waits for no one: with the debugger detached, nothing more can reach a page. */
+  end(outcome: Outcome): void {
+    if (this.turn.outcome) return;
+    Object.assign(this.turn, { outcome, progress: undefined });
+    clearInterval(this.#ping);
+    this.#socket?.close();
+    this.released = this.#relay.close();
+    this.#options.changed();
+  }
+
+  #send(text: string): void {
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(text);
+  }
+
+  async #begin(): Promise<void> {
+    const { pairing, conversation, profile } = this.#options;
+    // A socket does not tell why it was refused.
+    await askStatus(pairing);
+    const place = await this.#enterActiveTab();
+    if (this.turn.outcome) return;
+    this.#options.changed();
+    const socket = openRelay(pairing);
+    this.#socket = socket;
+    const deadline = setTimeout(() => socket.close(), CONNECT_MS);
+    socket.onopen = () => {
+      clearTimeout(deadline);
+      const early = this.#early ?? [];
+      this.#early = undefined;
+      this.tell({ type: 'start', task: this.turn.task, conversation, profile, ...place });
+      for (const message of early) this.tell(message);
+    };
+    socket.onmessage = ({ data }: MessageEvent<string>) =>
+      data.startsWith('!') ? this.#hear(JSON.parse(data.slice(1))) : this.#relay.receive(data);
+    socket.onclose = () =>
+      this.end({ status: 'stopped', answer: 'The server went away. Start "errand serve", and send the task again.' });
+  }
+
+  async #enterActiveTab(): Promise<Pick<Start, 'front' | 'selection'>> {
+    const { tabs } = this.#relay;
+    const [page] = await Promise.all([activePage(this.#options.windowId), tabs.refresh()]);
+    const tab = page && tabs.all.get(page.tabId);
+    if (!tab) {
+      this.turn.entries.push({ kind: 'note', text: 'Errand may not work in this page, so it opens a new tab.' });
+      return {};
+    }
+    await tabs.attach(tab).catch(({ message }) => {
+      throw new Error(`Chrome does not let Errand into this tab (${message.replace(/\.$/, '')}). Try another tab.`);
+    });
+    const selection = await readSelection(tab.tabId);
+    Object.assign(this.turn, { page: tab.title, selection });
+    return { front: tab.targetId, selection };
+  }
+
+  #hear(message: ToPanel): void {
+    const { entries } = this.turn;
+    if (message.type === 'ended') this.end(message.outcome);
+    else if (message.type === 'state') this.turn.progress = message.state;
+    else {
+      const underWay = entries.findLastIndex(({ kind, ok }) => kind === 'call' && ok === undefined);
+      entries[message.replaces && underWay >= 0 ? underWay : entries.length] = message.entry;
+    }
+    this.#options.changed();
+  }
+}
