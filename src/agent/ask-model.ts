@@ -1,24 +1,29 @@
 import { abortable } from '../core/abortable.ts';
-import type { Constraint, ModelReply } from '../core/model.ts';
+import { ImageRefused } from '../core/errors.ts';
+import type { Constraint, Image, ModelReply } from '../core/model.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import type { ModelAccess } from './run-context.ts';
 
-export type Chat = ReturnType<Prompts['renderChat']>;
+export type Chat = ReturnType<Prompts['renderChat']> & { image?: Image | undefined };
+
+/** Puts a question that may have a picture, and puts it anew if the model turns out to take none. */
+export const withoutRefusedImage = <Result>(ask: () => Promise<Result>): Promise<Result> =>
+  ask().catch((error) => (error instanceof ImageRefused ? ask() : Promise.reject(error)));
 
 /** Every model call passes here, so each is journalled and paid for, whether or not its reply is of use. */
 export async function askModel(
   access: ModelAccess,
   role: string,
-  chat: Chat,
+  { image, ...chat }: Chat,
   constraint?: Constraint,
 ): Promise<ModelReply> {
   const { meter, emit, signal, censor } = access;
   meter.checkSpending();
   const model = await access.modelFor(role);
-  emit({ type: 'asked', role, ...chat });
+  emit({ type: 'asked', role, ...chat, ...(image && { picture: { width: image.width, height: image.height } }) });
   const began = performance.now();
   const messages = censor?.scrub(chat.messages) ?? chat.messages;
-  const reply = await abortable(model.generate({ messages, constraint, signal }), signal);
+  const reply = await abortable(model.generate({ messages, ...(image && { image }), constraint, signal }), signal);
   meter.spend(reply.usage);
   const text = censor?.redact(reply.text) ?? reply.text;
   emit({ type: 'replied', role, text, usage: reply.usage, ms: performance.now() - began });

@@ -1,5 +1,5 @@
 import { type Action, parametersOf, signatureOf } from '../core/action.ts';
-import { type Call, ControlReference, printLiteral } from '../core/call.ts';
+import { type Call, ControlReference, PointReference, printLiteral } from '../core/call.ts';
 import { ActionError } from '../core/errors.ts';
 import { controlById, findControls } from '../core/find-control.ts';
 import { message } from '../core/message.ts';
@@ -14,6 +14,10 @@ export interface BoundCall {
   /** The controls that it names, by argument, where they are on the screen. */
   targets: Map<string, Control>;
 }
+
+/** The arguments that are `at(description)`, by name. They become points only once the guards have let the call by. */
+export const pointReferences = ({ args }: Pick<BoundCall, 'args'>): [string, PointReference][] =>
+  Object.entries(args).filter((entry): entry is [string, PointReference] => entry[1] instanceof PointReference);
 
 const MATCHES_SHOWN = 5;
 
@@ -52,11 +56,17 @@ export function bindCall(call: Call, actions: readonly Action[], screen: Screen)
 
   const given: Record<string, unknown> = {};
   const targets = new Map<string, Control>();
+  const points: Record<string, PointReference> = {};
   for (const [index, { name, meaning, optional, schema }] of parameters.entries()) {
     let value: unknown = index < call.args.length ? call.args[index] : call.keywords[name];
     if (value === undefined && !optional) throw refuse('missing', name);
     if (value === undefined || (value === null && optional)) continue;
-    if (meaning?.kind === 'control') {
+    if (value instanceof PointReference) {
+      if (meaning?.kind !== 'control' || !meaning.orPoint) throw refuse('point', name);
+      points[name] = value;
+      // Any id passes the schema in its stead.
+      value = 1;
+    } else if (meaning?.kind === 'control') {
       if (value instanceof ControlReference) value = resolveReference(value, screen);
       // Models often copy the id as they saw it: "3" or [3].
       else if (/^\[?\d+\]?$/.test(String(value))) value = Number(String(value).replace(/\D/g, ''));
@@ -67,7 +77,7 @@ export function bindCall(call: Call, actions: readonly Action[], screen: Screen)
   }
 
   const parsed = action.args.safeParse(given);
-  if (parsed.success) return { action, args: parsed.data, targets };
+  if (parsed.success) return { action, args: { ...parsed.data, ...points }, targets };
   const [issue] = parsed.error.issues;
   const expected =
     issue && ('values' in issue ? issue.values.join(', ') : 'expected' in issue ? issue.expected : undefined);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ErrandError } from '../core/errors.ts';
 import { inert, message } from '../core/message.ts';
+import type { Image } from '../core/model.ts';
 import { withoutReasoning } from '../core/parse-reply.ts';
 import type { RoleBinder, RoleDefinition } from '../core/role.ts';
 import { shorten } from '../core/text.ts';
@@ -16,8 +17,8 @@ export class MalformedRoleReply extends ErrandError {
   }
 }
 
-/** Makes roles that ask again, with the fault named, until a reply has the right shape. */
-export function roleBinder(access: ModelAccess): RoleBinder {
+/** Makes roles that ask again, with the fault named, until a reply has the right shape. `image` goes with each try. */
+export function roleBinder(access: ModelAccess, image?: Image): RoleBinder {
   return <In extends object, Out>({ name, reply: shape }: RoleDefinition<Out>) =>
     async (input: In, signal?: AbortSignal): Promise<Out> => {
       const { $schema: _dialect, ...schema } = z.toJSONSchema(shape);
@@ -26,7 +27,7 @@ export function roleBinder(access: ModelAccess): RoleBinder {
       let rejected: { text: string; fault: string; fields: string[] } | undefined;
       for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
         const chat = access.prompts.renderChat(message('role', { question, schema: JSON.stringify(schema), rejected }));
-        const { text, finish } = await askModel(asking, name, chat, { kind: 'json', schema });
+        const { text, finish } = await askModel(asking, name, { ...chat, image }, { kind: 'json', schema });
         const json = finish === 'length' ? undefined : firstJsonObject(withoutReasoning(text));
         const parsed = shape.safeParse(json);
         if (parsed.success) return parsed.data;

@@ -4,6 +4,7 @@ import { inert, type Message, mapText, message } from '../core/message.ts';
 import { printScreen } from '../core/print-screen.ts';
 import type { RoleDefinition } from '../core/role.ts';
 import { shorten } from '../core/text.ts';
+import { withoutRefusedImage } from './ask-model.ts';
 import { roleBinder } from './bind-role.ts';
 import { TokenCounter } from './count-tokens.ts';
 import { gather } from './feature.ts';
@@ -58,9 +59,14 @@ function retell({ prompts }: RunContext, steps: Step[]) {
 }
 
 /** Asks a role about the run as it stands. It gets a fresh look, in an `overview` cut to fit its model's window. */
-export async function consult<Out>(run: RunContext, role: RoleDefinition<Out>, asked: Consultation): Promise<Out> {
+export const consult = <Out>(run: RunContext, role: RoleDefinition<Out>, asked: Consultation): Promise<Out> =>
+  withoutRefusedImage(() => consultOnce(run, role, asked));
+
+async function consultOnce<Out>(run: RunContext, role: RoleDefinition<Out>, asked: Consultation): Promise<Out> {
   const { features, operator, history } = run;
   let screen = await operator.look(run.signal);
+  const model = await run.modelFor(role.name);
+  const { image } = await operator.illustrate(screen, { eyesight: model.eyesight, points: false }, run.signal);
   let steps = history.steps.slice(Math.max(0, history.steps.length - asked.steps));
   let guidance = asked.guided
     ? [
@@ -82,7 +88,7 @@ export async function consult<Out>(run: RunContext, role: RoleDefinition<Out>, a
     ],
     now: printClock(run.now()),
   };
-  const tokens = new TokenCounter(await run.modelFor(role.name));
+  const tokens = new TokenCounter(model);
   const schema = JSON.stringify(z.toJSONSchema(role.reply));
   for (;;) {
     const overview = message('overview', {
@@ -94,8 +100,8 @@ export async function consult<Out>(run: RunContext, role: RoleDefinition<Out>, a
     const input = { ...asked.vars, overview };
     const content = run.prompts.render(message(`roles/${role.name}`, input)) + schema;
     const spent = guidance.length + steps.length + screen.nodes.length === 0;
-    if (spent || (await tokens.fits([{ role: 'user', content }]))) {
-      return operator.redact(await roleBinder(run)(role)(input));
+    if (spent || (await tokens.fits([{ role: 'user', content }], image))) {
+      return operator.redact(await roleBinder(run, image)(role)(input));
     }
     const { nodes, cut = 0 } = screen;
     const kept = Math.floor(nodes.length * 0.8);

@@ -1,4 +1,4 @@
-import type { ChatMessage, Model } from '../core/model.ts';
+import { type ChatMessage, type Image, imageTokens, type Model } from '../core/model.ts';
 
 /** What a chat template adds around each message. */
 const TOKENS_PER_MESSAGE = 5;
@@ -24,10 +24,11 @@ export class TokenCounter {
     this.limit = promptLimit(model.contextWindow);
   }
 
-  async fits(messages: ChatMessage[]): Promise<boolean> {
+  async fits(messages: ChatMessage[], image?: Image): Promise<boolean> {
+    const room = this.limit - imageTokens(image);
     // No token is shorter than a byte, so most requests fit without a tokenizer being loaded.
     const bytes = messages.reduce((sum, { content }) => sum + Buffer.byteLength(content) + TOKENS_PER_MESSAGE, 0);
-    return bytes <= this.limit || (await this.count(messages)) <= this.limit;
+    return bytes <= room || (await this.count(messages)) <= room;
   }
 
   async count(messages: ChatMessage[]): Promise<number> {

@@ -1,12 +1,28 @@
 import type { Action, Ending } from '../core/action.ts';
 import type { RunResult } from '../core/events.ts';
 import type { Message } from '../core/message.ts';
-import type { Bounds, Screen } from '../core/screen.ts';
+import type { Eyesight, Image } from '../core/model.ts';
+import type { Bounds, Point, Screen } from '../core/screen.ts';
 import type { BoundCall } from './bind-call.ts';
 import type { Step } from './history.ts';
-import type { CallResult } from './operator.ts';
+import type { CallResult, Operator } from './operator.ts';
 
 type Soon<Value> = Value | Promise<Value>;
+
+/** A picture of a screen, and what its reader is told of it or of its absence. */
+export interface Illustration {
+  image?: Image;
+  says: Message[];
+}
+
+/** Whoever is shown a screen: a model, or a caller by hand. */
+export interface Reader {
+  eyesight: Eyesight | undefined;
+  /** It is to be told of `at(description)`. */
+  points: boolean;
+}
+
+export type Camera = Pick<Operator, 'screenshot' | 'blindness'>;
 
 /** Something added to the loop. A feature that is switched off is simply absent, from prompt and grammar too. */
 export interface Feature {
@@ -19,6 +35,11 @@ export interface Feature {
   scrub?(text: string): string;
   /** What to black out in a picture of this screen, which is not redacted. `undefined` means all of it. */
   masks?(screen: Screen): (Bounds | undefined)[];
+  /** A digest of the picture of a screen that was just seen, if its nodes are not enough to tell a change. */
+  pixels?(screen: Screen, camera: Camera): Promise<string | undefined>;
+  illustrate?(screen: Screen, camera: Camera, reader: Reader): Promise<Illustration>;
+  /** Finds `at(description)` in what is in view now. Throws an `ActionError` if it cannot. */
+  locate?(description: string, camera: Camera, signal: AbortSignal): Promise<Point>;
   /** Does a piece of work off the screen, knowing `known`. Several may run at once. */
   script?(goal: string, known: Message[], signal: AbortSignal): Promise<{ success: boolean; message: string }>;
   /** Runs before each call. Throws an `ActionError` to refuse it, or a `RunOver` to end the run. */

@@ -3,7 +3,7 @@ import { ActionError } from '../core/errors.ts';
 import { inert, Message, mapText, message } from '../core/message.ts';
 import type { ModelReply } from '../core/model.ts';
 import { printScreen } from '../core/print-screen.ts';
-import { askModel } from './ask-model.ts';
+import { askModel, withoutRefusedImage } from './ask-model.ts';
 import { CALLS, type Dialect } from './dialect.ts';
 import type { History, Step } from './history.ts';
 import { sensibleReplies } from './reply-forms.ts';
@@ -26,9 +26,11 @@ export async function loop(run: RunContext, history: History, dialect = CALLS): 
     for (const feature of features) await feature.observed?.(screen);
     deliverInbox(run, history);
 
-    const { chat, shown } = await prompt.build(screen);
-    const forms = model.constrained && dialect.forms(sensibleReplies(run, history, screen, shown), run);
-    const reply = await askModel(run, 'agent', chat, forms ? { kind: 'forms', forms } : undefined);
+    const reply = await withoutRefusedImage(async () => {
+      const { chat, shown } = await prompt.build(screen);
+      const forms = model.constrained && dialect.forms(sensibleReplies(run, history, screen, shown), run);
+      return askModel(run, 'agent', chat, forms ? { kind: 'forms', forms } : undefined);
+    });
 
     const step = await carryOut(run, reply, dialect);
     const verdict = await review(run, step.results.at(-1)?.ending);

@@ -1,4 +1,5 @@
 import { ActionError } from '../core/errors.ts';
+import { BLACK, decodePng, encodePng, fill } from '../core/raster.ts';
 import type { Bounds, Screen } from '../core/screen.ts';
 import type { Surface } from '../core/surface.ts';
 
@@ -7,23 +8,15 @@ type Areas = (Bounds | undefined)[];
 
 /** Letters may reach a little beyond their box. */
 const MARGIN = 3;
-const BLACK = Buffer.from([0, 0, 0, 255]);
 
 async function blackOut(picture: Uint8Array, areas: Areas): Promise<Uint8Array> {
   if (areas.length === 0) return picture;
-  const { PNG } = await import('pngjs');
-  const image = PNG.sync.read(Buffer.from(picture));
-  const within = (from: number, size: number, limit: number) =>
-    [Math.max(0, Math.floor(from) - MARGIN), Math.min(limit, Math.ceil(from + size) + MARGIN)] as const;
+  const raster = await decodePng(picture);
   for (const area of areas) {
-    const { x, y, width, height } = area ?? { x: 0, y: 0, width: image.width, height: image.height };
-    const [left, right] = within(x, width, image.width);
-    const [top, bottom] = within(y, height, image.height);
-    for (let row = top; row < bottom && left < right; row++) {
-      image.data.fill(BLACK, (row * image.width + left) * 4, (row * image.width + right) * 4);
-    }
+    const { x, y, width, height } = area ?? { x: 0, y: 0, width: raster.width, height: raster.height };
+    fill(raster, { x: x - MARGIN, y: y - MARGIN, width: width + 2 * MARGIN, height: height + 2 * MARGIN }, BLACK);
   }
-  return PNG.sync.write(image);
+  return encodePng(raster);
 }
 
 /** Looks both before and after the picture is taken, as the screen may change in between. */
@@ -35,5 +28,5 @@ export async function maskedScreenshot(surface: Surface, masksOf: (screen: Scree
     });
   const before = await look();
   const picture = await surface.screenshot();
-  return blackOut(picture, [...before, ...(await look())]);
+  return blackOut(picture, before.includes(undefined) ? before : [...before, ...(await look())]);
 }

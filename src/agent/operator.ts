@@ -5,11 +5,11 @@ import { ActionError } from '../core/errors.ts';
 import type { Emit, Target } from '../core/events.ts';
 import { referenceTo } from '../core/find-control.ts';
 import { inert, type Message, mapText, message } from '../core/message.ts';
-import type { Screen } from '../core/screen.ts';
+import type { Point, Screen } from '../core/screen.ts';
 import type { Surface } from '../core/surface.ts';
 import type { Prompts } from '../prompts/prompts.ts';
-import { type BoundCall, bindCall } from './bind-call.ts';
-import type { Feature } from './feature.ts';
+import { type BoundCall, bindCall, pointReferences } from './bind-call.ts';
+import type { Feature, Illustration, Reader } from './feature.ts';
 import { maskedScreenshot } from './masked-screenshot.ts';
 import { maySend } from './may-send.ts';
 import { InterruptedCall, runWithRecovery } from './run-with-recovery.ts';
@@ -87,10 +87,22 @@ export class Operator {
     } catch (error) {
       if (!(error instanceof ActionError)) throw error;
       this.blindness = this.admit(error.advice);
-      const { kind = 'Page', title = '', location = '' } = this.latest ?? {};
+      const { kind = 'Page' } = this.setup.surface;
+      const { title = '', location = '' } = this.latest?.kind === kind ? this.latest : {};
       this.latest = { kind, title, location, nodes: [] };
     }
-    return this.latest;
+    const screen = this.latest;
+    const digest = this.setup.features.find((feature) => feature.pixels)?.pixels?.(screen, this);
+    const pixels = digest && (await abortable(digest, signal));
+    if (pixels) screen.pixels = pixels;
+    return screen;
+  }
+
+  /** The picture that goes with a screen, if this reader is to have one. */
+  async illustrate(screen: Screen, reader: Reader, signal: AbortSignal): Promise<Illustration> {
+    const shown = this.setup.features.find((feature) => feature.illustrate)?.illustrate?.(screen, this, reader);
+    const { image, says } = shown ? await abortable(shown, signal) : { image: undefined, says: [] };
+    return { image, says: says.map((said) => this.admit(said)) };
   }
 
   /** The screen as last seen: after a call, that is the screen it left. */
@@ -154,12 +166,13 @@ export class Operator {
 
   private async run(bound: BoundCall, result: CallResult, signal: AbortSignal): Promise<void> {
     const { screen } = result;
+    const points = await this.locate(bound, signal);
     signal.throwIfAborted();
     const sends = maySend(bound);
     const targets = describeTargets(bound, screen);
     this.setup.emit({ type: 'calling', call: result.call, targets, ...(sends && { sends }) });
     if (sends) for (const feature of this.setup.features) await feature.committing?.();
-    const effect = await abortable(runWithRecovery(bound.action, bound.args, { screen, signal }), signal);
+    const effect = await abortable(runWithRecovery(bound.action, { ...bound.args, ...points }, { screen, signal }), signal);
     result.ok = true;
     result.says = (effect.says ?? []).map((said) => this.admit(said));
     result.ending = this.redact(effect.ending);
@@ -168,9 +181,23 @@ export class Operator {
     result.navigated = effect.navigated;
     const after = await this.look(signal);
     const change = this.blindness ?? describeChange(screen, after, effect.navigated ?? false);
-    result.changed = Boolean(change || effect.changed);
+    // A point may be on something drawn, where only pixels would show the change.
+    const unseen = effect.changed || (Object.keys(points).length > 0 && !after.pixels);
+    result.changed = Boolean(change || unseen);
     if (change) result.says.push(change);
-    else if (result.says.length === 0) result.says.push(message(effect.changed ? 'effects/unseen' : 'effects/nothing'));
+    else if (result.says.length === 0) result.says.push(message(unseen ? 'effects/unseen' : 'effects/nothing'));
+  }
+
+  private async locate(bound: BoundCall, signal: AbortSignal): Promise<Record<string, Point>> {
+    const points: Record<string, Point> = {};
+    for (const [name, reference] of pointReferences(bound)) {
+      const description = this.redact(reference.description);
+      const found = this.setup.features.find((feature) => feature.locate)?.locate?.(description, this, signal);
+      if (!found) throw new ActionError(message('errors/vision/unavailable'));
+      points[name] = await abortable(found, signal);
+      this.setup.emit({ type: 'grounded', description, ...points[name] });
+    }
+    return points;
   }
 
   private filter<Value>(value: Value, hook: 'redact' | 'scrub'): Value {

@@ -17,8 +17,8 @@ const fingerprints = new WeakMap<Screen, string>();
 export function fingerprint(screen: Screen): string {
   let known = fingerprints.get(screen);
   if (known === undefined) {
-    const { title, location, tab, front, above, below } = screen;
-    known = JSON.stringify([title, location, tab, front, above, below, steadyNodes(screen).map(lookOf)]);
+    const { title, location, tab, front, above, below, pixels } = screen;
+    known = JSON.stringify([title, location, tab, front, above, below, pixels, steadyNodes(screen).map(lookOf)]);
     fingerprints.set(screen, known);
   }
   return known;
@@ -59,6 +59,7 @@ export function describeChange(before: Screen, after: Screen, navigated: boolean
     header: moved || before.tab?.count !== after.tab?.count ? printHeader({ ...after, facts: [] }) : undefined,
     opened: after.front && JSON.stringify(after.front) !== JSON.stringify(before.front) ? after.front : undefined,
     closed: after.front ? undefined : before.front?.kind,
+    redrawn: before.pixels !== after.pixels,
     scrolled: (before.above ?? 0) !== (after.above ?? 0),
     updated: sample(fresh.filter(kept(wasThere))),
     added: sample(fresh.filter((node) => !kept(wasThere)(node))),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ErrandError } from '../core/errors.ts';
-import { inert, message } from '../core/message.ts';
+import { inert, type Message, message } from '../core/message.ts';
 import type { Model } from '../core/model.ts';
 import type { Screen } from '../core/screen.ts';
 import { plural, shorten } from '../core/text.ts';
@@ -19,20 +19,25 @@ const summaryRole = { name: 'summary', reply: z.object({ summary: z.string() }) 
 export class StepPrompt {
   private readonly run: RunContext;
   private readonly history: History;
+  private readonly model: Model;
   private readonly tokens: TokenCounter;
 
   constructor(run: RunContext, history: History, model: Model) {
     this.run = run;
     this.history = history;
+    this.model = model;
     this.tokens = new TokenCounter(model);
   }
 
   /** The request, and the screen as far as it shows it. */
   async build(screen: Screen): Promise<{ chat: Chat; shown: Screen }> {
-    const facts = await this.gatherFacts(screen);
+    // A grammar has no `at(…)`, so a model that is held to one is not told of it.
+    const reader = { eyesight: this.model.eyesight, points: !this.model.constrained };
+    const { image, says } = await this.run.operator.illustrate(screen, reader, this.run.signal);
+    const facts = await this.gatherFacts(screen, says);
     for (const shrink of this.shrinkers(facts)) {
       const chat = this.render(facts);
-      if (await this.tokens.fits(chat.messages)) return { chat, shown: facts.screen };
+      if (await this.tokens.fits(chat.messages, image)) return { chat: { ...chat, image }, shown: facts.screen };
       await shrink();
     }
     const needed = await this.tokens.count(this.render(facts).messages);
@@ -43,7 +48,7 @@ export class StepPrompt {
     );
   }
 
-  private async gatherFacts(screen: Screen): Promise<StepFacts> {
+  private async gatherFacts(screen: Screen, captions: Message[]): Promise<StepFacts> {
     const { run, history } = this;
     const { blindness, actions } = run.operator;
     const context = await gather(run.features, (feature) => feature.context?.(screen));
@@ -58,7 +63,7 @@ export class StepPrompt {
       history,
       cards: run.prompts.cardsFor(screen),
       recall: await gather(run.features, (feature) => feature.recall?.(screen)),
-      context: blindness ? [...context, blindness] : context,
+      context: [...context, ...(blindness ? [blindness] : []), ...captions],
       readout: history.readout,
       screen,
       cut: [],

@@ -16,7 +16,7 @@ export const runSettings = {
       .string()
       .regex(/^(browser|android|desktop)(,(browser|android|desktop))*$/, 'expected browser, android or desktop')
       .default('browser'),
-    { help: 'where to work: browser, android or desktop', value: 'NAME', needsTrust: true },
+    { help: 'where to work: browser, android or desktop, or several with commas', value: 'NAME', needsTrust: true },
   ),
   strategy: setting(z.enum(['direct', 'planned', 'code', 'auto']).default('direct'), {
     help: 'how to go about the task: direct, planned, code or auto',
@@ -39,6 +39,14 @@ export const runSettings = {
   }),
   maxCalls: setting(z.int().min(1).max(50).default(5), { help: 'the most calls in one reply', value: 'N' }),
   without: setting(list, { help: 'take a call out of prompt and grammar', value: 'CALL' }),
+  vision: setting(z.enum(['auto', 'on', 'off']).default('auto'), {
+    help: 'show the model a marked screenshot: on, off, or auto for when the text says too little',
+    value: 'WHEN',
+  }),
+  coordinates: setting(z.enum(['pixels', '0-1000']).optional(), {
+    help: "how the grounding model gives a point: pixels or 0-1000 (default: by the model's name)",
+    value: 'KIND',
+  }),
   record: setting(z.boolean().default(false), {
     help: 'keep a screenshot of each step, console errors and failed requests',
   }),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Message, message } from './message.ts';
-import type { Control, Screen } from './screen.ts';
+import type { Control, Point, Screen } from './screen.ts';
 
 /** `read` leaves the world as it is, `change` may alter it, and `leave` goes to another page or window. */
 export type EffectClass = 'read' | 'change' | 'leave';
@@ -59,7 +59,7 @@ export type JsonSchema = Record<string, unknown>;
 
 /** What an argument means beyond its type. */
 export type ArgumentKind =
-  | { kind: 'control'; fits(control: Control): boolean }
+  | { kind: 'control'; fits(control: Control): boolean; orPoint?: boolean }
   | { kind: 'data'; schema: JsonSchema }
   | { kind: 'choice'; choices(screen: Screen, target: Control | undefined): string[] | undefined };
 
@@ -73,6 +73,10 @@ function mark<Schema extends z.ZodType>(schema: Schema, kind: ArgumentKind): Sch
 /** A control's id. A call may give `control(role, name, near?)` for it; the grammar offers the controls that fit. */
 export const controlArgument = (fits: (control: Control) => boolean = () => true): z.ZodNumber =>
   mark(z.number().int().positive(), { kind: 'control', fits });
+
+/** A control's id or, where a call gives `at(description)`, a point of the surface's screenshot. */
+export const placeArgument = (fits: (control: Control) => boolean = () => true): z.ZodType<number | Point> =>
+  mark(z.number().int().positive(), { kind: 'control', fits, orPoint: true });
 
 /** Any text, but the grammar offers only `choices`, where those are known. `target` is the call's control. */
 export const choiceArgument = (

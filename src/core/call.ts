@@ -13,7 +13,18 @@ export class ControlReference {
   }
 }
 
-export type Literal = string | number | boolean | null | ControlReference | Literal[] | { [key: string]: Literal };
+/** `at(description)`: a place by how it looks, for the grounding role to find in a picture. */
+export class PointReference {
+  readonly description: string;
+
+  constructor(description: string) {
+    this.description = description;
+  }
+}
+
+type Reference = ControlReference | PointReference;
+
+export type Literal = string | number | boolean | null | Reference | Literal[] | { [key: string]: Literal };
 
 export interface Call {
   name: string;
@@ -27,6 +38,7 @@ export function printLiteral(value: Literal): string {
   if (typeof value === 'boolean') return value ? 'True' : 'False';
   if (value === null) return 'None';
   if (Array.isArray(value)) return `[${value.map(printLiteral).join(', ')}]`;
+  if (value instanceof PointReference) return `at(${quote(value.description)})`;
   if (value instanceof ControlReference) {
     const { role, name, near } = value;
     return printCall({ name: 'control', args: near === undefined ? [role, name] : [role, name, near], keywords: {} });

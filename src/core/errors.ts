@@ -17,6 +17,13 @@ export class ErrandError extends Error {
   }
 }
 
+/** A model turned out to take no pictures. It has no `eyesight` from then on, so the question can be put again. */
+export class ImageRefused extends ErrandError {
+  constructor(model: string, reason: string) {
+    super('model', `${model} takes no pictures (${reason}). Use a model that does, or --vision off.`);
+  }
+}
+
 /** `timeout`: a deadline passed. `raced`: the page went away while the input was being sent. */
 export type Interruption = 'timeout' | 'raced';
 

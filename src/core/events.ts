@@ -84,9 +84,16 @@ interface EventData {
   resumed: Opening;
   observed: { location: string; screen: string };
   /** `role` is `agent` for the acting model. */
-  asked: { role: string; messages: ChatMessage[]; sources: PromptSpan[][] };
+  asked: {
+    role: string;
+    messages: ChatMessage[];
+    sources: PromptSpan[][];
+    picture?: { width: number; height: number };
+  };
   replied: { role: string; text: string; usage: Usage; ms: number };
   decided: { thought: string; calls: string[] };
+  /** Where `at(description)` was found, in the coordinates of the screen's bounds. Its `calling` follows. */
+  grounded: { description: string; x: number; y: number };
   /** Written before the surface is touched, so a call with no `called` may or may not have happened. */
   calling: { call: string; targets: Target[]; sends?: boolean };
   /** `code` is the name of the prompt that explains a failure, and `movedTo` the new location, if it is one. */

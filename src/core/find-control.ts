@@ -1,5 +1,5 @@
 import { ControlReference } from './call.ts';
-import { type Control, isControl, type Screen, type ScreenNode, screenLines } from './screen.ts';
+import { type Control, holds, isControl, type Point, type Screen, type ScreenNode, screenLines } from './screen.ts';
 
 const fold = (text: string): string => text.replace(/\s+/g, ' ').trim().toLowerCase();
 
@@ -55,6 +55,12 @@ export function referenceTo(screen: Screen, control: Control): ControlReference 
     if (found.length === 1 && found[0] === control) return reference;
   }
   return new ControlReference(control.role, control.name, control.id);
+}
+
+/** A point on a listed field stands for that field, which can be cleared and read back. */
+export function fieldOrPoint({ nodes }: Screen, place: number | Point): number | Point {
+  if (typeof place === 'number') return place;
+  return nodes.findLast(({ editable, bounds }) => editable && bounds && holds(bounds, place))?.id ?? place;
 }
 
 export const controlById = (screen: Screen, id: unknown): Control | undefined =>

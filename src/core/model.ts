@@ -21,8 +21,35 @@ export type ReplyForm = (string | Slot)[];
 /** What a reply must look like. A model that cannot be held to it is only asked, by the prompt. */
 export type Constraint = { kind: 'forms'; forms: ReplyForm[] } | { kind: 'json'; schema: Record<string, unknown> };
 
+export interface Image {
+  /** In base64. */
+  png: string;
+  width: number;
+  height: number;
+}
+
+/** How a model takes pictures. */
+export interface Eyesight {
+  /** The largest picture that its provider leaves as it is, in pixels. */
+  limits: { longSide: number; shortSide: number; area: number };
+  /** How it gives a point in a picture. */
+  coordinates: 'pixels' | '0-1000';
+}
+
+/** Anthropic's limits, which most other servers take too. */
+export const COMMON_EYESIGHT: Eyesight = {
+  limits: { longSide: 1568, shortSide: 1568, area: 1_150_000 },
+  coordinates: 'pixels',
+};
+
+/** Anthropic's rate, which is above OpenAI's and Google's for a screenshot. */
+export const imageTokens = (image: Image | undefined): number =>
+  image ? Math.ceil((image.width * image.height) / 750) : 0;
+
 export interface ModelRequest {
   messages: ChatMessage[];
+  /** It goes with the last message, so no later request repeats it. */
+  image?: Image;
   constraint?: Constraint;
   signal: AbortSignal;
 }
@@ -50,6 +77,8 @@ export interface Model {
   readonly contextWindow: number;
   /** True if every reply meets the request's constraint. */
   readonly constrained?: boolean;
+  /** Absent if it takes no pictures. */
+  readonly eyesight?: Eyesight | undefined;
   /** With the model's own tokenizer, where there is one. */
   countTokens?(text: string): number;
   /** Retries passing faults itself, within a deadline. Throws an `ErrandError` for the rest. */

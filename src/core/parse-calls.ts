@@ -1,4 +1,4 @@
-import { type Call, ControlReference, type Literal } from './call.ts';
+import { type Call, ControlReference, type Literal, PointReference } from './call.ts';
 import { ActionError } from './errors.ts';
 import { message } from './message.ts';
 
@@ -16,7 +16,7 @@ const NUMBER = /[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?/y;
 const QUOTES = /"""|'''|"|'/y;
 
 /** What the parser wanted: a piece of punctuation, or a word that the prompt `errors/call-syntax` explains. */
-type Expected = 'call' | 'value' | 'quote' | 'control' | 'depth' | '(' | ')' | ']' | '}' | ':' | '=';
+type Expected = 'call' | 'value' | 'quote' | 'control' | 'at' | 'depth' | '(' | ')' | ']' | '}' | ':' | '=';
 
 export class CallSyntaxError extends ActionError {
   readonly offset: number;
@@ -86,6 +86,7 @@ class CallParser {
     const start = this.offset;
     const name = this.match(NAME) ?? '';
     if (name === 'control') return this.control(depth, start);
+    if (name === 'at') return this.point(depth, start);
     const constant = CONSTANTS.get(name);
     return constant === undefined ? this.fail('value', start) : constant;
   }
@@ -96,6 +97,13 @@ class CallParser {
     const nearFits = near == null || typeof near === 'string' || typeof near === 'number';
     if (typeof role !== 'string' || typeof name !== 'string' || !nearFits) return this.fail('control', start);
     return new ControlReference(role, name, near ?? undefined);
+  }
+
+  private point(depth: number, start: number): PointReference {
+    const { args, keywords } = this.call('at', depth + 1);
+    const [description, ...more] = [...args, ...Object.values(keywords)];
+    if (typeof description !== 'string' || !description.trim() || more.length > 0) return this.fail('at', start);
+    return new PointReference(description);
   }
 
   private string(quotes: string): string {

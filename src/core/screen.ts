@@ -1,6 +1,9 @@
-export interface Bounds {
+export interface Point {
   x: number;
   y: number;
+}
+
+export interface Bounds extends Point {
   width: number;
   height: number;
 }
@@ -70,6 +73,10 @@ export interface Screen {
   below?: number;
   /** How many nodes a limit left out. */
   cut?: number;
+  /** A good part of it is drawn, as on a canvas, and no node tells what that shows. */
+  drawn?: boolean;
+  /** A digest of its picture, where the nodes say too little and a model is shown that picture. */
+  pixels?: string;
 }
 
 export type Control = ScreenNode & { id: number };
@@ -77,6 +84,9 @@ export type Control = ScreenNode & { id: number };
 export const isControl = (node: ScreenNode): node is Control => node.id !== undefined;
 
 export const hasState = (node: ScreenNode, state: NodeState): boolean => node.states?.includes(state) ?? false;
+
+export const holds = (box: Bounds, { x, y }: Point): boolean =>
+  x >= box.x && y >= box.y && x < box.x + box.width && y < box.y + box.height;
 
 /** The screen's nodes, grouped as they are printed. */
 export function screenLines(nodes: readonly ScreenNode[]): ScreenNode[][] {

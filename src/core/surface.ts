@@ -18,6 +18,8 @@ export interface Table {
 /** A place where work is done: a browser context, a phone or a desktop. */
 export interface Surface {
   readonly name: string;
+  /** The kind of its screens, for when it cannot see one. `Page` if absent. */
+  readonly kind?: Screen['kind'];
   readonly actions: readonly Action[];
   /** Looks afresh. Throws an `ActionError` if it cannot see now but calls may mend that, as with a frozen tab. */
   observe(signal?: AbortSignal): Promise<Screen>;
@@ -43,8 +45,21 @@ export interface Surface {
   downloads?(): string[];
 }
 
+/** Hands out controls' ids. The surfaces of one run share one, so that no id means two things. */
+export class IdCounter {
+  last = 0;
+
+  next(): number {
+    return ++this.last;
+  }
+
+  skip(last: number): void {
+    this.last = Math.max(this.last, last);
+  }
+}
+
 /** What serves many runs, each on a surface of its own: for a browser, one process. */
 export interface SurfaceProvider {
-  open(): Promise<Surface>;
+  open(ids?: IdCounter): Promise<Surface>;
   close(): Promise<void>;
 }

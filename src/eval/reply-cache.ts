@@ -55,6 +55,9 @@ export class ReplyCache {
       name: model.name,
       contextWindow: model.contextWindow,
       constrained: model.constrained,
+      get eyesight() {
+        return model.eyesight;
+      },
       countTokens: model.countTokens?.bind(model),
       generate: async (request) => {
         const { signal: _signal, ...asked } = request;

@@ -1,4 +1,4 @@
-import type { BoundCall } from '../agent/bind-call.ts';
+import { type BoundCall, pointReferences } from '../agent/bind-call.ts';
 import { ActionError } from '../core/errors.ts';
 import { message } from '../core/message.ts';
 import { quote } from '../core/print-screen.ts';
@@ -29,6 +29,9 @@ function riskOf(
   const listed = (text: unknown) => typeof text === 'string' && words.some((word) => mentions(text, word));
   const describe = (control: Control) => `the ${control.role} ${quote(control.name)}`;
   if (action.effect === 'read' || action.name === 'hover') return undefined;
+  // Whatever is drawn at a point could be anything.
+  const places = pointReferences({ args }).map(([, { description }]) => quote(description));
+  if (places.length > 0) return action.name === 'scroll' ? undefined : `${action.name} on ${places.join(' and ')}`;
   if (action.name === 'dialog') {
     return args.accept && listed(screen.front?.text) ? `accept ${quote(screen.front?.text ?? '')}` : undefined;
   }

@@ -1,5 +1,5 @@
 import type { Feature } from '../agent/feature.ts';
-import type { RunContext } from '../agent/run-context.ts';
+import type { ModelAccess, RunContext } from '../agent/run-context.ts';
 import type { Surroundings } from '../config/load-configuration.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Action } from '../core/action.ts';
@@ -24,6 +24,8 @@ export interface FeatureHost extends Surroundings {
   surface: Surface;
   prompts: Prompts;
   user: User;
+  /** The models, where there is no run to ask through. */
+  modelsByHand?(): ModelAccess;
   /** Absent when calls are made by hand, as through the MCP tool `act`. */
   run?: {
     id: string;

@@ -19,6 +19,7 @@ import { secrets } from './secrets.ts';
 import { structuredAnswer } from './structured-answer.ts';
 import { takeover } from './takeover.ts';
 import { verification } from './verification.ts';
+import { vision } from './vision.ts';
 
 /** In the order in which their hooks run. */
 export const FEATURES: FeatureDefinition[] = [
@@ -39,6 +40,7 @@ export const FEATURES: FeatureDefinition[] = [
   verification,
   reflection,
   conversation,
+  vision,
   recording,
   keptState,
   experiment,

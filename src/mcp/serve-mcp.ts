@@ -16,7 +16,16 @@ interface McpSetup {
   signal: AbortSignal;
 }
 
-const reply = (text: string, isError = false) => ({ content: [{ type: 'text' as const, text }], isError });
+const imageOf = (png: Uint8Array) => ({
+  type: 'image' as const,
+  mimeType: 'image/png',
+  data: Buffer.from(png).toString('base64'),
+});
+
+const reply = (text: string, isError = false, picture?: Uint8Array) => ({
+  content: [{ type: 'text' as const, text }, ...(picture ? [imageOf(picture)] : [])],
+  isError,
+});
 
 /** Lends one workspace to every tool call, and opens another if its browser has gone. */
 function sharedWorkspace(errand: Errand) {
@@ -66,7 +75,11 @@ export async function serveMcp({ errand, setup, prompts: loading, signal }: McpS
   server.registerTool(
     'observe',
     { description: describe('observe'), annotations: { readOnlyHint: true } },
-    ({ mcpReq }) => shared.use(async (workspace) => reply((await workspace.observe(mcpReq.signal)).text)),
+    ({ mcpReq }) =>
+      shared.use(async (workspace) => {
+        const { text, picture } = await workspace.observe(mcpReq.signal);
+        return reply(text, false, picture);
+      }),
   );
 
   server.registerTool(
@@ -74,8 +87,8 @@ export async function serveMcp({ errand, setup, prompts: loading, signal }: McpS
     { description: describe('act', { actions, briefing }), inputSchema: z.object({ calls: z.string() }) },
     ({ calls }, { mcpReq }) =>
       shared.use(async (workspace) => {
-        const { ok, effects, text } = await workspace.act(calls, mcpReq.signal);
-        return reply(`${effects}\n\n${text}`, !ok);
+        const { ok, effects, text, picture } = await workspace.act(calls, mcpReq.signal);
+        return reply(`${effects}\n\n${text}`, !ok, picture);
       }),
   );
 

@@ -1,6 +1,6 @@
 import { abortable } from '../core/abortable.ts';
 import { ErrandError } from '../core/errors.ts';
-import type { Model, ModelRequest } from '../core/model.ts';
+import { COMMON_EYESIGHT, type Model, type ModelRequest } from '../core/model.ts';
 import { estimateUsage } from './estimate-usage.ts';
 
 type Replier = (request: ModelRequest, index: number) => string | Promise<string>;
@@ -13,12 +13,13 @@ export interface ScriptedModel extends Model {
 /** A model for tests: it gives the replies of `script` in order, or asks `script` for each one. */
 export function scriptedModel(
   script: readonly (string | Replier)[] | Replier,
-  { contextWindow = 128_000 }: { contextWindow?: number } = {},
+  { contextWindow = 128_000, images = false }: { contextWindow?: number; images?: boolean } = {},
 ): ScriptedModel {
   const requests: ModelRequest[] = [];
   return {
     name: 'scripted',
     contextWindow,
+    eyesight: images ? COMMON_EYESIGHT : undefined,
     requests,
     async generate(request) {
       request.signal.throwIfAborted();

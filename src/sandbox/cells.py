@@ -74,7 +74,7 @@ def start():
     random.seed()
     time.sleep = sleep
     os.environ.pop("_", None)
-    provided = vars(builtins) | {"ActionError": ActionError, "control": Control, "exit": sys.exit, "quit": sys.exit}
+    provided = vars(builtins) | {"ActionError": ActionError, "at": At, "control": Control, "exit": sys.exit, "quit": sys.exit}
     provided["__callable__"] = lambda value, name: value if callable(value) else functions[name]
     # Dataclasses and pickle look a class up by its module.
     module = sys.modules["__main__"] = types.ModuleType("__main__")

@@ -50,6 +50,14 @@ class Control:
         return f"control({', '.join(repr(part) for part in self.parts if part is not None)})"
 
 
+class At:
+    def __init__(self, description):
+        self.description = description
+
+    def __repr__(self):
+        return f"at({self.description!r})"
+
+
 def from_json(fields):
     if list(fields) == ["$bytes"]:
         return base64.b64decode(fields["$bytes"])
@@ -59,6 +67,8 @@ def from_json(fields):
 def to_json(value):
     if isinstance(value, Control):
         return {"$control": value.parts}
+    if isinstance(value, At):
+        return {"$at": value.description}
     if isinstance(value, (bytes, bytearray)):
         return {"$bytes": base64.b64encode(value).decode()}
     if isinstance(value, (datetime.date, datetime.time)):

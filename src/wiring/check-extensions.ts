@@ -22,7 +22,7 @@ function refuseTaken(kind: string, own: readonly { name: string }[], shipped: ()
 export function checkExtensions(options: RunOptions, rolesWithModels: string[]): Extensions {
   const actions = [options.actions ?? []].flat().map((action) => defineAction(action));
   const roles = [options.roles ?? []].flat().map((role) => defineRole(role));
-  refuseTaken('an action', actions, () => ['control', ...shippedNames('actions')]);
+  refuseTaken('an action', actions, () => ['at', 'control', ...shippedNames('actions')]);
   refuseTaken('a role', roles, shippedRoles);
   for (const role of rolesWithModels) {
     const known = [...shippedRoles(), ...roles.map(({ name }) => name)];

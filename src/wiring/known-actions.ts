@@ -4,12 +4,15 @@ import type { Message } from '../core/message.ts';
 import type { Offer } from '../features/feature-host.ts';
 import { FEATURES } from '../features/features.ts';
 import type { Setup } from './resources.ts';
-import { SURFACES } from './surfaces.ts';
+import { declareSwitch } from './several-surfaces.ts';
+import { SURFACES, surfaceNames } from './surfaces.ts';
 
 type Declared = Pick<Action, 'name' | 'args'>;
 
 async function surfaceActions(names: string[]): Promise<Declared[]> {
-  return (await Promise.all(names.map((name) => SURFACES[name]?.actions() ?? []))).flat();
+  const all = (await Promise.all(names.map((name) => SURFACES[name]?.actions() ?? []))).flat();
+  const distinct = [...new Map(all.map((action) => [action.name, action])).values()];
+  return names.length > 1 ? [...distinct, declareSwitch(names)] : distinct;
 }
 
 /** The name and arguments of every call there is on these surfaces, had without starting any. */
@@ -27,7 +30,7 @@ export async function offeredActions(
   );
   const usable = caller === 'run' ? [{ actions: [done, fail] }, ...offers] : offers.filter((offer) => offer.byHand);
   const all = [
-    ...(await surfaceActions(settings.surface.split(','))),
+    ...(await surfaceActions(surfaceNames(settings))),
     ...usable.flatMap((offer): Declared[] => offer.actions),
   ];
   return {

@@ -4,14 +4,15 @@ import { SETTING_GROUPS, type SettingGroup, type Settings } from '../config/sett
 import { ErrandError } from '../core/errors.ts';
 import type { Model } from '../core/model.ts';
 import { SILENT } from '../core/reporter.ts';
-import type { Surface, SurfaceProvider } from '../core/surface.ts';
+import type { IdCounter, Surface, SurfaceProvider } from '../core/surface.ts';
 import type { Extensions } from '../features/extensions.ts';
 import { keyHint } from '../models/model-spec.ts';
 import { checkExtensions } from './check-extensions.ts';
 import { experimentSettings } from './experiment-settings.ts';
 import type { ErrandOptions, RunOptions } from './options.ts';
 import { Pool } from './pool.ts';
-import { SURFACES } from './surfaces.ts';
+import { openSurfaces } from './several-surfaces.ts';
+import { SURFACES, surfaceNames } from './surfaces.ts';
 
 /** A run's options, and the configuration that they come to. */
 export interface Setup extends Configuration {
@@ -77,13 +78,17 @@ export class Resources {
   async openSurface({ settings, options }: Setup): Promise<Surface> {
     this.closed.throwIfAborted();
     if (options.hooks?.openSurface) return options.hooks.openSurface(settings);
-    const kind = SURFACES[settings.surface];
-    if (!kind) throw new ErrandError('input', `There is no surface "${settings.surface}".`);
+    return openSurfaces(surfaceNames(settings), (name, ids) => this.openOne(name, settings, ids));
+  }
+
+  private async openOne(name: string, settings: Settings, ids: IdCounter): Promise<Surface> {
+    const kind = SURFACES[name];
+    if (!kind) throw new ErrandError('input', `There is no surface "${name}".`);
     const { places, reporter, env } = this.around;
     const provider = await this.providers.get([kind.group, groupOf(settings, kind.group)], () =>
       kind.provider(settings, { home: places.home, cache: places.cache, reporter, env }),
     );
-    return provider.open();
+    return provider.open(ids);
   }
 
   /** Never in the user's own browser, where a new tab would come to the front. */
@@ -99,7 +104,10 @@ export class Resources {
   async modelFor({ settings, options, modelChosen }: Setup, role: string): Promise<Model> {
     const modelOf = (one: string) => objectOf(options.modelFor?.[one]) ?? settings.modelFor[one];
     const chosen =
-      modelOf(role) ?? modelOf(role === 'executor' ? 'agent' : role) ?? objectOf(options.model) ?? settings.model;
+      modelOf(role) ??
+      modelOf(['executor', 'grounding'].includes(role) ? 'agent' : role) ??
+      objectOf(options.model) ??
+      settings.model;
     if (typeof chosen === 'object') return chosen;
     const { places, reporter, env } = this.around;
     const hint = modelChosen ? undefined : keyHint(env);

@@ -1,15 +1,18 @@
 import { roleBinder } from '../agent/bind-role.ts';
 import { Meter } from '../agent/meter.ts';
+import type { ModelAccess } from '../agent/run-context.ts';
 import type { RoleBinder } from '../core/role.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import type { Resources, Setup } from './resources.ts';
 
-/** Roles for a command that asks a model something without starting a run. Nothing is journalled. */
+/** For a command that asks a model something without starting a run. Nothing is journalled. */
+export const modelsOutsideRuns = (resources: Resources, setup: Setup, prompts: Prompts): ModelAccess => ({
+  prompts,
+  modelFor: (role) => resources.modelFor(setup, role),
+  meter: new Meter(setup.settings),
+  emit() {},
+  signal: setup.options.signal ?? resources.closed,
+});
+
 export const rolesOutsideRuns = (resources: Resources, setup: Setup, prompts: Prompts): RoleBinder =>
-  roleBinder({
-    prompts,
-    modelFor: (role) => resources.modelFor(setup, role),
-    meter: new Meter(setup.settings),
-    emit() {},
-    signal: setup.options.signal ?? resources.closed,
-  });
+  roleBinder(modelsOutsideRuns(resources, setup, prompts));

@@ -18,6 +18,8 @@ function noDriver(): never {
   throw new Error('These actions were listed, not opened.');
 }
 
+export const surfaceNames = ({ surface }: Settings): string[] => [...new Set(surface.split(','))];
+
 export const SURFACES: Record<string, SurfaceKind> = {
   browser: {
     group: 'Browser',

@@ -3,6 +3,7 @@ import { RunOver } from '../agent/run-over.ts';
 import { ActionError, ErrandError } from '../core/errors.ts';
 import type { RunResult } from '../core/events.ts';
 import { inert, mapText, message } from '../core/message.ts';
+import { COMMON_EYESIGHT } from '../core/model.ts';
 import { parseCalls } from '../core/parse-calls.ts';
 import { parseReply } from '../core/parse-reply.ts';
 import { printScreen } from '../core/print-screen.ts';
@@ -12,6 +13,7 @@ import { makeFeatures } from './make-features.ts';
 import { openPrompts } from './open-prompts.ts';
 import { mergeOptions, type RunOptions } from './options.ts';
 import type { Resources } from './resources.ts';
+import { modelsOutsideRuns } from './roles-outside-runs.ts';
 import { goToStart } from './start-address.ts';
 import { type Run, type SurfaceLender, startRun } from './start-run.ts';
 
@@ -23,6 +25,9 @@ export interface Observation {
   text: string;
   /** Why the screen is empty, if it could not be read. */
   unreadable?: string;
+  /** Under `vision: 'on'`: a PNG with a numbered box on each control, or else why there is none. */
+  picture?: Uint8Array;
+  noPicture?: string;
 }
 
 export interface ActResult extends Observation {
@@ -66,16 +71,25 @@ export async function workspaceOn(surface: Surface, resources: Resources, option
     surface,
     prompts,
     user: options.user ?? {},
+    modelsByHand: () => modelsOutsideRuns(resources, setup, prompts),
   });
   const operator = new Operator({ surface, features, prompts, without: setup.withoutByHand, emit() {} });
   const inTurn = oneAtATime();
   await goToStart(surface, setup, resources, options.signal ?? resources.closed);
 
-  const observation = (screen: Screen): Observation => {
-    if (!operator.blindness) return { screen, text: printScreen(screen) };
-    const unreadable = prompts.render(operator.blindness);
-    return { screen, text: `${printScreen(screen)}\n${unreadable}`, unreadable };
-  };
+  async function pictureOf(screen: Screen, signal: AbortSignal): Promise<Pick<Observation, 'picture' | 'noPicture'>> {
+    if (settings.vision !== 'on') return {};
+    const { image, says } = await operator.illustrate(screen, { eyesight: COMMON_EYESIGHT, points: false }, signal);
+    if (image) return { picture: Buffer.from(image.png, 'base64') };
+    return says[0] ? { noPicture: prompts.render(says[0]) } : {};
+  }
+
+  async function observation(screen: Screen, signal: AbortSignal): Promise<Observation> {
+    const unreadable = operator.blindness && prompts.render(operator.blindness);
+    const pictured = await pictureOf(screen, signal);
+    const text = [printScreen(screen), unreadable, pictured.noPicture].filter(Boolean).join('\n');
+    return { screen, text, ...(unreadable && { unreadable }), ...pictured };
+  }
 
   async function act(text: string, signal: AbortSignal): Promise<ActResult> {
     prompts.refresh();
@@ -97,7 +111,7 @@ export async function workspaceOn(surface: Surface, resources: Resources, option
     return {
       ok,
       effects,
-      ...observation(await (results.at(-1)?.bound ? operator.current(signal) : operator.look(signal))),
+      ...(await observation(await (results.at(-1)?.bound ? operator.current(signal) : operator.look(signal)), signal)),
     };
   }
 
@@ -111,7 +125,7 @@ export async function workspaceOn(surface: Surface, resources: Resources, option
     startRun(resources, task, mergeOptions({ ...options, url: undefined }, more), lend, keepEvents) as Run<Data>;
 
   return {
-    observe: (signal = resources.closed) => inTurn(async () => observation(await operator.look(signal))),
+    observe: (signal = resources.closed) => inTurn(async () => observation(await operator.look(signal), signal)),
     act: (text, signal = resources.closed) => inTurn(() => act(text, signal)),
     run: (task, more) => start(task, more, false).result,
     start: (task, more) => start(task, more, true),

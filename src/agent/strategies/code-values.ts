@@ -1,5 +1,5 @@
 import { type Action, parametersOf } from '../../core/action.ts';
-import { type Call, ControlReference, type Literal } from '../../core/call.ts';
+import { type Call, ControlReference, type Literal, PointReference } from '../../core/call.ts';
 import { printScreen } from '../../core/print-screen.ts';
 import { isControl, type Screen, type ScreenNode, screenLines } from '../../core/screen.ts';
 import { shorten } from '../../core/text.ts';
@@ -42,6 +42,7 @@ function toLiteral(json: unknown, isControlArgument = false): Literal {
     const anchor = typeof near === 'number' || typeof near === 'string' ? near : undefined;
     return new ControlReference(String(role), String(name), anchor);
   }
+  if ('$at' in json) return new PointReference(String(json.$at));
   // One of `screen.controls` stands for its id.
   if (isControlArgument && 'id' in json) return toLiteral(json.id);
   return Object.fromEntries(Object.entries(json).map(([key, item]) => [key, toLiteral(item)]));

@@ -53,15 +53,19 @@ async function* lines(response: Response): AsyncGenerator<string> {
   }
 }
 
-/** Ollama quietly lowers a window to the model's own. If it cannot be asked, the first chat call will say why. */
-export async function ollamaWindowLimit(connection: Connection, signal?: AbortSignal): Promise<number> {
+/** Ollama quietly cuts a window to the model's own and drops pictures. If it cannot be asked, a chat will say why. */
+export async function ollamaLimits(
+  connection: Connection,
+  signal?: AbortSignal,
+): Promise<{ window: number; sees: boolean }> {
   try {
     const show = async (signal: AbortSignal) => (await post(connection, 'show', {}, signal)).json();
-    const { model_info: info } = await withDeadline(SHOW_SECONDS, noAnswer, signal, show);
-    return Number(info[`${info['general.architecture']}.context_length`]) || Infinity;
+    const { model_info: info, capabilities } = await withDeadline(SHOW_SECONDS, noAnswer, signal, show);
+    const window = Number(info[`${info['general.architecture']}.context_length`]) || Infinity;
+    return { window, sees: capabilities?.includes('vision') === true };
   } catch {
     signal?.throwIfAborted();
-    return Infinity;
+    return { window: Infinity, sees: false };
   }
 }
 
@@ -77,10 +81,14 @@ export function ollamaTransport(connection: Connection, settings: ModelSettings,
     );
   };
 
-  return async (chat, signal) => {
+  return async (chat, signal, image) => {
     // Older versions ignore `truncate`, so the length is checked before and after too.
     requireFit(estimateUsage(chat, '').inputTokens);
-    const messages = chat.map(({ role, content }) => ({ role, content }));
+    const messages = chat.map(({ role, content }, index) => ({
+      role,
+      content,
+      images: image && index === chat.length - 1 ? [image.png] : undefined,
+    }));
     const response = await post(connection, 'chat', { messages, options, truncate: false, shift: false }, signal);
     let text = '';
     for await (const line of lines(response)) {

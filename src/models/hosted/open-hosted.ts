@@ -5,7 +5,8 @@ import type { ModelSettings } from '../settings.ts';
 import { HOSTED_MODEL_SECONDS, lateReply, SLOW_MODEL_SECONDS, withDeadline } from '../with-deadline.ts';
 import { CONTEXT_WINDOWS, type Price, priceOf } from './catalogue.ts';
 import { connectionFor, type HostedProvider } from './connection.ts';
-import { ollamaTransport, ollamaWindowLimit } from './ollama.ts';
+import { eyesightOf, imageRefusal } from './eyesight.ts';
+import { ollamaLimits, ollamaTransport } from './ollama.ts';
 import { sdkTransport } from './sdk-transport.ts';
 import type { Answer } from './transport.ts';
 import { withRetries } from './with-retries.ts';
@@ -32,22 +33,34 @@ export async function openHosted(
   const name = `${provider}:${id}`;
   const connection = connectionFor(provider, id, settings);
   const isOllama = provider === 'ollama';
-  const limit = isOllama ? await ollamaWindowLimit(connection, opening) : Infinity;
-  const contextWindow = Math.min(limit, settings.contextWindow ?? CONTEXT_WINDOWS[provider]);
+  const { window, sees } = isOllama ? await ollamaLimits(connection, opening) : { window: Infinity, sees: true };
+  const contextWindow = Math.min(window, settings.contextWindow ?? CONTEXT_WINDOWS[provider]);
   const send = isOllama
     ? ollamaTransport(connection, settings, contextWindow)
     : await sdkTransport(connection, settings, reporter);
   const price = priceOf(provider, id, name === settings.model ? settings.price : undefined);
   const seconds = settings.modelTimeout ?? (isOllama ? SLOW_MODEL_SECONDS : HOSTED_MODEL_SECONDS);
+  let eyesight = sees ? eyesightOf(provider, id) : undefined;
+
+  function noteRefusal(error: unknown): never {
+    const refusal = imageRefusal(error, connection);
+    if (!refusal) throw error;
+    eyesight = undefined;
+    reporter.notice(`${refusal.message} Going on without pictures.`);
+    throw refusal;
+  }
 
   return {
     name,
     contextWindow,
-    generate: ({ messages, signal: outer }) =>
+    get eyesight() {
+      return eyesight;
+    },
+    generate: ({ messages, image, signal: outer }) =>
       withDeadline(seconds, lateReply(name), outer, (signal) => {
         let usage = NO_USAGE;
         return withRetries({ connection, reporter, signal, deadline: Date.now() + seconds * 1000 }, async () => {
-          const answer = await send(messages, signal);
+          const answer = await (image ? send(messages, signal, image).catch(noteRefusal) : send(messages, signal));
           // An empty reply is paid for too.
           usage = addUsage(usage, usageOf(messages, answer, price));
           if (answer.finish === 'stop' && !answer.text.trim()) throw new Error('its reply was empty');

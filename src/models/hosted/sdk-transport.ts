@@ -1,6 +1,6 @@
 import type { LanguageModelV3, LanguageModelV3Message } from '@ai-sdk/provider';
 import { ErrandError } from '../../core/errors.ts';
-import type { ChatMessage } from '../../core/model.ts';
+import type { ChatMessage, Image } from '../../core/model.ts';
 import type { Reporter } from '../../core/reporter.ts';
 import type { ModelSettings } from '../settings.ts';
 import { compatibleFetch } from './compatible-fetch.ts';
@@ -26,7 +26,7 @@ async function sdkModel({ provider, id, url, key: apiKey }: Connection): Promise
   })(id);
 }
 
-function toPrompt(all: ChatMessage[]): LanguageModelV3Message[] {
+function toPrompt(all: ChatMessage[], image: Image | undefined): LanguageModelV3Message[] {
   // Anthropic refuses a blank message.
   const messages = all.filter(({ content }) => content.trim());
   // The first mark is shared between runs, and the last ones between steps.
@@ -38,6 +38,10 @@ function toPrompt(all: ChatMessage[]): LanguageModelV3Message[] {
     // Google takes system messages only at the start.
     const isLeading = messages.slice(0, index + 1).every(({ role }) => role === 'system');
     if (isLeading) return { role: 'system', content, providerOptions };
+    const text = { type: 'text' as const, text: content, providerOptions };
+    if (image && index === messages.length - 1) {
+      return { role: 'user', content: [text, { type: 'file', mediaType: 'image/png', data: image.png }] };
+    }
     return { role: role === 'assistant' ? role : 'user', content: [{ type: 'text', text: content }], providerOptions };
   });
 }
@@ -51,9 +55,9 @@ export async function sdkTransport(
   const name = `${connection.provider}:${connection.id}`;
   let warned = false;
 
-  return async (messages, abortSignal) => {
+  return async (messages, abortSignal, image) => {
     const { stream } = await model.doStream({
-      prompt: toPrompt(messages),
+      prompt: toPrompt(messages, image),
       temperature,
       maxOutputTokens,
       abortSignal,

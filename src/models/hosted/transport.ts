@@ -1,4 +1,4 @@
-import type { ChatMessage, ModelReply } from '../../core/model.ts';
+import type { ChatMessage, Image, ModelReply } from '../../core/model.ts';
 
 export interface TokenCounts {
   /** The cached ones included. */
@@ -13,7 +13,7 @@ export interface Answer extends Pick<ModelReply, 'text' | 'finish'> {
 }
 
 /** One try at a reply, in one provider's wire format. */
-export type Transport = (messages: ChatMessage[], signal: AbortSignal) => Promise<Answer>;
+export type Transport = (messages: ChatMessage[], signal: AbortSignal, image?: Image) => Promise<Answer>;
 
 /** A reply that runs on past this many characters is cut, like one that reaches a token limit. */
 export const MAX_REPLY_LENGTH = 1_000_000;

@@ -1,5 +1,13 @@
 import { z } from 'zod';
-import { type Action, controlArgument, defineAction, type Effect, type EffectClass } from '../../core/action.ts';
+import {
+  type Action,
+  controlArgument,
+  defineAction,
+  type Effect,
+  type EffectClass,
+  placeArgument,
+} from '../../core/action.ts';
+import { fieldOrPoint } from '../../core/find-control.ts';
 import { type Control, hasState, isControl, type Screen } from '../../core/screen.ts';
 import type { Driver } from './driver.ts';
 
@@ -15,7 +23,7 @@ export function androidActions(driver: () => Driver): Action[] {
     name: string,
     effect: EffectClass,
     shape: Shape,
-    run: (driver: Driver, args: z.output<z.ZodObject<Shape>>) => Promise<Effect>,
+    run: (driver: Driver, args: z.output<z.ZodObject<Shape>>, screen: Screen) => Promise<Effect>,
     offered?: (screen: Screen) => boolean,
   ): Action =>
     defineAction({
@@ -23,23 +31,26 @@ export function androidActions(driver: () => Driver): Action[] {
       effect,
       offered,
       args: z.object(shape),
-      run: (args, { signal }) => run(driver().until(signal), args),
+      run: (args, { signal, screen }) => run(driver().until(signal), args, screen),
     });
 
-  const [target, words] = [controlArgument(touchable), z.string().trim().min(1)];
+  const [target, words] = [placeArgument(touchable), z.string().trim().min(1)];
   const direction = z.enum(['up', 'down', 'left', 'right']);
-  const scroller = controlArgument((control) => hasState(control, 'scrollable') || control.role === 'slider');
+  const scroller = placeArgument((control) => hasState(control, 'scrollable') || control.role === 'slider');
   return [
     call('click', 'change', { id: target }, (phone, { id }) => phone.click(id), has(touchable)),
     call(
       'type',
       'change',
-      { id: controlArgument(editable), text: z.string() },
-      (phone, { id, text }) => phone.type(id, text),
+      { id: placeArgument(editable), text: z.string() },
+      (phone, { id, text }, screen) => phone.type(fieldOrPoint(screen, id), text),
       has(editable),
     ),
-    call('press', 'change', { keys: z.string().min(1), id: target.optional() }, (phone, { keys, id }) =>
-      phone.press(keys, id),
+    call(
+      'press',
+      'change',
+      { keys: z.string().min(1), id: controlArgument(touchable).optional() },
+      (phone, { keys, id }) => phone.press(keys, id),
     ),
     call('scroll', 'change', { direction, id: scroller.optional() }, (phone, args) =>
       phone.scroll(args.direction, args.id),
@@ -47,7 +58,7 @@ export function androidActions(driver: () => Driver): Action[] {
     call(
       'drag',
       'change',
-      { id: target, to_id: controlArgument() },
+      { id: target, to_id: placeArgument() },
       (phone, { id, to_id }) => phone.drag(id, to_id),
       has(touchable),
     ),

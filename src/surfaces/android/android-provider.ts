@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ActionError, ErrandError } from '../../core/errors.ts';
 import type { Reporter } from '../../core/reporter.ts';
-import type { Surface, SurfaceProvider } from '../../core/surface.ts';
+import { IdCounter, type Surface, type SurfaceProvider } from '../../core/surface.ts';
 import { startAdbServer } from './adb/adb-program.ts';
 import { type ListedDevice, listDevices } from './adb/adb-server.ts';
 import { chooseDevice } from './adb/choose-device.ts';
@@ -56,12 +56,12 @@ export function androidProvider(
   const surfaces = new Set<Surface>();
   const closing = new AbortController();
   return {
-    async open() {
+    async open(ids = new IdCounter()) {
       const address = serverAddress(env);
       const serial = chooseDevice(await devicesAt(address, env, reporter), settings.device ?? env.ANDROID_SERIAL);
       const release = await claimDevice(address, serial, reporter, closing.signal);
       const device = new Device(address, serial);
-      const phone = new Phone(device);
+      const phone = new Phone(device, ids);
       try {
         await device.requireShellProtocol();
         await requireUnlocked(phone, serial);
@@ -72,10 +72,11 @@ export function androidProvider(
       const driver = new Driver(phone);
       const surface: Surface = {
         name: 'android',
+        kind: 'App',
         actions: androidActions(() => driver),
         observe: (signal) => driver.until(signal).observe(),
         screenshot: () => takeScreenshot(device),
-        skipIds: (last) => phone.ids.skip(last),
+        skipIds: (last) => ids.skip(last),
         async close() {
           if (surfaces.delete(surface)) release();
         },

@@ -2,14 +2,22 @@ import type { Effect } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import { type Message, message } from '../../core/message.ts';
 import type { Screen } from '../../core/screen.ts';
-import { aimAt } from './act/aim.ts';
+import { aimAt, aimAtPlace, type Place } from './act/aim.ts';
 import { findText } from './act/find-text.ts';
 import { drag, hold, tap } from './act/gestures.ts';
 import { parseKeys, pressTogether } from './act/keys.ts';
 import { openApp } from './act/open-app.ts';
 import { Reader } from './act/reader.ts';
-import { type Direction, hasMoved, mainScroller, scrollerOf, swipeBox, swipeIn } from './act/scrolling.ts';
-import { focusField, planTyping, typeInto } from './act/type-text.ts';
+import {
+  type Direction,
+  hasMoved,
+  mainScroller,
+  scrollerOf,
+  swipeBox,
+  swipeIn,
+  swipeThrough,
+} from './act/scrolling.ts';
+import { focusField, planTyping, typeAt, typeInto } from './act/type-text.ts';
 import { area } from './geometry.ts';
 import type { Phone } from './phone.ts';
 import type { Snapshot } from './see/snapshot.ts';
@@ -33,27 +41,28 @@ export class Driver {
     return (await this.#phone.observe()).screen;
   }
 
-  async click(id: number): Promise<Effect> {
-    await tap(this.#phone, (await aimAt(this.#phone, id)).point);
+  async click(place: Place): Promise<Effect> {
+    await tap(this.#phone, (await aimAtPlace(this.#phone, place)).point);
     return this.#settle();
   }
 
-  async longPress(id: number): Promise<Effect> {
-    await hold(this.#phone, (await aimAt(this.#phone, id)).point);
+  async longPress(place: Place): Promise<Effect> {
+    await hold(this.#phone, (await aimAtPlace(this.#phone, place)).point);
     return this.#settle();
   }
 
-  async drag(id: number, toId: number): Promise<Effect> {
-    const first = await aimAt(this.#phone, id);
-    const to = await aimAt(this.#phone, toId, first.snapshot);
+  async drag(source: Place, destination: Place): Promise<Effect> {
+    const first = await aimAtPlace(this.#phone, source);
+    const to = await aimAtPlace(this.#phone, destination, first.snapshot);
     // Putting the keyboard away for the second may have moved the first.
-    const from = await aimAt(this.#phone, id, to.snapshot);
+    const from = await aimAtPlace(this.#phone, source, to.snapshot);
     await drag(this.#phone, from.point, to.point);
     return this.#settle();
   }
 
-  async type(id: number, text: string): Promise<Effect> {
+  async type(id: Place, text: string): Promise<Effect> {
     const typing = await planTyping(this.#phone, text);
+    if (typeof id !== 'number') return this.#settle(await typeAt(this.#phone, id, typing));
     const says = await typeInto(this.#phone, await focusField(this.#phone, id, await this.#phone.current()), typing);
     // A password's field looks the same after a second password.
     return typing.enter ? this.#settle(says) : { says, changed: this.#isPassword(id) };
@@ -78,7 +87,11 @@ export class Driver {
     return this.#settle();
   }
 
-  async scroll(direction: Direction, id?: number): Promise<Effect> {
+  async scroll(direction: Direction, id?: Place): Promise<Effect> {
+    if (typeof id === 'object') {
+      await swipeThrough(this.#phone, id, direction);
+      return this.#settle();
+    }
     const before = id !== undefined || this.#phone.canSee ? await this.#phone.current() : undefined;
     const entry =
       before &&

@@ -1,10 +1,7 @@
-import type { Bounds } from '../../core/screen.ts';
+import type { Bounds, Point } from '../../core/screen.ts';
 
-/** In the display's pixels, as it is turned now: those of the dump, the screenshot and `input` alike. */
-export interface Point {
-  x: number;
-  y: number;
-}
+// All is in the display's pixels, as it is turned now: those of the dump, the screenshot and `input` alike.
+export { holds as contains, type Point } from '../../core/screen.ts';
 
 export const right = (box: Bounds): number => box.x + box.width;
 export const bottom = (box: Bounds): number => box.y + box.height;
@@ -28,9 +25,6 @@ export const overlap = (a: Bounds, b: Bounds): Bounds =>
 
 export const union = (a: Bounds, b: Bounds): Bounds =>
   between(Math.min(a.x, b.x), Math.min(a.y, b.y), Math.max(right(a), right(b)), Math.max(bottom(a), bottom(b)));
-
-export const contains = (box: Bounds, { x, y }: Point): boolean =>
-  x >= box.x && x < right(box) && y >= box.y && y < bottom(box);
 
 /** The point at these shares of the box's width and height; by default, its middle. */
 export const pointIn = (box: Bounds, across = 0.5, down = 0.5): Point => ({

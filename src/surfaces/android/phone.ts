@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ActionError } from '../../core/errors.ts';
 import { message } from '../../core/message.ts';
 import type { Bounds } from '../../core/screen.ts';
+import type { IdCounter } from '../../core/surface.ts';
 import type { Device, Output } from './adb/device.ts';
 import { ControlIds } from './see/control-ids.ts';
 import { type DeviceState, readDeviceState, readDisplaySize } from './see/device-state.ts';
@@ -24,14 +25,15 @@ export class Phone {
   /** The last dump worked. */
   canSee = true;
   readonly #device: Device;
-  readonly ids = new ControlIds();
+  readonly #ids: ControlIds;
   #latest: Snapshot | undefined;
   #touchedSince = false;
   #held: { result: Snapshot | ActionError; until: number } | undefined;
   /** Some devices only ever capture black, so equal pixels count once they have been seen to change with the tree. */
   #pixelsFollowTree = false;
 
-  constructor(device: Device) {
+  constructor(device: Device, ids: IdCounter) {
+    this.#ids = new ControlIds(ids);
     this.#device = device;
   }
 

@@ -45,10 +45,10 @@ export function browserProvider(settings: BrowserSettings, host: BrowserHost): S
   }
 
   return {
-    async open() {
+    async open(ids) {
       // The browser starts while the rest of our code loads.
       const [browser, { openSurface }] = await Promise.all([running(), import('./open-surface.ts')]);
-      return openSurface(browser, settings, host.home);
+      return openSurface(browser, settings, host.home, ids);
     },
     async close() {
       const attempt = starting;

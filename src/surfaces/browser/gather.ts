@@ -86,6 +86,7 @@ export async function gather(document: PageDocument, view: View, depth = 0): Pro
   );
   return {
     ...seen,
+    drawn: seen.drawn || frames.some((frame) => frame?.drawn),
     found: nodes.flatMap((node, index) =>
       node.frame ? (frames[slots.indexOf(node)]?.found ?? []) : { node, document, index },
     ),

@@ -24,7 +24,7 @@ function header(workspace: Workspace, tab: Tab): Omit<Screen, 'nodes'> {
   };
 }
 
-function toScreen(workspace: Workspace, tab: Tab, { found, front, above, below, unvisited }: Gathered): Screen {
+function toScreen(workspace: Workspace, tab: Tab, { found, front, above, below, unvisited, drawn }: Gathered): Screen {
   const nodes: ScreenNode[] = [];
   let characters = 0;
   for (const { node: seen, document } of found) {
@@ -42,7 +42,14 @@ function toScreen(workspace: Workspace, tab: Tab, { found, front, above, below, 
     ...(above && { above }),
     ...(below && { below }),
     ...(cut && { cut }),
+    ...(drawn && { drawn }),
   };
+}
+
+/** A tab of the user's, or one restored from history, can be somewhere that no request of ours led to. */
+export function requireAllowed(workspace: Workspace, tab: Tab): void {
+  const url = URL.canParse(tab.loading.url) ? new URL(tab.loading.url) : undefined;
+  if (url?.protocol.startsWith('http') && !workspace.rules.policy.allows(url)) throw workspace.refusal(url);
 }
 
 /** Looks at the current tab, again if the page is replaced meanwhile. */
@@ -56,9 +63,7 @@ export async function gatherTab(
     try {
       if (await awaitNavigation(tab, signal)) await (await tab.main()).callWithin(2000, 'settle', 2000);
       if (tab.state === 'frozen') await tab.answer(tab.session.send('Runtime.evaluate', { expression: '0' }), 3000);
-      const url = URL.canParse(tab.loading.url) ? new URL(tab.loading.url) : undefined;
-      // A tab of the user's, or one restored from history, can be somewhere that no request of ours led to.
-      if (url?.protocol.startsWith('http') && !workspace.rules.policy.allows(url)) throw workspace.refusal(url);
+      requireAllowed(workspace, tab);
       return { ...(await gather(await tab.main(), { whole })), tab };
     } catch (error) {
       if (!(error instanceof ProtocolError)) throw error;

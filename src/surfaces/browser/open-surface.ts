@@ -1,6 +1,7 @@
 import { ActionError, ErrandError, errorText } from '../../core/errors.ts';
-import type { Surface } from '../../core/surface.ts';
+import type { IdCounter, Surface } from '../../core/surface.ts';
 import { browserActions } from './browser-actions.ts';
+import { capture } from './capture.ts';
 import { type Browser, ignore, ProtocolError } from './cdp/connection.ts';
 import { contextState } from './context-state.ts';
 import { withDeadline } from './deadline.ts';
@@ -70,12 +71,17 @@ function textOf(workspace: Workspace, id: number): Promise<string> {
 }
 
 /** A surface on a context of its own, or in the user's own browser on their profile. */
-export async function openSurface(browser: Browser, settings: BrowserSettings, home: string): Promise<Surface> {
+export async function openSurface(
+  browser: Browser,
+  settings: BrowserSettings,
+  home: string,
+  ids?: IdCounter,
+): Promise<Surface> {
   const { root } = browser.connection;
   const signIn = settings.as === undefined ? undefined : readSignIn(home, settings.as);
   const proxyServer = parseProxy(settings.proxy)?.server;
   const context = browser.isBorrowed ? undefined : await root.send('Target.createBrowserContext', { proxyServer });
-  const workspace = new Workspace(browser, context?.browserContextId, settings, home);
+  const workspace = new Workspace(browser, context?.browserContextId, settings, home, ids);
   const { tabs, downloads, evidence } = workspace;
   const turn = inTurn(workspace);
   let lastPicture: Uint8Array | undefined;
@@ -84,8 +90,7 @@ export async function openSurface(browser: Browser, settings: BrowserSettings, h
     const tab = await tabs.ensure();
     // A page that a dialog has stopped draws nothing new.
     if (tab.dialog && lastPicture) return lastPicture;
-    const { data } = await tab.answer(tab.session.send('Page.captureScreenshot', { optimizeForSpeed: true }));
-    lastPicture = Buffer.from(data, 'base64');
+    lastPicture = await capture(workspace, tab);
     return lastPicture;
   }
 

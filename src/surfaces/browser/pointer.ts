@@ -60,18 +60,22 @@ export function mouse(
   );
 }
 
+export async function clickAt(tab: Tab, point: Point): Promise<void> {
+  // Sent together, the move does not wait for a frame of its own.
+  await Promise.all([
+    mouse(tab, 'mouseMoved', point),
+    mouse(tab, 'mousePressed', point),
+    mouse(tab, 'mouseReleased', point),
+  ]);
+}
+
 export async function click(target: Target): Promise<void> {
   const { tab } = target.document;
   const path = pathOf(target);
   for (let attempt = 0; attempt < CLICK_ATTEMPTS; attempt++) {
     const point = await aimAt(target);
     await Promise.all(path.map(({ document, key }) => document.call('guardClick', key)));
-    // Sent together, the move does not wait for a frame of its own.
-    await Promise.all([
-      mouse(tab, 'mouseMoved', point),
-      mouse(tab, 'mousePressed', point),
-      mouse(tab, 'mouseReleased', point),
-    ]);
+    await clickAt(tab, point);
     if (tab.loading.isNavigating) return;
     const blocked = await Promise.all(path.map(({ document }) => document.call('endGuard').catch(ignore)));
     if (!blocked.includes(true)) return;

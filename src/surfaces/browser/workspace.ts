@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { ActionError } from '../../core/errors.ts';
 import type { Message } from '../../core/message.ts';
+import { IdCounter } from '../../core/surface.ts';
 import { type Browser, ignore } from './cdp/connection.ts';
 import { Downloads } from './downloads.ts';
 import { EvidenceLog } from './evidence.ts';
@@ -34,10 +35,17 @@ export class Workspace {
   readonly #targets = new Map<number, Target>();
   /** A person is watching, so the control that a call names is marked. */
   readonly #marks: boolean;
-  #lastId = 0;
+  readonly #ids: IdCounter;
 
-  constructor(browser: Browser, contextId: string | undefined, settings: BrowserSettings, home: string) {
+  constructor(
+    browser: Browser,
+    contextId: string | undefined,
+    settings: BrowserSettings,
+    home: string,
+    ids = new IdCounter(),
+  ) {
     const [width = 0, height = 0] = settings.viewport.split('x').map(Number);
+    this.#ids = ids;
     this.settings = settings;
     this.#marks = browser.relay !== undefined;
     this.rules = new NetworkRules(settings);
@@ -69,19 +77,19 @@ export class Workspace {
   idOf(document: PageDocument, key: number): number {
     const known = document.ids.get(key);
     if (known) return known;
-    const id = ++this.#lastId;
+    const id = this.#ids.next();
     document.ids.set(key, id);
     this.#targets.set(id, { id, document, key });
     return id;
   }
 
   skipIds(last: number): void {
-    this.#lastId = last;
+    this.#ids.skip(last);
   }
 
   target(id: number): Target {
     const target = this.#targets.get(id);
-    if (id > this.#lastId) throw fault('unknown-id', { id });
+    if (id > this.#ids.last) throw fault('unknown-id', { id });
     if (!target?.document.isCurrent || target.document.tab.state === 'closed') throw fault('stale', { id });
     if (target.document.tab !== this.tabs.current) throw fault('other-tab', { id });
     if (this.#marks) target.document.call('mark', target.key).catch(ignore);

@@ -1,3 +1,4 @@
+import type { Raster } from '../../core/raster.ts';
 import type { Bounds, NodeState } from '../../core/screen.ts';
 import type { Point } from './geometry.ts';
 
@@ -99,13 +100,6 @@ export interface Cover {
   grabs: boolean;
 }
 
-/** RGBA, one pixel to a unit of the desktop. */
-export interface Picture {
-  width: number;
-  height: number;
-  data: Uint8Array;
-}
-
 /** One system's way to windows, trees and input. Any call may throw `NotResponding`. */
 export interface Backend {
   readonly input: Input;
@@ -123,7 +117,8 @@ export interface Backend {
   reaches(window: DesktopWindow, point: Point): Promise<boolean>;
   /** The part of `box` that is on the screen. */
   onScreen(box: Bounds): Promise<Bounds | undefined>;
-  capture(box: Bounds): Promise<Picture>;
+  /** One pixel to a unit of the desktop. */
+  capture(box: Bounds): Promise<Raster>;
   close(): Promise<void>;
 }
 

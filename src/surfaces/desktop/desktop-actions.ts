@@ -1,11 +1,19 @@
 import { z } from 'zod';
-import { type Action, choiceArgument, controlArgument, type Effect, type EffectClass } from '../../core/action.ts';
-import { type Control, hasState, isControl, type Screen } from '../../core/screen.ts';
+import {
+  type Action,
+  choiceArgument,
+  controlArgument,
+  type Effect,
+  type EffectClass,
+  placeArgument,
+} from '../../core/action.ts';
+import { fieldOrPoint } from '../../core/find-control.ts';
+import { type Control, hasState, isControl, type Point, type Screen } from '../../core/screen.ts';
 import { chooseOption } from './act/choose-option.ts';
 import { goBack, pressKeys } from './act/keyboard.ts';
 import { clickAt, clickOn, dragBetween, hoverAt, pointOn } from './act/pointer.ts';
 import { findText, readText } from './act/read-and-find.ts';
-import { scroll } from './act/scroll.ts';
+import { scroll, scrollAt } from './act/scroll.ts';
 import { typeText } from './act/type-text.ts';
 import { openApp, switchWindow } from './act/windows.ts';
 import type { Driver } from './driver.ts';
@@ -26,35 +34,45 @@ export function desktopActions(driver: () => Driver): Action[] {
   function action<Shape extends z.ZodRawShape>(
     [name, effect, offered]: [string, EffectClass, Action['offered']?],
     shape: Shape,
-    call: (args: z.output<z.ZodObject<Shape>>) => Promise<Effect | undefined>,
+    call: (args: z.output<z.ZodObject<Shape>>, screen: Screen) => Promise<Effect | undefined>,
   ): Action<z.ZodObject<Shape>> {
     return {
       name,
       effect,
       offered,
       args: z.object(shape),
-      run: (args, { signal }) => driver().perform(() => call(args), signal),
+      run: (args, { signal, screen }) => driver().perform(() => call(args, screen), signal),
     };
   }
-  const pointOf = async (id: number) => pointOn(driver(), await driver().target(id));
-  const control = { id: controlArgument(enabled) };
+  const pointOf = async (id: number | Point) =>
+    typeof id === 'number' ? pointOn(driver(), await driver().target(id)) : id;
+  const control = { id: placeArgument(enabled) };
   const words = z.string().trim().min(1);
 
   return [
-    action(['click', 'change', some(enabled)], control, async ({ id }) => clickOn(driver(), await driver().target(id))),
-    action(['type', 'change', some(takesText)], { id: controlArgument(takesText), text: z.string() }, ({ id, text }) =>
-      typeText(driver(), id, text),
+    action(['click', 'change', some(enabled)], control, async ({ id }) =>
+      typeof id === 'number' ? clickOn(driver(), await driver().target(id)) : clickAt(driver(), id),
     ),
-    action(['press', 'change'], { keys: z.string().min(1), id: control.id.optional() }, ({ keys, id }) =>
+    action(
+      ['type', 'change', some(takesText)],
+      { id: placeArgument(takesText), text: z.string() },
+      ({ id, text }, screen) => typeText(driver(), fieldOrPoint(screen, id), text),
+    ),
+    action(['press', 'change'], { keys: z.string().min(1), id: controlArgument(enabled).optional() }, ({ keys, id }) =>
       pressKeys(driver(), keys, id),
     ),
     action(
       ['scroll', 'read', inWindow],
-      { direction: z.enum(['up', 'down', 'left', 'right']), id: controlArgument(scrolls).optional() },
-      ({ direction, id }) => scroll(driver(), direction, id),
+      { direction: z.enum(['up', 'down', 'left', 'right']), id: placeArgument(scrolls).optional() },
+      ({ direction, id }) =>
+        typeof id === 'object' ? scrollAt(driver(), id, direction) : scroll(driver(), direction, id),
     ),
     action(['drag', 'change', some(enabled)], { ...control, to_id: control.id }, async ({ id, to_id }) =>
-      dragBetween(driver(), await pointOf(id), pointOn(driver(), driver().control(to_id))),
+      dragBetween(
+        driver(),
+        await pointOf(id),
+        typeof to_id === 'number' ? pointOn(driver(), driver().control(to_id)) : to_id,
+      ),
     ),
     action(['wait', 'read'], { seconds: z.number().min(0).max(LONGEST_WAIT) }, async ({ seconds }) => {
       await driver().pause(seconds * 1000);

@@ -1,6 +1,6 @@
 import { ErrandError } from '../../core/errors.ts';
 import type { Reporter } from '../../core/reporter.ts';
-import type { Surface, SurfaceProvider } from '../../core/surface.ts';
+import { IdCounter, type Surface, type SurfaceProvider } from '../../core/surface.ts';
 import { wholeTextOf } from './act/read-and-find.ts';
 import { desktopActions } from './desktop-actions.ts';
 import { Driver } from './driver.ts';
@@ -16,18 +16,19 @@ export function desktopProvider(
 ): SurfaceProvider {
   let inUse: Promise<Surface> | undefined;
 
-  async function open(): Promise<Surface> {
+  async function open(ids: IdCounter): Promise<Surface> {
     const programs = new Programs(settings.allowApp);
     for (const text of programs.warnings) host.reporter.notice(text);
-    const driver = new Driver(await openBackend(settings), programs);
+    const driver = new Driver(await openBackend(settings), programs, ids);
     let closing: Promise<void> | undefined;
     return {
       name: 'desktop',
+      kind: 'Window',
       actions: desktopActions(() => driver),
       observe: () => driver.observe(),
       screenshot: () => driver.explained(() => takeScreenshot(driver)),
       textOf: (id) => driver.explained(() => wholeTextOf(driver, id)),
-      skipIds: (last) => driver.ids.skip(last),
+      skipIds: (last) => ids.skip(last),
       close() {
         closing ??= driver.backend.close().finally(release);
         return closing;
@@ -40,14 +41,14 @@ export function desktopProvider(
   }
 
   return {
-    async open() {
+    async open(ids = new IdCounter()) {
       if (inUse) {
         throw new ErrandError(
           'input',
           'The desktop is in use by another run. It takes one run at a time: wait for that one to end.',
         );
       }
-      inUse = open();
+      inUse = open(ids);
       inUse.catch(release);
       return inUse;
     },

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Effect } from '../../core/action.ts';
 import { printScreen } from '../../core/print-screen.ts';
 import type { Screen } from '../../core/screen.ts';
+import type { IdCounter } from '../../core/surface.ts';
 import { type Backend, type DesktopWindow, NotResponding } from './backend.ts';
 import type { Programs } from './programs/programs.ts';
 import { refuse } from './refuse.ts';
@@ -42,10 +43,11 @@ export class Driver {
   readonly backend: Backend;
   readonly programs: Programs;
   sight: Sight = NO_WINDOW;
-  readonly ids = new ControlIds();
+  private readonly ids: ControlIds;
   private signal: AbortSignal | undefined;
 
-  constructor(backend: Backend, programs: Programs) {
+  constructor(backend: Backend, programs: Programs, counter: IdCounter) {
+    this.ids = new ControlIds(counter);
     this.backend = backend;
     this.programs = programs;
   }
@@ -154,7 +156,8 @@ export class Driver {
     try {
       this.sight = await takeSight(this.backend, window, others, this.ids);
     } catch (error) {
-      this.sight = { ...NO_WINDOW, window };
+      this.sight = { ...NO_WINDOW, window, frozen: true };
+      if (this.backend.listsFrozen) this.sight.view = await this.backend.onScreen(window.bounds);
       throw error;
     }
     return this.sight;

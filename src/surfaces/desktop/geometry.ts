@@ -1,9 +1,6 @@
-import type { Bounds } from '../../core/screen.ts';
+import type { Bounds, Point } from '../../core/screen.ts';
 
-export interface Point {
-  x: number;
-  y: number;
-}
+export { holds, type Point } from '../../core/screen.ts';
 
 export const bottomOf = ({ y, height }: Bounds): number => y + height;
 const rightOf = ({ x, width }: Bounds): number => x + width;
@@ -14,9 +11,6 @@ export const centreOf = ({ x, y, width, height }: Bounds): Point => ({
   x: x + Math.floor(width / 2),
   y: y + Math.floor(height / 2),
 });
-
-export const holds = (box: Bounds, point: Point): boolean =>
-  point.x >= box.x && point.y >= box.y && point.x < rightOf(box) && point.y < bottomOf(box);
 
 export function intersection(a: Bounds, b: Bounds): Bounds | undefined {
   const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];

@@ -47,3 +47,17 @@ export async function aimAt(phone: Phone, id: number, known?: Snapshot): Promise
   if (!point) throw new ActionError(message('errors/android/under-keyboard', { id }));
   return { point, snapshot };
 }
+
+/** A control's id, or a point of the screenshot. */
+export type Place = number | Point;
+
+/** A point needs no dump, so it also reaches a screen that cannot be read. */
+export async function aimAtPlace(
+  phone: Phone,
+  place: Place,
+  known?: Snapshot,
+): Promise<Pick<Aim, 'point'> & Partial<Aim>> {
+  if (typeof place === 'number') return aimAt(phone, place, known);
+  await phone.unlockedState();
+  return { point: place, snapshot: known };
+}

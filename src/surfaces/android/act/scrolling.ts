@@ -1,6 +1,6 @@
 import { printNodes } from '../../../core/print-screen.ts';
 import type { Bounds } from '../../../core/screen.ts';
-import { area, between, bottom, overlap, pointIn, right } from '../geometry.ts';
+import { area, between, bottom, overlap, type Point, pointIn, right } from '../geometry.ts';
 import type { Phone } from '../phone.ts';
 import type { Entry } from '../see/list-views.ts';
 import { ancestors } from '../see/parse-dump.ts';
@@ -14,6 +14,7 @@ const SCROLL_MS = 700;
 const FLING_MS = 80;
 /** The finger goes between these shares of the box, clear of the edges where the system's gestures start. */
 const [NEAR, FAR] = [0.2, 0.8];
+const POINT_SWIPE = 0.3;
 const SIDEWAYS = /Horizontal|Pager|TabLayout/;
 
 const isVertical = (direction: Direction): boolean => direction === 'up' || direction === 'down';
@@ -23,6 +24,16 @@ export function swipeIn(phone: Phone, box: Bounds, direction: Direction, { fling
   const [from, to] = direction === 'down' || direction === 'right' ? [FAR, NEAR] : [NEAR, FAR];
   const at = (share: number) => (isVertical(direction) ? pointIn(box, 0.5, share) : pointIn(box, share));
   return swipe(phone, at(from), at(to), fling ? FLING_MS : SCROLL_MS);
+}
+
+/** Swipes from a point, so that what is drawn there takes the touch, towards the far side of the display. */
+export async function swipeThrough(phone: Phone, from: Point, direction: Direction): Promise<void> {
+  await phone.unlockedState();
+  const { width = 0, height = 0 } = (await phone.display()) ?? {};
+  const sign = direction === 'down' || direction === 'right' ? -1 : 1;
+  const moved = (at: number, length: number) => Math.max(0, Math.min(length - 1, at + sign * length * POINT_SWIPE));
+  const to = isVertical(direction) ? { ...from, y: moved(from.y, height) } : { ...from, x: moved(from.x, width) };
+  await swipe(phone, from, to, SCROLL_MS);
 }
 
 /** The largest thing that scrolls this way. A dump does not give the axis, so it is judged by class and shape. */

@@ -1,7 +1,7 @@
 import { escapeArg } from '@yume-chan/adb';
 import { ActionError } from '../../../core/errors.ts';
 import { type Message, message } from '../../../core/message.ts';
-import type { Point } from '../geometry.ts';
+import { contains, type Point } from '../geometry.ts';
 import type { Phone } from '../phone.ts';
 import type { Entry } from '../see/list-views.ts';
 import type { View } from '../see/parse-dump.ts';
@@ -15,7 +15,7 @@ import { textPieces } from './text-pieces.ts';
 
 const MAX_LENGTH = 5000;
 /** Long runs of keys get lost or arrive out of order. The second size is for a second try. */
-const PIECE_SIZES = [20, 4];
+const PIECE_SIZES = [20, 4] as const;
 const HELPER_PIECE_SIZE = 400;
 /** Text this short has not wrapped, so the End key reaches its end. */
 const ONE_LINE = 20;
@@ -77,17 +77,17 @@ async function clear(phone: Phone, field: View): Promise<void> {
 
 async function replaceContent(
   phone: Phone,
-  field: View,
+  field: View | undefined,
   { text, viaHelper }: Typing,
   pieceSize: number,
 ): Promise<void> {
   if (viaHelper) {
     return withHelperKeyboard(phone, async (commit) => {
-      await clear(phone, field);
+      if (field) await clear(phone, field);
       for (const piece of textPieces(text, HELPER_PIECE_SIZE)) await commit(piece);
     });
   }
-  await clear(phone, field);
+  if (field) await clear(phone, field);
   for (const piece of textPieces(text, pieceSize)) {
     await (piece === '\n' ? pressKeys(phone, 'ENTER') : input(phone, `text ${escapeArg(piece)}`));
   }
@@ -139,4 +139,25 @@ export async function typeInto(phone: Phone, { field, snapshot }: Focus, typing:
   }
   if (typing.enter) await pressKeys(phone, 'ENTER');
   return said ? [said] : [];
+}
+
+/** Types into what a tap gives the keyboard: a field that then shows in the tree, or else something drawn. */
+export async function typeAt(phone: Phone, point: Point, typing: Typing): Promise<Message[]> {
+  await phone.unlockedState();
+  const before = phone.canSee && phone.shown ? focusedField(phone.shown)?.node.id : undefined;
+  await tap(phone, point);
+  const snapshot = await phone.tryLook();
+  const field = snapshot && focusedField(snapshot);
+  if (snapshot && field) {
+    if (field.node.id !== before || contains(field.view.bounds, point))
+      return typeInto(phone, { field, snapshot }, typing);
+    throw new ActionError(message('errors/focus-elsewhere', { id: before }));
+  }
+  const state = snapshot?.state ?? (await phone.unlockedState());
+  if (typing.text.includes('\n') && !typing.viaHelper && !state.enterBreaksLine) {
+    throw new ActionError(message('errors/android/line-break'));
+  }
+  await replaceContent(phone, undefined, typing, PIECE_SIZES[0]);
+  if (typing.enter) await pressKeys(phone, 'ENTER');
+  return [message('effects/typed-at-point')];
 }

@@ -1,3 +1,4 @@
+import { IdCounter } from '../../../core/surface.ts';
 import { joinLabels, ownLabels, textsBeside } from './labels.ts';
 import type { Entry } from './list-views.ts';
 import { ancestors, subtree, type View } from './parse-dump.ts';
@@ -38,10 +39,10 @@ export class ControlIds {
   readonly #known = new Map<string, number>();
   /** Brief identities that have stood for two controls at once, as in a list whose rows all start with "Avatar". */
   readonly #ambiguous = new Set<string>();
-  #last = 0;
+  readonly #counter: IdCounter;
 
-  skip(last: number): void {
-    this.#last = last;
+  constructor(counter = new IdCounter()) {
+    this.#counter = counter;
   }
 
   /** `typingInto` is the id of a field being filled: it keeps that id even if its label goes with its placeholder. */
@@ -53,7 +54,7 @@ export class ControlIds {
       this.#known.set(heir, typingInto);
     }
     for (const [{ node }, key] of keys) {
-      node.id = this.#known.get(key) ?? ++this.#last;
+      node.id = this.#known.get(key) ?? this.#counter.next();
       this.#known.set(key, node.id);
     }
   }

@@ -7,7 +7,12 @@ const PNG_START = Buffer.from('89504e470d0a1a0a', 'hex');
 
 /** Needs no dump, so it also shows a screen that never idles. */
 export async function takeScreenshot(device: Device): Promise<Uint8Array> {
-  const [{ bytes, stderr }, { secure }] = await Promise.all([device.query('screencap -p'), readDeviceState(device)]);
+  const [{ bytes, stderr }, { secure, locked, asleep }] = await Promise.all([
+    device.query('screencap -p'),
+    readDeviceState(device),
+  ]);
+  // A lock screen may show the user's notifications.
+  if (locked || asleep) throw new ActionError(message('errors/android/locked'));
   // It would be black, with no error.
   if (secure) throw new ActionError(message('errors/android/secure-window'));
   // A device with several displays prints a warning first.

@@ -1,14 +1,24 @@
 import { z } from 'zod';
-import { type Action, choiceArgument, controlArgument, defineAction, type Effect } from '../../../core/action.ts';
-import { type Control, hasState, isControl, type Screen } from '../../../core/screen.ts';
+import {
+  type Action,
+  choiceArgument,
+  controlArgument,
+  defineAction,
+  type Effect,
+  placeArgument,
+} from '../../../core/action.ts';
+import { fieldOrPoint } from '../../../core/find-control.ts';
+import { type Control, hasState, isControl, type Point, type Screen } from '../../../core/screen.ts';
 import { effect, fault } from '../faults.ts';
 import { press } from '../keyboard.ts';
 import type { Direction } from '../page/scrolling.ts';
 import type { PageDocument } from '../page-document.ts';
 import { perform } from '../perform.ts';
-import { about, aimAt, click, mouse } from '../pointer.ts';
+import { about, aimAt, click, clickAt, mouse } from '../pointer.ts';
+import type { Tab } from '../tab.ts';
 import type { Target, Workspace } from '../workspace.ts';
 import { drag } from './dragging.ts';
+import { typeAt, wheelAt } from './point-actions.ts';
 import { typeInto } from './typing.ts';
 import { allowedFile, upload } from './uploading.ts';
 
@@ -42,26 +52,35 @@ export function controlActions(workspace: () => Workspace): Action[] {
     const target = workspace().target(id);
     return perform(workspace(), signal, async () => (await act(target)) ?? undefined);
   };
+  const inTab = (signal: AbortSignal, act: (tab: Tab) => Promise<Effect> | Promise<void>) =>
+    perform(workspace(), signal, async (tab) => (await act(tab)) ?? undefined);
+  const placeOf = (id: number | Point) => (typeof id === 'number' ? workspace().target(id) : id);
   return [
     defineAction({
       name: 'click',
-      args: z.object({ id: controlArgument(isClickable) }),
+      args: z.object({ id: placeArgument(isClickable) }),
       effect: 'change',
       offered: has(isClickable),
-      run: ({ id }, { signal, screen }) =>
-        on(id, signal, (target) => {
+      run({ id }, { signal, screen }) {
+        if (typeof id !== 'number') return inTab(signal, (tab) => clickAt(tab, id));
+        return on(id, signal, (target) => {
           // Its list would open outside the page, where it cannot be seen or clicked.
           if (screen.nodes.some((node) => node.id === id && node.options))
             throw fault('not-editable', { id, kind: 'select' });
           return click(target);
-        }),
+        });
+      },
     }),
     defineAction({
       name: 'type',
-      args: z.object({ id: controlArgument(isEditable), text: z.string() }),
+      args: z.object({ id: placeArgument(isEditable), text: z.string() }),
       effect: 'change',
       offered: has(isEditable),
-      run: ({ id, text }, { signal }) => on(id, signal, (target) => typeInto(target, text)),
+      run({ id, text }, { signal, screen }) {
+        const place = fieldOrPoint(screen, id);
+        if (typeof place !== 'number') return inTab(signal, (tab) => typeAt(tab, place, text));
+        return on(place, signal, (target) => typeInto(target, text));
+      },
     }),
     defineAction({
       name: 'select',
@@ -93,12 +112,13 @@ export function controlActions(workspace: () => Workspace): Action[] {
       name: 'scroll',
       args: z.object({
         direction: z.enum(['down', 'up', 'left', 'right']),
-        id: controlArgument(isScrollable).optional(),
+        id: placeArgument(isScrollable).optional(),
       }),
       effect: 'read',
       offered: (screen) =>
         Boolean(screen.above || screen.below) || workspace().scrollsSideways || has(isScrollable)(screen),
       run({ direction, id }, { signal }) {
+        if (typeof id === 'object') return inTab(signal, (tab) => wheelAt(tab, id, direction));
         const target = id === undefined ? undefined : workspace().target(id);
         return perform(workspace(), signal, async (tab) => {
           const outcome = target
@@ -110,18 +130,25 @@ export function controlActions(workspace: () => Workspace): Action[] {
     }),
     defineAction({
       name: 'hover',
-      args: z.object({ id: controlArgument((control) => !control.editable) }),
+      args: z.object({ id: placeArgument((control) => !control.editable) }),
       effect: 'read',
       offered: has((control) => !control.editable),
-      run: ({ id }, { signal }) =>
-        on(id, signal, async (target) => mouse(target.document.tab, 'mouseMoved', await aimAt(target, false))),
+      run({ id }, { signal }) {
+        const place = placeOf(id);
+        return inTab(signal, async (tab) =>
+          mouse(tab, 'mouseMoved', 'key' in place ? await aimAt(place, false) : place),
+        );
+      },
     }),
     defineAction({
       name: 'drag',
-      args: z.object({ id: controlArgument(isDraggable), to_id: controlArgument() }),
+      args: z.object({ id: placeArgument(isDraggable), to_id: placeArgument() }),
       effect: 'change',
       offered: has(isDraggable),
-      run: ({ id, to_id }, { signal }) => on(id, signal, (target) => drag(target, workspace().target(to_id))),
+      run({ id, to_id }, { signal }) {
+        const [from, to] = [placeOf(id), placeOf(to_id)];
+        return inTab(signal, (tab) => drag(tab, from, to));
+      },
     }),
     defineAction({
       name: 'upload',

@@ -6,7 +6,7 @@ import type { Field } from '../page/fields.ts';
 import { about, aimAt, click } from '../pointer.ts';
 import type { Target } from '../workspace.ts';
 
-const MAX_TEXT = 100_000;
+export const MAX_TEXT = 100_000;
 const MAX_SLIDER_STEPS = 500;
 const MASK_PAUSE_MS = 25;
 const FORMATS: Record<string, string> = {

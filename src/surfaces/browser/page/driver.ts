@@ -78,6 +78,7 @@ export const driver = {
   readField: keyed(readField),
   exactText: keyed(exactText),
   downloadSelf,
+  pixelRatio: () => devicePixelRatio,
   mark: keyed(mark),
   selectContent: keyed(selectContent),
   pickValue: keyed(pickValue),

@@ -21,7 +21,7 @@ export interface SeenNode extends ScreenNode {
   frame?: FramePlace & { clip: Box; isPartlyCovered: boolean };
 }
 
-export interface Seen extends Pick<Screen, 'title' | 'front' | 'above' | 'below'> {
+export interface Seen extends Pick<Screen, 'title' | 'front' | 'above' | 'below' | 'drawn'> {
   nodes: SeenNode[];
   /** How many elements may hide a closed shadow root. Hand those over and look again. */
   sealed: number;
@@ -112,6 +112,7 @@ export function look({ clip, whole = false }: { clip?: Box | undefined; whole?: 
     ...(document.documentElement && roomAround(mainScroller())),
     sealed: walk.sealed.length,
     unvisited: walk.unvisited,
+    drawn: walk.drawn,
     scrollsSideways: windowScrolls('x'),
   };
 }

@@ -4,6 +4,7 @@ import { ask } from './ask.ts';
 import { Contrast } from './colours.ts';
 import { areaItem, clickableItems, widgetItems } from './controls.ts';
 import { childrenOf, classOf, closedRoots, shadowOf, squeeze } from './dom.ts';
+import { isDrawing } from './drawings.ts';
 import { areaOf, type Box, centreOf, heightOf, intersect, isVisibleSize } from './geometry.ts';
 import { delegates, hintsOf } from './hints.ts';
 import type { Item } from './item.ts';
@@ -35,6 +36,7 @@ export class Walk {
   readonly skipped: Element[] = [];
   /** How many elements were left when time ran out. */
   unvisited = 0;
+  drawn = false;
   readonly #contrast = new Contrast();
   readonly #endsAt = performance.now() + DEADLINE_MS;
   #flow = 0;
@@ -66,6 +68,7 @@ export class Walk {
     const clip = clipOf(element, style, position, rect, outer);
     const box = intersect(rect, clip);
     const isShown = style.visibility === 'visible' && isVisibleSize(box);
+    this.drawn ||= isShown && isDrawing(tag, box);
     const breaksFlow = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
     if (breaksFlow) this.#flow++;
     if (isShown && position !== 'static' && (position !== 'relative' || style.zIndex !== 'auto')) {

@@ -1,10 +1,13 @@
 import type { Effect } from '../../../core/action.ts';
+import { ActionError } from '../../../core/errors.ts';
 import { message } from '../../../core/message.ts';
+import { hasState, type Point } from '../../../core/screen.ts';
 import type { Widget } from '../backend.ts';
 import type { Driver, Target } from '../driver.ts';
 import { refuse } from '../refuse.ts';
 import { focus, holdKeyboard, KEYS_AT_ONCE, pressChord } from './keyboard.ts';
 import { COMMAND } from './parse-keys.ts';
+import { clickAt } from './pointer.ts';
 
 const MAX_LENGTH = 100_000;
 const MAX_KEYSTROKES = 2000;
@@ -27,12 +30,14 @@ async function readsBack(driver: Driver, { id, widget }: Target, text: string): 
   return Boolean(await driver.poll(READ_BACK_MS, matches));
 }
 
-/** Replaces the content of whatever has the focus, key by key. */
-async function typeByKeys(driver: Driver, text: string): Promise<void> {
+/** Types into whatever has the focus, key by key. */
+async function typeByKeys(driver: Driver, text: string, { replace = true } = {}): Promise<void> {
   if (text.length > MAX_KEYSTROKES) throw refuse('too-long', { limit: MAX_KEYSTROKES });
   if (text.includes('\t')) throw refuse('cannot-type');
-  await pressChord(driver, { modifiers: [COMMAND], key: 'a' });
-  await pressChord(driver, { modifiers: [], key: 'Backspace' });
+  if (replace) {
+    await pressChord(driver, { modifiers: [COMMAND], key: 'a' });
+    await pressChord(driver, { modifiers: [], key: 'Backspace' });
+  }
   for (const [index, line] of text.split('\n').entries()) {
     if (index > 0) await pressChord(driver, { modifiers: ['Shift'], key: 'Enter' });
     for (const piece of line.match(new RegExp(`[^]{1,${KEYS_AT_ONCE}}`, 'gu')) ?? []) {
@@ -62,9 +67,27 @@ async function fill(driver: Driver, target: Target, text: string): Promise<boole
   return readsBack(driver, target, text);
 }
 
-export async function typeText(driver: Driver, id: number, typed: string): Promise<Effect> {
+const focusedField = ({ sight }: Driver): number | undefined =>
+  sight.screen.nodes.find((node) => node.editable && hasState(node, 'focused'))?.id;
+
+/** Types into what a click gives the keyboard: a field that then shows in the tree, or else something drawn. */
+async function typeAt(driver: Driver, point: Point, typed: string): Promise<Effect> {
+  const before = focusedField(driver);
+  await clickAt(driver, point);
+  const id = focusedField(driver);
+  if (id !== undefined && id === before) throw new ActionError(message('errors/focus-elsewhere', { id }));
+  if (id !== undefined) return typeText(driver, id, typed);
+  // On a canvas, selecting all could select the whole drawing.
+  await typeByKeys(driver, withPlainBreaks(typed.replace(/\r?\n$/, '')), { replace: false });
+  if (typed.endsWith('\n')) await pressChord(driver, { modifiers: [], key: 'Enter' });
+  await driver.settle();
+  return { says: [message('effects/typed-at-point')] };
+}
+
+export async function typeText(driver: Driver, id: number | Point, typed: string): Promise<Effect> {
   if (typed.length > MAX_LENGTH) throw refuse('too-long', { limit: MAX_LENGTH });
   if (/[^\P{Cc}\t\r\n]|\p{Cs}/u.test(typed)) throw refuse('cannot-type');
+  if (typeof id !== 'number') return typeAt(driver, id, typed);
   const target = await driver.target(id);
   if (!target.widget.editable) throw refuse('not-a-field', { id, options: target.widget.role === 'combobox' });
   const enter = typed.endsWith('\n');

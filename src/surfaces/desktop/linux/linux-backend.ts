@@ -1,6 +1,7 @@
 import { ErrandError } from '../../../core/errors.ts';
+import type { Raster } from '../../../core/raster.ts';
 import type { Bounds } from '../../../core/screen.ts';
-import type { Backend, Picture } from '../backend.ts';
+import type { Backend } from '../backend.ts';
 import { intersection } from '../geometry.ts';
 import { connectAccessibilityBus } from './accessibility-bus.ts';
 import { Applications } from './applications.ts';
@@ -13,7 +14,7 @@ import { XWindows } from './x-windows.ts';
 const Z_PIXMAP = 2;
 const ALL_PLANES = 0xffffffff;
 
-async function capture(server: XServer, { x, y, width, height }: Bounds): Promise<Picture> {
+async function capture(server: XServer, { x, y, width, height }: Bounds): Promise<Raster> {
   const data = (await server.ask('GetImage', Z_PIXMAP, server.root, x, y, width, height, ALL_PLANES))?.data;
   if (data?.length !== width * height * 4) {
     throw new ErrandError('setup', 'Cannot take a screenshot: the display must have 24-bit colour.');

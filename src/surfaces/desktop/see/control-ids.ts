@@ -1,3 +1,4 @@
+import type { IdCounter } from '../../../core/surface.ts';
 import type { Widget } from '../backend.ts';
 
 /** Lists reuse a row for another item, so a row's name is a part of what it is. */
@@ -7,14 +8,14 @@ const identityOf = ({ key, role, name }: Widget): string =>
 /** Gives each widget a number that no other ever gets. */
 export class ControlIds {
   private readonly ids = new Map<string, number>();
-  private skipped = 0;
+  private readonly counter: IdCounter;
 
-  skip(last: number): void {
-    this.skipped = last;
+  constructor(counter: IdCounter) {
+    this.counter = counter;
   }
 
   of(widget: Widget): number {
-    const id = this.peek(widget) ?? this.skipped + this.ids.size + 1;
+    const id = this.peek(widget) ?? this.counter.next();
     this.ids.set(identityOf(widget), id);
     return id;
   }

@@ -1,28 +1,17 @@
+import { BLACK, encodePng, fill, type Raster } from '../../../core/raster.ts';
 import type { Bounds } from '../../../core/screen.ts';
-import type { Picture } from '../backend.ts';
 import type { Driver } from '../driver.ts';
 import { intersection, toPicture } from '../geometry.ts';
+import { refuse } from '../refuse.ts';
 
-const BLACK = Buffer.from([0, 0, 0, 255]);
-const BLANK_SIZE = 64;
-
-const blank = (): Picture => ({
-  width: BLANK_SIZE,
-  height: BLANK_SIZE,
-  data: Buffer.alloc(BLANK_SIZE ** 2 * 4, BLACK),
-});
-
-function blackOut({ data, width }: Picture, box: Bounds): void {
-  const row = Buffer.alloc(box.width * 4, BLACK);
-  for (let y = box.y; y < box.y + box.height; y++) data.set(row, (y * width + box.x) * 4);
-}
+const OPAQUE_BLACK = Uint8Array.of(...BLACK, 255);
 
 /** Blacks out all but the window and its popups, and what other programs lay over them. */
-async function captureAllowed(driver: Driver, view: Bounds): Promise<Picture> {
+async function captureAllowed(driver: Driver, view: Bounds): Promise<Raster> {
   const window = await driver.front();
   const before = await driver.backend.covers(window);
   const shot = await driver.backend.capture(view);
-  const picture = { ...shot, data: Buffer.alloc(shot.data.length, BLACK) };
+  const picture = { ...shot, data: Buffer.alloc(shot.data.length, OPAQUE_BLACK) };
   const popups = driver.sight.listed.flatMap(({ widget, box }) => (widget.floating && box ? [box] : []));
   for (const shown of [window.bounds, ...popups].flatMap((box) => intersection(box, view) ?? [])) {
     const { x, y, width, height } = toPicture(shown, view);
@@ -33,22 +22,18 @@ async function captureAllowed(driver: Driver, view: Bounds): Promise<Picture> {
   }
   for (const { bounds } of [...before, ...(await driver.backend.covers(window))]) {
     const hidden = intersection(bounds, view);
-    if (hidden) blackOut(picture, toPicture(hidden, view));
+    if (hidden) fill(picture, toPicture(hidden, view), BLACK);
   }
   return picture;
 }
 
-async function capture(driver: Driver): Promise<Picture> {
-  if (!driver.sight.window) await driver.look();
-  const { view } = driver.sight.window ? await driver.refresh() : driver.sight;
-  if (!view) return blank();
-  return driver.programs.limited ? captureAllowed(driver, view) : driver.backend.capture(view);
-}
-
 /** A PNG of the window with its popups, in which the nodes' bounds are pixels. */
 export async function takeScreenshot(driver: Driver): Promise<Uint8Array> {
-  const { PNG } = await import('pngjs');
-  const { width, height, data } = await capture(driver);
-  const png = Object.assign(new PNG(), { width, height, data: Buffer.from(data.buffer, data.byteOffset, data.length) });
-  return PNG.sync.write(png, { filterType: 2, deflateLevel: 3 });
+  if (!driver.sight.window) await driver.look();
+  // A program that gave no answer to the last look would only hold up another.
+  if (driver.sight.frozen) await driver.front();
+  else await driver.refresh();
+  const { view } = driver.sight;
+  if (!view) throw refuse('off-screen');
+  return encodePng(await (driver.programs.limited ? captureAllowed(driver, view) : driver.backend.capture(view)));
 }

@@ -1,12 +1,13 @@
 import type { Bounds, Screen } from '../../../core/screen.ts';
-import type { Backend, DesktopWindow } from '../backend.ts';
+import type { Backend, DesktopWindow, Widget } from '../backend.ts';
 import { areaOf, intersection, union } from '../geometry.ts';
 import type { ControlIds } from './control-ids.ts';
-import { type Listed, listWidgets } from './list-widgets.ts';
+import { descendants, type Listed, listWidgets } from './list-widgets.ts';
 import { otherWindowsFact } from './other-windows.ts';
 import { screenNodes } from './screen-nodes.ts';
 
 const MAX_NODES = 400;
+const DRAWING_SHARE = 0.25;
 
 /** One look at the desktop: the screen, and what lies behind it. */
 export interface Sight {
@@ -17,6 +18,8 @@ export interface Sight {
   listed: Listed[];
   /** The program tells nothing about the window. */
   opaque?: boolean;
+  /** The program did not answer. */
+  frozen?: boolean;
   /** How many more windows the program counts than the desktop does. It changes while one opens or closes. */
   unmapped?: number;
 }
@@ -28,6 +31,15 @@ export const NO_WINDOW: Sight = {
   screen: { kind: 'Window', title: '', location: '', facts: ['none is open'], nodes: [] },
   listed: [],
 };
+
+/** Toolkits give a canvas no role of its own that can be relied on: it is a large widget with nothing in it. */
+const hasDrawing = (root: Widget, window: Bounds): boolean =>
+  descendants(root).some(
+    ({ role, children, bounds }) =>
+      role === 'generic' &&
+      children.length === 0 &&
+      areaOf(bounds && intersection(bounds, window)) >= areaOf(window) * DRAWING_SHARE,
+  );
 
 export async function takeSight(
   backend: Backend,
@@ -59,6 +71,7 @@ export async function takeSight(
     nodes: screenNodes(listed, ids, view ?? whole),
     ...largestScroller(listed)?.widget.beyond,
   };
+  if (!root || unreadMenu || skipsList || all.length === 0 || hasDrawing(root, window.bounds)) screen.drawn = true;
   const left = cut + all.length - listed.length;
   if (left > 0) screen.cut = left;
   if (unreadMenu || listed.some(({ widget }) => widget.floating && widget.role.startsWith('menuitem'))) {

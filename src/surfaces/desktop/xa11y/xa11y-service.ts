@@ -1,6 +1,7 @@
 import { App, type Element, inputSim, ShellSurface, screenshot } from '@crowecawcaw/xa11y';
+import type { Raster } from '../../../core/raster.ts';
 import type { Bounds } from '../../../core/screen.ts';
-import type { Chord, DesktopWindow, Picture, Scope, Tree } from '../backend.ts';
+import type { Chord, DesktopWindow, Scope, Tree } from '../backend.ts';
 import type { Point } from '../geometry.ts';
 import { readTree } from './xa11y-tree.ts';
 
@@ -67,7 +68,7 @@ export const service = {
       .get(key)
       ?.element.activate()
       .catch(() => {}),
-  async capture(region: Bounds): Promise<Picture> {
+  async capture(region: Bounds): Promise<Raster> {
     // The display's scale is whatever the picture's size says it is.
     const shot = await screenshot({ region });
     const { width, height, pixels } =

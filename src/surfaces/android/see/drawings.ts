@@ -1,0 +1,21 @@
+import { area, contains, pointIn } from '../geometry.ts';
+import type { Entry } from './list-views.ts';
+import { subtree, type View } from './parse-dump.ts';
+
+const CANVAS = /(?:Surface|Texture|Video|Map|Web)View$/;
+const SHARE = 0.25;
+
+/** Whether a good part of the window is a view that draws its own content, as in a game or a map. */
+export function hasDrawing(roots: View[], entries: Entry[]): boolean {
+  // A plain view with things on top of it is only their background.
+  const isBare = (view: View) =>
+    !entries.some(
+      (entry) => area(entry.view.bounds) < area(view.bounds) && contains(view.bounds, pointIn(entry.view.bounds)),
+    );
+  const isDrawing = (view: View, root: View) =>
+    view.children.length === 0 &&
+    !view.text &&
+    area(view.bounds) >= area(root.bounds) * SHARE &&
+    (CANVAS.test(view.type) || (!view.type.endsWith('EditText') && isBare(view)));
+  return entries.length === 0 || roots.some((root) => [...subtree(root)].some((view) => isDrawing(view, root)));
+}

@@ -1,0 +1,17 @@
+import { decodePng, encodePng, resize } from '../../core/raster.ts';
+import { fault } from './faults.ts';
+import { requireAllowed } from './observe.ts';
+import type { Tab } from './tab.ts';
+import type { Workspace } from './workspace.ts';
+
+/** A PNG of a tab in CSS pixels, as bounds, masks and the pointer are, also on a HiDPI screen or when zoomed. */
+export async function capture(workspace: Workspace, tab: Tab): Promise<Uint8Array> {
+  if (tab.state !== 'open') throw fault(tab.state === 'crashed' ? 'crashed' : 'frozen');
+  requireAllowed(workspace, tab);
+  const { data } = await tab.answer(tab.session.send('Page.captureScreenshot', { optimizeForSpeed: true }));
+  const png = Buffer.from(data, 'base64');
+  const ratio = await (await tab.main()).call('pixelRatio');
+  if (ratio === 1) return png;
+  const shot = await decodePng(png);
+  return encodePng(resize(shot, Math.round(shot.width / ratio), Math.round(shot.height / ratio)));
+}

@@ -1,0 +1,104 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createErrand, scriptedModel } from 'errand-agent';
+import { expect, test } from 'vitest';
+import { agentRig } from '../support/agent.ts';
+import { cleanEnv, errand, tempDir } from '../support/cli.ts';
+import { connectMcp } from '../support/mcp.ts';
+import { action } from '../support/mock-model.ts';
+import { colourAt, readPng, runSeeing, spotOf } from '../support/pictures.ts';
+import { BOARD, FORM } from './pages.ts';
+
+const SECRET = 'tangerine-4417';
+const rig = agentRig({
+  '/board': BOARD,
+  '/form': FORM,
+  '/framed': '<p>Game</p><iframe src=/board width=800 height=500></iframe>',
+  '/echo': `${BOARD}<p style="position:absolute;top:420px;font:bold 40px sans-serif;color:#f0f">${SECRET}</p>`,
+  '/listing': `${BOARD}<pre style="position:absolute;top:420px;font-size:40px;color:#f0f">\n \n \n${SECRET}\n </pre>`,
+});
+const at = (path) => ({ url: rig.site.origin + path });
+const WHITE = [255, 255, 255];
+
+test('auto sends a picture of a canvas, also in a frame, and none of a page that its text covers', async () => {
+  const go = (path) => `navigate("${rig.site.origin}${path}")`;
+  const { images, prompts, events } = await runSeeing(
+    rig.errand,
+    [go('/board'), go('/form'), go('/framed')],
+    at('/form'),
+  );
+  expect(images.map(Boolean)).toEqual([false, true, false, true]);
+  expect(prompts.map((prompt) => prompt.includes('at("'))).toEqual([false, true, false, true]);
+  expect(spotOf(images[1].png, 'red')).toEqual({ x: 580, y: 320 });
+  const asked = events.filter(({ type }) => type === 'asked');
+  expect(asked[1].picture).toEqual({ width: 1280, height: 720 });
+  expect(JSON.stringify(asked)).not.toContain(images[1].png.slice(0, 100));
+});
+
+test('on sends one at every step, scaled to the limits, with a box where each control is', async () => {
+  const { images } = await runSeeing(rig.errand, ['wait(0)'], { ...at('/form'), vision: 'on', viewport: '3136x1000' });
+  expect(images.map(({ width, height }) => [width, height])).toEqual(Array(2).fill([1568, 500]));
+  const picture = readPng(images[0].png);
+  const [edge, beside] = [colourAt(picture, 549, 285), colourAt(picture, 552, 285)];
+  expect(Math.max(...edge) - Math.min(...edge)).toBeGreaterThan(100);
+  expect([colourAt(picture, 500, 289), beside]).toEqual([edge, WHITE]);
+});
+
+test('off sends none, and refuses at()', async () => {
+  const run = await runSeeing(rig.errand, ['click(at("the red spot"))'], { ...at('/board'), vision: 'off' });
+  expect(run.images).toEqual([undefined, undefined]);
+  expect(run.said[0]).toContain('vision is off');
+});
+
+test('for a model that takes no pictures, prompt and grammar are the same whatever the setting', async () => {
+  const notices = [];
+  const own = createErrand({ env: cleanEnv(), reporter: { notice: (text) => notices.push(text), progress() {} } });
+  const asked = [];
+  for (const vision of ['off', 'auto', 'on']) {
+    const model = { ...scriptedModel([action('done("ok")')]), constrained: true };
+    await own.run('Look.', { ...at('/board'), model, vision, clock: new Date(0) });
+    const { signal: _signal, ...request } = model.requests[0];
+    asked.push(request);
+  }
+  await own.close();
+  expect(asked[0].constraint.forms.length).toBeGreaterThan(3);
+  expect(asked.slice(1)).toEqual([asked[0], asked[0]]);
+  expect(notices).toEqual(['scripted takes no pictures, so it is sent none.']);
+});
+
+test('the evaluator sees the canvas too', async () => {
+  const evaluator = scriptedModel(['{"reason": "It is drawn.", "verdict": "complete"}'], { images: true });
+  await runSeeing(rig.errand, [], { ...at('/board'), verify: true, modelFor: { evaluator } });
+  expect(spotOf(evaluator.requests[0].image.png, 'blue')).toEqual({ x: 150, y: 120 });
+});
+
+test.each(['/echo', '/listing'])('a secret on %s is black for the agent and for the grounding model', async (path) => {
+  const seen = async (env) => {
+    const own = createErrand({ env: cleanEnv(env) });
+    const { images, grounding } = await runSeeing(own, ['click(at("the red spot"))'], at(path)).finally(() =>
+      own.close(),
+    );
+    return [...images, grounding.requests[0].image].map(({ png }) => spotOf(png, 'magenta') !== undefined);
+  };
+  expect(await seen({ ERRAND_SECRET_CODE: SECRET })).toEqual([false, false, false]);
+  if (path === '/echo') expect(await seen({})).toEqual([true, true, true]);
+});
+
+test('observe --screenshot saves the marked picture, or says why it cannot', async () => {
+  const cwd = tempDir({ taken: '' });
+  const observe = (file) => errand(['observe', '--url', at('/form').url, '--screenshot', file], { cwd });
+  const [saved, blocked] = await Promise.all([observe('shots/form.png'), observe('taken/form.png')]);
+  expect(saved.stdout).toContain('[2] button "Send"');
+  expect(colourAt(readPng(readFileSync(join(cwd, 'shots/form.png'))), 1000, 579)).toEqual([0, 85, 204]);
+  expect(blocked).toMatchObject({ code: 2, stderr: expect.stringContaining('Cannot use') });
+  expect(existsSync(join(cwd, 'taken/form.png'))).toBe(false);
+});
+
+test('with --vision on, MCP returns the picture beside the screen', async ({ onTestFinished }) => {
+  const mcp = await connectMcp(['--vision', 'on', '--url', at('/board').url]);
+  onTestFinished(mcp.close);
+  const { content } = await mcp.client.callTool({ name: 'observe', arguments: {} });
+  expect(spotOf(content[1].data, 'red')).toEqual({ x: 580, y: 320 });
+  // The default model is the embedded one, which is not loaded for this.
+  expect(await mcp.act('click(at("the red spot"))')).toContain('no model here takes pictures');
+});
