@@ -20,7 +20,7 @@ export class ErrandError extends Error {
 /** A model turned out to take no pictures. It has no `eyesight` from then on, so the question can be put again. */
 export class ImageRefused extends ErrandError {
   constructor(model: string, reason: string) {
-    super('model', `${model} takes no pictures (${reason}). Use a model that does, or --vision off.`);
+    super('model', `${model} takes no pictures (${reason}), so it is sent no more. --vision off spares the try.`);
   }
 }
 

@@ -1,6 +1,9 @@
 import type { Bounds, Screen, ScreenNode } from '../core/screen.ts';
 import { placeholderOf, Redactor } from './redactor.ts';
 
+/** These are named by a label that stands somewhere outside their bounds. */
+const LABELLED = /^(\w+box|radio|switch|slider|spinbutton)$/;
+
 /** Keeps secrets out of one surface's screens and screenshots. */
 export class ScreenCensor {
   readonly redactor = new Redactor();
@@ -47,5 +50,9 @@ export class ScreenCensor {
 
 function areasThatDiffer(nodes: ScreenNode[], redacted: ScreenNode[]): (Bounds | undefined)[] {
   const textOf = (node?: ScreenNode) => JSON.stringify([node?.name, node?.value, node?.options]);
-  return nodes.filter((node, index) => textOf(node) !== textOf(redacted[index])).map((node) => node.bounds);
+  return nodes.flatMap((node, index) => {
+    if (textOf(node) === textOf(redacted[index])) return [];
+    const inLabel = LABELLED.test(node.role) && node.name !== redacted[index]?.name;
+    return [inLabel ? undefined : node.bounds];
+  });
 }

@@ -10,12 +10,18 @@ import { colourAt, readPng, runSeeing, spotOf } from '../support/pictures.ts';
 import { BOARD, FORM } from './pages.ts';
 
 const SECRET = 'tangerine-4417';
+const SHOWN = `<b style="color:#f0f">${SECRET}</b>`;
+const ECHOES = {
+  sentence: `The code that you gave is ${SHOWN}.`,
+  listing: `<pre style="color:#f0f">\n \n \n${SECRET}\n </pre>`,
+  label: `<label>Send it to ${SHOWN} <input></label>`,
+};
 const rig = agentRig({
   '/board': BOARD,
   '/form': FORM,
   '/framed': '<p>Game</p><iframe src=/board width=800 height=500></iframe>',
-  '/echo': `${BOARD}<p style="position:absolute;top:420px;font:bold 40px sans-serif;color:#f0f">${SECRET}</p>`,
-  '/listing': `${BOARD}<pre style="position:absolute;top:420px;font-size:40px;color:#f0f">\n \n \n${SECRET}\n </pre>`,
+  '/echo': (_request, _response, url) =>
+    `${BOARD}<div style="position:absolute;top:400px;font:bold 30px sans-serif">${ECHOES[url.search.slice(1)]}`,
 });
 const at = (path) => ({ url: rig.site.origin + path });
 const WHITE = [255, 255, 255];
@@ -67,21 +73,24 @@ test('for a model that takes no pictures, prompt and grammar are the same whatev
 });
 
 test('the evaluator sees the canvas too', async () => {
-  const evaluator = scriptedModel(['{"reason": "It is drawn.", "verdict": "complete"}'], { images: true });
+  const evaluator = scriptedModel(['{"reason": "It is drawn.", "verdict": "confirmed"}'], { images: true });
   await runSeeing(rig.errand, [], { ...at('/board'), verify: true, modelFor: { evaluator } });
   expect(spotOf(evaluator.requests[0].image.png, 'blue')).toEqual({ x: 150, y: 120 });
 });
 
-test.each(['/echo', '/listing'])('a secret on %s is black for the agent and for the grounding model', async (path) => {
-  const seen = async (env) => {
-    const own = createErrand({ env: cleanEnv(env) });
-    const { images, grounding } = await runSeeing(own, ['click(at("the red spot"))'], at(path)).finally(() =>
-      own.close(),
+test('a secret is black for the agent and for the grounding model, or else there is no picture', async () => {
+  const own = createErrand({ env: cleanEnv({ ERRAND_SECRET_CODE: SECRET }) });
+  const shows = async (errand, echo) => {
+    const { images, grounding } = await runSeeing(errand, ['click(at("the red spot"))'], at(`/echo?${echo}`));
+    return [...images, grounding.requests[0]?.image].map(
+      (image) => image && spotOf(image.png, 'magenta') !== undefined,
     );
-    return [...images, grounding.requests[0].image].map(({ png }) => spotOf(png, 'magenta') !== undefined);
   };
-  expect(await seen({ ERRAND_SECRET_CODE: SECRET })).toEqual([false, false, false]);
-  if (path === '/echo') expect(await seen({})).toEqual([true, true, true]);
+  const seen = [];
+  for (const echo of Object.keys(ECHOES)) seen.push(await shows(own, echo));
+  await own.close();
+  expect(seen).toEqual([Array(3).fill(false), Array(3).fill(false), Array(3).fill(undefined)]);
+  expect(await shows(rig.errand, 'sentence')).toEqual(Array(3).fill(true));
 });
 
 test('observe --screenshot saves the marked picture, or says why it cannot', async () => {

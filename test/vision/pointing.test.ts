@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scriptedModel } from 'errand-agent';
@@ -40,13 +41,14 @@ test.each([
 
 test('a grounded click lands on its target at scale 2', async ({ onTestFinished }) => {
   const profile = tempDir();
-  const flags = [
-    ...browserFlags(profile, { headed: false, viewport: '900x700', certificate: [] }),
-    '--force-device-scale-factor=2',
-  ];
+  const flags = browserFlags({ viewport: '900x700' }, profile).filter((flag) => !/pipe|no-startup-window/.test(flag));
   const program = findBrowser({ browser: process.env.ERRAND_BROWSER }, tempDir());
-  const browser = spawn(program, [...flags, '--remote-debugging-port=0', 'about:blank'], { stdio: 'ignore' });
-  onTestFinished(() => browser.kill());
+  const browser = spawn(
+    program,
+    [...flags, '--force-device-scale-factor=2', '--remote-debugging-port=0', 'about:blank'],
+    { stdio: 'ignore' },
+  );
+  onTestFinished(async () => void (browser.kill() && (await once(browser, 'exit'))));
   const portFile = join(profile, 'DevToolsActivePort');
   const port = await vi.waitUntil(() => existsSync(portFile) && readFileSync(portFile, 'utf8').split('\n')[0], 30_000);
   const workspace = await rig.errand.open({ url: rig.site.origin, cdp: `http://127.0.0.1:${port}` });

@@ -46,7 +46,7 @@ export async function openHosted(
     const refusal = imageRefusal(error, connection);
     if (!refusal) throw error;
     eyesight = undefined;
-    reporter.notice(`${refusal.message} Going on without pictures.`);
+    reporter.notice(refusal.message);
     throw refusal;
   }
 

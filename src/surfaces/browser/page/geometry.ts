@@ -28,6 +28,13 @@ export const intersect = (a: Box, b: Box): Box => ({
   bottom: Math.min(a.bottom, b.bottom),
 });
 
+export const union = (a: Box, b: Box): Box => ({
+  left: Math.min(a.left, b.left),
+  top: Math.min(a.top, b.top),
+  right: Math.max(a.right, b.right),
+  bottom: Math.max(a.bottom, b.bottom),
+});
+
 /** More than the one pixel that text for screen readers is squeezed into. */
 export const isVisibleSize = (box: Box): boolean => widthOf(box) > 1.5 && heightOf(box) > 1.5;
 

@@ -9,6 +9,8 @@ export interface Item {
   element: Element;
   /** The part that is in view. */
   box: Box;
+  /** All that its text takes up, where that is more than `box`: what must be hidden to hide the text. */
+  extent?: Box;
   /** Items with the same number are in one run of inline content. */
   flow: number;
   /** The table row, and the cell of it, that holds the item. */

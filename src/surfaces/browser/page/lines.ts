@@ -1,6 +1,6 @@
 import type { ScreenNode } from '../../../core/screen.ts';
 import { squeeze } from './dom.ts';
-import { centreOf, heightOf, holds, onOneLine } from './geometry.ts';
+import { centreOf, heightOf, holds, onOneLine, union } from './geometry.ts';
 import type { Item } from './item.ts';
 import { CHECKABLE_ROLE } from './roles.ts';
 
@@ -70,6 +70,7 @@ export function intoLines(items: Item[]): Item[] {
       before.node.ambient === item.node.ambient
     ) {
       last.node.name += (touches(before, item) ? '' : ' ') + item.node.name;
+      last.extent = union(last.extent ?? last.box, item.extent ?? item.box);
     } else {
       const join = before && joinOf(before, item);
       if (join) item.node.join = join;

@@ -69,7 +69,7 @@ function straysOf(skipped: Element[], view: Box): Element[] {
 }
 
 function seenNode(item: Item, key: number | undefined): SeenNode {
-  const { box, node } = item;
+  const { node, extent: box = item.box } = item;
   const seen: SeenNode = node;
   if (!node.states?.length) delete node.states;
   const [x, y] = [Math.round(box.left), Math.round(box.top)];

@@ -182,7 +182,17 @@ export class Walk {
       // The lines of one text share its box, so each gets a sliver of its own to stay a line of its own.
       const top = shown.box.top + index;
       const box = keepsLines ? { ...shown.box, top, bottom: top + 1 } : shown.box;
-      this.items.push({ kind: 'text', node, element, text, box, flow: this.#flow, row: scope.row, cell: scope.cell });
+      this.items.push({
+        kind: 'text',
+        node,
+        element,
+        text,
+        box,
+        extent: shown.box,
+        flow: this.#flow,
+        row: scope.row,
+        cell: scope.cell,
+      });
     });
   }
 }

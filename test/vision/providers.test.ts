@@ -1,0 +1,63 @@
+import { json } from 'node:stream/consumers';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import { sharedErrand } from '../models/shared-errand.ts';
+import { WIRE_FORMATS } from '../models/wire-formats.ts';
+import { readPng } from '../support/pictures.ts';
+import { serveSite } from '../support/site.ts';
+
+const { attempt, notices } = await sharedErrand();
+for (const name of ['ANTHROPIC', 'OPENAI', 'GOOGLE_GENERATIVE_AI'])
+  vi.stubEnv(`${name}_API_KEY`, 'test-key-0123456789');
+afterAll(() => vi.unstubAllEnvs());
+
+const picturesIn = (body) =>
+  (body.match(/iVBORw0KGgo[\w+/=]+/g) ?? []).map(readPng).map(({ width, height }) => [width, height]);
+
+/** Gives the bodies that a provider's server got. It refuses pictures with `refusal`, if there is one. */
+async function sentTo(format, replies, { capabilities = ['vision'], refusal } = {}) {
+  const bodies = [];
+  const server = await serveSite({
+    '/api/show': (_, response) => response.end(JSON.stringify({ model_info: {}, capabilities })),
+    async [format.path](request, response) {
+      bodies.push(JSON.stringify(await json(request)));
+      if (refusal && picturesIn(bodies.at(-1)).length > 0) {
+        return response.writeHead(refusal.status).end(JSON.stringify({ error: { message: refusal.message } }));
+      }
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).end(format.chunks(replies.shift()).join(''));
+    },
+  });
+  onTestFinished(server.close);
+  return {
+    ...(await attempt({ model: format.model, baseUrl: server.origin, vision: 'on', viewport: '1500x2000' })),
+    bodies,
+  };
+}
+
+const DONE = '<action>done("ok")</action>';
+
+test.each(Object.entries(WIRE_FORMATS))(
+  '%s gets the latest picture only, within its limits',
+  async (provider, format) => {
+    const replies = ['<action>click(at("the middle"))</action>', '{"x": 384, "y": 512}', DONE];
+    const { bodies, events } = await sentTo(format, replies);
+    const size = provider === 'openai' ? [768, 1024] : [928, 1238];
+    expect(bodies.map(picturesIn)).toEqual([[size], [size], [size]]);
+    const point = { google: { x: 576, y: 1024 }, openai: { x: 750, y: 1000 } }[provider] ?? { x: 621, y: 827 };
+    expect(events.find(({ type }) => type === 'grounded')).toMatchObject(point);
+  },
+);
+
+test('a model that Ollama lists without vision is sent no picture', async () => {
+  const { bodies } = await sentTo(WIRE_FORMATS.ollama, [DONE], { capabilities: ['completion'] });
+  expect(bodies.map(picturesIn)).toEqual([[]]);
+});
+
+test.each([
+  { status: 400, message: 'unknown variant `image_url`, expected `text`' },
+  { status: 500, message: 'image input is not supported' },
+])('a server that answers $status to a picture is asked again without, and sent no more', async (refusal) => {
+  const { bodies, status } = await sentTo(WIRE_FORMATS.compatible, ['<action>wait(0)</action>', DONE], { refusal });
+  expect([status, ...bodies.map((body) => picturesIn(body).length)]).toEqual(['done', 1, 0, 0]);
+  expect(bodies[1]).not.toContain('picture');
+  expect(notices.join()).toContain(`takes no pictures (${refusal.message})`);
+});
