@@ -172,7 +172,10 @@ export class Operator {
     const targets = describeTargets(bound, screen);
     this.setup.emit({ type: 'calling', call: result.call, targets, ...(sends && { sends }) });
     if (sends) for (const feature of this.setup.features) await feature.committing?.();
-    const effect = await abortable(runWithRecovery(bound.action, { ...bound.args, ...points }, { screen, signal }), signal);
+    const effect = await abortable(
+      runWithRecovery(bound.action, { ...bound.args, ...points }, { screen, signal }),
+      signal,
+    );
     result.ok = true;
     result.says = (effect.says ?? []).map((said) => this.admit(said));
     result.ending = this.redact(effect.ending);

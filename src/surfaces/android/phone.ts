@@ -153,6 +153,6 @@ export class Phone {
     }
     if (dump instanceof ActionError) throw dump;
     state.display ??= await readDisplaySize(this.#device, dump.rotation, this.signal);
-    return makeSnapshot(dump, state, this.ids, typingInto);
+    return makeSnapshot(dump, state, this.#ids, typingInto);
   }
 }
