@@ -6,7 +6,7 @@ import { serve } from '../server/rig.ts';
 import { errand, tempDir } from '../support/cli.ts';
 import { mockModel } from '../support/mock-model.ts';
 
-export const eventually = (read) => expect.poll(read, { timeout: 30_000, interval: 25 });
+export const eventually = (read) => expect.poll(read, { timeout: 20_000, interval: 25 });
 
 async function launchWith(extension) {
   // A side panel is born as a target of the type "other", which Playwright would let go.
@@ -14,7 +14,8 @@ async function launchWith(extension) {
   const context = await chromium.launchPersistentContext(tempDir(), {
     executablePath: findBrowser({ browser: process.env.ERRAND_BROWSER }, findPlaces(process.env).cache),
     viewport: null,
-    ignoreDefaultArgs: ['--disable-extensions'],
+    // As in a user's own browser.
+    ignoreDefaultArgs: ['--disable-extensions', '--disable-back-forward-cache', '--disable-popup-blocking'],
     args: [
       `--load-extension=${extension}`,
       // They would load two pages that nobody looks at.
@@ -34,7 +35,7 @@ async function openSidePanel(context, address) {
   await helper.goto(address);
   await helper.evaluate(async () => chrome.sidePanel.open({ windowId: (await chrome.windows.getCurrent()).id }));
   const find = () => context.pages().find((page) => page !== helper && page.url() === address);
-  await vi.waitUntil(find, { timeout: 30_000, interval: 25 });
+  await vi.waitUntil(find, { timeout: 20_000, interval: 25 });
   await helper.close();
   return find();
 }
@@ -93,6 +94,21 @@ export async function startPanel(flags = []) {
   rig.run = async (task, replies) => {
     await rig.begin(task, replies);
     return rig.ending();
+  };
+  /** Gives a task whose first reply waits for the function that this resolves to. */
+  rig.hold = async (task, ...later) => {
+    const asked = new Promise((resolve) => {
+      later.unshift(() => new Promise(resolve));
+    });
+    await rig.begin(task, later);
+    return asked;
+  };
+  rig.inWorker = (work) => context.serviceWorkers().at(-1).evaluate(work);
+  rig.stopWorker = async () => {
+    const session = await context.newCDPSession(rig.panel);
+    await session.send('ServiceWorker.enable');
+    await session.send('ServiceWorker.stopAllWorkers');
+    await session.detach();
   };
   /** The titles of the tabs that the extension is attached to. Only to those can it send a command. */
   rig.attached = () =>

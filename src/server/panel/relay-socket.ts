@@ -6,13 +6,22 @@ import type { LiveRun } from '../live-run.ts';
 import { Refusal, refusalOf } from '../refusal.ts';
 import type { Services } from '../services.ts';
 import { startLentRun } from './lent-run.ts';
-import { fromPanel, PROTOCOL, type ToPanel } from './protocol.ts';
+import { type FromPanel, fromPanel, PROTOCOL, type ToPanel } from './protocol.ts';
 import { checkPaired } from './routes.ts';
 
 /** A screenshot of a large display is the longest message. */
 const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
 /** The extension speaks every 20 s. */
 const SILENCE_MS = 60_000;
+
+/** A message of the panel's own. Any other frame is the browser's, and goes to the connection. */
+function read(frame: string, connection: Connection): FromPanel | undefined {
+  try {
+    return frame.startsWith('!') ? fromPanel.parse(JSON.parse(frame.slice(1))) : void connection.receive(frame);
+  } catch {
+    throw new Refusal(400, 'The server cannot read the panel. Reload it at chrome://extensions.');
+  }
+}
 
 /** One task, for as long as its socket is open. */
 function serveTask(socket: WebSocket, services: Services): void {
@@ -25,9 +34,7 @@ function serveTask(socket: WebSocket, services: Services): void {
     if (message.type === 'ended') socket.close();
   }
 
-  function hear(text: string): void {
-    const { data: message } = fromPanel.safeParse(JSON.parse(text));
-    if (!message) throw new Refusal(400, 'The server cannot read the panel. Reload it at chrome://extensions.');
+  function hear(message: FromPanel): void {
     if (message.type === 'start') run ??= startLentRun(services, message, connection, send);
     if (run?.state.phase === 'ended') return;
     if (message.type === 'steer') run?.steer(message.text);
@@ -40,9 +47,8 @@ function serveTask(socket: WebSocket, services: Services): void {
   socket.on('message', (data) => {
     silence.refresh();
     try {
-      const text = String(data);
-      if (text.startsWith('!')) hear(text.slice(1));
-      else connection.receive(text);
+      const message = read(String(data), connection);
+      if (message) hear(message);
     } catch (error) {
       send({ type: 'ended', outcome: { status: 'failed', answer: refusalOf(error).message } });
     }
