@@ -11,7 +11,8 @@ function begin(seed) {
   const utterance = core.getUtterance();
   const style = document.head.appendChild(document.createElement('style'));
   style.textContent = '#query, #reward-display, #click-canvas, #sync-task-cover { display: none !important }';
-  return utterance.utterance ?? utterance;
+  // A page that an agent opens has had time to load its pictures, and so does an episode.
+  return new Promise((resolve) => setTimeout(resolve, 400, utterance.utterance ?? utterance));
 }
 
 export const beginEpisode = (workspace, seed) => workspace.evaluate(`(${begin})(${JSON.stringify(String(seed))})`);

@@ -1,21 +1,13 @@
 // Fetches the MiniWoB++ pages (MIT, from the PyPI package `miniwob`) into .cache, and serves them on loopback.
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { createServer } from 'node:http';
-import { extname, join, normalize } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { serveFolder } from '../support/serve-folder.js';
 
 const VERSION = '1.1.0';
 const FOLDER = fileURLToPath(new URL(`../../.cache/miniwob-${VERSION}`, import.meta.url));
 const HTML = join(FOLDER, 'miniwob', 'html');
-const TYPES = {
-  '.html': 'text/html; charset=utf-8',
-  '.css': 'text/css',
-  '.js': 'text/javascript',
-  '.svg': 'image/svg+xml',
-};
 
 /** The names of all the benchmark's tasks. */
 export function fetchPages() {
@@ -27,17 +19,4 @@ export function fetchPages() {
   return pages.map((file) => file.replace('.html', ''));
 }
 
-/** Resolves to the way to stop serving. */
-export async function servePages(port) {
-  const server = createServer(async (request, response) => {
-    const { pathname } = new URL(request.url, 'http://127.0.0.1');
-    const body = await readFile(join(HTML, normalize(pathname))).catch(() => undefined);
-    response.writeHead(body ? 200 : 404, { 'content-type': TYPES[extname(pathname)] ?? 'application/octet-stream' });
-    response.end(body);
-  });
-  await once(server.listen(port, '127.0.0.1'), 'listening');
-  return () => {
-    server.closeAllConnections();
-    server.close();
-  };
-}
+export const servePages = (port) => serveFolder(HTML, { port });

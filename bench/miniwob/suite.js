@@ -17,16 +17,16 @@ function tasksOf(set) {
 }
 
 export default function suite({ vars: { tasks = 'first20', seed = '1' } }) {
-  let close;
+  let site;
   return {
     name: 'MiniWoB++',
     vars: { tasks, seed },
     repeats: 2,
     settings: { maxSteps: 10, takeover: false },
     async setup({ vars }) {
-      close = await servePages(Number(vars.port));
+      site = await servePages(Number(vars.port));
     },
-    teardown: () => close?.(),
+    teardown: () => site?.close(),
     tasks: tasksOf(tasks).map((name) => ({
       name,
       url: `http://127.0.0.1:{{ port }}/miniwob/${name}.html`,

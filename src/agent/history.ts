@@ -1,8 +1,9 @@
 import type { Emit } from '../core/events.ts';
 import { inert, type Message, message } from '../core/message.ts';
-import { labelOf, quote } from '../core/print-screen.ts';
+import { quote } from '../core/print-screen.ts';
 import { shorten } from '../core/text.ts';
 import type { Prompts } from '../prompts/prompts.ts';
+import { handleOf } from './guide/handles.ts';
 import type { CallResult } from './operator.ts';
 
 export interface Step {
@@ -46,12 +47,12 @@ const MAX_CALL_CHARACTERS = 1200;
 
 const SCREEN_CHANGES = ['effects/changed', 'effects/moved'];
 
-function partsOf({ bound }: CallResult): Pick<CallView, 'name' | 'target' | 'texts'> {
+function partsOf({ bound, screen }: CallResult): Pick<CallView, 'name' | 'target' | 'texts'> {
   const [control] = bound?.targets.values() ?? [];
   const texts = Object.values(bound?.args ?? {}).filter((value) => typeof value === 'string');
   return {
     name: bound?.action.name ?? '',
-    target: control ? labelOf(control) : '',
+    target: control ? quote(handleOf(screen, control)) : '',
     texts: texts.map((text) => quote(shorten(text, MAX_CALL_CHARACTERS))),
   };
 }

@@ -5,6 +5,7 @@ import type { ModelReply } from '../core/model.ts';
 import { printScreen } from '../core/print-screen.ts';
 import { askModel, withoutRefusedImage } from './ask-model.ts';
 import { CALLS, type Dialect } from './dialect.ts';
+import { Guide } from './guide/guide.ts';
 import type { History, Step } from './history.ts';
 import { sensibleReplies } from './reply-forms.ts';
 import type { RunContext } from './run-context.ts';
@@ -26,9 +27,10 @@ export async function loop(run: RunContext, history: History, dialect = CALLS): 
     for (const feature of features) await feature.observed?.(screen);
     deliverInbox(run, history);
 
+    const guide = run.options.guide ? new Guide(run, history, screen) : undefined;
     const reply = await withoutRefusedImage(async () => {
-      const { chat, shown } = await prompt.build(screen);
-      const forms = model.constrained && dialect.forms(sensibleReplies(run, history, screen, shown), run);
+      const { chat, shown } = await prompt.build(screen, guide);
+      const forms = model.constrained && dialect.forms(sensibleReplies(run, screen, shown, guide), run);
       return askModel(run, 'agent', chat, forms ? { kind: 'forms', forms } : undefined);
     });
 

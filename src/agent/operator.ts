@@ -10,6 +10,7 @@ import type { Surface } from '../core/surface.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { type BoundCall, bindCall, pointReferences } from './bind-call.ts';
 import type { Feature, Illustration, Reader } from './feature.ts';
+import { withoutHandles } from './guide/handles.ts';
 import { maskedScreenshot } from './masked-screenshot.ts';
 import { maySend } from './may-send.ts';
 import { InterruptedCall, runWithRecovery } from './run-with-recovery.ts';
@@ -35,6 +36,8 @@ export interface OperatorSetup {
   prompts: Prompts;
   /** The names of the actions that are switched off. */
   without: readonly string[];
+  /** A call may give a control by its handle, as a guided model does. */
+  takesHandles?: boolean;
   emit: Emit;
 }
 
@@ -139,9 +142,10 @@ export class Operator {
     return results;
   }
 
-  async perform(call: Call, signal: AbortSignal): Promise<CallResult> {
+  async perform(written: Call, signal: AbortSignal): Promise<CallResult> {
     const began = performance.now();
     const screen = await this.current(signal);
+    const call = this.setup.takesHandles ? withoutHandles(written, this.actions, screen) : written;
     const result: CallResult = { call: this.redact(printCall(call)), ok: false, changed: false, says: [], screen };
     try {
       const bound = bindCall(call, this.actions, screen);

@@ -6,8 +6,7 @@ import type { ReplyForm } from '../core/model.ts';
 import { type Control, isControl, type Screen } from '../core/screen.ts';
 import type { BoundCall } from './bind-call.ts';
 import { dataForm, textForm } from './data-form.ts';
-import type { History } from './history.ts';
-import { wouldRedo } from './loose-ends.ts';
+import type { Guide } from './guide/guide.ts';
 import type { RunContext } from './run-context.ts';
 
 const MAX_THOUGHT = 500;
@@ -77,7 +76,7 @@ function draftsOf(action: Action, screen: Screen, nameOf: (control: Control) => 
  * name, not by id: a small model picks words far better than it picks numbers. Only controls in `shown`, the
  * part of the screen that the prompt holds, are offered.
  */
-export function sensibleReplies(run: RunContext, history: History, screen: Screen, shown: Screen): ReplyForm[] {
+export function sensibleReplies(run: RunContext, screen: Screen, shown: Screen, guide?: Guide): ReplyForm[] {
   const names = new Map<Control, string>();
   const nameOf = (control: Control): string => {
     const name = names.get(control) ?? printLiteral(referenceTo(screen, control));
@@ -86,10 +85,9 @@ export function sensibleReplies(run: RunContext, history: History, screen: Scree
   };
   const thinking: ReplyForm = ['<thought>', { slot: 'prose', minLength: 1, maxLength: MAX_THOUGHT }, '</thought>'];
   const openings = { none: [[]], required: [thinking], optional: [[], thinking] }[run.options.thought];
-  const redoes = wouldRedo(screen, history.steps);
   const drafts = run.operator.actions
     .filter((action) => action.offered?.(screen) ?? true)
-    .flatMap((action) => draftsOf(action, shown, nameOf))
-    .filter((draft) => !run.progress.isFutile(draft, screen) && !redoes(draft));
+    .flatMap((action) => draftsOf(action, shown, guide?.nameOf ?? nameOf))
+    .filter((draft) => !run.progress.isFutile(draft, screen) && (guide?.allows(draft) ?? true));
   return openings.flatMap((opening) => drafts.map(({ form }) => [...opening, '<action>', ...form, ')</action>']));
 }

@@ -12,6 +12,7 @@ export interface AgentOptions {
   strategy: string;
   maxCalls: number;
   thought: 'optional' | 'required' | 'none';
+  guide: boolean;
   graph: boolean;
   note?: string | undefined;
   language?: string | undefined;

@@ -8,6 +8,7 @@ import type { Chat } from './ask-model.ts';
 import { MalformedRoleReply, roleBinder } from './bind-role.ts';
 import { TokenCounter } from './count-tokens.ts';
 import { gather } from './feature.ts';
+import type { Guide } from './guide/guide.ts';
 import type { History } from './history.ts';
 import type { RunContext } from './run-context.ts';
 import { type StepFacts, stepRequest, userText } from './step-request.ts';
@@ -30,11 +31,11 @@ export class StepPrompt {
   }
 
   /** The request, and the screen as far as it shows it. */
-  async build(screen: Screen): Promise<{ chat: Chat; shown: Screen }> {
+  async build(screen: Screen, guide?: Guide): Promise<{ chat: Chat; shown: Screen }> {
     // A grammar has no `at(…)`, so a model that is held to one is not told of it.
     const reader = { eyesight: this.model.eyesight, points: !this.model.constrained };
     const { image, says } = await this.run.operator.illustrate(screen, reader, this.run.signal);
-    const facts = await this.gatherFacts(screen, says);
+    const facts = { ...(await this.gatherFacts(screen, says)), guide };
     for (const shrink of this.shrinkers(facts)) {
       const chat = this.render(facts);
       if (await this.tokens.fits(chat.messages, image)) return { chat: { ...chat, image }, shown: facts.screen };

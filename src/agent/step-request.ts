@@ -2,8 +2,8 @@ import { type Action, descriptionOf, signatureOf } from '../core/action.ts';
 import { inert, type Message, mapText, message } from '../core/message.ts';
 import { printScreen } from '../core/print-screen.ts';
 import type { Screen } from '../core/screen.ts';
+import type { Guide } from './guide/guide.ts';
 import type { History } from './history.ts';
-import { looseEnds } from './loose-ends.ts';
 import type { AgentOptions } from './run-context.ts';
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
@@ -27,7 +27,8 @@ export interface StepFacts extends Shrinkable {
   rules: string | undefined;
   briefing: Message[];
   context: Message[];
-  history: Pick<History, 'steps' | 'views' | 'summary' | 'folded' | 'steering'>;
+  history: Pick<History, 'views' | 'summary' | 'folded' | 'steering'>;
+  guide?: Guide | undefined;
   now: Date;
   stepsLeft: number;
 }
@@ -42,7 +43,7 @@ export const userText = (text: string): string => text.replace(/<([|｜])/g, '<\
 
 /** The variables of the prompt `request`. */
 export function stepRequest(facts: StepFacts): Message {
-  const { options, history, screen, now } = facts;
+  const { options, history, screen, guide, now } = facts;
   return message('request', {
     task: userText(facts.task),
     surface: facts.surface,
@@ -68,8 +69,9 @@ export function stepRequest(facts: StepFacts): Message {
     recall: facts.recall,
     context: facts.context,
     readout: facts.readout,
-    screen: printScreen(screen),
-    loose_ends: looseEnds(facts.task, screen, history.steps),
+    screen: guide?.print(screen) ?? printScreen(screen),
+    leads: guide?.leads ?? [],
+    excerpt: guide?.excerpt ?? '',
     cut: facts.cut,
     now: printClock(now),
     steps_left: facts.stepsLeft,

@@ -76,4 +76,7 @@ export const promptSettings = {
     help: "whether the embedded model's reply has a thought",
     value: 'RULE',
   }),
+  guide: setting(z.boolean().default(false), {
+    help: 'lead a small model: controls go by name, and the calls that seem left are listed (on under small)',
+  }),
 };

@@ -30,10 +30,15 @@ export function printNode(node: ScreenNode): string {
   return printed;
 }
 
-export const printLine = (line: readonly ScreenNode[]): string =>
-  line.map((node, index) => (index === 0 ? '' : node.join === 'cell' ? ' | ' : ' ') + printNode(node)).join('');
+const joinLine = (line: readonly ScreenNode[], print: typeof printNode): string =>
+  line.map((node, index) => (index === 0 ? '' : node.join === 'cell' ? ' | ' : ' ') + print(node)).join('');
 
-export const printNodes = (nodes: readonly ScreenNode[]): string => screenLines(nodes).map(printLine).join('\n');
+export const printLine = (line: readonly ScreenNode[]): string => joinLine(line, printNode);
+
+export const printNodes = (nodes: readonly ScreenNode[], print = printNode): string =>
+  screenLines(nodes)
+    .map((line) => joinLine(line, print))
+    .join('\n');
 
 export function printHeader({ kind, title, location, tab, facts = [] }: Screen): string {
   const tabs = tab && tab.count > 1 ? [`tab ${tab.number} of ${tab.count}`] : [];
@@ -45,11 +50,11 @@ const screens = (count: number): string => {
   return `${rounded} ${rounded === 1 ? 'screen' : 'screens'}`;
 };
 
-function printBody({ front, nodes, above, below, cut }: Screen): string {
+function printBody({ front, nodes, above, below, cut }: Screen, print: typeof printNode): string {
   return [
     front && `In front: ${front.kind}${front.text ? ` ${quote(front.text)}` : ''}`,
     above && `More above: ${screens(above)}`,
-    printNodes(nodes),
+    printNodes(nodes, print),
     cut && `Cut: ${cut} more items`,
     below && `More below: ${screens(below)}`,
   ]
@@ -57,7 +62,8 @@ function printBody({ front, nodes, above, below, cut }: Screen): string {
     .join('\n');
 }
 
-export const printScreen = (screen: Screen): string => `${printHeader(screen)}\n${printBody(screen)}`.trimEnd();
+export const printScreen = (screen: Screen, print = printNode): string =>
+  `${printHeader(screen)}\n${printBody(screen, print)}`.trimEnd();
 
 /** A control by role and name alone. */
 export const labelOf = ({ role, name }: ScreenNode): string => `${role} ${quote(name)}`;

@@ -58,7 +58,14 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
   };
   const progress = new ProgressGuard();
   const features: Feature[] = [progress, { actions: [done, fail] }];
-  const operator = new Operator({ surface, features, prompts, without: settings.without, emit });
+  const operator = new Operator({
+    surface,
+    features,
+    prompts,
+    without: settings.without,
+    takesHandles: settings.guide,
+    emit,
+  });
   const modelFor = (role: string) => resources.modelFor(setup, role);
   const access: ModelAccess = { prompts, meter, emit, signal, modelFor, censor: operator };
 

@@ -13,7 +13,7 @@ export async function sampleRequest(setup: Setup): Promise<Message> {
     options: settings,
     actions,
     rules: undefined,
-    history: { steps: [], views: [], summary: '', folded: 0, steering: [] },
+    history: { views: [], summary: '', folded: 0, steering: [] },
     screen: { kind: 'Page', title: '', location: 'about:blank', nodes: [] },
     now: new Date(),
     stepsLeft: settings.maxSteps,

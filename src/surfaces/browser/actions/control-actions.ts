@@ -7,7 +7,7 @@ import {
   type Effect,
   placeArgument,
 } from '../../../core/action.ts';
-import { fieldOrPoint } from '../../../core/find-control.ts';
+import { controlById, fieldOrPoint } from '../../../core/find-control.ts';
 import { type Control, hasState, isControl, type Point, type Screen } from '../../../core/screen.ts';
 import { effect, fault } from '../faults.ts';
 import { press } from '../keyboard.ts';
@@ -17,6 +17,7 @@ import { perform } from '../perform.ts';
 import { about, aimAt, click, clickAt, mouse } from '../pointer.ts';
 import type { Tab } from '../tab.ts';
 import type { Target, Workspace } from '../workspace.ts';
+import { pickFromCalendar } from './calendar.ts';
 import { drag } from './dragging.ts';
 import { typeAt, wheelAt } from './point-actions.ts';
 import { typeInto } from './typing.ts';
@@ -28,7 +29,8 @@ const SHORTCUTS = ['Control+a', 'Control+c', 'Control+v'];
 const isEnabled = (control: Control): boolean => !hasState(control, 'disabled');
 const isScrollable = (control: Control): boolean => hasState(control, 'scrollable');
 const isSelect = (control: Control): boolean => control.options !== undefined && isEnabled(control);
-const isEditable = (control: Control): boolean => control.editable === true;
+const mayHaveCalendar = (control: Control): boolean => control.role === 'textbox' && hasState(control, 'readonly');
+const isEditable = (control: Control): boolean => control.editable === true || mayHaveCalendar(control);
 const isDraggable = (control: Control): boolean => hasState(control, 'draggable');
 const isClickable = (control: Control): boolean =>
   isEnabled(control) &&
@@ -79,6 +81,8 @@ export function controlActions(workspace: () => Workspace): Action[] {
       run({ id, text }, { signal, screen }) {
         const place = fieldOrPoint(screen, id);
         if (typeof place !== 'number') return inTab(signal, (tab) => typeAt(tab, place, text));
+        const field = controlById(screen, place);
+        if (field && mayHaveCalendar(field)) return pickFromCalendar(workspace(), place, text, signal);
         return on(place, signal, (target) => typeInto(target, text));
       },
     }),
@@ -111,7 +115,7 @@ export function controlActions(workspace: () => Workspace): Action[] {
     defineAction({
       name: 'scroll',
       args: z.object({
-        direction: z.enum(['down', 'up', 'left', 'right']),
+        direction: z.enum(['down', 'up', 'left', 'right', 'bottom', 'top']),
         id: placeArgument(isScrollable).optional(),
       }),
       effect: 'read',

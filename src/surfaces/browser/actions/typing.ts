@@ -5,6 +5,7 @@ import { press, typeText } from '../keyboard.ts';
 import type { Field } from '../page/fields.ts';
 import { about, aimAt, click } from '../pointer.ts';
 import type { Target } from '../workspace.ts';
+import { pickerValue } from './picker-value.ts';
 
 export const MAX_TEXT = 100_000;
 const MAX_SLIDER_STEPS = 500;
@@ -31,10 +32,7 @@ function numberIn(target: Target, text: string): number {
 }
 
 async function setPicker(target: Target, { type }: Field, text: string): Promise<void> {
-  const value = text
-    .trim()
-    .replace(/^(\d{4}-\d\d-\d\d) (?=\d)/, '$1T')
-    .replace(/^(?=\d:\d\d)/, '0');
+  const value = pickerValue(text, type);
   const isTaken = await about(target, target.document.call('pickValue', target.key, value));
   if (!isTaken) throw fault('needs-format', { id: target.id, format: FORMATS[type] });
 }

@@ -6,9 +6,14 @@ import type { Hints } from './hints.ts';
 import type { Item } from './item.ts';
 import { joinText } from './lines.ts';
 import { givenName, iconName, iconOf, tooltipOf } from './names.ts';
-import { CHECKABLE_ROLE, explicitRole, FIELD_ROLE, isRepeated } from './roles.ts';
+import { CHECKABLE_ROLE, explicitRole, FIELD_ROLE, isRepeated, isSliderHandle } from './roles.ts';
 
 export const MAX_NAME = 120;
+/** The list that a tree's item folds. */
+export const BRANCH = ':scope:is(li) > :is(ul, ol)';
+
+const DROP_DOWN_CLASS =
+  /(^|[\s_-])(select(ric|ize|menu|box|2)?|dropdown)([_-](button|control|trigger|selection))?(\s|$)/;
 
 function buttonText(element: Element): string {
   if (!(element instanceof HTMLInputElement)) return '';
@@ -41,8 +46,9 @@ function absorb(control: Item, source: Element, content: Item[]): Item[] {
     return title === node.name ? content.filter((item) => !lead.includes(item)) : content;
   }
   const isNamedByPlace = CHECKABLE_ROLE.test(node.role) || others.length > 0;
-  if (!shown) node.name = isNamedByPlace ? tooltipOf(source) : iconName(control.element);
-  else if (/\p{L}/u.test(shown)) node.name = shown;
+  const isFolder = control.element.parentElement?.querySelector(BRANCH);
+  if (!shown) node.name = isNamedByPlace || isFolder ? tooltipOf(source) : iconName(control.element);
+  else if (/\p{L}/u.test(shown) || node.role === 'listitem') node.name = shown;
   else {
     // A bare count or sign says little without the icon that it stands beside.
     const icon = tooltipOf(source) || (control.element.firstElementChild ? iconOf(control.element) : '');
@@ -103,6 +109,8 @@ export function clickableItems(place: Omit<Item, 'kind' | 'node'>, hints: Hints,
   let role = isLink ? 'link' : hints.draggable ? 'listitem' : 'button';
   if (/^(row|gridcell|columnheader|listitem)$/.test(explicit)) role = explicit;
   else if (element.localName === 'tr') role = 'row';
+  else if (isSliderHandle(element)) role = 'slider';
+  else if (DROP_DOWN_CLASS.test(classOf(element)) && !isRepeated(element)) role = 'combobox';
   const items = widgetItems(place, element, role, content);
   const [control] = items;
   if (hints.draggable) control?.node.states?.push('draggable');

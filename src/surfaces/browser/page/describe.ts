@@ -1,6 +1,6 @@
 import type { NodeState, ScreenNode } from '../../../core/screen.ts';
 import { classOf, focusedElement, renderedText, shorten, squeeze } from './dom.ts';
-import { CHECKABLE_ROLE, isDisabled, isEditor, isTextInput } from './roles.ts';
+import { CHECKABLE_ROLE, isDisabled, isEditor, isSliderHandle, isTextInput } from './roles.ts';
 
 const MAX_OPTIONS = 25;
 const MAX_VALUE = 600;
@@ -31,7 +31,14 @@ export function fieldValue(element: Element): string {
       .replace(/\n+/g, '\n')
       .replace(/\u00a0/g, ' ')
       .trim();
-  return element.ariaValueText ?? element.ariaValueNow ?? '';
+  return element.ariaValueText ?? sliderValue(element);
+}
+
+/** A slider's number: the one it states, or else the one that is printed in or after it. */
+export function sliderValue(element: Element): string {
+  if (element.ariaValueNow !== null || !isSliderHandle(element)) return element.ariaValueNow ?? '';
+  const texts = [element, element.parentElement?.nextElementSibling].map((one) => squeeze(one?.textContent));
+  return texts.find((text) => /^-?\d+(\.\d+)?$/.test(text)) ?? '';
 }
 
 export const optionText = (option: HTMLOptionElement): string => squeeze(option.label);
@@ -81,6 +88,8 @@ export function describe(element: Element, role: string): ScreenNode {
     if (element.localName === 'textarea' || isEditor(element)) states.push('multiline');
     if (element === focusedElement()) states.push('focused');
   }
+  if (element instanceof HTMLTextAreaElement && element.scrollHeight > element.clientHeight * 1.2)
+    states.push('scrollable');
   if (submits(element)) node.submits = true;
   if (element instanceof HTMLSelectElement) {
     const options = choosableOptions(element).map(optionText).filter(Boolean);

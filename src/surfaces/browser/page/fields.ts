@@ -1,6 +1,6 @@
-import { choosableOptions, fieldValue, isPassword, isReadOnly, optionText } from './describe.ts';
+import { choosableOptions, fieldValue, isPassword, isReadOnly, optionText, sliderValue } from './describe.ts';
 import { encloses, focusedElement, renderedText } from './dom.ts';
-import { isEditor, isTextInput, widgetRole } from './roles.ts';
+import { isEditor, isSliderHandle, isTextInput, widgetRole } from './roles.ts';
 
 export interface Field {
   /** `picker`: a native date, time or colour field. `stepper`: a slider drawn by the page. */
@@ -15,6 +15,7 @@ function kindOf(element: Element): Field['kind'] {
   if (element instanceof HTMLSelectElement) return 'select';
   if (isReadOnly(element)) return 'readonly';
   if (isEditor(element)) return 'editor';
+  if (isSliderHandle(element)) return 'stepper';
   if (!isTextInput(element)) return /^(slider|spinbutton)$/.test(widgetRole(element) ?? '') ? 'stepper' : 'none';
   if (element.type === 'textarea') return 'lines';
   if (element.type === 'range') return 'range';
@@ -27,7 +28,7 @@ export function readField(element: Element): Field {
   return {
     kind,
     type: element.getAttribute('type')?.toLowerCase() ?? '',
-    value: kind === 'stepper' ? (element.ariaValueNow ?? '') : fieldValue(element),
+    value: kind === 'stepper' ? sliderValue(element) : fieldValue(element),
     isSecret: isPassword(element),
     hasFocus: focused !== null && encloses(element, focused),
   };

@@ -1,3 +1,4 @@
+import { appearanceOf } from './appearance.ts';
 import { childrenOf, classOf, hasWords, squeeze, textPieces } from './dom.ts';
 
 const ICON_CLASS =
@@ -108,10 +109,11 @@ export function iconName(element: Element): string {
 /** The last resort: what the page's code calls the element, where that would mean something to a person. */
 export function codeName(element: Element): string {
   const data = [...element.attributes].find(({ name }) => /^data-(action|value|name|label|colou?r)$/.test(name));
-  const known = (one: Element | null): string =>
-    one
-      ? wordsOf(`${one.id} ${classOf(one)} ${one.getAttribute('data-testid') ?? ''}`, (word) => KNOWN_WORDS.has(word))
-      : '';
+  const known = (one: Element | null): string => {
+    const code = one ? `${one.id} ${classOf(one)} ${one.getAttribute('data-testid') ?? ''}` : '';
+    // Alone, "all" comes from a style, such as rounding all corners.
+    return wordsOf(code, (word) => KNOWN_WORDS.has(word)).replace(/^all$/, '');
+  };
   const parent = element.parentElement;
   return (
     wordsOf(element.getAttribute('name'), (word) => /[aeiou]/.test(word) && !FILLER_WORD.test(word)) ||
@@ -119,6 +121,6 @@ export function codeName(element: Element): string {
     known(element) ||
     known(parent && parent.childElementCount <= 2 ? parent : null) ||
     fileWords(element.getAttribute('href')) ||
-    (element instanceof SVGElement ? squeeze(`${element.getAttribute('fill') ?? ''} ${element.localName}`) : '')
+    appearanceOf(element)
   );
 }

@@ -1,4 +1,4 @@
-import { MAX_NAME } from './controls.ts';
+import { BRANCH, MAX_NAME } from './controls.ts';
 import { hasWords, shorten, squeeze, textPieces } from './dom.ts';
 import { heightOf, onOneLine } from './geometry.ts';
 import type { Item } from './item.ts';
@@ -7,6 +7,7 @@ import { codeName, iconName, tooltipOf } from './names.ts';
 import { CHECKABLE_ROLE, FIELD_ROLE, itemOf } from './roles.ts';
 
 const MAX_LABEL = 40;
+const MAX_ROW_INPUTS = 12;
 
 /** The run of text next to item `index`, on the side of `step`. */
 function textBeside(items: Item[], index: number, step: 1 | -1): Item[] {
@@ -34,8 +35,11 @@ const sharesItem = (label: Item, control: Item): boolean =>
 
 /** The text that a person would take for the control's label. */
 function nearbyLabel(items: Item[], index: number, control: Item, taken: Set<Item>): Item[] | undefined {
+  // The number beside a slider is its neighbour's value.
+  const isReading = (run: Item[]) => control.node.role === 'slider' && !/\p{L}/u.test(labelFrom(run));
   const fits = (run: Item[], isPlaced: (label: Item) => boolean): Item[] | undefined =>
     labelFrom(run) &&
+    !isReading(run) &&
     run.some((label) => isPlaced(label) && sharesItem(label, control)) &&
     !run.some((item) => taken.has(item))
       ? run
@@ -57,7 +61,9 @@ function nearbyLabel(items: Item[], index: number, control: Item, taken: Set<Ite
 
 function rowName({ element }: Item): string {
   const item = itemOf(element);
-  const row = item ? textPieces(item, 3).find(hasWords) : undefined;
+  // What holds a whole grid of boxes is no row.
+  const isRow = item && (item.localName === 'tr' || item.querySelectorAll('input').length <= MAX_ROW_INPUTS);
+  const row = isRow ? textPieces(item, 3).find(hasWords) : undefined;
   const cell = element.closest('td');
   const header = cell?.closest('table')?.tHead?.rows[0]?.cells[cell.cellIndex];
   return shorten(squeeze(`${row ?? ''} ${header ? textPieces(header, 1).join('') : ''}`), MAX_LABEL);
@@ -65,7 +71,7 @@ function rowName({ element }: Item): string {
 
 /** The handle that folds a branch of a tree is named for the branch, and tells whether that is open. */
 function nameExpander(control: Item): string {
-  const branch = control.element.parentElement?.querySelector(':scope:is(li) > :is(ul, ol)');
+  const branch = control.element.parentElement?.querySelector(BRANCH);
   if (!branch) return '';
   const states = control.node.states?.filter((state) => state !== 'expanded' && state !== 'collapsed') ?? [];
   control.node.states = [...states, branch.checkVisibility() ? 'expanded' : 'collapsed'];

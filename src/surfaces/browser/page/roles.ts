@@ -78,6 +78,10 @@ export const isDraggable = (element: Element, cursor: string): boolean =>
   /^(move|grab|all-scroll)$/.test(cursor) ||
   /\b(ui-draggable-handle|ui-sortable-handle)\b/.test(classOf(element));
 
+/** The knob of a slider that the page draws without saying so. */
+export const isSliderHandle = (element: Element): boolean =>
+  element.hasAttribute('tabindex') && /slider\S*(handle|thumb)/i.test(classOf(element));
+
 export const isTableRow = (element: Element): boolean => element.localName === 'tr' || explicitRole(element) === 'row';
 
 const isAlike = (a: Element, b: Element | null): boolean =>
@@ -92,6 +96,8 @@ export const isRepeated = (element: Element): boolean =>
 
 /** The table row or list item, with some text, that a control belongs to. */
 export function itemOf(control: Element): Element | undefined {
+  // The text beside a knob is its value, which changes as it moves.
+  if (isSliderHandle(control)) return undefined;
   const row = control.closest('tr, [role=row]');
   if (row) return row;
   let levels = 6;

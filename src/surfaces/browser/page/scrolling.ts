@@ -1,14 +1,14 @@
 import { closest, pageScroller } from './dom.ts';
 import { overflowsIntoViewport } from './scope.ts';
 
-export type Direction = 'up' | 'down' | 'left' | 'right';
+export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
 type Axis = 'x' | 'y';
 
 /** Less than a screen, so that a line at the edge or under a pinned bar is not passed over. */
 const STEP = 0.85;
 const SLACK = 4;
 
-export const axisOf = (direction: Direction): Axis => (direction === 'up' || direction === 'down' ? 'y' : 'x');
+export const axisOf = (direction: Direction): Axis => (direction === 'left' || direction === 'right' ? 'x' : 'y');
 
 const excess = (element: Element, axis: Axis): number =>
   axis === 'y' ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
@@ -56,6 +56,8 @@ export function scrollStep(scroller: Element, direction: Direction): boolean {
     axisOf(direction) === 'y'
       ? { top: Math.min(scroller.clientHeight, innerHeight) * step }
       : { left: Math.min(scroller.clientWidth, innerWidth) * step };
+  if (direction === 'top' || direction === 'bottom')
+    offset.top = scroller.scrollHeight * (direction === 'top' ? -1 : 1);
   scroller.scrollBy({ ...offset, behavior: 'instant' });
   return scroller.scrollLeft !== scrollLeft || scroller.scrollTop !== scrollTop;
 }

@@ -1,17 +1,18 @@
-// npm run bench:miniwob [-- FLAGS OF errand eval]   Runs suite.js, then adds what each step cost, from the journals.
-// An interrupted run goes on where it stopped.
+// node bench/support/run-suite.js NAME [FLAGS OF errand eval]   Runs bench/NAME/suite.js, then adds what each step
+// cost, from the journals. An interrupted run goes on where it stopped.
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { median } from '../support/median.js';
+import { median } from './median.js';
 
 const MALFORMED =
   /^errors\/(no-action|empty-action|call-syntax|reply-cut|unknown-action|bad-arguments|(missing|ambiguous)-control)$/;
 
 const local = (path) => fileURLToPath(new URL(path, import.meta.url));
-const home = process.env.ERRAND_HOME ?? local('../../.cache/miniwob-home');
-const args = [local('../../dist/cli.js'), 'eval', local('suite.js'), '--no-cache', '--json', ...process.argv.slice(2)];
+const [suite, ...flags] = process.argv.slice(2);
+const home = process.env.ERRAND_HOME ?? local(`../../.cache/${suite}-home`);
+const args = [local('../../dist/cli.js'), 'eval', local(`../${suite}/suite.js`), '--no-cache', '--json', ...flags];
 const options = {
   env: { ...process.env, ERRAND_HOME: home },
   stdio: ['ignore', 'pipe', 'inherit'],

@@ -1,0 +1,63 @@
+import { type Control, hasState } from '../../core/screen.ts';
+import { inputLeads, sendingLeads, suggestionLeads } from './form-leads.ts';
+import { type Clues, type Lead, leadTo } from './lead.ts';
+import { holdsInput } from './progress.ts';
+
+const AREAS = ['region', 'list', 'document'];
+
+const scrolls = (control: Control): boolean => hasState(control, 'scrollable');
+
+const hidesMore = (control: Control): boolean =>
+  hasState(control, 'collapsed') ||
+  hasState(control, 'readonly') ||
+  (control.role === 'tab' && !hasState(control, 'selected')) ||
+  (control.role === 'combobox' && !holdsInput(control));
+
+function waysToLookFor(text: string, { screen, progress, task, controls, open }: Clues): Lead[] {
+  const hasMore = screen.below || screen.above || controls.some((area) => scrolls(area) && area.role !== 'textbox');
+  const hasSearched = progress.moves.some(({ action, args }) => action.name === 'find' && args.text === text);
+  if (hasMore && !hasSearched) return [{ call: 'find', target: text }];
+  const turnsPage = (control: Control) => task.isOfKind(control.name, 'onward') && !hasState(control, 'disabled');
+  const opener = open.find(hidesMore) ?? controls.find(turnsPage);
+  return opener ? [leadTo(opener, task.quoted.some((quote) => quote.text === text))] : [];
+}
+
+function scrollingLeads({ task, controls, progress }: Clues): Lead[] {
+  if (task.firstOf('scrolling') < 0 || progress.moves.some(({ action }) => action.name === 'scroll')) return [];
+  const fit = ({ name }: Control) => task.sharedWith(name).length;
+  const [target] = controls.filter(scrolls).sort((a, b) => fit(b) - fit(a));
+  return target ? [{ call: 'scroll', target }] : [];
+}
+
+/** The calls that seem left, most urgent first: a form is filled before it is sent, and else the task's order holds. */
+export function findLeads(clues: Clues): Lead[] {
+  const { mentions, missing, progress, task, open } = clues;
+  const inputs = inputLeads(clues);
+  const named = mentions.filter(({ control }) => !holdsInput(control) && !AREAS.includes(control.role));
+  const hasValue = ({ name }: Control) => task.values.some(({ text }) => name.includes(text));
+  const sure = named.filter(({ control, whole, rivals }) => whole || rivals.length === 0 || hasValue(control));
+  const [sought] = inputs.some(({ call }) => call === 'type') ? [] : missing;
+  const inTaskOrder = [
+    ...sure.map(({ control, at, whole }) => ({ at, leads: [leadTo(control, whole && !progress.spent.includes(control.name))] })),
+    ...(sought ? [{ at: sought.at, leads: waysToLookFor(sought.text, clues) }] : []),
+  ]
+    .sort((a, b) => a.at - b.at)
+    .flatMap(({ leads }) => leads);
+  const sending = sendingLeads(clues, inputs);
+  const isSender = (lead: Lead) => sending.some(({ target }) => target === lead.target);
+  const leads = [
+    ...suggestionLeads(clues),
+    ...scrollingLeads(clues),
+    ...inputs,
+    ...inTaskOrder.filter((lead) => !isSender(lead)),
+    ...inTaskOrder.filter(isSender),
+    ...(inTaskOrder.some(({ firm }) => firm) ? [] : sending),
+  ].filter((lead, index, all) => all.findIndex(({ target }) => target === lead.target) === index);
+
+  // "Do this, then submit", where the words of "this" match nothing: a lead would only tempt the model to skip it.
+  const [only, other] = sure;
+  const isPremature = only && !other && leads.length === 1 && task.isOfKind(only.control.name, 'sending');
+  const hasOtherWork =
+    progress.moves.length === 0 && open.length > 1 && clues.unspent.some(({ at }) => at < (only?.at ?? 0));
+  return isPremature && hasOtherWork ? [] : leads;
+}
