@@ -17,7 +17,8 @@ export async function serveFolder(root, { port = 0, routes = {} } = {}) {
   const server = createServer(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, 'http://127.0.0.1');
     try {
-      const body = await (routes[pathname]?.(searchParams) ?? readFile(join(root, normalize(decodeURIComponent(pathname)))));
+      const body = await (routes[pathname]?.(searchParams) ??
+        readFile(join(root, normalize(decodeURIComponent(pathname)))));
       const type = TYPES[extname(pathname)] ?? 'application/octet-stream';
       response.writeHead(200, { 'content-type': type, 'cache-control': 'no-store' }).end(body);
     } catch {

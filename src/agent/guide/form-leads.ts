@@ -26,7 +26,8 @@ function fieldLeads(clues: Clues): Lead[] {
   const isDue = task.types && !hasTyped;
   const pointed = fields.filter((field) => mentions.some(({ control, whole }) => control === field && whole));
   const leads = fields.flatMap((field) => {
-    if (isNamed(field, clues)) return leadTo(field, isEmpty(field) && !task.asks);
+    const isOwnWord = isEmpty(field) || !progress.spent.toLowerCase().includes(field.name.toLowerCase());
+    if (isNamed(field, clues) && isOwnWord) return leadTo(field, isEmpty(field) && !task.asks);
     if (!isEmpty(field)) return field.role === 'slider' && isMeantByKind(field, clues) ? leadTo(field) : [];
     if (hasState(field, 'required') || task.isOfKind(field.name, 'repeating')) return leadTo(field, task.types);
     // A field that the task does not name is for the values that the named ones leave over.
@@ -49,9 +50,12 @@ function listLeads(list: Control, clues: Clues): Lead[] {
   const { task, progress } = clues;
   const takesSeveral = list.role === 'listbox';
   if (!list.options || (progress.hasUsed(list) && !takesSeveral)) return [];
-  const wanted = list.options.filter((option) => Math.max(task.mentionOf(option, true), task.mentionOf(option, false)) >= 0);
+  const wanted = list.options.filter(
+    (option) => Math.max(task.mentionOf(option, true), task.mentionOf(option, false)) >= 0,
+  );
   const left = wanted.filter((option) => !(takesSeveral ? list.value?.split(', ') : [list.value])?.includes(option));
-  if (left.length === 0) return wanted.length === 0 && isNamed(list, clues) && !progress.hasUsed(list) ? [leadTo(list)] : [];
+  if (left.length === 0)
+    return wanted.length === 0 && isNamed(list, clues) && !progress.hasUsed(list) ? [leadTo(list)] : [];
   const isPlain = takesSeveral || wanted.length === 1;
   return [{ ...leadTo(list, takesSeveral && progress.unsent.length > 0), option: isPlain ? left[0] : undefined }];
 }
@@ -65,7 +69,12 @@ function tickLeads(clues: Clues): Lead[] {
 
 /** The inputs that seem still to be set, in the screen's order. */
 export function inputLeads(clues: Clues): Lead[] {
-  const leads = [...fieldLeads(clues), ...dateLeads(clues), ...tickLeads(clues), ...clues.controls.flatMap((list) => listLeads(list, clues))];
+  const leads = [
+    ...fieldLeads(clues),
+    ...dateLeads(clues),
+    ...tickLeads(clues),
+    ...clues.controls.flatMap((list) => listLeads(list, clues)),
+  ];
   return clues.controls.flatMap((control) => leads.filter(({ target }) => target === control));
 }
 

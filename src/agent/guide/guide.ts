@@ -1,10 +1,10 @@
 import { message } from '../../core/message.ts';
-import { printLine, printNode, printScreen, quote } from '../../core/print-screen.ts';
-import { type Control, isControl, type Screen, type ScreenNode, screenLines } from '../../core/screen.ts';
-import { shorten } from '../../core/text.ts';
+import { printNode, printScreen, quote } from '../../core/print-screen.ts';
+import { type Control, isControl, type Screen, type ScreenNode } from '../../core/screen.ts';
 import type { BoundCall } from '../bind-call.ts';
 import type { History } from '../history.ts';
 import type { RunContext } from '../run-context.ts';
+import { findExcerpt } from './excerpt.ts';
 import { senderOf } from './form-leads.ts';
 import { handleOf } from './handles.ts';
 import { type Clues, gatherClues, type Lead } from './lead.ts';
@@ -13,7 +13,6 @@ import { holdsInput, Progress } from './progress.ts';
 import { parseWordLists, TaskReading } from './task-reading.ts';
 
 const LEADS_SHOWN = 3;
-const MAX_EXCERPT = 120;
 const POSES_AS_CONTROL = /\b(button|link|\w*box|radio|switch|tab|option|\w+item|slider) "/g;
 
 /** One step's help for a small model: a shorter screen, the calls that are likely left, and fewer to choose from. */
@@ -36,14 +35,8 @@ export class Guide {
     }));
   }
 
-  /** The line of text that the task speaks of most, to be said again where a small model will heed it. */
   get excerpt(): string {
-    const { task, screen, progress } = this.clues;
-    const isWanted = task.asks || (this.found[0]?.call === 'type' && !task.quoted[0] && progress.unsent.length === 0);
-    const lines = screenLines(screen.nodes).filter((line) => !line.some((node) => isControl(node) || node.role === 'heading'));
-    const scored = lines.map(printLine).map((text) => ({ text, shared: task.sharedWith(text).length }));
-    const [best, next] = scored.sort((a, b) => b.shared - a.shared);
-    return isWanted && best && next && best.shared > next.shared ? shorten(best.text, MAX_EXCERPT) : '';
+    return findExcerpt(this.clues, this.found);
   }
 
   nameOf = (control: Control): string => quote(handleOf(this.clues.screen, control));
@@ -68,12 +61,15 @@ export class Guide {
     const { found, clues } = this;
     const { progress, task } = clues;
     const firm = found.filter((lead) => lead.firm);
-    const hasNotBegun = progress.moves.length === 0 && found.length > 0;
-    if (call.action.ends) return task.asks || !(hasNotBegun || (call.action.name === 'done' && firm[0]));
+    const hasNotBegun = progress.moves.length === 0;
+    const isUnfinished = firm[0] || (hasNotBegun && (task.types || task.firstOf('acting') >= 0));
+    if (call.action.ends)
+      return task.asks || !((hasNotBegun && found[0]) || (call.action.name === 'done' && isUnfinished));
     const [target] = call.targets.values();
     const isAgain = call.action.name === 'click' && progress.hasJustClicked(target);
     if (isAgain && found[0] && !found.some((lead) => lead.target === target)) return false;
-    const isSentBy = ({ target: input }: Lead) => typeof input !== 'string' && holdsInput(input) && senderOf(input, clues) === target;
+    const isSentBy = ({ target: input }: Lead) =>
+      typeof input !== 'string' && holdsInput(input) && senderOf(input, clues) === target;
     return !progress.wouldRedo(call) && !(target && firm.some(isSentBy));
   };
 }

@@ -42,7 +42,8 @@ export function textBefore(control: Control, { nodes }: Screen): string {
 }
 
 function makeHandles(screen: Screen): Map<Control, Handle> {
-  const stemOf = (control: Control) => firstWords(control.name || (control.editable ? textBefore(control, screen) : ''), MAX_NAME) || kindOf(control);
+  const stemOf = (control: Control) =>
+    firstWords(control.name || (control.editable ? textBefore(control, screen) : ''), MAX_NAME) || kindOf(control);
   const groups = groupBy(screen.nodes.filter(isControl), stemOf);
   const isRepeated = (node: ScreenNode) => isControl(node) && (groups.get(stemOf(node))?.length ?? 0) > 1;
   const taken = new Set(groups.keys());

@@ -40,10 +40,15 @@ export function gatherClues(task: TaskReading, screen: Screen, progress: Progres
   const open = controls.filter((control) => !hasState(control, 'disabled') && !progress.hasUsed(control));
   // Once "Archive Maple" is clicked, "archive" no longer speaks for "Archive Oak".
   const spent = task.stemsOf(progress.spent);
-  const isSettled = ({ whole, words, rivals }: Mention) => rivals.some(progress.hasUsed) || (!whole && words.every((word) => spent.includes(word)));
-  const mentions = findMentions(task, screen).filter((one) => open.includes(one.control) && (holdsInput(one.control) || !isSettled(one)));
+  const isSettled = ({ whole, words, rivals }: Mention) =>
+    rivals.some(progress.hasUsed) || (!whole && words.every((word) => spent.includes(word)));
+  const mentions = findMentions(task, screen).filter(
+    (one) => open.includes(one.control) && (holdsInput(one.control) || !isSettled(one)),
+  );
   const shown = screen.nodes.flatMap(({ name, options = [] }) => [name, ...options]);
-  const known = [screen.title, screen.location, ...shown, ...controls.map(kindOf), progress.spent].join('\n').toLowerCase();
+  const known = [screen.title, screen.location, ...shown, ...controls.map(kindOf), progress.spent]
+    .join('\n')
+    .toLowerCase();
   const stems = task.stemsOf(`${known} ${task.lists.typing.join(' ')}`);
   const missing = task.values.filter(({ text }) => placeIn(known, text.toLowerCase()) < 0);
   const unspent = task.stems.filter(({ text }) => !stems.includes(text));

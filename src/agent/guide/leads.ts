@@ -19,7 +19,14 @@ function waysToLookFor(text: string, { screen, progress, task, controls, open }:
   if (hasMore && !hasSearched) return [{ call: 'find', target: text }];
   const turnsPage = (control: Control) => task.isOfKind(control.name, 'onward') && !hasState(control, 'disabled');
   const opener = open.find(hidesMore) ?? controls.find(turnsPage);
-  return opener ? [leadTo(opener, task.quoted.some((quote) => quote.text === text))] : [];
+  return opener
+    ? [
+        leadTo(
+          opener,
+          task.quoted.some((quote) => quote.text === text),
+        ),
+      ]
+    : [];
 }
 
 function scrollingLeads({ task, controls, progress }: Clues): Lead[] {
@@ -38,7 +45,10 @@ export function findLeads(clues: Clues): Lead[] {
   const sure = named.filter(({ control, whole, rivals }) => whole || rivals.length === 0 || hasValue(control));
   const [sought] = inputs.some(({ call }) => call === 'type') ? [] : missing;
   const inTaskOrder = [
-    ...sure.map(({ control, at, whole }) => ({ at, leads: [leadTo(control, whole && !progress.spent.includes(control.name))] })),
+    ...sure.map(({ control, at, whole }) => ({
+      at,
+      leads: [leadTo(control, whole && !progress.spent.includes(control.name))],
+    })),
     ...(sought ? [{ at: sought.at, leads: waysToLookFor(sought.text, clues) }] : []),
   ]
     .sort((a, b) => a.at - b.at)

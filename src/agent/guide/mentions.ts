@@ -1,4 +1,4 @@
-import { type Control, type Screen } from '../../core/screen.ts';
+import type { Control, Screen } from '../../core/screen.ts';
 import { handlesOf, kindOf, textBefore } from './handles.ts';
 import type { TaskReading } from './task-reading.ts';
 

@@ -1,5 +1,6 @@
 const KINDS = [
   'filler',
+  'acting',
   'typing',
   'asking',
   'negating',

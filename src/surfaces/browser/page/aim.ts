@@ -4,7 +4,7 @@ import { contentBoxOf } from './frames.ts';
 import { holds, intersect, isVisibleSize, type Point, pointsIn } from './geometry.ts';
 import { resolve } from './look.ts';
 import { codeName, givenName } from './names.ts';
-import { inputBehind, isDisabled, widgetRole } from './roles.ts';
+import { explicitRole, inputBehind, isDisabled, widgetRole } from './roles.ts';
 
 export type Miss = { miss: 'stale' | 'hidden' | 'disabled' } | { miss: 'covered'; cover: string };
 export type Aim = (Point & { scrolled: boolean }) | Miss;
@@ -16,7 +16,10 @@ function reaches(hit: Element, target: Element, isStrict: boolean): boolean {
   const label = closest(hit, (element) => element.localName === 'label') as HTMLLabelElement | undefined;
   if (label?.control === target || (target as HTMLLabelElement).control === hit) return true;
   if (!encloses(target, hit)) return isSlottedInto(hit, target) || isSkinOf(hit, target);
-  return !isStrict || closest(hit, (element) => element === target || widgetRole(element) !== undefined) === target;
+  // A link that only draws its tab or menu item is the very part that listens.
+  const isOther = (element: Element) =>
+    widgetRole(element) !== undefined && !/presentation|none/.test(explicitRole(element));
+  return !isStrict || closest(hit, (element) => element === target || isOther(element)) === target;
 }
 
 /** A drawn box or placeholder that lies on an input, in a wrapper of about its size, and passes clicks on to it. */
