@@ -21,13 +21,15 @@ function isMeantByKind(control: Control, clues: Clues): boolean {
 
 function fieldLeads(clues: Clues): Lead[] {
   const { task, missing, progress, mentions } = clues;
-  const fields = clues.open.filter((field) => field.editable && (isEmpty(field) || missing.length > 0));
+  // A filled field is replaced only if a value is left for it, and its name was not that of the button that opened it.
+  const mayChange = ({ name }: Control) =>
+    missing.length > 0 && !(name && progress.spent.toLowerCase().includes(name.toLowerCase()));
+  const fields = clues.open.filter((field) => field.editable && (isEmpty(field) || mayChange(field)));
   const hasTyped = progress.moves.some(({ action }) => action.name === 'type');
   const isDue = task.types && !hasTyped;
   const pointed = fields.filter((field) => mentions.some(({ control, whole }) => control === field && whole));
   const leads = fields.flatMap((field) => {
-    const isOwnWord = isEmpty(field) || !progress.spent.toLowerCase().includes(field.name.toLowerCase());
-    if (isNamed(field, clues) && isOwnWord) return leadTo(field, isEmpty(field) && !task.asks);
+    if (isNamed(field, clues)) return leadTo(field, isEmpty(field) && !task.asks);
     if (!isEmpty(field)) return field.role === 'slider' && isMeantByKind(field, clues) ? leadTo(field) : [];
     if (hasState(field, 'required') || task.isOfKind(field.name, 'repeating')) return leadTo(field, task.types);
     // A field that the task does not name is for the values that the named ones leave over.

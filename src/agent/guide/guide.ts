@@ -5,11 +5,11 @@ import type { BoundCall } from '../bind-call.ts';
 import type { History } from '../history.ts';
 import type { RunContext } from '../run-context.ts';
 import { findExcerpt } from './excerpt.ts';
-import { senderOf } from './form-leads.ts';
 import { handleOf } from './handles.ts';
+import { isSensible } from './is-sensible.ts';
 import { type Clues, gatherClues, type Lead } from './lead.ts';
 import { findLeads } from './leads.ts';
-import { holdsInput, Progress } from './progress.ts';
+import { Progress } from './progress.ts';
 import { parseWordLists, TaskReading } from './task-reading.ts';
 
 const LEADS_SHOWN = 3;
@@ -56,20 +56,5 @@ export class Guide {
     return printScreen(shown, print);
   }
 
-  /** False for the calls that are almost surely mistakes now. */
-  allows = (call: BoundCall): boolean => {
-    const { found, clues } = this;
-    const { progress, task } = clues;
-    const firm = found.filter((lead) => lead.firm);
-    const hasNotBegun = progress.moves.length === 0;
-    const isUnfinished = firm[0] || (hasNotBegun && (task.types || task.firstOf('acting') >= 0));
-    if (call.action.ends)
-      return task.asks || !((hasNotBegun && found[0]) || (call.action.name === 'done' && isUnfinished));
-    const [target] = call.targets.values();
-    const isAgain = call.action.name === 'click' && progress.hasJustClicked(target);
-    if (isAgain && found[0] && !found.some((lead) => lead.target === target)) return false;
-    const isSentBy = ({ target: input }: Lead) =>
-      typeof input !== 'string' && holdsInput(input) && senderOf(input, clues) === target;
-    return !progress.wouldRedo(call) && !(target && firm.some(isSentBy));
-  };
+  allows = (call: BoundCall): boolean => isSensible(call, this.clues, this.found);
 }

@@ -12,6 +12,8 @@ export interface Lead {
   option?: string | undefined;
   /** The task surely needs it, so it cannot be done yet. */
   firm?: boolean;
+  /** The task asks for nothing before it. */
+  due?: boolean;
 }
 
 export function leadTo(control: Control, firm = false): Lead {
@@ -40,8 +42,11 @@ export function gatherClues(task: TaskReading, screen: Screen, progress: Progres
   const open = controls.filter((control) => !hasState(control, 'disabled') && !progress.hasUsed(control));
   // Once "Archive Maple" is clicked, "archive" no longer speaks for "Archive Oak".
   const spent = task.stemsOf(progress.spent);
-  const isSettled = ({ whole, words, rivals }: Mention) =>
-    rivals.some(progress.hasUsed) || (!whole && words.every((word) => spent.includes(word)));
+  const isSpent = ({ control, whole, words }: Mention) =>
+    whole && control.name
+      ? progress.spent.split('\n').includes(control.name)
+      : !whole && words.every((word) => spent.includes(word));
+  const isSettled = (one: Mention) => !one.isByItem && (isSpent(one) || one.rivals.some(progress.hasUsed));
   const mentions = findMentions(task, screen).filter(
     (one) => open.includes(one.control) && (holdsInput(one.control) || !isSettled(one)),
   );

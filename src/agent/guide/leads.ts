@@ -1,6 +1,7 @@
 import { type Control, hasState } from '../../core/screen.ts';
 import { inputLeads, sendingLeads, suggestionLeads } from './form-leads.ts';
 import { type Clues, type Lead, leadTo } from './lead.ts';
+import type { Mention } from './mentions.ts';
 import { holdsInput } from './progress.ts';
 
 const AREAS = ['region', 'list', 'document'];
@@ -41,14 +42,21 @@ export function findLeads(clues: Clues): Lead[] {
   const { mentions, missing, progress, task, open } = clues;
   const inputs = inputLeads(clues);
   const named = mentions.filter(({ control }) => !holdsInput(control) && !AREAS.includes(control.role));
-  const hasValue = ({ name }: Control) => task.values.some(({ text }) => name.includes(text));
-  const sure = named.filter(({ control, whole, rivals }) => whole || rivals.length === 0 || hasValue(control));
+  const hasValue = ({ name }: Control) => task.values.some(({ text }) => name !== text && name.includes(text));
+  // Among twins, a word that matches nothing yet may be the one that says which.
+  const sure = named.filter(
+    ({ control, whole, rivals }) => rivals.length === 0 || hasValue(control) || (whole && !clues.unspent[0]),
+  );
+  const leadOf = ({ control, at, whole }: Mention): Lead => {
+    const firm = (whole || hasValue(control)) && !progress.spent.includes(control.name);
+    return {
+      ...leadTo(control, firm),
+      due: firm && (hasValue(control) || !clues.unspent.some((word) => word.at < at)),
+    };
+  };
   const [sought] = inputs.some(({ call }) => call === 'type') ? [] : missing;
   const inTaskOrder = [
-    ...sure.map(({ control, at, whole }) => ({
-      at,
-      leads: [leadTo(control, whole && !progress.spent.includes(control.name))],
-    })),
+    ...sure.map((mention) => ({ at: mention.at, leads: [leadOf(mention)] })),
     ...(sought ? [{ at: sought.at, leads: waysToLookFor(sought.text, clues) }] : []),
   ]
     .sort((a, b) => a.at - b.at)
@@ -61,7 +69,7 @@ export function findLeads(clues: Clues): Lead[] {
     ...inputs,
     ...inTaskOrder.filter((lead) => !isSender(lead)),
     ...inTaskOrder.filter(isSender),
-    ...(inTaskOrder.some(({ firm }) => firm) ? [] : sending),
+    ...(sure.some(({ whole }) => whole) ? [] : sending),
   ].filter((lead, index, all) => all.findIndex(({ target }) => target === lead.target) === index);
 
   // "Do this, then submit", where the words of "this" match nothing: a lead would only tempt the model to skip it.

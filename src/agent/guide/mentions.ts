@@ -11,7 +11,9 @@ export interface Mention {
   whole: boolean;
   /** The stems that its name shares with the task. */
   words: string[];
-  /** The others that fit the same words just as well, unless the task also speaks of the item that it belongs to. */
+  /** The task also speaks of the row or item that it belongs to. */
+  isByItem: boolean;
+  /** Otherwise, the others that fit the same words just as well. */
   rivals: Control[];
 }
 

@@ -36,6 +36,7 @@ export class Progress {
   readonly lastInput: Control | undefined;
   /** All that the agent has typed or chosen, and the names of what it has used. */
   readonly spent: string;
+  readonly hasJustFailed: boolean;
   private readonly used: Set<number>;
   private readonly screen: Screen;
 
@@ -44,6 +45,7 @@ export class Progress {
     this.moves = steps
       .flatMap(({ results }) => results)
       .flatMap(({ ok, bound, screen }) => (ok && bound ? [{ ...bound, screen }] : []));
+    this.hasJustFailed = steps.at(-1)?.results.some(({ ok }) => !ok) ?? false;
     const inputs = this.moves.map(inputOf);
     this.unsent = inputs.slice(inputs.lastIndexOf(undefined) + 1).filter((control) => control !== undefined);
     this.lastInput = inputs.findLast(Boolean);

@@ -59,12 +59,15 @@ export class TaskReading {
   readonly asks: boolean;
   readonly types: boolean;
   readonly lists: WordLists;
-  private readonly text: string;
+  /** Inside a quotation, a name is only a part of something else. */
+  private readonly outsideQuotes: string;
+  private readonly filler: Set<string>;
   private readonly forbidden: string[] = [];
   private readonly words: Phrase[];
 
   constructor(task: string, lists: WordLists) {
     this.lists = lists;
+    this.filler = new Set(lists.filler.flatMap((word) => [word, `${word}s`]));
     const phrases = (text: string, pattern: RegExp): Phrase[] =>
       [...text.matchAll(pattern)].map((match) => ({ text: match.slice(1).find(Boolean) ?? match[0], at: match.index }));
     const unquoted = task.replace(QUOTED, (quote) => '_'.repeat(quote.length));
@@ -75,7 +78,7 @@ export class TaskReading {
       this.forbidden.push(...this.stemsOf(task.slice(at + word.length, at + length)));
       text = blank(text, at, length);
     }
-    this.text = text;
+    this.outsideQuotes = text.replace(QUOTED, (quotation) => ' '.repeat(quotation.length));
     this.words = phrases(text, WORD).map(({ text, at }) => ({ text: text.toLowerCase(), at }));
     const alike = (word: string) => lists.alike.find((group) => group.split('=').includes(word)) ?? word;
     this.stems = this.words.flatMap(({ text, at }) => this.stemsOf(alike(text)).map((stem) => ({ text: stem, at })));
@@ -101,8 +104,7 @@ export class TaskReading {
 
   stemsOf(text: string): string[] {
     const words = text.toLowerCase().match(WORD) ?? [];
-    const isFiller = (word: string) => this.lists.filler.some((filler) => word === filler || word === `${filler}s`);
-    return [...new Set(words.filter((word) => !isFiller(word)).map(stemOf))];
+    return [...new Set(words.filter((word) => !this.filler.has(word)).map(stemOf))];
   }
 
   /** Where the task has this whole name, letter for letter or else in any case; -1 if nowhere. */
@@ -114,8 +116,7 @@ export class TaskReading {
     if (quote) return quote.at;
     const isCommon = this.stemsOf(words).length === 0 && !/^\p{Lu}/u.test(words);
     if (isCommon || (loosely && words.length < LOOSE_MATCH_LENGTH)) return -1;
-    // Inside a quotation, a name is only a part of something else.
-    const text = this.text.replace(QUOTED, (quotation) => ' '.repeat(quotation.length));
+    const text = this.outsideQuotes;
     return loosely ? placeIn(text.toLowerCase(), words.toLowerCase()) : placeIn(text, words);
   }
 

@@ -9,6 +9,7 @@ import type { Tab } from '../tab.ts';
 import { MAX_TEXT } from './typing.ts';
 
 /** About three notches of a wheel. */
+const MANY_TURNS = 1000;
 const WHEEL = 360;
 
 /** Nothing is selected first: on a canvas, that could select the whole drawing. */
@@ -24,7 +25,7 @@ export async function typeAt(tab: Tab, point: Point, typed: string): Promise<Eff
 /** Turns the wheel, which a map or a canvas listens for though it has nothing to scroll. */
 export async function wheelAt(tab: Tab, point: Point, direction: Direction): Promise<void> {
   const delta = (less: Direction, more: Direction) => (direction === less ? -WHEEL : direction === more ? WHEEL : 0);
-  const [deltaX, deltaY] = [delta('left', 'right'), delta('up', 'down')];
+  const [deltaX, deltaY] = [delta('left', 'right'), delta('up', 'down') + delta('top', 'bottom') * MANY_TURNS];
   await mouse(tab, 'mouseMoved', point);
   await tab.answer(tab.session.send('Input.dispatchMouseEvent', { type: 'mouseWheel', ...point, deltaX, deltaY }));
   await (await tab.main()).call('nextFrame');

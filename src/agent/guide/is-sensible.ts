@@ -1,0 +1,41 @@
+import type { Control } from '../../core/screen.ts';
+import type { BoundCall } from '../bind-call.ts';
+import { senderOf } from './form-leads.ts';
+import type { Clues, Lead } from './lead.ts';
+import { holdsInput } from './progress.ts';
+
+function endsTooSoon(call: BoundCall, { task, progress, missing }: Clues, leads: Lead[]): boolean {
+  const hasNotBegun = progress.moves.length === 0;
+  if (task.asks) return false;
+  if (call.action.name !== 'done') return hasNotBegun && leads.length > 0;
+  if (hasNotBegun) return leads.length > 0 || task.types || task.firstOf('acting') >= 0;
+  return leads.some(({ firm }) => firm) || (leads.length > 0 && missing.length > 0);
+}
+
+function sendsTooSoon(button: Control, clues: Clues, leads: Lead[]): boolean {
+  return leads.some(
+    ({ firm, target }) =>
+      firm && typeof target !== 'string' && holdsInput(target) && senderOf(target, clues) === button,
+  );
+}
+
+/** A click on something that the task does not speak of, while it plainly asks for something else. */
+function strays(control: Control, { progress, mentions, task }: Clues, leads: Lead[]): boolean {
+  const [next] = leads;
+  if (!next || progress.hasJustFailed || leads.some(({ target }) => target === control)) return false;
+  if (progress.hasJustClicked(control)) return true;
+  const isPlain =
+    next.call === 'type'
+      ? next.firm
+      : next.due && typeof next.target !== 'string' && !task.isOfKind(next.target.name, 'sending');
+  return Boolean(isPlain) && !mentions.some((mention) => mention.control === control);
+}
+
+/** False for the calls that are almost surely mistakes now. Waiting, looking around and going back never are. */
+export function isSensible(call: BoundCall, clues: Clues, leads: Lead[]): boolean {
+  if (call.action.ends) return !endsTooSoon(call, clues, leads);
+  if (clues.progress.wouldRedo(call)) return false;
+  const [target] = call.targets.values();
+  if (!target || call.action.effect === 'read' || call.action.name === 'type') return true;
+  return !sendsTooSoon(target, clues, leads) && !(call.action.name === 'click' && strays(target, clues, leads));
+}
