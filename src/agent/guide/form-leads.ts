@@ -37,6 +37,11 @@ function fieldLeads(clues: Clues): Lead[] {
     if (missing.length > 0 || isDue) return leadTo(field, isDue);
     return isMeantByKind(field, clues) || (progress.unsent[0]?.editable && clues.unspent[0]) ? leadTo(field) : [];
   });
+  // The model would copy a slider's present number rather than the task's.
+  const sliders = leads.filter(({ target }) => typeof target !== 'string' && target.role === 'slider');
+  const numbers = missing.filter(({ text }) => /^-?[\d.]+$/.test(text));
+  if (sliders.length === numbers.length)
+    for (const [index, lead] of sliders.entries()) lead.value = numbers[index]?.text;
   if (leads.length > 0 || hasTyped) return leads;
   const isWanted = (field: Control) => (fields.length === 1 && missing.length > 0) || isMeantByKind(field, clues);
   return clues.open.filter((field) => field.editable && isWanted(field)).map((field) => leadTo(field));
@@ -59,7 +64,7 @@ function listLeads(list: Control, clues: Clues): Lead[] {
   if (left.length === 0)
     return wanted.length === 0 && isNamed(list, clues) && !progress.hasUsed(list) ? [leadTo(list)] : [];
   const isPlain = takesSeveral || wanted.length === 1;
-  return [{ ...leadTo(list, takesSeveral && progress.unsent.length > 0), option: isPlain ? left[0] : undefined }];
+  return [{ ...leadTo(list, takesSeveral && progress.unsent.length > 0), value: isPlain ? left[0] : undefined }];
 }
 
 function tickLeads(clues: Clues): Lead[] {

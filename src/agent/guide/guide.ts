@@ -29,9 +29,9 @@ export class Guide {
   }
 
   get leads(): { call: string; target: string }[] {
-    return this.found.slice(0, LEADS_SHOWN).map(({ call, target, option }) => ({
+    return this.found.slice(0, LEADS_SHOWN).map(({ call, target, value }) => ({
       call,
-      target: typeof target === 'string' ? quote(target) : this.nameOf(target) + (option ? ` ${quote(option)}` : ''),
+      target: typeof target === 'string' ? quote(target) : this.nameOf(target) + (value ? ` ${quote(value)}` : ''),
     }));
   }
 

@@ -9,7 +9,8 @@ export interface Lead {
   call: string;
   /** A control, or the text of a call that takes none. */
   target: Control | string;
-  option?: string | undefined;
+  /** What to choose or type, where that is plain. */
+  value?: string | undefined;
   /** The task surely needs it, so it cannot be done yet. */
   firm?: boolean;
   /** The task asks for nothing before it. */

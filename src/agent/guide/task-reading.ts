@@ -31,7 +31,9 @@ export interface Phrase {
 const WORD = /[\p{L}\p{N}]+(?:['’]t)?/gu;
 const QUOTED = /"([^"]+)"|“([^”]+)”|(?<![\p{L}\p{N}])'([^']+)'(?![\p{L}\p{N}])/gu;
 /** Capitalised words in the middle of a sentence, and words with digits: most likely names and values. */
-const PROPER = /(?<!^|[.!?] +|[\p{L}\p{N}])\p{Lu}[\p{L}\p{N}-]*(?: \p{Lu}[\p{L}\p{N}-]*)*|\S*\d(?:\S*[\p{L}\p{N}])?/gu;
+const PROPER_WORD = /(?<!^|[.!?] +|[\p{L}\p{N}])\p{Lu}[\p{L}\p{N}-]*|[^\s,[(]*\d(?:[^\s,]*[\p{L}\p{N}])?/u;
+const PROPER = new RegExp(`(?:${PROPER_WORD.source})(?: (?:${PROPER_WORD.source}))*`, 'gu');
+const ORDINAL = /\b\d+(st|nd|rd|th)\b/g;
 const CLAUSE_END = /[.;!?](?:\s|$)|, (?:and|then|but)\b|$/;
 /** A shorter name is a common word too often to count in another letter case. */
 const LOOSE_MATCH_LENGTH = 4;
@@ -83,9 +85,10 @@ export class TaskReading {
     const alike = (word: string) => lists.alike.find((group) => group.split('=').includes(word)) ?? word;
     this.stems = this.words.flatMap(({ text, at }) => this.stemsOf(alike(text)).map((stem) => ({ text: stem, at })));
     this.quoted = phrases(text, QUOTED);
-    const proper = phrases(unquoted, PROPER).filter(
-      ({ text: name, at }) => text[at] !== ' ' && !name.includes('_') && !this.ordinalOf(name) && this.stemsOf(name)[0],
-    );
+    const proper = phrases(
+      unquoted.replace(ORDINAL, (word) => '_'.repeat(word.length)),
+      PROPER,
+    ).filter(({ text: name, at }) => text[at] !== ' ' && !name.includes('_') && this.stemsOf(name)[0]);
     this.values = [...this.quoted, ...proper].sort((a, b) => a.at - b.at);
     const starts = phrases(unquoted, /(?:^|[.,;:]|\band|\bthen|\bmake)\s*(\p{L}+)/giu);
     this.asks = unquoted.includes('?') || starts.some(({ text }) => lists.asking.includes(text.toLowerCase()));
@@ -139,6 +142,6 @@ export class TaskReading {
   }
 
   private ordinalOf(word: string): number {
-    return Number(/^(\d+)(st|nd|rd|th)$/.exec(word)?.[1] ?? this.lists.ordinal.indexOf(word) + 1);
+    return Number(word.match(ORDINAL)?.[0].slice(0, -2) ?? this.lists.ordinal.indexOf(word) + 1);
   }
 }
