@@ -1,2 +1,3 @@
 # Works on its own, and asks nothing.
 takeover: false
+search: true

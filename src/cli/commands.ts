@@ -22,6 +22,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
   knowledge: { summary: 'index your documents for the agent to search', load: () => import('./commands/knowledge.ts') },
   login: { summary: 'sign in to a site by hand, once, for later runs', load: () => import('./commands/login.ts') },
   secrets: { summary: 'keep passwords and codes that models never see', load: () => import('./commands/secrets.ts') },
+  tools: { summary: 'list and try web search, instruments and MCP servers', load: () => import('./commands/tools.ts') },
   trust: { summary: "let this folder's .errand run programs and use keys", load: () => import('./commands/trust.ts') },
   doctor: {
     summary: 'say what works on this machine, and what is missing',

@@ -5,6 +5,7 @@ import { secretSettings } from '../secrets/settings.ts';
 import { androidSettings } from '../surfaces/android/settings.ts';
 import { browserSettings } from '../surfaces/browser/settings.ts';
 import { desktopSettings } from '../surfaces/desktop/settings.ts';
+import { toolSettings } from '../tools/settings.ts';
 import { memorySettings } from './memory-settings.ts';
 import { promptSettings, runSettings } from './run-settings.ts';
 import { dataSettings, planningSettings } from './work-settings.ts';
@@ -15,6 +16,7 @@ export const SETTING_GROUPS = {
   Planning: planningSettings,
   Data: dataSettings,
   Memory: memorySettings,
+  Tools: toolSettings,
   Prompts: promptSettings,
   Model: modelSettings,
   Python: pythonSettings,

@@ -1,4 +1,10 @@
+
 import { type BoundCall, pointReferences } from '../agent/bind-call.ts';
+
+
+import { parametersOf } from '../core/action.ts';
+
+
 import { ActionError } from '../core/errors.ts';
 import { message } from '../core/message.ts';
 import { quote } from '../core/print-screen.ts';
@@ -16,7 +22,7 @@ const wordsOf = (text: string): string =>
     .replace(/[^\p{L}\p{N}]+/gu, ' ')
     .trim()} `;
 
-const mentions = (text: string, word: string): boolean =>
+export const mentions = (text: string, word: string): boolean =>
   wordsOf(text).includes(UNSPACED_SCRIPT.test(word) ? wordsOf(word).trim() : wordsOf(word));
 
 /** What a call would do that needs the user's yes, in their words; undefined if nothing. */
@@ -44,7 +50,8 @@ function riskOf(
   const controls = targets.size > 0 ? [...targets.values()] : action.name === 'press' && focused ? [focused] : [];
   // A control out of view, or whatever has the focus, could be anything.
   if (controls.length === 0) {
-    return 'id' in args || action.name === 'press' ? `${action.name} on a control that is not in view` : undefined;
+    const takesControl = parametersOf(action).some(({ name, meaning }) => meaning?.kind === 'control' && name in args);
+    return takesControl || action.name === 'press' ? `${action.name} on a control that is not in view` : undefined;
   }
   for (const control of controls) {
     if (control.editable && !enter) continue;

@@ -18,6 +18,7 @@ import { scripter } from './scripter.ts';
 import { secrets } from './secrets.ts';
 import { structuredAnswer } from './structured-answer.ts';
 import { takeover } from './takeover.ts';
+import { instruments, mcpTools, webSearch } from './tools.ts';
 import { verification } from './verification.ts';
 import { vision } from './vision.ts';
 
@@ -35,6 +36,9 @@ export const FEATURES: FeatureDefinition[] = [
   knowledge,
   collecting,
   structuredAnswer,
+  webSearch,
+  instruments,
+  mcpTools,
   customActions,
   customRoles,
   verification,

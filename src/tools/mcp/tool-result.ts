@@ -1,0 +1,23 @@
+import type { CallToolResult } from '@modelcontextprotocol/client';
+
+export interface ToolOutput {
+  text: string;
+  /** The media types of the parts that are not text. */
+  leftOut: string[];
+  /** For code that made the call. */
+  value: unknown;
+}
+
+export function outputOf({ content = [], structuredContent }: CallToolResult): ToolOutput {
+  const texts: string[] = [];
+  const leftOut: string[] = [];
+  for (const part of content) {
+    if (part.type === 'text') texts.push(part.text);
+    else if (part.type === 'resource_link') texts.push(`${part.name}: ${part.uri}`);
+    else if (part.type !== 'resource') leftOut.push(part.mimeType);
+    else if ('text' in part.resource) texts.push(part.resource.text);
+    else leftOut.push(part.resource.mimeType ?? part.type);
+  }
+  const text = texts.join('\n') || (leftOut.length === 0 && JSON.stringify(structuredContent)) || '';
+  return { text, leftOut, value: structuredContent ?? text };
+}
