@@ -12,28 +12,29 @@ const text = z.union([z.string(), z.number(), z.boolean()], { error: 'expected t
 const texts = z.record(z.string(), text).default({});
 
 /** Keys that only other clients know are passed over. A function, as most runs never need it. */
-const entrySchema = () => z.object({
-  type: z.string().optional(),
-  command: z.string().min(1).optional(),
-  args: z.array(text).default([]),
-  env: texts,
-  cwd: z.string().optional(),
-  url: z.string().optional(),
-  serverUrl: z.string().optional(),
-  httpUrl: z.string().optional(),
-  headers: texts,
-  oauth: z
-    .object({
-      clientId: z.string().optional(),
-      clientSecret: z.string().optional(),
-      scope: z.string().optional(),
-      callbackPort: z.int().min(1).max(65_535).optional(),
-    })
-    .default({}),
-  disabled: z.boolean().default(false),
-  includeTools: z.array(z.string()).optional(),
-  excludeTools: z.array(z.string()).default([]),
-});
+const entrySchema = () =>
+  z.object({
+    type: z.string().optional(),
+    command: z.string().min(1).optional(),
+    args: z.array(text).default([]),
+    env: texts,
+    cwd: z.string().optional(),
+    url: z.string().optional(),
+    serverUrl: z.string().optional(),
+    httpUrl: z.string().optional(),
+    headers: texts,
+    oauth: z
+      .object({
+        clientId: z.string().optional(),
+        clientSecret: z.string().optional(),
+        scope: z.string().optional(),
+        callbackPort: z.int().min(1).max(65_535).optional(),
+      })
+      .default({}),
+    disabled: z.boolean().default(false),
+    includeTools: z.array(z.string()).optional(),
+    excludeTools: z.array(z.string()).default([]),
+  });
 
 export type ServerEntry = z.output<ReturnType<typeof entrySchema>> & { name: string; file: string };
 
