@@ -73,6 +73,7 @@ export class ProgressGuard implements Feature {
     // What was read is shown only once, so reading it again later is fair.
     this.forget((kind) => kind === 'read');
     if (changed) this.refusals = 0;
+    else if (bound.action.offScreen) this.futile.set(move, 'read');
     else this.futile.set(move, !ok ? 'failed' : bound.action.effect === 'read' ? 'read' : 'idle');
     this.waited = 0;
     this.moves = [...this.moves.slice(-LONGEST_CYCLE * ROUNDS_TO_STOP), move];

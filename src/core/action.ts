@@ -45,6 +45,8 @@ export interface Action<Args extends z.ZodObject = z.ZodObject> {
   ends?: boolean;
   /** Calls queued behind it are dropped, as they were written without its result. */
   last?: boolean;
+  /** What it gives does not depend on the screen, so after any other call it is worth making again. */
+  offScreen?: boolean;
   /** Doing it twice does no harm, so it is tried again after a timeout. Every `read` action is. */
   repeatable?: boolean;
   /** Whether the action can be of use on this screen. It narrows the decoding grammar, and nothing else. */

@@ -15,6 +15,7 @@ function adapt(custom: CustomAction, { run }: FeatureHost): Action {
     name,
     args,
     effect: readOnly ? 'read' : 'change',
+    offScreen: true,
     async run(given, { screen, signal: stopped }) {
       const deadline = new AbortController();
       const late = new ActionError(message('errors/custom/timeout', { name, seconds: timeout }), 'timeout');

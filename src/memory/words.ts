@@ -37,7 +37,7 @@ function stem(word: string): string {
   return bare.replace(/(?<=.{3})(ing|ed|ies|es|e|s|y)$/, '').slice(0, STEM_LENGTH);
 }
 
-function overlap(query: string, text: string) {
+export function overlap(query: string, text: string) {
   const [asked, found] = [new Set(keywords(query).map(stem)), new Set(keywords(text).map(stem))];
   return { asked: asked.size, found: found.size, shared: [...asked].filter((word) => found.has(word)).length };
 }

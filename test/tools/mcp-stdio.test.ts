@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { scriptedModel } from 'errand-agent';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseLooseJson } from '../../src/tools/mcp/server-config.ts';
@@ -18,7 +19,7 @@ const orders = JSON.stringify(join(folder, 'orders.txt'));
 const rig = agentRig({});
 const run = (script, options) => rig.run(undefined, script, { mcpConfig, ...options });
 
-test('errand run works with the published filesystem server, and ends it', async () => {
+test('errand run works with the published filesystem server', async () => {
   const model = await mockModel(
     calls(
       `files__edit_file(${orders}, [{"oldText": "open", "newText": "paid"}])`,
@@ -34,6 +35,20 @@ test('errand run works with the published filesystem server, and ends it', async
   );
   expect(readFileSync(join(folder, 'orders.txt'), 'utf8')).toBe('Order 17 is paid.');
   expect(model.prompts[3]).toMatch(/Result: Order 17 is paid\..*Error: files__read_text_file failed: ENOENT/s);
+});
+
+test('a call that failed may be made again once another has mended the cause', async () => {
+  const path = JSON.stringify(join(folder, 'later.txt'));
+  const read = `files__read_text_file(${path})`;
+  const [failed, , found] = told(await run(calls(read, `files__write_file(${path}, "here")`, read)));
+  expect([failed, found]).toEqual([expect.stringContaining('ENOENT'), 'Result: here']);
+});
+
+test('Python gets a structured result as a value', async () => {
+  const result = await run(calls(`print(files__read_text_file(${orders})["content"].split()[1] * 2)`), {
+    strategy: 'code',
+  });
+  expect(result.prompts[1]).toContain('1717');
 });
 
 test('a careful run asks before a tool that may change something, and not before one that only reads', async () => {
@@ -54,6 +69,13 @@ test('every page of tools becomes calls, under names that can be written', async
   expect(prompt).toMatch(/my_shop__echo_it_2\(\).*my_shop__env\(\).*Sizes are capitals/s);
   expect(prompt).not.toContain('my_shop__hang');
   expect(told(result)[0]).toBe('Result: {"from":"Ann","max-rows":3,"items":[{"size":"S"}]}');
+});
+
+test("a tool's types reach the grammar of a model that can be held to one", async () => {
+  const model = { ...scriptedModel([DONE]), constrained: true };
+  await run([], { model });
+  const form = model.requests[0].constraint.forms.findLast((pieces) => pieces.includes('my_shop__echo_it('));
+  expect(JSON.stringify(form)).toMatch(/"slot":"string".*"slot":"number","whole":true.*size.*S.*L/);
 });
 
 test('errors, silence and a crash are told to the model, and the server is started again', async () => {

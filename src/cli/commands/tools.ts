@@ -1,9 +1,7 @@
-import { existsSync, rmSync } from 'node:fs';
 import type { Command } from 'commander';
 import { bindCall } from '../../agent/bind-call.ts';
 import { type Action, descriptionOf, signatureOf } from '../../core/action.ts';
 import { ActionError, ErrandError } from '../../core/errors.ts';
-import { didYouMean } from '../../core/nearest.ts';
 import { parseCalls } from '../../core/parse-calls.ts';
 import type { Screen } from '../../core/screen.ts';
 import { instrumentsIn, isBuiltIn, runInstrument } from '../../features/tools/instrument-calls.ts';
@@ -12,15 +10,14 @@ import { searchAction } from '../../features/tools/search-feature.ts';
 import type { ToolHost } from '../../features/tools/tool-host.ts';
 import { mcpFiles, ownInstrumentFolders } from '../../features/tools/tool-places.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
-import { listServers, resolveServer, type ServerConfig } from '../../tools/mcp/server-config.ts';
-import { signIn } from '../../tools/mcp/sign-in.ts';
-import { signInFile } from '../../tools/mcp/sign-in-store.ts';
+import { listServers } from '../../tools/mcp/server-config.ts';
 import { chooseEngine, searchIsOn } from '../../tools/search/choose-engine.ts';
 import { openPrompts } from '../../wiring/open-prompts.ts';
 import { withContext } from '../context.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, printTable } from '../output.ts';
 import { addSettingFlags } from '../setting-flags.ts';
+import { login, logout } from './tools-sign-in.ts';
 
 const NO_SCREEN: Screen = { kind: 'Page', title: '', location: '', nodes: [] };
 
@@ -39,12 +36,15 @@ const withTools = (command: Command, work: (host: ToolHost, prompts: Prompts) =>
     await work(host, await openPrompts(resources, setup));
   });
 
+const allInstruments = (host: ToolHost) => instrumentsIn(ownInstrumentFolders(host), true, host);
+
 async function list(host: ToolHost, prompts: Prompts, json: boolean): Promise<void> {
   const engine = searchIsOn(host.settings) ? chooseEngine(host.settings, host.env) : undefined;
   const search = engine ? { engine: engine.kind, host: new URL(engine.url).host } : null;
-  const instruments = instrumentsIn(ownInstrumentFolders(host), host).map((one) => ({
+  const instruments = allInstruments(host).map((one) => ({
     name: one.name,
     from: isBuiltIn(one) ? 'built in' : one.folder,
+    on: !isBuiltIn(one) || host.settings.builtInInstruments,
     description: one.description,
   }));
   const servers = (await mcpCalls(host, listServers(mcpFiles(host)))).map(({ name, fault, actions }) => ({
@@ -54,10 +54,15 @@ async function list(host: ToolHost, prompts: Prompts, json: boolean): Promise<vo
   }));
   if (servers.some(({ fault }) => fault)) process.exitCode = EXIT.badInput;
   if (json) return printJson({ search, instruments, servers });
-  print(
-    `Web search: ${search ? `${search.engine}, at ${search.host}` : 'off'}\n\nInstruments:${instruments.length > 0 ? '' : ' none'}`,
+  print(`Web search: ${search ? `${search.engine}, at ${search.host}` : 'off'}\n\nInstruments:`);
+  printTable(
+    instruments.map(({ name, from, on, description }) => [
+      '',
+      name,
+      on ? from : `${from}, off in this profile`,
+      description,
+    ]),
   );
-  printTable(instruments.map(({ name, from, description }) => ['', name, from, description]));
   if (servers.length === 0) print('\nMCP servers: none');
   for (const { name, fault, tools } of servers) {
     print(`\n${fault ?? `MCP server "${name}":`}`);
@@ -65,14 +70,16 @@ async function list(host: ToolHost, prompts: Prompts, json: boolean): Promise<vo
   }
 }
 
+/** Servers are started only for a call that may be theirs. */
 async function actionsFor(name: string, host: ToolHost): Promise<Action[]> {
-  if (name === 'search_web') return [searchAction(host, chooseEngine(host.settings, host.env))];
-  if (name === 'run_instrument') {
-    return [runInstrument(host, instrumentsIn(ownInstrumentFolders(host), host), () => host.settings.allowPath)];
-  }
+  const own: Action[] = [
+    searchAction(host, chooseEngine(host.settings, host.env)),
+    runInstrument(host, allInstruments(host), () => host.settings.allowPath),
+  ];
+  if (own.some((action) => action.name === name)) return own;
   const servers = await mcpCalls(host, listServers(mcpFiles(host)));
   for (const { fault } of servers) if (fault) host.reporter.notice(fault);
-  return servers.flatMap(({ actions }) => actions);
+  return [...own, ...servers.flatMap(({ actions }) => actions)];
 }
 
 async function call(text: string, host: ToolHost, prompts: Prompts, json: boolean): Promise<void> {
@@ -91,34 +98,8 @@ async function call(text: string, host: ToolHost, prompts: Prompts, json: boolea
   }
 }
 
-function remoteServer(name: string, host: ToolHost): ServerConfig {
-  const entries = listServers(mcpFiles(host));
-  const entry = entries.find((one) => one.name === name);
-  const advice = didYouMean(
-    name,
-    entries.map((one) => one.name),
-  );
-  if (!entry) throw new ErrandError('input', `There is no MCP server "${name}".${advice}`);
-  if (!entry.url)
-    throw new ErrandError('input', `"${name}" is a program, and only a server with a "url" has a sign-in.`);
-  return resolveServer(entry, host.env, host.places.cwd);
-}
-
-async function login(name: string, host: ToolHost): Promise<void> {
-  const { places, settings, signal, reporter } = host;
-  const show = (url: string) => reporter.notice(`To sign in, open this address in your browser:\n${url}`);
-  const signedIn = await signIn(remoteServer(name, host), places.home, { seconds: settings.toolTime, signal }, show);
-  print(signedIn ? `Signed in to "${name}".` : `"${name}" asks for no sign-in.`);
-}
-
-function logout(name: string, host: ToolHost): void {
-  const file = signInFile(host.places.home, remoteServer(name, host));
-  print(existsSync(file) ? `Forgot the sign-in to "${name}".` : `There is no sign-in to "${name}".`);
-  rmSync(file, { force: true });
-}
-
 export function define(command: Command): void {
-  addSettingFlags(command.command('list'), 'Tools', 'profile')
+  addSettingFlags(command.command('list'), 'Tools', 'profile', 'model')
     .description('list the search engine, the instruments and the tools of every MCP server')
     .option('--json', 'print as data')
     .action(({ json }, self) => withTools(self, (host, prompts) => list(host, prompts, json)));

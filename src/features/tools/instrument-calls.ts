@@ -20,8 +20,8 @@ const BUILT_IN = packagePath('instruments');
 
 export const isBuiltIn = ({ folder }: Instrument): boolean => folder.startsWith(BUILT_IN + sep);
 
-export const instrumentsIn = (own: string[], { settings, reporter }: ToolHost): Instrument[] =>
-  loadInstruments(settings.builtInInstruments ? [...own, BUILT_IN] : own, reporter);
+export const instrumentsIn = (own: string[], withBuiltIn: boolean, { reporter }: ToolHost): Instrument[] =>
+  loadInstruments(withBuiltIn ? [...own, BUILT_IN] : own, reporter);
 
 /** `files` gives what the user has opened to the agent. */
 export function runInstrument(host: ToolHost, instruments: Instrument[], files: () => string[]) {
@@ -30,6 +30,7 @@ export function runInstrument(host: ToolHost, instruments: Instrument[], files: 
   return defineAction({
     ...RUN_INSTRUMENT,
     effect: 'change',
+    offScreen: true,
     async run({ name, args }, { signal }) {
       const { instrument, file = '' } = findPart(instruments, name, 'scripts');
       if (!instrument.readOnly) {

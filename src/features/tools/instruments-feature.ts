@@ -4,16 +4,18 @@ import { defineAction } from '../../core/action.ts';
 import { message } from '../../core/message.ts';
 import { shorten } from '../../core/text.ts';
 import type { Instrument } from '../../tools/instruments/read-instrument.ts';
-import { relevantTo } from '../../tools/instruments/relevance.ts';
 import type { RunFeatureHost } from '../feature-host.ts';
 import { FIND_INSTRUMENTS } from './declarations.ts';
 import { instrumentsIn, isBuiltIn, readInstrument, runInstrument } from './instrument-calls.ts';
+import { relevantTo } from './relevant-instruments.ts';
 import { runToolHost } from './run-tool-host.ts';
 import { admitted } from './tool-host.ts';
 
 /** Longer instructions stay out of the prompt until the agent reads them. */
 const MAX_INSTRUCTIONS = 1200;
 const MAX_LISTED = 20;
+/** A task's subject is named at its start; the rest of a long one is data. */
+const MAX_WEIGHED = 2000;
 
 const hasMoreToRead = ({ instructions, documents }: Instrument): boolean =>
   instructions.length > MAX_INSTRUCTIONS || documents.length > 0;
@@ -30,7 +32,7 @@ const viewOf = ({ name, description, instructions, main, scripts, documents }: I
 export function instrumentsFeature(runHost: RunFeatureHost, own: string[]): Feature {
   const { run, surface, settings } = runHost;
   const host = runToolHost(runHost);
-  const all = instrumentsIn(own, host);
+  const all = instrumentsIn(own, settings.builtInInstruments, host);
   const downloads = () => surface.downloads?.() ?? [];
   // It only grows, so that the prompt's start changes as seldom as it can.
   const shown = new Set<Instrument>();
@@ -40,7 +42,8 @@ export function instrumentsFeature(runHost: RunFeatureHost, own: string[]): Feat
     const { task, history, plan } = run.context();
     const goals = plan.subgoals.map(({ goal }) => goal);
     for (const text of [task, ...history.steering, ...goals, ...downloads().map((path) => basename(path))]) {
-      for (const instrument of weighed.has(text) ? [] : relevantTo(text, all)) shown.add(instrument);
+      for (const instrument of weighed.has(text) ? [] : relevantTo(text.slice(0, MAX_WEIGHED), all))
+        shown.add(instrument);
       weighed.add(text);
     }
     return [...shown];

@@ -37,6 +37,7 @@ function actionOf(host: ToolHost, server: McpServer, tool: Tool, name: string): 
     description: mapText(description, inert),
     args: z.object(Object.fromEntries(parameters.map(({ name, schema }) => [name, schema]))),
     effect: readOnly ? 'read' : 'change',
+    offScreen: true,
     async run(given, { signal }) {
       if (!readOnly) {
         await host.mayChange(

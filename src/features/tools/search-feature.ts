@@ -20,6 +20,7 @@ export const searchAction = (host: ToolHost, engine: Engine) =>
   defineAction({
     ...SEARCH_WEB,
     effect: 'read',
+    offScreen: true,
     async run({ query }, { signal }) {
       const results = await search(host, engine, query, signal);
       return { says: [message('tools/web-results', { results })], value: results };

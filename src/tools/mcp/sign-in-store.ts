@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type {
@@ -7,6 +6,7 @@ import type {
   StoredOAuthClientInformation,
   StoredOAuthTokens,
 } from '@modelcontextprotocol/client';
+import { digest } from '../../core/digest.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { readText, writeAtomically } from '../../core/files.ts';
 import type { ServerConfig } from './server-config.ts';
@@ -27,7 +27,7 @@ export interface SignInStore {
 
 /** By address and not by name, so that a token never goes to another server that is given the same name. */
 export const signInFile = (home: string, { url = '' }: ServerConfig): string =>
-  join(home, 'mcp-sign-ins', `${createHash('sha256').update(url).digest('hex').slice(0, 32)}.json`);
+  join(home, 'mcp-sign-ins', `${digest(url).slice(0, 32)}.json`);
 
 /** It is read at every use, as another process may have renewed the tokens. */
 export const fileStore = (file: string): SignInStore => ({
