@@ -1,9 +1,5 @@
-
 import { type BoundCall, pointReferences } from '../agent/bind-call.ts';
-
-
 import { parametersOf } from '../core/action.ts';
-
 
 import { ActionError } from '../core/errors.ts';
 import { message } from '../core/message.ts';
