@@ -33,4 +33,3 @@ export function logout(name: string, host: ToolHost): void {
   print(existsSync(file) ? `Forgot the sign-in to "${name}".` : `There is no sign-in to "${name}".`);
   rmSync(file, { force: true });
 }
-
