@@ -14,7 +14,7 @@ export const withoutRefusedImage = <Result>(ask: () => Promise<Result>): Promise
 export async function askModel(
   access: ModelAccess,
   role: string,
-  { image, ...chat }: Chat,
+  { image, request, ...chat }: Chat,
   constraint?: Constraint,
 ): Promise<ModelReply> {
   const { meter, emit, signal, censor } = access;
@@ -23,6 +23,7 @@ export async function askModel(
   emit({ type: 'asked', role, ...chat, ...(image && { picture: { width: image.width, height: image.height } }) });
   const began = performance.now();
   const messages = censor?.scrub(chat.messages) ?? chat.messages;
+  access.keepRequest?.(role, messages, censor?.scrub({ request, constraint }) ?? { request, constraint });
   const reply = await abortable(model.generate({ messages, ...(image && { image }), constraint, signal }), signal);
   meter.spend(reply.usage);
   const text = censor?.redact(reply.text) ?? reply.text;

@@ -1,6 +1,7 @@
 import type { Emit } from '../core/events.ts';
 import type { Model } from '../core/model.ts';
 import type { Prompts } from '../prompts/prompts.ts';
+import type { RequestKeeper } from '../runs/requests.ts';
 import type { Feature } from './feature.ts';
 import type { History } from './history.ts';
 import type { Meter } from './meter.ts';
@@ -26,6 +27,7 @@ export interface ModelAccess {
   meter: Meter;
   emit: Emit;
   signal: AbortSignal;
+  keepRequest?: RequestKeeper;
   /** Keeps secrets out of what is sent and of what comes back. */
   censor?: Pick<Operator, 'redact' | 'scrub'>;
 }

@@ -61,3 +61,13 @@ export function parseVariant(name: string, places: Places): Variant {
 /** A variant's settings, to be laid over the others. Its prompt folders go on top of those already in use. */
 export const variantOver = ({ settings }: Pick<Variant, 'settings'>, prompts: readonly string[]): SettingValues =>
   Array.isArray(settings.prompts) ? { ...settings, prompts: [...settings.prompts, ...prompts] } : settings;
+
+/** A lone variant is set against things as they are. One that is named twice is set against itself. */
+export function variantsOf(written: string[], places: Places): Variant[] {
+  const variants = written.map((name, index) => {
+    const copy = written.slice(0, index + 1).filter((other) => other === name).length;
+    return { ...parseVariant(name, places), name: copy > 1 ? `${name} (${copy})` : name };
+  });
+  if (variants.length > 1) return variants;
+  return [{ name: written[0] === CURRENT ? 'unchanged' : CURRENT, settings: {} }, ...variants];
+}

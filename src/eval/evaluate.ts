@@ -21,6 +21,8 @@ export interface EvaluateOptions {
   /** The chance of calling equal variants different. */
   significance: number;
   onTrial(trial: Trial): void;
+  /** Hears of each earlier result that stands. */
+  onKept?(trial: Trial): void;
 }
 
 /** Runs every task of a suite with every variant, as far as earlier results do not stand. */
@@ -41,6 +43,7 @@ export async function evaluate(given: Bench, variants: Variant[], options: Evalu
   const jobs = planJobs(suite.tasks, contenders, suite.repeats);
   const trials = new Map<Job, Trial | undefined>(jobs.map((job) => [job, ledger.kept(job)]));
   const left = jobs.filter((job) => !trials.get(job));
+  for (const trial of trials.values()) if (trial) options.onKept?.(trial);
   let done = jobs.length - left.length;
   if (done > 0) reporter.notice(`Keeping ${plural(done, 'earlier result')}; --restart would not.`);
   if (left.length > 0) {

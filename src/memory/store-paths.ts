@@ -1,9 +1,15 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const DEFAULT_STORE = 'default';
 export const NO_STORE = 'none';
 
 const memoryFolder = (home: string, name: string): string => join(home, 'memory', name);
+
+export function storeNames(home: string): string[] {
+  const folder = memoryFolder(home, '');
+  return [...new Set([DEFAULT_STORE, ...(existsSync(folder) ? readdirSync(folder) : [])])];
+}
 
 /** Undefined for the store that keeps nothing. */
 export const memoryPath = (home: string, name: string): string | undefined =>

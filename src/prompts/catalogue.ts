@@ -22,13 +22,15 @@ export const isShipped = ({ path }: PromptFile): boolean => path.startsWith(SHIP
 export class Catalogue implements Loader {
   private readonly layers: readonly Layer[];
   private readonly supplied: PromptFile[];
+  private readonly draft: PromptFile | undefined;
   private readonly folders = new Map<string, number>();
   private byPath = new Map<string, PromptFile>();
   private byName = new Map<string, PromptFile[]>();
   /** Files that are not prompts, by their extension. */
   ignored: PromptFile[] = [];
 
-  constructor(layers: readonly Layer[], supplied: Record<string, string>) {
+  constructor(layers: readonly Layer[], supplied: Record<string, string>, draft?: PromptFile) {
+    this.draft = draft;
     this.layers = layers;
     this.supplied = Object.entries(supplied).map(([name, text]) => new PromptFile(name, `<${name}>`, SUPPLIED, text));
     this.scan();
@@ -99,7 +101,10 @@ export class Catalogue implements Loader {
     const found = new Map<string, PromptFile>();
     this.folders.clear();
     this.ignored = [];
-    for (const layer of this.layers) this.scanLayer(layer, found);
+    for (const layer of this.layers) {
+      if (this.draft?.layer === layer) found.set(this.draft.path, this.draft);
+      this.scanLayer(layer, found);
+    }
     for (const file of this.supplied) found.set(file.path, file);
     this.byPath = found;
     this.byName = new Map();

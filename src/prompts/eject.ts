@@ -28,29 +28,33 @@ function blockOverride(name: string, block: string, template: Compiled): string 
   return `{% extends ${JSON.stringify(name)} %}\n${copy}`;
 }
 
-/** Writes an override into `folder` that changes nothing until it is edited. Returns its path. */
-export function eject(catalogue: Catalogue, written: string, folder: string, block?: string): string {
-  const versions = catalogue.lookUp(written);
-  const { name } = versions[0] ?? refuse(catalogue.explainMissing(written));
-  const own = versions.find(({ layer }) => resolve(layer.folder) === resolve(folder));
-  const path = own?.path ?? join(folder, `${name}.md`);
-  if (existsSync(path)) throw new ErrandError('input', `${path} already exists. Edit it, or move it away first.`);
-
+/** An override that changes nothing until it is edited. Undefined for a whole file that only builds on a lower one. */
+export function ejectedText(catalogue: Catalogue, name: string, block?: string): string | undefined {
+  const versions = catalogue.versions(name);
   const blocks = [...new Set(versions.flatMap(({ template }) => [...template.blocks.keys()]))];
   const { template, layer } =
     versions.find((version) => block === undefined || version.template.blocks.has(block)) ??
     refuse(`${unknown('block', block ?? '', blocks)} "${name}" has: ${blocks.join(', ') || 'none'}.`);
   const buildsOnLower = stringsIn(fileExpressions(template.body)).some((other) => catalogue.lookUp(other) === versions);
-  if (block === undefined && buildsOnLower) {
-    refuse(
-      `${template.file} holds only changes to a lower layer. Eject one block with --block, or leave that layer out.`,
-    );
-  }
+  if (block === undefined && buildsOnLower) return undefined;
 
   const variables = catalogue.declared(name, 'vars');
   const record = JSON.stringify({ layer: layer.name, block, sha256: hashOf(textToCopy(template, block)) });
   const head = `---\n${variables?.size ? `# Variables: ${printFields(variables)}\n` : ''}ejected: ${record}\n---\n`;
-  writeAtomically(path, head + (block === undefined ? textToCopy(template) : blockOverride(name, block, template)));
+  return head + (block === undefined ? textToCopy(template) : blockOverride(name, block, template));
+}
+
+/** Writes such an override into `folder`. Returns its path. */
+export function eject(catalogue: Catalogue, written: string, folder: string, block?: string): string {
+  const versions = catalogue.lookUp(written);
+  const { name, path: winner } = versions[0] ?? refuse(catalogue.explainMissing(written));
+  const own = versions.find(({ layer }) => resolve(layer.folder) === resolve(folder));
+  const path = own?.path ?? join(folder, `${name}.md`);
+  if (existsSync(path)) throw new ErrandError('input', `${path} already exists. Edit it, or move it away first.`);
+  const text =
+    ejectedText(catalogue, name, block) ??
+    refuse(`${winner} holds only changes to a lower layer. Eject one block with --block, or leave that layer out.`);
+  writeAtomically(path, text);
   return path;
 }
 

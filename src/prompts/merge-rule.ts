@@ -82,3 +82,6 @@ export async function mergeRule(
   let index = -1;
   return markdown.replace(ITEM, (item) => (++index === place ? `- ${wording}\n` : replaces(index) ? '' : item));
 }
+
+/** Adds a rule beside the others, without a model. */
+export const keepAll: MergeRole = async ({ rule }) => ({ replaces: [], rule });

@@ -5,7 +5,7 @@ import { cardMatches } from './card-matches.ts';
 import { Catalogue } from './catalogue.ts';
 import { mayReferToFiles } from './check/references.ts';
 import { importVariables } from './import-variables.ts';
-import type { Layer } from './prompt-file.ts';
+import type { Layer, PromptFile } from './prompt-file.ts';
 import { type Chat, splitChat } from './split-chat.ts';
 import { refuse } from './template/fault.ts';
 import { type Piece, textOf, trimPieces } from './template/output.ts';
@@ -21,10 +21,10 @@ export class Prompts {
   readonly layers: readonly Layer[];
   readonly catalogue: Catalogue;
 
-  /** `supplied` maps names to template source, and lies below every layer. */
-  constructor(layers: Layer[], supplied: Record<string, string> = {}) {
+  /** `supplied` maps names to template source, and lies below every layer. `draft` stands for a file not yet saved. */
+  constructor(layers: Layer[], supplied: Record<string, string> = {}, draft?: PromptFile) {
     this.layers = layers;
-    this.catalogue = new Catalogue(layers, supplied);
+    this.catalogue = new Catalogue(layers, supplied, draft);
   }
 
   /** Picks up edited, new and removed files. */
@@ -40,8 +40,8 @@ export class Prompts {
     return textOf(this.pieces(message)).trim();
   }
 
-  renderChat(message: Message): Chat {
-    return splitChat(this.pieces(message));
+  renderChat(request: Message): Chat & { request: Message } {
+    return { ...splitChat(this.pieces(request)), request };
   }
 
   /** A hash of every winning file, and of the lower versions that it builds on. */

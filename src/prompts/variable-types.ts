@@ -37,7 +37,7 @@ export function parseFields(given: unknown, path: Path, fail: Fail): Fields {
   );
 }
 
-function printType(type: VariableType): string {
+export function printType(type: VariableType): string {
   const mark = type.optional ? '?' : '';
   if (type.kind === 'list') return `${printType(type.item)}[]${mark}`;
   return (type.kind === 'object' ? `{ ${printFields(type.fields)} }` : type.kind) + mark;

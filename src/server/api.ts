@@ -1,7 +1,13 @@
 import type { z } from 'zod';
 import type { Route } from './route.ts';
 import { ABOUT_ROUTES } from './routes/about.ts';
+import { DRAFT_ROUTES } from './routes/drafts.ts';
+import { EVALUATION_ROUTES } from './routes/evaluations.ts';
+import { EXPERIMENT_ROUTES } from './routes/experiments.ts';
 import { HISTORY_ROUTES } from './routes/history.ts';
+import { MEMORY_ROUTES } from './routes/memory.ts';
+import { PROMPT_ROUTES } from './routes/prompts.ts';
+import { RULE_ROUTES } from './routes/rules.ts';
 import { RUN_ROUTES } from './routes/runs.ts';
 
 /** Everything under /api. The server, its OpenAPI document and the types of the UI's client all come from this. */
@@ -9,6 +15,12 @@ export const ROUTES = {
   ...ABOUT_ROUTES,
   ...RUN_ROUTES,
   ...HISTORY_ROUTES,
+  ...PROMPT_ROUTES,
+  ...DRAFT_ROUTES,
+  ...EVALUATION_ROUTES,
+  ...EXPERIMENT_ROUTES,
+  ...RULE_ROUTES,
+  ...MEMORY_ROUTES,
 };
 
 export type RouteKey = keyof typeof ROUTES;

@@ -1,16 +1,13 @@
 import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { ROUTES } from './api.ts';
 import { checkHost, checkOrigin, checkToken } from './guards.ts';
 import { openApiDocument } from './openapi.ts';
 import { panelRoutes } from './panel/routes.ts';
-import { Refusal, refusalOf } from './refusal.ts';
+import { refusalOf } from './refusal.ts';
 import { type Routes, readInput, splitKey } from './route.ts';
 import type { Services } from './services.ts';
 import { studioFile } from './studio-files.ts';
-
-const MAX_BODY_MIB = 2;
 
 const HEADERS = {
   // The editor writes its styles into the page. Scripts come only from files.
@@ -21,10 +18,6 @@ const HEADERS = {
   'referrer-policy': 'no-referrer',
   'cache-control': 'no-store',
 };
-
-function refuseLargeBody(): never {
-  throw new Refusal(413, `The body is over the limit of ${MAX_BODY_MIB} MiB.`);
-}
 
 export function createApp(services: Services, token: string) {
   const app = new Hono<{ Bindings: HttpBindings }>();
@@ -45,7 +38,6 @@ export function createApp(services: Services, token: string) {
     checkToken(context.env.incoming.headers, token);
     return next();
   });
-  app.use(bodyLimit({ maxSize: MAX_BODY_MIB * 2 ** 20, onError: refuseLargeBody }));
   const routes: Routes = ROUTES;
   app.get('/api/openapi.json', (context) => context.json(openApiDocument(routes)));
   for (const [key, route] of Object.entries(routes)) {

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import type { Errand } from '../errand.ts';
 import { journalPath } from '../runs/journal.ts';
 import { type RunSummary, summariseRun } from '../runs/list-runs.ts';
 import type { RunOptions } from '../wiring/options.ts';
@@ -13,11 +14,11 @@ const ENDED_KEPT = 100;
 /** The runs that this server started, and what can be known of all others. */
 export class LiveRuns {
   private readonly runs = new Map<string, LiveRun>();
-  private readonly runner: Runner;
+  private readonly errand: Errand;
   private readonly home: string;
 
-  constructor(runner: Runner, home: string) {
-    this.runner = runner;
+  constructor(errand: Errand, home: string) {
+    this.errand = errand;
     this.home = home;
   }
 
@@ -25,7 +26,7 @@ export class LiveRuns {
     return [...this.runs.values()].filter(({ state }) => state.phase !== 'ended');
   }
 
-  start(task: string, options: RunOptions, runner = this.runner): LiveRun {
+  start(task: string, options: RunOptions, runner: Runner = this.errand): LiveRun {
     if (this.underWay.length >= MAX_RUNS_AT_ONCE) {
       throw new Refusal(429, `${MAX_RUNS_AT_ONCE} runs are under way, which is the limit. Stop one, or wait.`);
     }
@@ -34,6 +35,14 @@ export class LiveRuns {
     const run = new LiveRun(runner, task, options);
     this.runs.set(run.id, run);
     return run;
+  }
+
+  /** Goes on with a run that did not finish, whichever process began it. */
+  resume(id: string, options: RunOptions & { message?: string | undefined }): LiveRun {
+    const { task, phase } = this.stateOf(id);
+    if (phase !== 'ended') throw new Refusal(409, 'This run is still under way.');
+    if (this.summaryOf(id)?.status === 'done') throw new Refusal(409, 'This run is done.');
+    return this.start(task, options, { start: (_task, all) => this.errand.resume(id, all) });
   }
 
   own(id: string): LiveRun | undefined {

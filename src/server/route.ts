@@ -5,6 +5,10 @@ import { didYouMean } from '../core/nearest.ts';
 import { Refusal } from './refusal.ts';
 import type { Services } from './services.ts';
 
+const MAX_BODY_BYTES = 2 * 2 ** 20;
+/** A sender that is cut off sees a broken connection and not the refusal, so a larger body is read and dropped. */
+const MAX_DISCARDED_BYTES = 64 * 2 ** 20;
+
 export interface Route<Input extends z.ZodObject = z.ZodObject, Output = unknown> {
   summary: string;
   /** The path's parameters, together with the query of a GET or the JSON body of any other method. */
@@ -30,8 +34,20 @@ export function splitKey(key: string): { method: string; path: string } {
   return { method, path: `/api${path}` };
 }
 
-async function bodyOf({ req }: Context): Promise<object> {
-  const text = await req.text();
+async function readBody({ req }: Context): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of req.raw.body ?? []) {
+    size += chunk.length;
+    if (size <= MAX_BODY_BYTES) chunks.push(chunk);
+    if (size > MAX_DISCARDED_BYTES) break;
+  }
+  if (size > MAX_BODY_BYTES) throw new Refusal(413, 'The body is over the limit of 2 MiB.');
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+async function bodyOf(context: Context): Promise<object> {
+  const text = await readBody(context);
   let body: unknown;
   try {
     body = JSON.parse(text.trim() || '{}');

@@ -26,12 +26,16 @@ export const runState = z.object({
 
 export type RunState = z.output<typeof runState>;
 
-export const usage = z.object({
+const usage = z.object({
   inputTokens: z.number(),
   cachedTokens: z.number(),
   outputTokens: z.number(),
   cost: z.number().nullable().describe('in US dollars; null if the price is unknown'),
 });
+
+export const stepNumber = z.coerce.number().int().min(0);
+
+export const modelReply = z.object({ text: z.string(), usage, ms: z.number() });
 
 export const runSummary = z.object({
   run: z.string(),
@@ -69,3 +73,8 @@ export const askedSettings = {
   profile: z.array(profileName).optional().describe('prompt profiles, by name; the first wins'),
   schema: z.record(z.string(), z.unknown()).optional().describe('a JSON Schema that the answer must fit'),
 };
+
+export const variantList = z
+  .array(z.string().trim().min(1).max(1000))
+  .max(20)
+  .describe('prompt folders, profiles, models, strategies, "current" or SETTING=VALUE');

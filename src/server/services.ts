@@ -1,5 +1,6 @@
 import { mergeOptions, type RunOptions } from '../wiring/options.ts';
-import type { Resources } from '../wiring/resources.ts';
+import type { Resources, Setup } from '../wiring/resources.ts';
+import type { Evaluations } from './evaluations.ts';
 import type { LiveRuns } from './live-runs.ts';
 
 /** What the routes work with. */
@@ -9,6 +10,7 @@ export interface Services {
   /** The settings that `errand serve` was given. */
   defaults: RunOptions;
   runs: LiveRuns;
+  evaluations: Evaluations;
 }
 
 const providerOf = (model: unknown): string | undefined => String(model).split(':')[0];
@@ -21,3 +23,6 @@ export function optionsFor({ defaults, resources }: Services, asked: RunOptions)
   if (asked.model && providerOf(asked.model) !== providerOf(usual)) delete options.baseUrl;
   return options;
 }
+
+export const setupFor = (services: Services, asked: RunOptions): Setup =>
+  services.resources.configure(optionsFor(services, asked));

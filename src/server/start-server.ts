@@ -9,6 +9,7 @@ import { errandOn } from '../errand.ts';
 import type { RunOptions } from '../wiring/options.ts';
 import { Resources } from '../wiring/resources.ts';
 import { createApp } from './app.ts';
+import { Evaluations } from './evaluations.ts';
 import { LiveRuns } from './live-runs.ts';
 import { serveRelays } from './panel/relay-socket.ts';
 import { serverToken } from './token.ts';
@@ -40,6 +41,7 @@ function alsoToStartingRuns(reporter: Reporter, runs: () => LiveRuns): Reporter 
     notice: (text) => reporter.notice(text),
     progress(label, done, total, unit) {
       reporter.progress(label, done, total, unit);
+      if (unit !== 'bytes') return;
       const notice = `${label}: ${total > 0 ? Math.floor((100 * done) / total) : 100}%`;
       for (const run of runs().underWay) run.tell(notice);
     },
@@ -52,8 +54,9 @@ export async function startServer({ port, newToken, defaults, reporter }: Server
   // A request brings the defaults itself, as it may have to leave one out.
   const errand = errandOn(resources, {});
   const runs: LiveRuns = new LiveRuns(errand, home);
+  const evaluations = new Evaluations(resources, defaults);
   const token = serverToken(home, newToken);
-  const services = { home, resources, defaults, runs };
+  const services = { home, resources, defaults, runs, evaluations };
   const app = createApp(services, token);
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   const relays = serveRelays(server, services);
@@ -61,6 +64,7 @@ export async function startServer({ port, newToken, defaults, reporter }: Server
     address: `http://${LOOPBACK}:${await listen(server, port)}/?token=${token}`,
     async close(): Promise<void> {
       const closed = once(server.close(), 'close');
+      await evaluations.close();
       await errand.close();
       await Promise.race([closed, sleep(FAREWELL_MS)]);
       server.closeAllConnections();

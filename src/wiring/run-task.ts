@@ -15,6 +15,7 @@ import { addUsage, NO_USAGE } from '../core/model.ts';
 import type { Surface } from '../core/surface.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { journalWriter, runFolder } from '../runs/journal.ts';
+import { requestKeeper } from '../runs/requests.ts';
 import { makeFeatures } from './make-features.ts';
 import type { Resources, Setup } from './resources.ts';
 import { STRATEGIES } from './strategies.ts';
@@ -67,7 +68,15 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
     emit,
   });
   const modelFor = (role: string) => resources.modelFor(setup, role);
-  const access: ModelAccess = { prompts, meter, emit, signal, modelFor, censor: operator };
+  const access: ModelAccess = {
+    prompts,
+    meter,
+    emit,
+    signal,
+    modelFor,
+    censor: operator,
+    keepRequest: requestKeeper(home, id),
+  };
 
   const forRun = {
     id,

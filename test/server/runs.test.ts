@@ -84,7 +84,7 @@ test('a pause holds back the call that the model was writing, and a message reac
   expect(model.prompts.at(-1)).toContain('Keep the receipt');
 });
 
-test('stops a run that waits, and then refuses to steer it', async () => {
+test('stops a run that waits, refuses to steer it then, and resumes it', async () => {
   replies = [action('ask_user("Well?")')];
   const run = await server.start({ task: 'Ask' });
   await server.reach(run, 'waiting');
@@ -92,6 +92,11 @@ test('stops a run that waits, and then refuses to steer it', async () => {
   expect(await server.get(`/runs/${run}`)).toMatchObject({ status: 'stopped', cause: 'interrupted' });
   const late = await server.call('POST', `/runs/${run}/steer`, { text: 'More' });
   expect(late).toEqual({ status: 409, body: { error: 'This run has ended.' } });
+
+  replies = [action('done("Went on")')];
+  expect((await server.call('POST', `/runs/${run}/resume`, { message: 'All is well' })).body.phase).toBe('starting');
+  expect(await server.reach(run, 'ended')).toMatchObject({ status: 'done', answer: 'Went on' });
+  expect(model.prompts.at(-1)).toContain('All is well');
 });
 
 test('says why a run could not start', async () => {

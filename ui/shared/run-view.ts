@@ -40,10 +40,9 @@ export function withEvents(before: RunView, events: LightEvent[]): RunView {
   const { steps, usage } = view;
   for (const event of events) {
     view.at = event.at;
-    if (event.type === 'started') {
-      view.started ??= event;
-      view.result = undefined;
-    } else if (event.type === 'ended') view.result = event.result;
+    if (event.type === 'started') view.started = event;
+    else if (event.type === 'resumed') view.result = undefined;
+    else if (event.type === 'ended') view.result = event.result;
     else {
       const last = steps.at(-1);
       if (last?.number === event.step) steps[steps.length - 1] = { ...last, events: [...last.events, event] };

@@ -1,15 +1,13 @@
 import type { Command } from 'commander';
 import { openBehaviour } from '../../features/behaviour.ts';
 import { type Behaviour, behaviourMergeRole } from '../../prompts/behaviour.ts';
-import type { MergeRole } from '../../prompts/merge-rule.ts';
+import { keepAll } from '../../prompts/merge-rule.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
 import { openPrompts } from '../../wiring/open-prompts.ts';
 import { rolesOutsideRuns } from '../../wiring/roles-outside-runs.ts';
 import { type Context, withContext } from '../context.ts';
 import { print, printJson, printTable } from '../output.ts';
 import { addSettingFlags } from '../setting-flags.ts';
-
-const keepAll: MergeRole = async ({ rule }) => ({ replaces: [], rule });
 
 const withRules = (command: Command, work: (rules: Behaviour, context: Context, prompts: Prompts) => unknown) =>
   withContext(command, async (context) => {

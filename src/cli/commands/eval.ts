@@ -1,11 +1,10 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import type { Places } from '../../config/places.ts';
-import { CURRENT, parseVariant, type Variant } from '../../config/variant.ts';
+import { variantsOf } from '../../config/variant.ts';
 import { percent } from '../../core/figures.ts';
 import { writeAtomically } from '../../core/files.ts';
 import { evaluate } from '../../eval/evaluate.ts';
-import { htmlReport } from '../../eval/report/html-report.ts';
+import { keepResults, reportPath } from '../../eval/keep-results.ts';
 import { junit } from '../../eval/report/junit.ts';
 import type { Evaluation } from '../../eval/summarise.ts';
 import { share } from '../arguments.ts';
@@ -14,16 +13,6 @@ import { EXIT } from '../exit.ts';
 import { printJson } from '../output.ts';
 import { addSuiteFlags, openBench, printEvaluation, showTrial } from '../suite-command.ts';
 import type { Terminal } from '../terminal.ts';
-
-/** A lone variant is set against things as they are. One that is named twice is set against itself. */
-function variantsOf(written: string[], places: Places): Variant[] {
-  const variants = written.map((name, index) => {
-    const copy = written.slice(0, index + 1).filter((other) => other === name).length;
-    return { ...parseVariant(name, places), name: copy > 1 ? `${name} (${copy})` : name };
-  });
-  if (variants.length > 1) return variants;
-  return [{ name: written[0] === CURRENT ? 'unchanged' : CURRENT, settings: {} }, ...variants];
-}
 
 function exitCodeFor({ variants, results }: Evaluation, minSuccess: number, terminal: Terminal): number {
   if (results.every(({ error }) => error === 'setup')) return EXIT.badInput;
@@ -41,7 +30,7 @@ async function run(file: string, command: Command, context: Context): Promise<vo
   const flags = command.opts();
   const bench = await openBench(file, command, context);
   const variants = variantsOf(flags.compare ?? [], places);
-  const { evaluation, contenders, folder } = await evaluate(bench, variants, {
+  const evaluated = await evaluate(bench, variants, {
     reuse: flags.rerunFailed ? 'failed' : flags.restart ? 'nothing' : 'resume',
     significance: flags.significance,
     onTrial: (trial) => showTrial(terminal, trial, bench, variants.length > 1),
@@ -51,12 +40,9 @@ async function run(file: string, command: Command, context: Context): Promise<vo
   });
 
   // The evaluation's own folder comes first, so that a bad path in a flag loses nothing.
-  const report = resolve(flags.report ?? join(folder, 'report.html'));
-  const result = { ...evaluation, report };
-  const json = `${JSON.stringify(result, null, 2)}\n`;
-  const html = htmlReport(evaluation, contenders, places.home);
-  writeAtomically(join(folder, 'results.json'), json, 0o600);
-  writeAtomically(join(folder, 'report.html'), html, 0o600);
+  const { evaluation, folder } = evaluated;
+  const report = resolve(flags.report ?? reportPath(folder));
+  const { result, json, html } = keepResults(places.home, evaluated, report);
   if (flags.json) printJson(result);
   else printEvaluation(evaluation);
   if (flags.report) writeAtomically(report, html);

@@ -1,30 +1,15 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { findPlaces } from '../../config/places.ts';
-import { storeName } from '../../config/run-settings.ts';
-import { SETTING_SCHEMAS } from '../../config/settings.ts';
-import { parseVariant, type Variant } from '../../config/variant.ts';
-import { ErrandError } from '../../core/errors.ts';
 import { dollars, percent, range, whole } from '../../core/figures.ts';
-import { settingInfo } from '../../core/setting.ts';
 import { reportExperiment } from '../../eval/experiment-report.ts';
+import { createExperiment, listExperiments, stopExperiment } from '../../eval/manage-experiments.ts';
 import { sum } from '../../eval/statistics/estimates.ts';
 import { printP } from '../../eval/statistics/verdict.ts';
-import {
-  type Experiment,
-  experimentNames,
-  readEnrolments,
-  readExperiment,
-  saveExperiment,
-} from '../../runs/experiments.ts';
-import { openPrompts } from '../../wiring/open-prompts.ts';
+import { type Experiment, readEnrolments, readExperiment } from '../../runs/experiments.ts';
 import { withContext } from '../context.ts';
 import { print, printJson, printTable } from '../output.ts';
 
 const { home } = findPlaces(process.env);
-
-function refuse(fault: string): never {
-  throw new ErrandError('input', fault);
-}
 
 function weightList(text: string): number[] {
   const weights = text.split(/[,:/]/).map((weight) => Number(weight.replace('%', '')));
@@ -37,45 +22,20 @@ function splitOf({ variants }: Experiment): string {
   return variants.map(({ name, weight }) => `${name} ${percent(weight / total)}`).join(', ');
 }
 
-function refuseSecrets({ settings }: Variant): void {
-  const secret = [...SETTING_SCHEMAS].find(([key, schema]) => key in settings && settingInfo(schema).secret);
-  if (secret) refuse(`A variant is stored and shown, so it cannot set ${secret[0]}. Give that to each run.`);
-}
-
 const create = (name: string, written: string[], { weights }: { weights?: number[] }, command: Command) =>
   withContext(command, async ({ resources }) => {
-    if (!storeName.safeParse(name).success) refuse(`"${name}" is no name. Use up to 64 letters, digits and _ . @ -`);
-    const twin = experimentNames(home).find((other) => other.toLowerCase() === name.toLowerCase());
-    if (twin) refuse(`There is an experiment "${twin}" already. Choose another name.`);
-    if (weights && weights.length !== written.length)
-      refuse(`--weights needs ${written.length} numbers, one a variant.`);
-    const [first, ...others] = written.map((variant, index) => ({
-      ...parseVariant(variant, resources.around.places),
-      weight: weights?.[index] ?? 1,
-    }));
-    if (!first || others.length === 0 || new Set(written).size < written.length) {
-      refuse('Name two or more different variants. "current" is things as they are.');
-    }
-    const experiment: Experiment = { name, created: new Date().toISOString(), variants: [first, ...others] };
-    for (const variant of experiment.variants) {
-      refuseSecrets(variant);
-      await openPrompts(resources, resources.configure(variant.settings));
-    }
-    saveExperiment(home, experiment);
+    const experiment = await createExperiment(resources, name, written, weights);
     print(
       `Created ${name}: ${splitOf(experiment)}.\nTake part with: errand run TASK --experiment ${name} --subject ID`,
     );
   });
 
 function list({ json }: { json?: boolean }): void {
-  const experiments = experimentNames(home)
-    .map((name) => readExperiment(home, name))
-    .sort((a, b) => b.created.localeCompare(a.created))
-    .map((one) => ({
-      ...one,
-      status: one.stopped ? 'stopped' : 'running',
-      runs: readEnrolments(home, one.name).length,
-    }));
+  const experiments = listExperiments(home).map((one) => ({
+    ...one,
+    status: one.stopped ? 'stopped' : 'running',
+    runs: readEnrolments(home, one.name).length,
+  }));
   const rows = experiments.map((one) => [one.name, one.status, whole(one.runs), splitOf(one)]);
   if (json) printJson(experiments);
   else if (rows.length === 0) print('No experiments yet. Try: errand experiments create NAME current ./my-prompts');
@@ -115,13 +75,7 @@ function report(name: string, { json }: { json?: boolean }): void {
 }
 
 function stop(name: string, { keep }: { keep?: string }): void {
-  const experiment = readExperiment(home, name);
-  const names = experiment.variants.map((variant) => variant.name);
-  if (keep !== undefined && !names.includes(keep))
-    refuse(`${name} has no variant "${keep}". It has: ${names.join(', ')}.`);
-  const { stopped = new Date().toISOString(), kept = names[0] } = experiment;
-  saveExperiment(home, { ...experiment, stopped, kept: keep ?? kept });
-  print(`Stopped ${name}. Runs that name it now get ${keep ?? kept}, and are not counted.`);
+  print(`Stopped ${name}. Runs that name it now get ${stopExperiment(home, name, keep)}, and are not counted.`);
 }
 
 export function define(command: Command): void {

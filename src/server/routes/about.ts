@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { profileNames } from '../../config/profiles.ts';
 import { packageVersion } from '../../core/package-root.ts';
+import { storeNames } from '../../memory/store-paths.ts';
 import { KEYED_PROVIDERS } from '../../models/model-spec.ts';
 import { route } from '../route.ts';
 import { NOTHING } from '../schemas.ts';
@@ -24,6 +25,7 @@ export const ABOUT_ROUTES = {
         confirmSubmit: z.boolean(),
       }),
       profiles: names,
+      memories: names,
       models: names.describe('the default, the embedded model, and one for each provider that has a key'),
     }),
     handle(_input, { resources, defaults }) {
@@ -37,6 +39,7 @@ export const ABOUT_ROUTES = {
         version: packageVersion(),
         defaults: { url, surface, model, strategy, profile, memory, maxSteps, confirmSubmit },
         profiles: profileNames(places),
+        memories: storeNames(places.home),
         models: [...new Set([model, 'local', ...keyed])],
       };
     },

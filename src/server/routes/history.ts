@@ -1,7 +1,34 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
+import { ErrandError } from '../../core/errors.ts';
+import type { Prompts } from '../../prompts/prompts.ts';
+import { runFolder } from '../../runs/journal.ts';
 import { listRuns } from '../../runs/list-runs.ts';
+import { readOutcome } from '../../runs/outcomes.ts';
+import { rateRun } from '../../wiring/rate-run.ts';
+import { openScope } from '../prompt-scope.ts';
+import { exchangesOf } from '../recorded.ts';
+import { Refusal } from '../refusal.ts';
 import { route } from '../route.ts';
-import { runSummary } from '../schemas.ts';
+import { modelReply, runId, runSummary, stepNumber } from '../schemas.ts';
+import type { Services } from '../services.ts';
+import { showChat, shownChat } from '../show-chat.ts';
+
+const outcome = z.object({
+  rating: z.enum(['good', 'bad']).optional(),
+  metrics: z.record(z.string(), z.number()).optional(),
+});
+
+/** A run is still shown when its profile is gone. */
+function promptsOf(services: Services, run: string): Prompts | undefined {
+  try {
+    return openScope(services, { run }).prompts;
+  } catch (error) {
+    if (error instanceof ErrandError) return undefined;
+    throw error;
+  }
+}
 
 export const HISTORY_ROUTES = {
   'GET /runs': route({
@@ -19,6 +46,48 @@ export const HISTORY_ROUTES = {
         return (!status || run.status === status) && words.every((word) => text.includes(word));
       });
       return found.slice(0, limit);
+    },
+  }),
+  'GET /runs/:run/steps/:step/requests': route({
+    summary: 'What a step sent to models, exactly, with the file that each part came from, and the replies',
+    input: z.object({ run: runId, step: stepNumber }),
+    reply: z.array(z.object({ role: z.string(), chat: shownChat, reply: modelReply.optional() })),
+    handle({ run, step }, services) {
+      const prompts = promptsOf(services, run);
+      return exchangesOf(services, run, step).map(({ asked, replied }) => ({
+        role: asked.role,
+        chat: showChat(asked, prompts),
+        reply: replied && modelReply.parse(replied),
+      }));
+    },
+  }),
+  'GET /runs/:run/screenshots/:file': route({
+    summary: 'A screenshot that a "recorded" event names',
+    input: z.object({ run: runId, file: z.string().regex(/^[\w-]+\.png$/, 'expected a name such as step-1.png') }),
+    reply: 'image/png',
+    handle({ run, file }, { home }, context) {
+      const path = join(runFolder(home, run), file);
+      if (!existsSync(path)) throw new Refusal(404, `Run ${run} has no screenshot ${file}.`);
+      return context.body(readFileSync(path), 200, { 'content-type': 'image/png' });
+    },
+  }),
+  'GET /runs/:run/outcome': route({
+    summary: "A run's rating and metrics",
+    input: z.object({ run: runId }),
+    reply: outcome,
+    handle({ run }, { home, runs }) {
+      runs.stateOf(run);
+      return outcome.parse(readOutcome(home, run));
+    },
+  }),
+  'POST /runs/:run/outcome': route({
+    summary: 'Rate a run, or give it metrics. Experiments are decided by these',
+    input: outcome.extend({ run: runId }),
+    reply: outcome,
+    async handle({ run, ...given }, { home, runs }) {
+      runs.stateOf(run);
+      await rateRun(run, given, { home });
+      return outcome.parse(readOutcome(home, run));
     },
   }),
 };

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { parseSpec } from '../../models/model-spec.ts';
 import { openPrompts } from '../../wiring/open-prompts.ts';
 import type { LiveRun } from '../live-run.ts';
+import { settingsOf } from '../recorded.ts';
 import { Refusal } from '../refusal.ts';
 import { route } from '../route.ts';
 import { askedSettings, runId, runState, runSummary } from '../schemas.ts';
@@ -74,6 +75,16 @@ export const RUN_ROUTES = {
   ),
   'POST /runs/:run/pause': control('Hold a run before its next call or step', {}, (run) => run.setPaused(true)),
   'POST /runs/:run/continue': control('Let a paused run go on', {}, (run) => run.setPaused(false)),
+  'POST /runs/:run/resume': route({
+    summary: 'Go on with a run that ended unfinished, with its own settings',
+    input: z.object({ run: runId, message: words.optional().describe('an answer, or anything the agent should know') }),
+    reply: runState,
+    handle({ run, message }, services) {
+      // The journal holds no credentials, so those are the server's.
+      const { baseUrl, apiKey, signal } = optionsFor(services, { model: settingsOf(services, run).model });
+      return services.runs.resume(run, { baseUrl, apiKey, signal, message }).state;
+    },
+  }),
   'POST /runs/:run/stop': control('Stop a run, and reply once it has ended', {}, (run) => {
     run.stop();
     return run.over;

@@ -1,0 +1,94 @@
+import { readFileSync } from 'node:fs';
+import { z } from 'zod';
+import { keptFolder, reportPath } from '../../eval/keep-results.ts';
+import { findSuites } from '../../eval/suite/find-suites.ts';
+import { MAX_REPEATS } from '../../eval/suite/schema.ts';
+import type { EvaluationView } from '../evaluations.ts';
+import { checkPath, checkVariant } from '../fence.ts';
+import { Refusal } from '../refusal.ts';
+import { route } from '../route.ts';
+import { NOTHING, variantList } from '../schemas.ts';
+import type { Services } from '../services.ts';
+
+const one = z.object({ id: z.string().regex(/^[^\\/\0]{0,200}-[\da-f]{8}$/, 'expected the id of an evaluation') });
+
+const listed = z.object({
+  id: z.string(),
+  suite: z.string(),
+  variants: z.array(z.string()),
+  status: z.enum(['running', 'finished', 'stopped', 'failed']),
+  time: z.string(),
+  total: z.int().describe('how many runs it takes'),
+  error: z.string().optional(),
+});
+
+const whole = listed.extend({
+  trials: z.array(z.object({ task: z.string(), variant: z.string(), outcome: z.string(), run: z.string().optional() })),
+  result: z
+    .object({ winner: z.string().nullable(), verdict: z.string() })
+    .optional()
+    .describe('as "errand eval --json" prints it, with the results in "trials"'),
+});
+
+function found({ evaluations }: Services, id: string): EvaluationView {
+  const view = evaluations.find(id);
+  if (!view) throw new Refusal(404, `There is no evaluation "${id}". If it was interrupted, start it again to go on.`);
+  return view;
+}
+
+export const EVALUATION_ROUTES = {
+  'GET /suites': route({
+    summary: "Files near the top of the server's folder that look like suites",
+    input: NOTHING,
+    reply: z.array(z.string()),
+    handle: (_input, { resources }) => findSuites(resources.around.places.cwd),
+  }),
+  'GET /evaluations': route({
+    summary: 'List evaluations, newest first',
+    input: NOTHING,
+    reply: z.array(listed),
+    handle: (_input, { evaluations }) => evaluations.list().map((view) => listed.parse(view)),
+  }),
+  'POST /evaluations': route({
+    summary: 'Start an evaluation, or go on with one that was interrupted',
+    input: z.object({
+      suite: z.string().trim().min(1).max(1000).describe("a path below the server's folder"),
+      compare: variantList.default([]),
+      repeats: z.int().min(1).max(MAX_REPEATS).optional(),
+      cache: z.boolean().default(true).describe('use earlier replies to the same requests'),
+    }),
+    reply: whole,
+    status: 201,
+    handle(input, { evaluations, resources }) {
+      const { places } = resources.around;
+      checkPath(input.suite, places);
+      for (const variant of input.compare) checkVariant(variant, places);
+      return evaluations.start(input);
+    },
+  }),
+  'GET /evaluations/:id': route({
+    summary: "An evaluation's runs so far and, once it has finished, its result",
+    input: one,
+    reply: whole,
+    handle: ({ id }, services) => found(services, id),
+  }),
+  'POST /evaluations/:id/stop': route({
+    summary: 'Stop an evaluation. The runs that have ended are kept',
+    input: one,
+    reply: whole,
+    async handle({ id }, services) {
+      await services.evaluations.stop(id);
+      return found(services, id);
+    },
+  }),
+  'GET /evaluations/:id/report': route({
+    summary: "A finished evaluation's report, as a file to keep",
+    input: one,
+    reply: 'text/html',
+    handle({ id }, services, context) {
+      if (!found(services, id).result) throw new Refusal(409, 'This evaluation has not finished.');
+      const headers = { 'content-type': 'text/html; charset=utf-8', 'content-disposition': 'attachment' };
+      return context.body(readFileSync(reportPath(keptFolder(services.home, id))), 200, headers);
+    },
+  }),
+};

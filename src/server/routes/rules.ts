@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { openBehaviour } from '../../features/behaviour.ts';
+import { behaviourMergeRole } from '../../prompts/behaviour.ts';
+import { keepAll } from '../../prompts/merge-rule.ts';
+import { printDiff } from '../../prompts/print-diff.ts';
+import { openPrompts } from '../../wiring/open-prompts.ts';
+import { rolesOutsideRuns } from '../../wiring/roles-outside-runs.ts';
+import { route } from '../route.ts';
+import { askedSettings } from '../schemas.ts';
+import { type Services, setupFor } from '../services.ts';
+
+const inStore = z.object({ memory: askedSettings.memory });
+
+const rulesText = z.string().refine((text) => Buffer.byteLength(text) <= 100_000, 'over the limit of 100,000 bytes');
+
+const proposal = z.object({ rule: z.string(), before: rulesText, after: rulesText, diff: z.string() });
+
+const inForce = z.object({
+  file: z.string(),
+  text: z.string(),
+  own: z.boolean().describe('false while they are the default rules'),
+  changes: z.array(z.object({ time: z.string(), rule: z.string(), diff: z.string() })).describe('newest first'),
+});
+
+async function open(services: Services, { memory }: z.output<typeof inStore>) {
+  const setup = setupFor(services, { memory });
+  const prompts = await openPrompts(services.resources, setup);
+  const rules = openBehaviour({ places: setup.around.places, settings: setup.settings, prompts });
+  const describe = (): z.output<typeof inForce> => ({
+    file: rules.path,
+    text: rules.current(),
+    own: rules.rules() !== undefined,
+    changes: rules
+      .history()
+      .reverse()
+      .map(({ time, rule, before, after }) => ({ time, rule, diff: printDiff(before, after) })),
+  });
+  return { setup, prompts, rules, describe };
+}
+
+export const RULE_ROUTES = {
+  'GET /rules': route({
+    summary: 'The behaviour rules in force, and the changes that can be taken back',
+    input: inStore,
+    reply: inForce,
+    handle: async (input, services) => (await open(services, input)).describe(),
+  }),
+  'POST /rules/propose': route({
+    summary: 'Have a model merge a rule in. Nothing is saved',
+    input: inStore.extend({ rule: z.string(), asIs: z.boolean().optional().describe('add it without a model') }),
+    reply: proposal,
+    async handle(input, services, context) {
+      const { setup, prompts, rules } = await open(services, input);
+      const merge = input.asIs ? keepAll : rolesOutsideRuns(services.resources, setup, prompts)(behaviourMergeRole);
+      return rules.propose(input.rule, merge, context.req.raw.signal);
+    },
+  }),
+  'POST /rules/accept': route({
+    summary: 'Save a proposal, unless the rules have changed since it was made',
+    input: inStore.extend({ proposal }),
+    reply: inForce,
+    async handle(input, services) {
+      const { rules, describe } = await open(services, input);
+      rules.accept(input.proposal);
+      return describe();
+    },
+  }),
+  'POST /rules/undo': route({
+    summary: 'Take back the last rule that was added',
+    input: inStore,
+    reply: inForce,
+    async handle(input, services) {
+      const { rules, describe } = await open(services, input);
+      await rules.undo();
+      return describe();
+    },
+  }),
+};
