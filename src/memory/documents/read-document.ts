@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { extname } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { decodeText } from '../../core/files.ts';
 import { type Passage, passagesOf, Unreadable } from './passage.ts';
 import { readJson } from './read-json.ts';
@@ -11,7 +12,7 @@ type Reader = (bytes: Uint8Array, warn: (fault: string) => void, signal?: AbortS
 
 function textOf(bytes: Uint8Array): string {
   // Some Windows programs end a file with Ctrl-Z.
-  const text = decodeText(bytes).replaceAll('\x1a', '');
+  const text = stripVTControlCharacters(decodeText(bytes)).replaceAll('\x1a', '');
   const start = text.slice(0, 4096);
   if ((start.match(/[^\P{Cc}\s]/gu)?.length ?? 0) > start.length / 20) throw new Unreadable('it is not a text file');
   return text.replaceAll('\ufeff', '');

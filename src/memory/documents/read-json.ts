@@ -1,31 +1,32 @@
 import { errorText } from '../../core/errors.ts';
-import { shorten } from '../../core/text.ts';
 import { PASSAGE_CHARACTERS, type Passage, passagesOf, Unreadable } from './passage.ts';
 
 const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/.source;
+const FENCE = /^```.*/gm;
 const COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?(?:\\*/|$)`, 'g');
-const NUMBER_OR_LAST_COMMA = new RegExp(`(${STRING})|(-?\\d[\\d.eE+-]*)|,(?=\\s*[\\]}])`, 'g');
+const NUMBER_OR_LAST_COMMA = new RegExp(`(${STRING})|(-?\\d[\\d.eE+-]*|NaN|-?Infinity)|,(?=\\s*[\\]}])`, 'g');
 
 /** Allows comments and trailing commas, and keeps numbers as they are written: a long id must not be rounded. */
-const parse = (text: string): unknown =>
-  JSON.parse(
-    text
-      .replace(COMMENT, '$1')
-      .replace(NUMBER_OR_LAST_COMMA, (_, string, number) => string ?? (number ? `"${number}"` : '')),
-  );
+function parse(text: string): unknown {
+  const strict = text
+    .replace(COMMENT, '$1')
+    .replace(NUMBER_OR_LAST_COMMA, (_, string, number) => string ?? (number ? `"${number}"` : ''));
+  return strict.trim() ? JSON.parse(strict) : null;
+}
 
 /** One value, or one on each line. */
-function parseLines(text: string): unknown {
+function parseWholeOrLines(text: string): unknown {
+  const values = [];
   try {
     return parse(text);
   } catch (error) {
     try {
-      return text
-        .trim()
-        .split('\n')
-        .map((line) => (line.trim() ? parse(line) : null));
+      for (const line of text.split('\n')) values.push(/^\s*#/.test(line) ? null : parse(line));
+      return values;
     } catch {
-      throw new Unreadable(`it is not JSON (${shorten(errorText(error).replace(/ in JSON at .*/s, ''), 100)})`);
+      if (values.some(isNested)) throw new Unreadable(`line ${values.length + 1} is not JSON`);
+      // The rest of the message quotes and counts in the text as it was rewritten.
+      throw new Unreadable(`it is not JSON (${errorText(error).replace(/, (\.\.\.)?".*| in JSON at .*/s, '')})`);
     }
   }
 }
@@ -60,4 +61,4 @@ function* passagesIn(value: unknown, path: string[]): Generator<Passage> {
 }
 
 /** A passage for each record, cited by the keys and the row that lead to it. */
-export const readJson = (text: string): Passage[] => [...passagesIn(parseLines(text), [])];
+export const readJson = (text: string): Passage[] => [...passagesIn(parseWholeOrLines(text.replace(FENCE, '')), [])];
