@@ -36,7 +36,7 @@ export const knowledge: FeatureDefinition = {
     const names = setsInUse(settings, host);
     if (names.length === 0) return undefined;
     const { withKnowledge } = await import('../memory/knowledge.ts');
-    const { MOST_TO_EMBED_IN_A_RUN: mostToEmbed, openMeaning } = await import('./memory/open-meaning.ts');
+    const { MOST_TO_CATCH_UP: mostToEmbed, openMeaning } = await import('./memory/open-meaning.ts');
     const use = <Result>(work: (sets: Knowledge) => Result) => withKnowledge(places.home, names, work);
     if (await use((sets) => sets.isEmpty)) return undefined;
     const meaning = openMeaning(settings, host, { mostToEmbed });

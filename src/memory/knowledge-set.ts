@@ -124,11 +124,15 @@ export class KnowledgeSet {
     }
     const passages = await read(bytes, (fault) => reporter.notice(`${path}: ${fault}.`), signal);
     if (passages.length === 0 && !known) throw new Unreadable('it has no text');
+    const { name } = parse(path);
+    const drafts = mapText(passages, redact).map(({ title, text, place }) => ({
+      kind: 'passage',
+      title: [name, title].filter(Boolean).join(' > '),
+      text,
+      data: { place },
+    }));
     database.write(() => {
-      this.store.remove('owner', path);
-      for (const { title, text, place } of mapText(passages, redact)) {
-        this.store.add({ kind: 'passage', owner: path, title: title || parse(path).name, text, data: { place } });
-      }
+      this.store.replace(path, drafts);
       const row = [path, stats.size, stats.mtimeMs, hash, Date.now()];
       database.run('INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)', ...row);
     });

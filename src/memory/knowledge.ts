@@ -1,9 +1,14 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { ErrandError } from '../core/errors.ts';
+import { groupBy } from '../core/group-by.ts';
 import { didYouMean } from '../core/nearest.ts';
 import { KnowledgeSet } from './knowledge-set.ts';
 import type { Meaning } from './meaning.ts';
 import { DEFAULT_STORE, knowledgeFolder, knowledgePath } from './store-paths.ts';
+
+const CANDIDATES_A_RESULT = 4;
+/** Each further passage of one page counts for less, so that no page fills the list. */
+const SAME_PAGE = 0.8;
 
 export interface Citation {
   /** The file, and the page or row. */
@@ -44,14 +49,17 @@ export class Knowledge {
   async search(text: string, limit: number, meaning: Meaning, signal?: AbortSignal): Promise<Citation[]> {
     const found = new Map<string, Citation>();
     for (const { store } of this.sets.filter(({ store }) => !store.isEmpty)) {
-      for (const hit of store.search(await meaning.query(store, text, signal), limit)) {
+      for (const hit of store.search(await meaning.query(store, text, signal), limit * CANDIDATES_A_RESULT)) {
         const { owner: file, data, score, relevance } = hit;
         const source = [file, data.place].filter(Boolean).join(', ');
         const key = `${source}\n${hit.text}`;
         if (!found.has(key)) found.set(key, { source, file, place: data.place, text: hit.text, score, relevance });
       }
     }
-    return [...found.values()].sort((a, b) => b.score - a.score).slice(0, limit);
+    return [...groupBy([...found.values()], ({ source }) => source).values()]
+      .flatMap((ofOnePage) => ofOnePage.map((one, before) => ({ ...one, score: one.score * SAME_PAGE ** before })))
+      .sort((a, b) => b.score - a.score)
+      .slice(0, limit);
   }
 }
 

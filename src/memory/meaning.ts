@@ -61,29 +61,23 @@ export class Meaning {
     const total = store.vectors.missing(like);
     if (total === 0) return true;
     if (total > mostToEmbed) {
-      const advice = 'Any "errand knowledge search" or "errand memory search" embeds them.';
+      const advice = '"errand knowledge add" embeds documents, and "errand memory search" memories.';
       reporter.notice(`${WORDS_ONLY} There is no vector yet for ${plural(total, 'text')}. ${advice}`);
       return false;
     }
     if (store.vectors.adopt(like)) reporter.notice('The embedding model has changed, so the texts are indexed again.');
     const show = (done: number) => total > BATCH && reporter.progress('Embedding', done, total);
-    try {
-      for (let done = 0; ; done += BATCH) {
-        const batch = store.unembedded(BATCH);
-        if (batch.length === 0) return true;
-        show(Math.min(done, total - 1));
-        const made = await this.embed(
-          batch.map(({ text }) => text),
-          signal,
-        );
-        if (made.length === 0) return false;
-        if (!store.vectors.put(made.map((embedding, index) => ({ ...embedding, id: batch[index]?.id ?? 0 })))) {
-          reporter.notice(`${WORDS_ONLY} Another embedding model has taken over this index meanwhile.`);
-          return false;
-        }
+    for (let done = 0; ; done += BATCH) {
+      const batch = store.unembedded(BATCH);
+      show(batch.length > 0 ? Math.min(done, total - 1) : total);
+      if (batch.length === 0) return true;
+      const texts = batch.map(({ text }) => text);
+      const made = await this.embed(texts, signal);
+      if (made.length === 0) return false;
+      if (!store.vectors.put(made.map((embedding, index) => ({ ...embedding, id: batch[index]?.id ?? 0 })))) {
+        reporter.notice(`${WORDS_ONLY} Another embedding model has taken over this index meanwhile.`);
+        return false;
       }
-    } finally {
-      show(total);
     }
   }
 }

@@ -6,7 +6,7 @@ import { type Citation, openSet, setNames, withKnowledge } from '../../memory/kn
 import { type IndexReport, KnowledgeSet } from '../../memory/knowledge-set.ts';
 import { DEFAULT_STORE, knowledgePath, loadedSets, NO_STORE } from '../../memory/store-paths.ts';
 import { secretsRedactor } from '../secrets.ts';
-import { type Owner, openMeaning } from './open-meaning.ts';
+import { MOST_TO_CATCH_UP, type Owner, openMeaning } from './open-meaning.ts';
 
 export const NO_DOCUMENTS = 'There are no documents yet. Add some with "errand knowledge add PATH".';
 
@@ -60,9 +60,8 @@ export async function searchKnowledge(
   { limit, set, signal }: { limit: number; set?: string | undefined; signal?: AbortSignal },
 ): Promise<Citation[]> {
   const names = set === undefined ? loadedSets(settings.knowledge) : [checkedName(set)];
-  return withKnowledge(around.places.home, names, (sets) =>
-    sets.search(query, limit, openMeaning(settings, around, { signal }), signal),
-  );
+  const meaning = openMeaning(settings, around, { mostToEmbed: MOST_TO_CATCH_UP, signal });
+  return withKnowledge(around.places.home, names, (sets) => sets.search(query, limit, meaning, signal));
 }
 
 /** Takes files or folders out of the index, and gives how many files that was. If one is unknown, none goes. */

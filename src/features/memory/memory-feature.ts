@@ -7,14 +7,14 @@ import type { RunFeatureHost } from '../feature-host.ts';
 import { learn } from './learn.ts';
 import { memoryActions } from './memory-actions.ts';
 import { saveMemory, usableCalls } from './memory-calls.ts';
-import { MOST_TO_EMBED_IN_A_RUN, openMeaning } from './open-meaning.ts';
+import { MOST_TO_CATCH_UP, openMeaning } from './open-meaning.ts';
 import { Recaller } from './recaller.ts';
 import { Recollection } from './recollection.ts';
 
 export function memoryFeature(host: RunFeatureHost, path: string): Feature {
   const { run, settings, places } = host;
   const memory = new Memory(path);
-  const recollection = new Recollection(memory, openMeaning(settings, host, { mostToEmbed: MOST_TO_EMBED_IN_A_RUN }));
+  const recollection = new Recollection(memory, openMeaning(settings, host, { mostToEmbed: MOST_TO_CATCH_UP }));
   const recaller = new Recaller(recollection, run.context, settings.relevance);
   const actions = memoryActions(host, recollection);
   // Once offered, the calls stay: a list that came and went would cost the prompt's cache each time.

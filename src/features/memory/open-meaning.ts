@@ -3,8 +3,8 @@ import type { Settings } from '../../config/settings.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { Meaning } from '../../memory/meaning.ts';
 
-/** A run does not stop to index a large store. */
-export const MOST_TO_EMBED_IN_A_RUN = 500;
+/** Neither a run nor a search of documents stops to index a large store. */
+export const MOST_TO_CATCH_UP = 500;
 
 /** Whose stores are meant. */
 export interface Owner {

@@ -1,12 +1,15 @@
-import { coverage, spaced, wordRelevance } from '../words.ts';
+import { groupBy } from '../../core/group-by.ts';
+import { spaced, wordRelevance } from '../words.ts';
 import { Database } from './database.ts';
 import { matchWords } from './match-words.ts';
 import { type Embedding, VectorIndex } from './vector-index.ts';
 
 /** The share of a score that comes from meaning; the rest comes from words. */
-const MEANING = 0.7;
+const MEANING = 0.75;
 /** An entry further away than this, with no word in common, is not a match at all. */
 const LEAST_COSINE = 0.2;
+
+const LEAST_PROSE = 120;
 
 export interface Draft<Data> {
   kind: string;
@@ -40,6 +43,12 @@ type Row = Omit<Entry<string>, 'expires'> & { expires: number | null };
 
 /** Where a link leads says little about what the text means. */
 const searchable = (text: string): string => text.replace(/\]\([^()\s]*\)/g, ']');
+
+/** Code is left to the search by words, where there is prose to say what it does. */
+function meaningful(text: string): string {
+  const prose = text.replace(/^\s*```[^`\n]*\n[\s\S]*?(^\s*```\s*$|(?![\s\S]))/gm, '');
+  return searchable(prose.length >= LEAST_PROSE ? prose : text);
+}
 
 const storable = (text: string): string => text.replaceAll('\0', ' ');
 
@@ -78,6 +87,20 @@ export class Store<Data> {
     return rows.map((row) => ({ ...row, data: JSON.parse(row.data), expires: row.expires ?? undefined }));
   }
 
+  /** Puts `drafts` in the place of an owner's entries. One whose text is the same stays, and so keeps its vector. */
+  replace(owner: string, drafts: Omit<Draft<Data>, 'owner'>[]): void {
+    const keyOf = ({ title = '', text }: Pick<Draft<Data>, 'title' | 'text'>) => `${title}\n${text}`;
+    this.database.write(() => {
+      const old = groupBy(this.where('owner = ?', owner), keyOf);
+      for (const draft of drafts) {
+        const same = old.get(keyOf(draft))?.pop();
+        if (same) this.database.run('UPDATE entries SET data = ? WHERE id = ?', JSON.stringify(draft.data), same.id);
+        else this.add({ ...draft, owner });
+      }
+      for (const { id } of [...old.values()].flat()) this.remove('id', id);
+    });
+  }
+
   remove(column: 'id' | 'owner', value: number | string): void {
     this.database.run(`DELETE FROM entries WHERE ${column} = ?`, value);
   }
@@ -93,7 +116,7 @@ export class Store<Data> {
   /** Some entries that have no vector yet, each as the text to embed. */
   unembedded(count: number): { id: number; text: string }[] {
     const entries = this.where('id IN (SELECT id FROM unembedded LIMIT ?)', count);
-    return entries.map(({ id, title, text }) => ({ id, text: searchable(title ? `${title}\n${text}` : text) }));
+    return entries.map(({ id, title, text }) => ({ id, text: `${title}\n${meaningful(text)}`.trim() }));
   }
 
   /** Best first. */
@@ -101,8 +124,12 @@ export class Store<Data> {
     return this.database.read(() => {
       const matches = matchWords(this.database, query.text, kind);
       const cosines = query.embedding ? this.vectors.cosines(query.embedding, kind, [...matches.keys()]) : undefined;
-      const byWords = this.wordScorer(query.text, matches);
       const meaning = cosines?.size ? MEANING : 0;
+      const byWords = (id: number) => {
+        const { rank = 0, coverage = 0 } = matches.get(id) ?? {};
+        // Where meaning can decide, a word or two in common is mostly chance.
+        return rank * coverage ** (meaning ? 2 : 0.25);
+      };
       const cosineOf = (id: number) => Math.max(0, cosines?.get(id) ?? 0);
       const best = [...new Set([...matches.keys(), ...(cosines?.keys() ?? [])])]
         .filter((id) => matches.has(id) || cosineOf(id) >= LEAST_COSINE)
@@ -120,14 +147,5 @@ export class Store<Data> {
 
   close(): void {
     this.database.close();
-  }
-
-  /** BM25 has no scale, so it counts against the best match, and for less if even that has few of the words. */
-  private wordScorer(query: string, matches: Map<number, number>): (id: number) => number {
-    const [first = 0] = matches.keys();
-    const [best] = this.where('id = ?', first);
-    const weight = best ? Math.sqrt(Math.max(0.1, coverage(query, `${best.title} ${best.text}`))) : 0;
-    const most = Math.max(Number.MIN_VALUE, ...matches.values());
-    return (id) => (weight * (matches.get(id) ?? 0)) / most;
   }
 }
