@@ -1,5 +1,7 @@
+import { handleOf } from '../../agent/guide/handles.ts';
 import type { RunContext } from '../../agent/run-context.ts';
-import { printCall } from '../../core/call.ts';
+import { type Call, ControlReference, type Literal, printCall } from '../../core/call.ts';
+import { findControls } from '../../core/find-control.ts';
 import { inert, type Message, mapText, message } from '../../core/message.ts';
 import type { Screen } from '../../core/screen.ts';
 import { shorten } from '../../core/text.ts';
@@ -23,6 +25,15 @@ const GIST_CHARACTERS = 200;
 function gistOf({ title, nodes }: Screen): string {
   const headings = nodes.filter(({ role }) => role === 'heading').map(({ name }) => name);
   return shorten([...new Set([title, ...headings])].join('. '), GIST_CHARACTERS);
+}
+
+/** The call as a guided model writes it. */
+function withHandles(call: Call, screen: Screen): Call {
+  const convert = (value: Literal): Literal => {
+    const [control] = value instanceof ControlReference ? findControls(screen, value) : [];
+    return control ? handleOf(screen, control) : value;
+  };
+  return { ...call, args: call.args.map(convert) };
 }
 
 /** Finds, unasked, what a store holds that bears on a run as it stands. It asks no model. */
@@ -57,7 +68,7 @@ export class Recaller {
   }
 
   private async examples(screen: Screen): Promise<Message[]> {
-    const { task, history } = this.context();
+    const { task, history, options } = this.context();
     const hits = await this.relevant('example', [task], screen);
     if (hits.length === 0) return [];
     const examples = hits.map(({ text, data: { site = '', calls = [] } }) => ({ task: text, site, calls }));
@@ -69,7 +80,10 @@ export class Recaller {
       .filter(({ site }) => site === siteOf(screen.location))
       .sort((a, b) => a.calls.length - b.calls.length)
       .flatMap((example) => nextCall(fitCalls(example, task), made, task, screen) ?? []);
-    const vars = { examples: examples.slice(0, MOST_OTHERS), next: next && printCall(next) };
+    const vars = {
+      examples: examples.slice(0, MOST_OTHERS),
+      next: next && printCall(options.guide ? withHandles(next, screen) : next),
+    };
     return [message('memory/examples', mapText(vars, inert))];
   }
 
