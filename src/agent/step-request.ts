@@ -70,7 +70,7 @@ export function stepRequest(facts: StepFacts): Message {
     context: facts.context,
     readout: facts.readout,
     screen: guide?.print(screen) ?? printScreen(screen),
-    leads: guide?.leads ?? [],
+    lead: guide?.lead,
     excerpt: guide?.excerpt ?? '',
     cut: facts.cut,
     now: printClock(now),

@@ -77,6 +77,6 @@ export const promptSettings = {
     value: 'RULE',
   }),
   guide: setting(z.boolean().default(false), {
-    help: 'lead a small model: controls go by name, and the calls that seem left are listed (on under small)',
+    help: 'lead a small model: controls go by name, and the likely next call is named (on under small)',
   }),
 };

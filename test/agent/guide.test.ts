@@ -20,13 +20,13 @@ const rig = agentRig({
   '/facts': '<table><tr><td>Weight<td>3 kg<tr><td>Carrier<td>Nordpost<tr><td>Colour<td>Red</table>',
 });
 
-/** Each step's last message, its leads, and the calls that its grammar allowed. */
+/** Each step's last message, its lead, and the calls that its grammar allowed. */
 async function guided(path, task, calls) {
   const model = { ...scriptedModel([...calls, 'done("ok")'].map((call) => action(call))), constrained: true };
   const { events } = await rig.run(path, [], { task, model, profile: ['small'] });
   const steps = model.requests.map(({ messages, constraint }) => ({
     text: messages.at(-1).content,
-    left: /^Left: (.*)/m.exec(messages.at(-1).content)?.[1],
+    next: /^Next: (.*)/m.exec(messages.at(-1).content)?.[1],
     allowed: constraint.forms.map((form) => form.filter((part) => typeof part === 'string').join('')).join('\n'),
   }));
   return { steps, made: events.filter(({ type }) => type === 'called').map(({ call }) => call) };
@@ -35,12 +35,7 @@ async function guided(path, task, calls) {
 test('a form is filled before it is sent, on a screen whose text holds still', async () => {
   const calls = ['type("Guest", "Ines")', 'click("Terrace")', 'click("Book")'];
   const { steps, made } = await guided('/form', 'Book the Terrace for the guest Ines.', calls);
-  expect(steps.map(({ left }) => left)).toEqual([
-    'type "Guest", click "Terrace", click "Book"',
-    'click "Terrace", click "Book"',
-    'click "Book"',
-    undefined,
-  ]);
+  expect(steps.map(({ next }) => next)).toEqual(['type "Guest"', 'click "Terrace"', 'click "Book"', 'done']);
   expect(steps.map(({ allowed }) => allowed.includes('click("Book")'))).toEqual([false, true, true, false]);
   expect(steps.map(({ allowed }) => allowed.includes('done('))).toEqual([false, false, false, true]);
   expect(steps[2].allowed).not.toMatch(/type\("Guest"|click\("Terrace"/);
@@ -51,22 +46,22 @@ test('a form is filled before it is sent, on a screen whose text holds still', a
 
 test('what the task forbids is never a lead, and need not be done', async () => {
   const { steps } = await guided('/form', 'Enter Ines as the guest, but do not Book yet.', ['type("Guest", "Ines")']);
-  expect(steps.map(({ left }) => left)).toEqual(['type "Guest"', undefined]);
+  expect(steps.map(({ next }) => next)).toEqual(['type "Guest"', 'done']);
   expect(steps[1].allowed).toContain('done(');
 });
 
 test('twins go by their rows, and a word that is spent leads to no other row', async () => {
   const rows = await guided('/rows', 'Remove Basil.', ['click("Remove (Basil)")']);
-  expect(rows.steps.map(({ left }) => left)).toEqual(['click "Remove (Basil)"', undefined]);
+  expect(rows.steps.map(({ next }) => next)).toEqual(['click "Remove (Basil)"', 'done']);
   expect(rows.made[0]).toBe('click(control("button", "Remove", "Basil"))');
-  expect((await guided('/rows', 'Remove the fennel.', [])).steps[0].left).toBeUndefined();
+  expect((await guided('/rows', 'Remove the fennel.', [])).steps[0].next).toBeUndefined();
   const jobs = await guided('/jobs', 'Stop the Elm job.', ['click("Stop Elm")']);
-  expect(jobs.steps.map(({ left }) => left)).toEqual(['click "Stop Elm"', undefined]);
+  expect(jobs.steps.map(({ next }) => next)).toEqual(['click "Stop Elm"', 'done']);
 });
 
 test('what is not in view is looked for behind tabs', async () => {
   const { steps } = await guided('/tabs', 'Open "Iced tea".', ['click("Drinks")', 'click("Iced tea")']);
-  expect(steps.map(({ left }) => left)).toEqual(['click "Drinks"', 'click "Iced tea"', undefined]);
+  expect(steps.map(({ next }) => next)).toEqual(['click "Drinks"', 'click "Iced tea"', 'done']);
 });
 
 test('a question may be answered at once, from the line that it is about', async () => {

@@ -4,6 +4,7 @@ import { type Clues, type Lead, leadTo } from './lead.ts';
 import { holdsInput, isTicked } from './progress.ts';
 
 const NAMED_BY_KIND = ['checkbox', 'radio', 'textarea', 'slider'];
+const NUMBER = /^-?[\d.]+$/;
 const DATE = /^\d{1,4}[/.-]\d\d?[/.-]\d{2,4}$|^(19|20)\d\d$/;
 
 const isEmpty = (control: Control): boolean => !control.value && !hasState(control, 'filled');
@@ -17,6 +18,19 @@ function isMeantByKind(control: Control, clues: Clues): boolean {
     kindOf(other) === kind && (isNamed(other, clues) || clues.progress.hasUsed(other));
   const isSpoken = NAMED_BY_KIND.includes(kind) && clues.task.sharedWith(kind).length > 0;
   return isSpoken && (kind === 'slider' || !clues.controls.some(isPicked));
+}
+
+/** Says what goes into each filled field, as a small model would copy what is there already. */
+function withNewValues(leads: Lead[], { missing, mentions }: Clues): Lead[] {
+  const left = [...missing];
+  return leads.map((lead) => {
+    const field = lead.target;
+    if (typeof field === 'string' || isEmpty(field)) return lead;
+    const mention = mentions.find(({ control }) => control === field);
+    const takesNumber = field.role === 'slider' || field.role === 'spinbutton';
+    const index = left.findIndex(({ text, at }) => (takesNumber ? NUMBER.test(text) : mention && at > mention.at));
+    return index < 0 ? lead : { ...lead, value: left.splice(index, 1)[0]?.text, firm: takesNumber || mention?.whole };
+  });
 }
 
 function fieldLeads(clues: Clues): Lead[] {
@@ -37,12 +51,7 @@ function fieldLeads(clues: Clues): Lead[] {
     if (missing.length > 0 || isDue) return leadTo(field, isDue);
     return isMeantByKind(field, clues) || (progress.unsent[0]?.editable && clues.unspent[0]) ? leadTo(field) : [];
   });
-  // The model would copy a slider's present number rather than the task's.
-  const sliders = leads.filter(({ target }) => typeof target !== 'string' && target.role === 'slider');
-  const numbers = missing.filter(({ text }) => /^-?[\d.]+$/.test(text));
-  if (sliders.length === numbers.length)
-    for (const [index, lead] of sliders.entries()) lead.value = numbers[index]?.text;
-  if (leads.length > 0 || hasTyped) return leads;
+  if (leads.length > 0 || hasTyped) return withNewValues(leads, clues);
   const isWanted = (field: Control) => (fields.length === 1 && missing.length > 0) || isMeantByKind(field, clues);
   return clues.open.filter((field) => field.editable && isWanted(field)).map((field) => leadTo(field));
 }
@@ -64,7 +73,12 @@ function listLeads(list: Control, clues: Clues): Lead[] {
   if (left.length === 0)
     return wanted.length === 0 && isNamed(list, clues) && !progress.hasUsed(list) ? [leadTo(list)] : [];
   const isPlain = takesSeveral || wanted.length === 1;
-  return [{ ...leadTo(list, takesSeveral && progress.unsent.length > 0), value: isPlain ? left[0] : undefined }];
+  return [
+    {
+      ...leadTo(list, !task.asks && (takesSeveral || left.length === wanted.length)),
+      value: isPlain ? left[0] : undefined,
+    },
+  ];
 }
 
 function tickLeads(clues: Clues): Lead[] {

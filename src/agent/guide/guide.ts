@@ -8,14 +8,13 @@ import { findExcerpt } from './excerpt.ts';
 import { handleOf } from './handles.ts';
 import { isSensible } from './is-sensible.ts';
 import { type Clues, gatherClues, type Lead } from './lead.ts';
-import { findLeads } from './leads.ts';
+import { findLeads, seemsFinished } from './leads.ts';
 import { Progress } from './progress.ts';
 import { parseWordLists, TaskReading } from './task-reading.ts';
 
-const LEADS_SHOWN = 3;
 const POSES_AS_CONTROL = /\b(button|link|\w*box|radio|switch|tab|option|\w+item|slider) "/g;
 
-/** One step's help for a small model: a shorter screen, the calls that are likely left, and fewer to choose from. */
+/** One step's help for a small model: a shorter screen, the likely next call, and fewer to choose from. */
 export class Guide {
   private readonly clues: Clues;
   private readonly found: Lead[];
@@ -28,11 +27,12 @@ export class Guide {
     this.found = findLeads(this.clues).filter(({ call }) => calls.includes(call));
   }
 
-  get leads(): { call: string; target: string }[] {
-    return this.found.slice(0, LEADS_SHOWN).map(({ call, target, value }) => ({
-      call,
-      target: typeof target === 'string' ? quote(target) : this.nameOf(target) + (value ? ` ${quote(value)}` : ''),
-    }));
+  /** Only one: given several, a small model takes the last. */
+  get lead(): { call: string; args: string[] } | undefined {
+    const [lead] = this.found;
+    if (!lead) return seemsFinished(this.clues) ? { call: 'done', args: [] } : undefined;
+    const target = typeof lead.target === 'string' ? quote(lead.target) : this.nameOf(lead.target);
+    return { call: lead.call, args: lead.value ? [target, quote(lead.value)] : [target] };
   }
 
   get excerpt(): string {

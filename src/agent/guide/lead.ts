@@ -12,7 +12,7 @@ export interface Lead {
   /** What to choose or type, where that is plain. */
   value?: string | undefined;
   /** The task surely needs it, so it cannot be done yet. */
-  firm?: boolean;
+  firm?: boolean | undefined;
   /** The task asks for nothing before it. */
   due?: boolean;
 }

@@ -41,7 +41,9 @@ function scrollingLeads({ task, controls, progress }: Clues): Lead[] {
 export function findLeads(clues: Clues): Lead[] {
   const { mentions, missing, progress, task, open } = clues;
   const inputs = inputLeads(clues);
-  const named = mentions.filter(({ control }) => !holdsInput(control) && !AREAS.includes(control.role));
+  const named = mentions.filter(
+    ({ control }) => !holdsInput(control) && !AREAS.includes(control.role) && !scrolls(control),
+  );
   const hasValue = ({ name }: Control) => task.values.some(({ text }) => name !== text && name.includes(text));
   // Among twins, a word that matches nothing yet may be the one that says which.
   const sure = named.filter(
@@ -78,4 +80,12 @@ export function findLeads(clues: Clues): Lead[] {
   const hasOtherWork =
     progress.moves.length === 0 && open.length > 1 && clues.unspent.some(({ at }) => at < (only?.at ?? 0));
   return isPremature && hasOtherWork ? [] : leads;
+}
+
+/** Whether the last call was on something that the task spoke of, and none of its values is still to be placed. */
+export function seemsFinished({ progress, task, missing }: Clues): boolean {
+  const last = progress.moves.at(-1);
+  const [target] = last?.targets.values() ?? [];
+  if (!last || last.action.effect === 'read' || missing.length > 0 || task.asks) return false;
+  return !target || task.sharedWith(target.name).length > 0 || task.isOfKind(target.name, 'sending');
 }
