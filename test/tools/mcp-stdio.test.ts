@@ -131,7 +131,7 @@ test('a server that cannot start is named with its cause, and the others serve u
 test.each([
   ['{"mcpServers": {\n"a": {"command": "x"\n"args": []}}}', /mcp\.json:3 is not valid JSON/],
   ['{"mcpServers": {"a": {"command": "x", "args": "-y pkg"}}}', /mcpServers\.a\.args: expected array/],
-  ['{"mcpServers": {"a": {}}}', /"a" needs either a "command" or a "url"/],
+  ['```json\n{"mcpServers": {"a": {}}}\n```', /"a" needs either a "command" or a "url"/],
   ['{"a": {"command": "x"}}', /needs the form/],
 ])('the file %j is refused before the run', async (content, fault) => {
   await expect(run([DONE], { mcpConfig: join(tempDir({ 'mcp.json': content }), 'mcp.json') })).rejects.toThrow(fault);

@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { ErrandError } from '../../core/errors.ts';
@@ -86,7 +87,7 @@ export function readInstrument(folder: string): Instrument {
   const refuse = (fault: string) => new ErrandError('input', `The instrument in ${folder} ${fault}.`);
   const file = descriptionFile(folder);
   if (!file) throw refuse('has no SKILL.md');
-  const text = readText(join(folder, file), MAX_TEXT_BYTES);
+  const text = stripVTControlCharacters(readText(join(folder, file), MAX_TEXT_BYTES));
   const [fenced = '', head = ''] = FENCED.exec(text) ?? [];
   if (!fenced && /^\s*---/.test(text)) throw refuse(`never closes the front matter of ${file} with a line of "---"`);
   const { data: front, error } = frontMatter.safeParse(parseHead(head));

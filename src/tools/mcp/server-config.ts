@@ -50,7 +50,8 @@ export function parseLooseJson(source: string): unknown {
 
 /** The servers of one file, as written. */
 export function readServers(file: string): ServerEntry[] {
-  const source = readText(file, MAX_FILE_BYTES);
+  // Servers' manuals show their entry in a code fence, which is often copied with it.
+  const source = readText(file, MAX_FILE_BYTES).replace(/^```\w*$/gm, '');
   if (source.trim() === '') return [];
   let json: unknown;
   try {
