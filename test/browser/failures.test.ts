@@ -22,13 +22,13 @@ async function onPage(html, onTestFinished, routes = {}) {
 
 // Most of these only wait for a deadline, so they wait side by side.
 describe.concurrent('bad pages', { timeout: 120_000 }, () => {
-  test('a frozen tab is an error, and the run goes on', async ({ onTestFinished }) => {
+  test('a frozen tab is an error, and the run goes on', async ({ expect, onTestFinished }) => {
     const { click, recovers } = await onPage('<button onclick="for (;;);">Hang</button>', onTestFinished);
     expect(await click('Hang')).toContain('stopped responding');
     await recovers();
   });
 
-  test('a page that never ends is shown as far as it has come', async ({ onTestFinished }) => {
+  test('a page that never ends is shown as far as it has come', async ({ expect, onTestFinished }) => {
     const endless = (_request, response) => {
       response.writeHead(200, { 'content-type': 'text/html' }).write('<h1>Feed</h1>');
       const timer = setInterval(() => response.write('<p>More of the feed</p>'), 100);
@@ -39,7 +39,7 @@ describe.concurrent('bad pages', { timeout: 120_000 }, () => {
     await recovers();
   });
 
-  test('a download that never ends is cancelled', async ({ onTestFinished }) => {
+  test('a download that never ends is cancelled', async ({ expect, onTestFinished }) => {
     const stall = (_request, response) => {
       response.writeHead(200, { 'content-disposition': 'attachment; filename=big.bin' }).write('x'.repeat(5000));
     };
@@ -49,6 +49,7 @@ describe.concurrent('bad pages', { timeout: 120_000 }, () => {
   });
 
   test('a dead address, a crashed tab and a killed browser are errors, and the run goes on', async ({
+    expect,
     onTestFinished,
   }) => {
     const dead = await serveSite({});
@@ -71,7 +72,7 @@ describe.concurrent('bad pages', { timeout: 120_000 }, () => {
     await recovers();
   });
 
-  test('no browser outlives SIGKILL, and the next run removes its profile', async ({ onTestFinished }) => {
+  test('no browser outlives SIGKILL, and the next run removes its profile', async ({ expect, onTestFinished }) => {
     const { folder, mcp } = await onPage('<p>A page that is left open</p>', onTestFinished);
     expect(processesUsing(folder)).not.toEqual([]);
     process.kill(mcp.pid, 'SIGKILL');

@@ -1,9 +1,9 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
-import { afterAll, expect, test, vi } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { findPlaces } from '../../src/config/places.ts';
 import { browserFlags } from '../../src/surfaces/browser/cdp/flags.ts';
 import { findBrowser } from '../../src/surfaces/browser/find-browser.ts';
@@ -25,6 +25,7 @@ const site = await serveSite({
     return `<script>localStorage.token = 'local'; sessionStorage.token = 'tab'; fetch('/signed-in')</script>`;
   },
   '/signed-in': 'ok',
+  '/browser': `<script>document.write(navigator.userAgent, ' ', innerWidth, 'x', innerHeight)</script>`,
   '/me': (request) =>
     `${request.headers.cookie} <script>document.write(localStorage.token, ' ', sessionStorage.token)</script>`,
   '/mine': `<title>Mine</title><div id="card">Card</div><a href="/paper.pdf">Paper</a>
@@ -42,11 +43,26 @@ const site = await serveSite({
 });
 afterAll(() => site.close());
 
+/** The variables that put a window on a screen that nobody sees. */
+async function virtualDisplay() {
+  const server = spawn('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp', '-screen', '0', '1400x1000x24']);
+  onTestFinished(() => void server.kill());
+  return { DISPLAY: `:${Number(await once(server.stdout, 'data'))}`, WAYLAND_DISPLAY: '' };
+}
+
+test.runIf(process.platform === 'linux')('--headed works in a real window', async () => {
+  const mcp = await connectMcp(['--headed'], await virtualDisplay());
+  onTestFinished(mcp.close);
+  expect(await mcp.act(`navigate("${site.origin}/browser")`)).toMatch(/ Chrome\/\d+.* 1280x720/);
+  const screen = await mcp.act(`open_tab("${site.origin}/mine")`);
+  expect(await mcp.act(`click(${idOf(screen, 'Card')})`)).toContain('Turned');
+  expect(await mcp.act(`click(${idOf(screen, 'Paper')})`)).toMatch(/Downloaded .*paper\.pdf/);
+});
+
 test('a sign-in that is made once serves several runs at once, and no other', async () => {
-  const home = tempDir({ 'no-window.sh': `#!/bin/sh\nexec "${program}" --headless "$@"\n` });
-  chmodSync(join(home, 'no-window.sh'), 0o755);
-  const env = { ERRAND_HOME: home };
-  const args = [CLI, 'login', `${site.origin}/login`, '--as', 'ann', '--browser', join(home, 'no-window.sh')];
+  const home = tempDir();
+  const env = { ERRAND_HOME: home, ...(process.platform === 'linux' && (await virtualDisplay())) };
+  const args = [CLI, 'login', `${site.origin}/login`, '--as', 'ann'];
   const login = spawn(process.execPath, args, { env: cleanEnv(env) });
   await expect.poll(() => site.hits, PATIENTLY).toContain('/signed-in');
   login.stdin.write('\n');
@@ -61,7 +77,7 @@ test('a sign-in that is made once serves several runs at once, and no other', as
   expect((await look('--as', 'ann')).stderr).toContain('newer Errand');
 });
 
-test('--cdp works in the open tab of a running browser, and leaves it running', async ({ onTestFinished }) => {
+test('--cdp works in the open tab of a running browser, and leaves it running', async () => {
   const profile = tempDir();
   const flags = browserFlags({ viewport: '1280x720' }, profile).filter((flag) => !/pipe|no-startup-window/.test(flag));
   const browser = spawn(program, [...flags, '--remote-debugging-port=0', `${site.origin}/mine`], { stdio: 'ignore' });
@@ -91,7 +107,7 @@ test('basic authentication goes to its own host only, and a proxy gets its own',
   await mcp.close();
 });
 
-test("a private authority's site is refused until its certificate is given", async ({ onTestFinished }) => {
+test("a private authority's site is refused until its certificate is given", async () => {
   const cwd = tempDir();
   const make = (name, more) =>
     execFileSync(

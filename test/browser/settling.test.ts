@@ -9,6 +9,10 @@ const { act, page, show } = await startRig([], {
     await sleep(300);
     response.writeHead(200, { 'content-type': 'text/javascript' }).end('finish()');
   },
+  '/deferred.js': async (_request, response) => {
+    await sleep(5000);
+    response.writeHead(200, { 'content-type': 'text/javascript' }).end('document.body.append("Finished")');
+  },
   '/hop': '<script>setTimeout(() => location.replace("/end"), 100)</script>',
   '/end': () => sleep(300, '<p>Finished, at the end of the chain</p>'),
 });
@@ -31,6 +35,12 @@ const STARTED = {
 test.each(Object.entries(STARTED))('a click waits for %s', async (_name, code) => {
   await withButton(code);
   expect(screenOf(await act('click(@{Go})'))).toContain('Finished');
+});
+
+test('a page that already shows its content is still waited for until its deferred scripts have run', async () => {
+  expect(
+    await show('<script defer src="/deferred.js"></script><p>Welcome to the shop, where all is ready</p>'),
+  ).toContain('Finished');
 });
 
 test('a click does not wait for polling, a clock or a long timer', async () => {

@@ -25,6 +25,8 @@ export async function navigate(workspace: Workspace, url: URL, signal?: AbortSig
       );
       if (!loaderId || errorText === 'net::ERR_ABORTED') loading.stopExpecting();
       else if (errorText) loading.failure = errorText.replace('net::', '');
+      // The old page may have stopped loading meanwhile, which looks like the end of this navigation.
+      else if (loading.commits === commits) loading.expect();
     } catch (error) {
       if (!(error instanceof ProtocolError) || loading.commits > commits) throw error;
       tab.stopLoading();

@@ -53,6 +53,11 @@ function isTransition(animation: Animation): boolean {
 const hasTransitions = (): boolean =>
   [document, ...latest.shadowRoots].some((root) => root.getAnimations().some(isTransition));
 
+function awaitsDeferredScripts(): boolean {
+  const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return document.readyState === 'interactive' && timing?.domContentLoadedEventStart === 0;
+}
+
 function looksUnfinished(): boolean {
   if (document.querySelector('[aria-busy=true]')) return true;
   const text = renderedText(document.body).trim();
@@ -68,7 +73,7 @@ export async function settle(limitMs: number): Promise<Settled> {
   const isWorking = (): boolean => {
     const now = performance.now();
     const work = ask('work');
-    isBusy = document.readyState === 'loading';
+    isBusy = document.readyState === 'loading' || (begunAt === undefined && awaitsDeferredScripts());
     if (isBusy) return true;
     watchChanges(document);
     const isFetching = Boolean(work & WORK.request) || (begunAt === undefined && document.readyState !== 'complete');
