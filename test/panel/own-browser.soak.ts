@@ -80,7 +80,7 @@ test('--allow-host holds through the relay', async () => {
 test('the agent cannot take a tab to the studio', async () => {
   await openLinks();
   const ending = await rig.run('Tune yourself', [action(`navigate("${rig.server.origin}/")`), DONE]);
-  expect(ending).toContain('a page that Errand may not work in');
+  expect(ending).toContain('a page that is closed to Errand');
 });
 
 test('a selection in a field counts, but not in a password field', async () => {

@@ -139,7 +139,7 @@ const cancelBar = () => rig.inWorker(() => chrome.debugger.onDetach.dispatch({},
 test.each([
   ['a cancelled debugger bar', cancelBar, 'You cancelled Chrome’s debugging bar'],
   ['a closed tab', (tab) => tab.close(), 'The tab was closed'],
-  ['a move to a chrome:// page', (tab) => tab.goto('chrome://version'), 'a page that Errand may not work in'],
+  ['a move to a chrome:// page', (tab) => tab.goto('chrome://version'), 'a page that is closed to Errand'],
   ['a worker that Chrome ends', () => rig.stopWorker(), 'Chrome stopped the extension'],
 ])('%s stops the task with a plain message', async (name, interrupt, message) => {
   const tab = await rig.visit(`${shop.origin}/help`, { keep: true });

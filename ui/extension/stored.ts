@@ -24,7 +24,7 @@ export interface Pairing {
 
 /** What outlasts the panel and the service worker. The worker writes the conversation, and every panel shows it. */
 export interface Stored {
-  pairing?: Pairing | null;
+  pairing?: Pairing;
   conversation?: Conversation;
   profile?: string;
 }

@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { Empty, Notice } from '../../shared/feedback.tsx';
 import { Icon } from '../../shared/icon.tsx';
-import { type Pairing, store, type Turn } from '../stored.ts';
+import type { Pairing, Turn } from '../stored.ts';
 import { Composer } from './composer.tsx';
 import { askWorker, useServer, useWorkerWatch } from './hooks.ts';
 import { TurnView } from './turn-view.tsx';
@@ -15,9 +15,13 @@ function Log({ turns }: { turns: Turn[] }) {
   useLayoutEffect(() => {
     follows.current = true;
   }, [turns.at(-1)?.id]);
-  useLayoutEffect(() => {
-    if (follows.current) box.current?.scrollTo(0, box.current.scrollHeight);
-  });
+  const follow = () => void (follows.current && box.current?.scrollTo(0, box.current.scrollHeight));
+  useLayoutEffect(follow);
+  useEffect(() => {
+    const sizes = new ResizeObserver(follow);
+    if (box.current) sizes.observe(box.current);
+    return () => sizes.disconnect();
+  }, []);
   const onScroll = ({ currentTarget }: { currentTarget: HTMLElement }) => {
     follows.current = currentTarget.scrollHeight - currentTarget.scrollTop - currentTarget.clientHeight < NEAR_END_PX;
   };
@@ -36,7 +40,14 @@ function Log({ turns }: { turns: Turn[] }) {
   );
 }
 
-export function Chat({ pairing, turns, profile }: { pairing: Pairing; turns: Turn[]; profile: string }) {
+interface Props {
+  pairing: Pairing;
+  turns: Turn[];
+  profile: string;
+  pairAgain(): void;
+}
+
+export function Chat({ pairing, turns, profile, pairAgain }: Props) {
   const running = turns.find(({ outcome }) => !outcome);
   const { status, fault } = useServer(pairing, `${turns.at(-1)?.id} ${running?.id}`);
   useWorkerWatch(running !== undefined);
@@ -63,7 +74,7 @@ export function Chat({ pairing, turns, profile }: { pairing: Pairing; turns: Tur
       {fault && (
         <Notice tone="warn">
           <p>{fault.message}</p>
-          <button type="button" onClick={() => store({ pairing: null })}>
+          <button type="button" onClick={pairAgain}>
             Pair again
           </button>
         </Notice>

@@ -12,7 +12,7 @@ function ActiveTab({ serverPort }: { serverPort: number }) {
   const page = useActivePage();
   if (!page) return null;
   if (!isOpenToUs(page.url, serverPort)) {
-    return <p class="tab">Errand may not work in this page. A task will get a new tab.</p>;
+    return <p class="tab">This page is closed to Errand. A task will get a new tab.</p>;
   }
   return (
     <p class="tab one-line" title={page.url}>

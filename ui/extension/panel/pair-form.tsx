@@ -2,14 +2,19 @@ import { useState } from 'preact/hooks';
 import { Notice } from '../../shared/feedback.tsx';
 import { useAction } from '../../shared/use-action.ts';
 import { pair } from '../server.ts';
-import { store } from '../stored.ts';
+import { type Pairing, store } from '../stored.ts';
 
-const DEFAULT_PORT = '7420';
+const DEFAULT_PORT = 7420;
 
-export function PairForm() {
+/** The pairing from `before` stands until a new one has been made. */
+export function PairForm({ before, leave }: { before: Pairing | undefined; leave(): void }) {
   const [code, setCode] = useState('');
-  const [port, setPort] = useState(DEFAULT_PORT);
+  const [port, setPort] = useState(String(before?.port ?? DEFAULT_PORT));
   const { busy, error, submit } = useAction();
+  const onSubmit = submit(async () => {
+    await store({ pairing: await pair(Number(port), code) });
+    leave();
+  });
   return (
     <main class="pairing stack">
       <img src="/icon-128.png" alt="" width="44" height="44" />
@@ -23,7 +28,7 @@ export function PairForm() {
           In another, get a code from <code>errand extension</code>.
         </li>
       </ol>
-      <form class="stack" onSubmit={submit(async () => store({ pairing: await pair(Number(port), code) }))}>
+      <form class="stack" onSubmit={onSubmit}>
         <div class="fields">
           <label>
             Code
@@ -53,6 +58,9 @@ export function PairForm() {
         <button type="submit" class="primary" disabled={busy}>
           Pair
         </button>
+        {before && (
+<button type="button" onClick={leave}>Back</button>
+)}
         <Notice>{error}</Notice>
       </form>
     </main>

@@ -14,7 +14,7 @@ const LOSSES: Record<Loss, string> = {
   closed: 'The tab was closed, so the task stopped. Open the page and send the task again.',
   cancelled: 'You cancelled Chrome’s debugging bar, so the task stopped. Errand needs the bar while it works.',
   'off-limits':
-    'The tab went to a page that Errand may not work in, or another extension put a frame in it, so the task stopped. Go to a web page and send the task again.',
+    'The tab went to a page that is closed to Errand, or another extension put a frame in it, so the task stopped. Go to a web page and send the task again.',
 };
 
 interface TaskOptions {
@@ -97,7 +97,7 @@ export class Task {
     const [page] = await Promise.all([activePage(this.#options.windowId), tabs.refresh()]);
     const tab = page && tabs.all.get(page.tabId);
     if (!tab) {
-      this.turn.entries.push({ kind: 'note', text: 'Errand may not work in this page, so it opens a new tab.' });
+      this.turn.entries.push({ kind: 'note', text: 'This page is closed to Errand, so it opens a new tab.' });
       return {};
     }
     await tabs.attach(tab).catch(({ message }) => {
