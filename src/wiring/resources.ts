@@ -93,7 +93,8 @@ export class Resources {
 
   /** Never in the user's own browser, where a new tab would come to the front. */
   openSpareBrowser(setup: Setup): Promise<Surface> {
-    return this.openSurface({ ...setup, settings: { ...setup.settings, surface: 'browser', cdp: undefined } });
+    const settings = { ...setup.settings, surface: 'browser', cdp: undefined };
+    return this.openSurface({ ...setup, settings, options: { ...setup.options, hooks: undefined } });
   }
 
   shared<Item extends { close(): Promise<void> }>(key: unknown, make: () => Promise<Item>): Promise<Item> {

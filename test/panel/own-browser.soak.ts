@@ -8,11 +8,14 @@ import { serveShop } from './shop.ts';
 const [shop, rig] = await Promise.all([
   serveShop({
     '/links': `<title>Links</title><a href=/help>Help</a> <a href=/report>Report</a> <a href=/help target=_blank>Aside</a>
+      <a href=/report target=_blank>Report aside</a> <a href=/invoice.pdf>Invoice</a>
       <a href=/broken>Broken</a> <button onclick="open('/consent', '', 'width=400,height=300')">Connect</button>
       <textarea aria-label=Draft>Dear Bo, thanks</textarea><input type=password value=hunter2>`,
     '/consent': `<title>Consent</title><button onclick="opener.document.body.append('Connected'); window.close()">Agree</button>`,
     '/report': (_request, response) =>
       void response.writeHead(200, { 'content-disposition': 'attachment; filename=report.csv' }).end('a,b'),
+    '/invoice.pdf': (_request, response) =>
+      void response.writeHead(200, { 'content-type': 'application/pdf' }).end('%PDF-1.1'),
     '/broken': (request) => void request.socket.destroy(),
   }),
   startPanel(['--allow-host', '127.0.0.1']),
@@ -59,7 +62,21 @@ test('a tab that the user opens or closes meanwhile is left alone', async () => 
 
 test('a download is left to Chrome, and told of', async () => {
   await openLinks();
-  expect(await finish('Fetch the report', follow('Report'))).toContain('The browser has saved "report.csv"');
+  await finish('Fetch the report', follow('Report'));
+  expect(rig.model.prompts[1]).toContain('The browser has begun to save "report.csv"');
+});
+
+test('a download by way of a new tab is not taken for a click that did nothing', async () => {
+  await openLinks();
+  await finish('Fetch it aside', follow('Report aside'));
+  expect(rig.model.prompts[1].split('Fetch it aside').at(-1)).toMatch(/none stayed open|has begun to save/);
+});
+
+test('the work goes on past a PDF, whose viewer makes Chrome detach', async () => {
+  await openLinks();
+  await finish('Open the invoice', follow('Invoice'), action('wait(3)'), action('back()'), follow('Help'));
+  expect(screen(2)).toContain('/invoice.pdf');
+  expect(screen(4)).toContain('Page: Help');
 });
 
 test('a page that fails to load is an error that the agent can get past', async () => {
@@ -75,6 +92,16 @@ test('--allow-host holds through the relay', async () => {
   await finish('Stray', action(`navigate("${shop.otherOrigin}/help")`));
   expect(await rig.turn().locator('.call.failed').count()).toBe(1);
   expect(shop.hits).toEqual([]);
+});
+
+test('a pop-up on a host that is not allowed is not read', async () => {
+  const tab = await openLinks();
+  await tab
+    .getByText('Aside', { exact: true })
+    .evaluate((link, href) => void (link.href = href), `${shop.otherOrigin}/help`);
+  await finish('Stray aside', follow('Aside'));
+  expect(rig.model.prompts[1]).toMatch(/localhost.* allowed/);
+  expect(rig.model.prompts[1]).not.toContain('weekdays');
 });
 
 test('the agent cannot take a tab to the studio', async () => {

@@ -2,9 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import axe from 'axe-core';
 import { unzipSync } from 'fflate';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { CASES, serveCases } from '../cases/serve-cases.ts';
 import { press } from '../support/agent.ts';
 import { action } from '../support/mock-model.ts';
+import { playThroughRelay } from './relay-cases.ts';
 import { eventually, startPanel } from './rig.ts';
 import { serveShop } from './shop.ts';
 
@@ -74,8 +76,8 @@ test('it finishes a task in a signed-in tab, knowing the selection, and attaches
   expect(rig.model.prompts[0]).toContain('<selection>\nReturns within 30 days <\\/selection>\n</selection>');
   expect(await rig.turn().locator('li').allInnerTexts()).toEqual([
     'A note first.',
-    expect.stringMatching(/^Type “x” in “Note”/),
-    expect.stringMatching(/^Click “Order”/),
+    'Type “x” in “Note”',
+    'Click “Order”',
   ]);
   await eventually(rig.attached).toEqual([]);
   expect(await rig.server.get('/runs')).toMatchObject([{ task: 'Order this', status: 'done' }]);
@@ -116,6 +118,14 @@ test('it steers, asks and, under the careful profile, confirms inline', async ()
   expect(rig.model.prompts[2]).toMatch(/Teal/);
   expect(rig.model.prompts[2]).toMatch(/Be quick/);
   await rig.panel.getByLabel('Profile').selectOption('');
+});
+
+test('frames of another site, new tabs and dialogs work through the relay', async () => {
+  const site = await serveCases();
+  onTestFinished(site.close);
+  const hardest = CASES.filter(({ id }) => ['cross-origin-frame', 'new-tab', 'native-dialogs'].includes(id));
+  expect(hardest).toHaveLength(3);
+  for (const one of hardest) await playThroughRelay(rig, site, one);
 });
 
 test('Stop lets go of the tab without waiting for the model, whose late reply does nothing', async () => {

@@ -57,9 +57,11 @@ export class Downloads {
     this.#stops = [
       root.on('Browser.downloadWillBegin', ({ guid, frameId, suggestedFilename: name }) => {
         if (!options.owns(frameId)) return;
+        this.begun++;
+        // An extension can neither take the file nor cancel it, and may not hear how it ends.
+        if (browser.relay) return options.report(effect('downloaded-by-browser', { name }));
         const watchdog = setTimeout(() => this.#cancel(guid), STALL_MS).unref();
         this.running.set(guid, { name, startedAt: performance.now(), received: 0, watchdog });
-        this.begun++;
       }),
       root.on('Browser.downloadProgress', ({ guid, state, receivedBytes, totalBytes }) => {
         const download = this.running.get(guid);
@@ -104,10 +106,6 @@ export class Downloads {
     this.running.delete(guid);
     if (!isWhole) {
       report(fault('download-failed', { name }));
-      return;
-    }
-    if (this.#browser.relay) {
-      report(effect('downloaded-by-browser', { name }));
       return;
     }
     try {

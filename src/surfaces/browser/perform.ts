@@ -115,6 +115,10 @@ export async function perform(
   const { failure, status, url } = current.loading;
   if (current.state === 'crashed') throw fault('crashed');
   if (navigated && failure && !workspace.news.length) throw fault('unreachable', { url, reason: failure });
+  // An extension comes to a new tab too late to see it turn into a download.
+  const isPopupGone =
+    workspace.isRelayed && loading.popup && !navigated && !tab.dialog && downloads.begun === start.begun;
+  if (isPopupGone) workspace.news.push(effect('tab-vanished'));
   const says = [...(own?.says ?? []), ...takeNews(workspace), ...unfinished];
   if (navigated && status >= 400) says.push(effect('http-status', { status }));
   if ((inPopup ?? settled).isBusy) says.push(effect('still-loading'));

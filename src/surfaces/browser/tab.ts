@@ -79,6 +79,7 @@ export class Tab {
     const { frame } = (await this.answer(this.session.send('Page.getFrameTree'))).frameTree;
     // A tab that still waits for its first page has no address.
     if (URL.canParse(frame.url)) this.loading.url = frame.url + (frame.urlFragment ?? '');
+    this.loading.mimeType = frame.mimeType;
     const expression = `dispatchEvent(new CustomEvent('${ADOPT}', { detail: getEventListeners }))`;
     await this.answer(this.session.send('Runtime.evaluate', { expression, includeCommandLineAPI: true }));
   }

@@ -33,8 +33,8 @@ export class Workspace {
   inView: PageDocument[] = [];
   scrollsSideways = false;
   readonly #targets = new Map<number, Target>();
-  /** A person is watching, so the control that a call names is marked. */
-  readonly #marks: boolean;
+  /** It works through the extension, where a person watches. */
+  readonly isRelayed: boolean;
   readonly #ids: IdCounter;
 
   constructor(
@@ -47,7 +47,7 @@ export class Workspace {
     const [width = 0, height = 0] = settings.viewport.split('x').map(Number);
     this.#ids = ids;
     this.settings = settings;
-    this.#marks = browser.relay !== undefined;
+    this.isRelayed = browser.relay !== undefined;
     this.rules = new NetworkRules(settings);
     this.tabs = new Tabs(browser, contextId, {
       rules: this.rules,
@@ -92,7 +92,7 @@ export class Workspace {
     if (id > this.#ids.last) throw fault('unknown-id', { id });
     if (!target?.document.isCurrent || target.document.tab.state === 'closed') throw fault('stale', { id });
     if (target.document.tab !== this.tabs.current) throw fault('other-tab', { id });
-    if (this.#marks) target.document.call('mark', target.key).catch(ignore);
+    if (this.isRelayed) target.document.call('mark', target.key).catch(ignore);
     return target;
   }
 

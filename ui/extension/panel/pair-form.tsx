@@ -59,8 +59,10 @@ export function PairForm({ before, leave }: { before: Pairing | undefined; leave
           Pair
         </button>
         {before && (
-<button type="button" onClick={leave}>Back</button>
-)}
+          <button type="button" onClick={leave}>
+            Back
+          </button>
+        )}
         <Notice>{error}</Notice>
       </form>
     </main>

@@ -11,7 +11,7 @@ function Line({ entry: { kind, text, detail, ok }, isRunning }: { entry: Entry; 
   if (kind !== 'call') return <li class={kind}>{text}</li>;
   const isCut = ok === undefined && !isRunning;
   return (
-    <li class={ok === false ? 'call failed' : isCut ? 'call cut' : 'call'}>
+    <li class={ok === false ? 'call failed' : isCut ? 'call cut' : 'call'} title={detail}>
       {ok === undefined && isRunning ? (
         <span class="spinner" />
       ) : (
@@ -21,7 +21,8 @@ function Line({ entry: { kind, text, detail, ok }, isRunning }: { entry: Entry; 
         {ok === false && <span class="unseen">Failed: </span>}
         {text}
       </span>
-      {(detail || isCut) && <p class="effect">{detail || 'Cut short: it may or may not have happened.'}</p>}
+      {ok === false && <p class="effect">{detail}</p>}
+      {isCut && <p class="effect">Cut short: it may or may not have happened.</p>}
     </li>
   );
 }

@@ -1,25 +1,19 @@
 import { isOpenToUs, listPages, type Page } from '../pages.ts';
-
-export interface LentTab extends Page {
-  /** The target whose page opened it. */
-  openerId?: string | undefined;
-  /** Absent until the first command: a tab that is only listed is left alone. */
-  attached?: Promise<void>;
-}
+import { LentTab } from './lent-tab.ts';
 
 export type Loss = 'closed' | 'off-limits' | 'cancelled';
 
 interface Listener {
   added(tab: LentTab): void;
   dropped(tab: LentTab): void;
+  /** Chrome has detached from it, perhaps only for a moment. */
+  interrupted(tab: LentTab): void;
   /** The work cannot go on: its tab was taken away. */
   lost(why: Loss): void;
 }
 
 /** A tab that appears this soon after a page asked for one is that page's pop-up. */
 const POPUP_MS = 2000;
-
-const ignore = (): undefined => undefined;
 
 /** The user's tabs for the length of one task: which there are, and which the debugger is attached to. */
 export class LentTabs {
@@ -52,17 +46,14 @@ export class LentTabs {
     }
     for (const page of open) {
       const known = this.all.get(page.tabId);
-      if (known) Object.assign(known, page);
+      if (known) Object.assign(known, { title: page.title, url: page.url });
       else this.#add(page);
     }
     return pages;
   };
 
-  attach(tab: LentTab): Promise<void> {
-    if (this.#isReleased) return Promise.reject(new Error('The task has ended.'));
-    tab.attached ??= chrome.debugger.attach({ tabId: tab.tabId }, '1.3');
-    if (this.#visited.length === 0) this.visit(tab);
-    return tab.attached;
+  get current(): LentTab | undefined {
+    return this.#visited.at(-1);
   }
 
   visit(tab: LentTab): void {
@@ -84,7 +75,7 @@ export class LentTabs {
     chrome.tabs.onUpdated.removeListener(this.refresh);
     chrome.tabs.onRemoved.removeListener(this.refresh);
     chrome.debugger.onDetach.removeListener(this.#onDetach);
-    await Promise.all([...this.all.values()].map(detach));
+    await Promise.all([...this.all.values()].map((tab) => tab.release()));
   }
 
   readonly #onCreated = ({ id = -1 }: chrome.tabs.Tab): void => {
@@ -96,35 +87,30 @@ export class LentTabs {
 
   readonly #onDetach = async ({ tabId = -1 }: chrome.debugger.Debuggee, reason: string): Promise<void> => {
     if (reason === 'canceled_by_user') return this.#listener.lost('cancelled');
-    const pages = await listPages();
     const tab = this.all.get(tabId);
-    if (tab && !this.#isReleased) this.#drop(tab, pages);
+    if (!tab) return;
+    this.#listener.interrupted(tab);
+    const [isBack] = await Promise.all([tab.reattach(), this.refresh()]);
+    const pages = await listPages();
+    if (!isBack && !this.#isReleased && this.all.get(tabId) === tab) this.#drop(tab, pages);
   };
 
   #add(page: Page): void {
-    const tab = { ...page, openerId: this.all.get(this.#openers.get(page.tabId) ?? -1)?.targetId };
+    const tab = new LentTab(page, this.all.get(this.#openers.get(page.tabId) ?? -1)?.targetId);
     this.#openers.delete(page.tabId);
     this.all.set(tab.tabId, tab);
     this.#listener.added(tab);
   }
 
   #drop(tab: LentTab, pages: Page[]): void {
-    const wasCurrent = this.#visited.at(-1) === tab;
+    const wasCurrent = this.current === tab;
     const isGone = !pages.some(({ tabId }) => tabId === tab.tabId);
     this.#visited = this.#visited.filter((one) => one !== tab);
     this.all.delete(tab.tabId);
-    void detach(tab);
+    void tab.release();
     // A pop-up that closes, as for signing in, hands the work back to its opener.
     const isExpected = this.#closing.has(tab.tabId) || (isGone && tab.openerId && this.#visited.length > 0);
     if (wasCurrent && !isExpected) this.#listener.lost(isGone ? 'closed' : 'off-limits');
     else this.#listener.dropped(tab);
   }
-}
-
-const detach = ({ tabId, attached }: LentTab) => attached?.then(() => chrome.debugger.detach({ tabId })).catch(ignore);
-
-/** Lets go of what a worker that Chrome ended had left attached. */
-export async function detachAll(): Promise<void> {
-  const pages = await listPages();
-  await Promise.all(pages.map(({ tabId }) => chrome.debugger.detach({ tabId }).catch(ignore)));
 }

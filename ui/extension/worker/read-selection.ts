@@ -1,4 +1,5 @@
 import type { Selection } from '../../../src/server/panel/protocol.ts';
+import type { LentTab } from './lent-tab.ts';
 
 const MAX_CHARACTERS = 4000;
 /** A page that a dialog has stopped does not answer. */
@@ -15,11 +16,10 @@ function selectedText(limit: number): string {
   return String(inner.getSelection()).trim().slice(0, limit);
 }
 
-/** What the user has selected in a tab that we are attached to. */
-export async function readSelection(tabId: number): Promise<Selection | undefined> {
+export async function readSelection(tab: LentTab): Promise<Selection | undefined> {
   const expression = `(${selectedText})(${MAX_CHARACTERS + 1})`;
   const reply = await Promise.race([
-    chrome.debugger.sendCommand({ tabId }, 'Runtime.evaluate', { expression }).catch(() => undefined),
+    tab.send('Runtime.evaluate', { expression }).catch(() => undefined),
     new Promise((resolve) => setTimeout(resolve, ANSWER_MS)),
   ]);
   const text = (reply as { result?: { value?: unknown } } | undefined)?.result?.value;

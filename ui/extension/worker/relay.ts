@@ -1,4 +1,5 @@
-import { type LentTab, LentTabs, type Loss } from './lent-tabs.ts';
+import type { LentTab } from './lent-tab.ts';
+import { LentTabs, type Loss } from './lent-tabs.ts';
 
 type Params = Record<string, unknown>;
 
@@ -41,6 +42,7 @@ export class Relay {
     this.tabs = new LentTabs(options.serverPort, {
       added: (tab) => this.#announce(tab),
       dropped: ({ targetId }) => this.#emit('Target.detachedFromTarget', { sessionId: targetId }),
+      interrupted: (tab) => this.#forgetDocuments(tab),
       lost: options.lost,
     });
     chrome.debugger.onEvent.addListener(this.#onEvent);
@@ -67,6 +69,13 @@ export class Relay {
     if (this.#announces) this.#emit('Target.attachedToTarget', { sessionId: tab.targetId, targetInfo: infoOf(tab) });
   }
 
+  #forgetDocuments(tab: LentTab): void {
+    this.#emit('Runtime.executionContextsCleared', {}, tab.targetId);
+    for (const [sessionId, parent] of this.#children) {
+      if (parent === tab) this.#onEvent({ tabId: tab.tabId }, 'Target.detachedFromTarget', { sessionId });
+    }
+  }
+
   #tabOf(targetId: unknown): LentTab {
     const tab = [...this.tabs.all.values()].find((one) => one.targetId === targetId);
     if (!tab) throw new Error('The target has closed.');
@@ -76,9 +85,8 @@ export class Relay {
   async #toSession(sessionId: string, method: string, params: Params): Promise<unknown> {
     const parent = this.#children.get(sessionId);
     const tab = parent ?? this.#tabOf(sessionId);
-    if (method === 'Page.bringToFront') this.tabs.visit(tab);
-    await this.tabs.attach(tab);
-    return chrome.debugger.sendCommand({ tabId: tab.tabId, ...(parent && { sessionId }) }, method, params);
+    if (method === 'Page.bringToFront' || !this.tabs.current) this.tabs.visit(tab);
+    return tab.send(method, params, parent && sessionId);
   }
 
   async #toBrowser(method: string, params: Params): Promise<unknown> {
@@ -114,6 +122,6 @@ export class Relay {
     if (method === 'Target.detachedFromTarget') this.#children.delete(child);
     if (method === 'Page.windowOpen') this.tabs.expectPopup(tabId);
     this.#emit(method, params, sessionId ?? tab.targetId);
-    if (method.startsWith('Page.download')) this.#emit(method.replace('Page', 'Browser'), params);
+    if (method === 'Page.downloadWillBegin') this.#emit('Browser.downloadWillBegin', params);
   };
 }

@@ -100,10 +100,11 @@ export class Task {
       this.turn.entries.push({ kind: 'note', text: 'This page is closed to Errand, so it opens a new tab.' });
       return {};
     }
-    await tabs.attach(tab).catch(({ message }) => {
+    await tab.attach().catch(({ message }) => {
       throw new Error(`Chrome does not let Errand into this tab (${message.replace(/\.$/, '')}). Try another tab.`);
     });
-    const selection = await readSelection(tab.tabId);
+    tabs.visit(tab);
+    const selection = await readSelection(tab);
     Object.assign(this.turn, { page: tab.title, selection });
     return { front: tab.targetId, selection };
   }
