@@ -4,9 +4,11 @@ import { senderOf } from './form-leads.ts';
 import type { Clues, Lead } from './lead.ts';
 import { holdsInput } from './progress.ts';
 
-function endsTooSoon(call: BoundCall, { task, progress, missing }: Clues, leads: Lead[]): boolean {
+function endsTooSoon(call: BoundCall, { task, progress, missing, screen }: Clues, leads: Lead[]): boolean {
   const hasNotBegun = progress.moves.length === 0;
+  const isAsked = screen.front?.kind === 'prompt' || screen.front?.kind === 'confirm';
   if (task.asks) return false;
+  if (isAsked && call.action.name === 'done') return true;
   if (call.action.name !== 'done') return hasNotBegun && leads.length > 0;
   if (hasNotBegun) return leads.length > 0 || task.types || task.firstOf('acting') >= 0;
   return leads.some(({ firm }) => firm) || (leads.length > 0 && missing.length > 0);
