@@ -12,7 +12,7 @@ const MALFORMED =
 const local = (path) => fileURLToPath(new URL(path, import.meta.url));
 const [suite, ...flags] = process.argv.slice(2);
 const home = process.env.ERRAND_HOME ?? local(`../../.cache/${suite}-home`);
-const args = [local('../../dist/cli.js'), 'eval', local(`../${suite}/suite.js`), '--no-cache', '--json', ...flags];
+const args = [local('../../dist/cli.js'), 'eval', local(`../${suite}/suite.js`), '--json', ...flags];
 const options = {
   env: { ...process.env, ERRAND_HOME: home },
   stdio: ['ignore', 'pipe', 'inherit'],
