@@ -1,5 +1,7 @@
 import type { RunResult } from './core/events.ts';
+import { type ReplayOptions, replayScript } from './replay/replay-script.ts';
 import { type ResumeOptions, resumeRun } from './replay/resume/resume-run.ts';
+import type { Script } from './replay/script/script.ts';
 import type { ErrandOptions, RunOptions } from './wiring/options.ts';
 import { mergeOptions } from './wiring/options.ts';
 import { Resources } from './wiring/resources.ts';
@@ -15,6 +17,8 @@ export interface Errand {
   start<Data = unknown>(task: string, options?: RunOptions<Data>): Run<Data>;
   /** Goes on with a run that did not finish, under its id. Throws at once if it cannot be resumed. */
   resume<Data = unknown>(run: string, options?: ResumeOptions<Data>): Run<Data>;
+  /** Repeats a script, given by its path, or an earlier run, with no model. Throws at once if it cannot be read. */
+  replay<Data = unknown>(script: Script | string, options?: ReplayOptions<Data>): Run<Data>;
   /** Opens a context that stays open, for calls by hand and for several runs in a row. */
   open(options?: RunOptions): Promise<Workspace>;
   /** Stops what is running, and ends the browser and the model. */
@@ -44,6 +48,10 @@ export function errandOn(resources: Resources, defaults: RunOptions): Errand {
     start: (task, options) => start(task, options, true),
     resume: <Data>(run: string, options?: ResumeOptions<Data>) =>
       resumeRun(resources, run, mergeOptions(defaults, options), (task, all) => start(task, all, true)) as Run<Data>,
+    replay: <Data>(script: Script | string, options?: ReplayOptions<Data>) =>
+      replayScript(resources, script, mergeOptions(defaults, options), (task, all) =>
+        start(task, all, true),
+      ) as Run<Data>,
     async open(options) {
       const merged = mergeOptions(defaults, options);
       const surface = await resources.openSurface(resources.configure(merged));

@@ -7,6 +7,7 @@ export { createErrand, type Errand, run } from './errand.ts';
 export { type CustomAction, type CustomRole, defineAction, defineRole } from './features/extensions.ts';
 export type { User } from './features/feature-host.ts';
 export { scriptedModel } from './models/scripted-model.ts';
+export type { ReplayOptions } from './replay/replay-script.ts';
 export type { ResumeOptions } from './replay/resume/resume-run.ts';
 export type { RunOutcome } from './runs/outcomes.ts';
 export type { ErrandOptions, RunOptions } from './wiring/options.ts';

@@ -3,9 +3,9 @@ import type { Action, Ending } from '../core/action.ts';
 import { type Call, printCall } from '../core/call.ts';
 import { ActionError } from '../core/errors.ts';
 import type { Emit, Target } from '../core/events.ts';
-import { referenceTo } from '../core/find-control.ts';
+import { lastingReference } from '../core/lasting-reference.ts';
 import { inert, type Message, mapText, message } from '../core/message.ts';
-import type { Point, Screen } from '../core/screen.ts';
+import { hasState, type Point, type Screen } from '../core/screen.ts';
 import type { Surface } from '../core/surface.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { type BoundCall, bindCall, pointReferences } from './bind-call.ts';
@@ -43,8 +43,9 @@ export interface OperatorSetup {
 
 function describeTargets({ targets }: BoundCall, screen: Screen): Target[] {
   return [...targets.values()].map((control) => {
-    const { role, name, near } = referenceTo(screen, control);
-    return { id: control.id, role, name, ...(typeof near === 'string' && { near }) };
+    const { role, name, near } = lastingReference(screen, control);
+    const told = typeof near === 'string' ? { near } : near !== undefined && { ambiguous: true };
+    return { id: control.id, role, name, ...told, ...(hasState(control, 'checked') && { checked: true }) };
   });
 }
 

@@ -1,6 +1,6 @@
 import type { RunResult } from '../core/events.ts';
 
-export type Outcome = Pick<RunResult, 'status' | 'answer' | 'data' | 'cause' | 'error'>;
+export type Outcome = Pick<RunResult, 'status' | 'answer' | 'data' | 'cause' | 'error' | 'old'>;
 
 /** Thrown, or given as an abort reason, to end a run from wherever the cause is found. */
 export class RunOver extends Error {

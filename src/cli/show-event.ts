@@ -25,7 +25,9 @@ function showPlan({ change, subgoals, ids }: EventOf<'planned'>): [string, Tone?
   return change === 'written' && ahead.length > 0 ? [[`Plan:${ahead.join('')}`]] : [];
 }
 
-const showData = ({ missing, collected }: RunResult): [string][] => [
+const showData = ({ missing, collected, old, mended }: RunResult): [string][] => [
+  ...(old ? [['What the script has in old() is from its recording, and was not read afresh.'] satisfies [string]] : []),
+  ...(mended ? [[`Saved the mended script as ${mended}`] satisfies [string]] : []),
   ...(missing ? [[`Not found: ${shorten(missing.join(', '), 400)}`] satisfies [string]] : []),
   ...(collected?.file ? [[`Saved ${plural(collected.count, 'row')} to ${collected.file}`] satisfies [string]] : []),
 ];
@@ -36,6 +38,8 @@ export function showEvent(event: RunEvent): [text: string, tone?: Tone][] {
   switch (event.type) {
     case 'resumed':
       return [[`Resumed after step ${event.step}.`]];
+    case 'misfit':
+      return [[numbered(`Line ${event.line} no longer fits, so the agent takes over.`), 'yellow']];
     case 'decided':
       return event.thought ? [[numbered(event.thought), 'dim']] : [];
     case 'called': {

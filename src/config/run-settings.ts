@@ -50,6 +50,10 @@ export const runSettings = {
   record: setting(z.boolean().default(false), {
     help: 'keep a screenshot of each step, console errors and failed requests',
   }),
+  scriptWait: setting(z.number().min(0).max(600).default(5), {
+    help: 'how long a script waits for a control or a text to appear',
+    value: 'SECONDS',
+  }),
   keepCookies: setting(z.boolean().default(true), {
     help: "keep a run's cookies and storage on disk until it is done, for resume",
   }),

@@ -4,7 +4,7 @@ import type { ChatMessage, Usage } from './model.ts';
 import type { Evidence } from './surface.ts';
 
 /** Why a run ended, where that was not the agent's own word. */
-export type Cause = 'max-steps' | 'max-time' | 'max-tokens' | 'max-cost' | 'stuck' | 'interrupted' | 'error';
+export type Cause = 'max-steps' | 'max-time' | 'max-tokens' | 'max-cost' | 'stuck' | 'script' | 'interrupted' | 'error';
 
 /** One part of a plan. */
 export interface Subgoal {
@@ -52,6 +52,10 @@ export interface RunResult<Data = unknown> {
   downloads?: string[];
   /** In a live experiment, the variant that the run got. */
   variant?: string;
+  /** A part of what a script gave is from its recording, and was not read afresh. */
+  old?: boolean;
+  /** The path of the script as the agent has mended it. */
+  mended?: string;
 }
 
 /** A stretch of a message, and the prompt file that it came from. */
@@ -66,6 +70,9 @@ export interface Target {
   role: string;
   name: string;
   near?: string;
+  /** No text told it from another of its name. */
+  ambiguous?: boolean;
+  checked?: boolean;
 }
 
 interface Opening {
@@ -111,6 +118,12 @@ interface EventData {
   collected: { columns: string[]; rows: Row[] };
   /** Python that a model wrote as `role`, and what the model is told of its output. */
   computed: { role: string; code: string; ok: boolean; text: string };
+  /** The run is a script's, with these values for its parameters. */
+  scripted: { source: string; path?: string; values: Record<string, string>; heal: boolean };
+  /** After a crash, the script can go on at this line and address. */
+  reached: { line: number; address: string; variables: Record<string, string | number>; old: boolean };
+  /** The script's call no longer fits, and the agent takes over. Only a plain script has `variables`. */
+  misfit: { line: number; call: string; reason: string; variables?: Record<string, string | number> };
   steered: { text: string };
   recorded: Evidence & { screenshot?: string };
   ended: { result: RunResult };

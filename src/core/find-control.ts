@@ -1,7 +1,6 @@
 import { ControlReference } from './call.ts';
 import { type Control, holds, isControl, type Point, type Screen, type ScreenNode, screenLines } from './screen.ts';
-
-const fold = (text: string): string => text.replace(/\s+/g, ' ').trim().toLowerCase();
+import { fold } from './text.ts';
 
 /** The first of these tests that anything passes decides: an exact match beats a loose one. */
 function bestMatches<Item>(items: Item[], ...tests: ((item: Item) => boolean)[]): Item[] {
@@ -23,14 +22,16 @@ function closestTo(anchors: ScreenNode[], candidates: Control[], nodes: ScreenNo
   return [...new Set(anchors.map((anchor) => candidates.reduce((a, b) => (gap(anchor, b) < gap(anchor, a) ? b : a))))];
 }
 
-/** Every control that a reference may mean. Only a single match may be acted on. */
-export function findControls({ nodes }: Screen, { role, name, near }: ControlReference): Control[] {
-  const ofRole = nodes.filter(isControl).filter((control) => control.role === role);
-  const named = bestMatches(
-    ofRole,
+export const controlsNamed = (nodes: ScreenNode[], role: string, name: string): Control[] =>
+  bestMatches(
+    nodes.filter(isControl).filter((control) => control.role === role),
     (control) => control.name === name,
     (control) => fold(control.name) === fold(name),
   );
+
+/** Every control that a reference may mean. Only a single match may be acted on. */
+export function findControls({ nodes }: Screen, { role, name, near }: ControlReference): Control[] {
+  const named = controlsNamed(nodes, role, name);
   if (near === undefined || named.length === 0) return named;
   const anchors =
     typeof near === 'number'

@@ -4,3 +4,9 @@ export const shorten = (text: string, max: number): string =>
 
 export const plural = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** For comparing texts as a person would. */
+export const fold = (text: string): string => text.replace(/\s+/g, ' ').trim().toLowerCase();
+
+/** A price, a count or a mark: it says little about what it stands beside, and soon changes. A long number is an id. */
+export const isFigure = (text: string): boolean => !/\p{L}/u.test(text) && !/^\W?\d{3,}(-\d+)*$/.test(text.trim());

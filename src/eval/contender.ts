@@ -50,7 +50,7 @@ export async function enter(bench: Bench, variant: Variant): Promise<Contender> 
 }
 
 /** A missing browser or key is told once, not for every task. */
-export async function warmUp({ resources, signal }: Bench, { setup }: Contender): Promise<void> {
+export async function warmUp({ suite, resources, signal }: Bench, { setup }: Contender): Promise<void> {
   await (await resources.openSurface(setup)).close();
-  await abortable(resources.modelFor(setup, 'agent'), signal);
+  if (suite.tasks.some(({ script }) => !script)) await abortable(resources.modelFor(setup, 'agent'), signal);
 }

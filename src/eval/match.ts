@@ -1,6 +1,7 @@
+import { fill } from '../core/placeholders.ts';
 import { shorten } from '../core/text.ts';
 import type { Matcher, Variables } from './suite/schema.ts';
-import { fill, fillPattern } from './suite/variables.ts';
+import { fillPattern } from './suite/variables.ts';
 
 const plain = (text: string): string => text.normalize('NFKC').replace(/\s+/g, ' ').trim().toLowerCase();
 

@@ -1,12 +1,12 @@
 import { ErrandError, errorText } from '../core/errors.ts';
 import type { RunResult } from '../core/events.ts';
 import { mapText } from '../core/message.ts';
+import { fill } from '../core/placeholders.ts';
 import { printNodes } from '../core/print-screen.ts';
 import type { Screen } from '../core/screen.ts';
 import { dataMismatch, matchText, show } from './match.ts';
 import type { Task } from './suite/load-suite.ts';
 import type { Expectations, TaskContext } from './suite/schema.ts';
-import { fill } from './suite/variables.ts';
 import { type CheckResult, tokensOf } from './trial.ts';
 
 /** The screen as a person reads it and as a model does. Title and address are no part of either. */
@@ -30,7 +30,9 @@ function* checkText(expect: Expectations, screen: Screen, { result, vars }: Ende
 function* checkResult(task: Task, { result, vars }: Ended): Generator<CheckResult> {
   const { screen, url, js, judge, data, maxSteps, maxTokens, status: named } = task.expect ?? {};
   // Where the world is checked, it decides. An answer counts only from a run that says it is done.
-  const status = named ?? ([screen, url, js, judge, task.check].every((check) => check === undefined) && 'done');
+  // A script has checks of its own, so it must always reach its end.
+  const checksWorld = [screen, url, js, judge, task.check].some((check) => check !== undefined);
+  const status = named ?? ((task.script || !checksWorld) && 'done');
   if (status) {
     const passed = result.status === status;
     const found = passed ? '' : `, but it ended ${result.status}: ${show(result.answer)}`;

@@ -5,8 +5,10 @@ import { ErrandError, errorText } from '../core/errors.ts';
 import type { RunResult } from '../core/events.ts';
 import { writeAtomically } from '../core/files.ts';
 import { NO_USAGE } from '../core/model.ts';
+import { fill } from '../core/placeholders.ts';
 import { errandOn } from '../errand.ts';
 import type { FeatureDefinition } from '../features/feature-host.ts';
+import { type ScriptRun, scriptRun } from '../replay/script-run.ts';
 import { runFolder } from '../runs/journal.ts';
 import { addOutcome } from '../runs/outcomes.ts';
 import { openPrompts } from '../wiring/open-prompts.ts';
@@ -22,7 +24,6 @@ import { runChecks } from './run-checks.ts';
 import type { Task } from './suite/load-suite.ts';
 import type { TaskContext, Variables } from './suite/schema.ts';
 import { betweenStages } from './suite/stages.ts';
-import { fill } from './suite/variables.ts';
 import type { Trial } from './trial.ts';
 import { within } from './within.ts';
 
@@ -66,9 +67,14 @@ class Attempt {
   async play(): Promise<void> {
     const { bench, job, trial } = this;
     const options = { ...optionsFor(bench, job.contender, job.task), url: startAddress(bench, job, this.vars) };
-    const workspace = await errandOn(bench.resources, options).open();
+    const { script, set = {} } = job.task;
+    const values = Object.fromEntries(
+      Object.entries(set).map(([name, value]) => [name, fill(String(value), this.vars)]),
+    );
+    const scripted = script && scriptRun(script, { values }, options);
+    const workspace = await errandOn(bench.resources, scripted?.options ?? options).open();
     try {
-      const result = await this.run(workspace);
+      const result = await this.run(workspace, scripted);
       bench.signal.throwIfAborted();
       if (result.error) Object.assign(trial, { error: ERRORS[result.error], reason: result.answer });
       else await this.score(workspace, result);
@@ -89,7 +95,7 @@ class Attempt {
     return { features, wrapModel: (...args) => this.cache.wrap(...args) };
   }
 
-  private async run(workspace: Workspace): Promise<RunResult> {
+  private async run(workspace: Workspace, scripted?: ScriptRun): Promise<RunResult> {
     const { task } = this.job;
     if (task.prepare && this.job.contender.setup.settings.surface === 'browser') {
       await this.call('Loading the page', workspace, () => workspace.evaluate(PAGE_LOADED));
@@ -97,8 +103,8 @@ class Attempt {
     const prepared = task.prepare && (await this.call('prepare()', workspace, task.prepare));
     const text = typeof prepared === 'string' ? prepared : fill(task.task ?? '', this.vars);
     const began = performance.now();
-    const result = await workspace.run(text, {
-      hooks: this.hooks([this.watcher(workspace)]),
+    const result = await workspace.run(scripted?.task ?? text, {
+      hooks: { ...this.hooks([this.watcher(workspace)]), course: scripted?.options.hooks?.course },
       onEvent: (event) => event.type === 'recorded' && this.keepEvidence(event),
     });
     const { run, status, answer, steps, usage } = result;

@@ -22,14 +22,19 @@ export type SettingOptions<Data = unknown> = {
   rowSchema?: string | z.ZodType | JsonSchema;
 };
 
+/** What a script's run has for its model's name. */
+export const SCRIPT_MODEL = 'script';
+
+/** `withoutByHand` are the calls taken from a caller who is not a model. */
+export type CourseHost = RunFeatureHost & { withoutByHand: string[] };
+
 /** How a run goes that does not simply start with the agent: a resumed one, or a script's. */
 export interface Course {
   /** The events of the run that this one goes on from, under the same id. The caller has claimed it. */
   past?: readonly RunEvent[];
-  /** No model is loaded until one is asked something. */
-  scripted?: boolean;
-  /** `withoutByHand` are the calls taken from a caller who is not a model. */
-  conduct(agent: Strategy, host: RunFeatureHost & { withoutByHand: string[] }): Strategy;
+  /** No model is loaded until one is asked something, and only with `heal` may one be. */
+  scripted?: { heal: boolean };
+  conduct(agent: Strategy, host: CourseHost): Strategy;
 }
 
 export interface RunOptions<Data = unknown> extends SettingOptions<Data> {

@@ -17,6 +17,7 @@ import type { Prompts } from '../prompts/prompts.ts';
 import { journalWriter, runFolder } from '../runs/journal.ts';
 import { requestKeeper } from '../runs/requests.ts';
 import { makeFeatures } from './make-features.ts';
+import { SCRIPT_MODEL } from './options.ts';
 import type { Resources, Setup } from './resources.ts';
 import { STRATEGIES } from './strategies.ts';
 
@@ -67,7 +68,11 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
     takesHandles: settings.guide,
     emit,
   });
-  const modelFor = (role: string) => resources.modelFor(setup, role);
+  const course = options.hooks?.course;
+  const modelFor = async (role: string) => {
+    if (course?.scripted?.heal !== false) return resources.modelFor(setup, role);
+    throw new ErrandError('input', 'The script makes a call that needs a model. Allow one with --heal.');
+  };
   const access: ModelAccess = {
     prompts,
     meter,
@@ -98,10 +103,9 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
   const state = { progress, history, plan: new Plan(emit, past), inbox };
   const run: RunContext = { ...access, ...state, task, options: settings, surface, operator, features, now };
   const agent = await STRATEGIES[settings.strategy](setup);
-  const course = options.hooks?.course;
   const strategy = course?.conduct(agent, { ...host, withoutByHand: setup.withoutByHand }) ?? agent;
 
-  const model = course?.scripted ? 'script' : (await access.modelFor('agent')).name;
+  const model = course?.scripted ? SCRIPT_MODEL : (await access.modelFor('agent')).name;
   const opening = { run: id, task, model, promptVersion: prompts.version() };
   emit({ type: past.length > 0 ? 'resumed' : 'started', ...opening, ...operator.redact(storedSettings(settings)) });
   const stopClock = meter.startClock(timeLimit);

@@ -22,6 +22,8 @@ export interface Run<Data = unknown> extends AsyncIterable<RunEvent> {
   stop(): void;
 }
 
+export type Starter = (task: string, options: RunOptions) => Run;
+
 /** Lends a surface to some work, at the start address. */
 export type SurfaceLender = <Result>(
   setup: Setup,

@@ -6,7 +6,7 @@ export const CASES_FOLDER = fileURLToPath(new URL('.', import.meta.url));
 const MAX_SCROLLS = 30;
 const quote = JSON.stringify;
 
-function callFor(step, screen) {
+export function callFor(step, screen) {
   const id = () => idOf(screen, step.target);
   if (step.do === 'dialog')
     return `dialog(${step.accept ? 'True' : 'False'}${step.text ? `, ${quote(step.text)}` : ''})`;

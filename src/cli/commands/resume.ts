@@ -9,10 +9,11 @@ export function define(command: Command): void {
     .argument('<run>', 'its id, the start or end of it, or "last"')
     .argument('[message]', 'your answer to its question, or anything else that the agent should know');
   addSettingFlags(command)
+    .option('--heal', "let the agent finish a script's run")
     .option('--json', 'print the result as one JSON object')
-    .action((run: string, message: string | undefined, { json, url: at }) =>
+    .action((run: string, message: string | undefined, { json, heal, url: at }) =>
       withContext(command, async ({ errand, terminal }) => {
-        const start = (name: string, options = {}) => errand.resume(name, { ...options, message, at });
+        const start = (name: string, options = {}) => errand.resume(name, { ...options, message, at, heal });
         reportResult(await watchRun({ start }, run, terminal), terminal, json);
       }),
     );

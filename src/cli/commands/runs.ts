@@ -6,6 +6,7 @@ import { readJournal, runFolder } from '../../runs/journal.ts';
 import { findRun, listRuns } from '../../runs/list-runs.ts';
 import { print, printJson, printTable } from '../output.ts';
 import { showEvent } from '../show-event.ts';
+import { defineExport } from './runs-export.ts';
 import { defineOutcomes } from './runs-outcomes.ts';
 
 function positiveInteger(text: string): number {
@@ -89,5 +90,6 @@ export function define(command: Command): void {
       if (!step) print(`Files: ${runFolder(home, run)}`);
     });
 
+  defineExport(command, home);
   defineOutcomes(command, home);
 }

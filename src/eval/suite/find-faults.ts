@@ -1,12 +1,13 @@
 import { errorText } from '../../core/errors.ts';
 import { didYouMean } from '../../core/nearest.ts';
+import { namesUsed } from '../../core/placeholders.ts';
 import { shorten } from '../../core/text.ts';
 import type { FieldFault } from './explain-issues.ts';
 import type { FieldPath } from './read-source.ts';
 import type { Variables, WrittenSuite, WrittenTask } from './schema.ts';
-import { fillPattern, namesUsed } from './variables.ts';
+import { fillPattern } from './variables.ts';
 
-export const nameOf = ({ name, task = '' }: WrittenTask): string => String(name ?? shorten(task, 60));
+export const nameOf = ({ name, script, task = '' }: WrittenTask): string => String(name ?? script ?? shorten(task, 60));
 
 function* leaves(value: unknown, path: FieldPath): Generator<[unknown, FieldPath]> {
   const entries = value && typeof value === 'object' ? Object.entries(value) : [];
@@ -36,10 +37,12 @@ function* faultsInTasks(tasks: WrittenTask[]): Generator<FieldFault> {
     const at = (...field: string[]) => ['tasks', index, ...field];
     const twin = seen.get(nameOf(task));
     seen.set(nameOf(task), index);
-    if (!task.task && !task.prepare) yield { path: at('task'), text: 'is missing.' };
+    if (task.set && !task.script) yield { path: at('set'), text: 'is for a script, and there is none.' };
+    if (task.script && task.task) yield { path: at('script'), text: 'stands in place of "task". Leave one out.' };
+    else if (!task.task && !task.prepare && !task.script) yield { path: at('task'), text: 'is missing.' };
     else if (!nameOf(task)) yield { path: at('name'), text: 'is missing.' };
     else if (twin !== undefined) yield { path: at('name'), text: `is that of tasks[${twin}] too. Give each its own.` };
-    if (!task.check && Object.keys(task.expect ?? {}).length === 0) {
+    if (!task.check && !task.script && Object.keys(task.expect ?? {}).length === 0) {
       yield { path: at('expect'), text: 'has no check. Add one, such as "screen: Order placed".' };
     }
     for (const field of ['screen', 'url', 'answer'] as const) {

@@ -1,8 +1,9 @@
 import { basename, dirname, resolve } from 'node:path';
 import { checkSettings } from '../../config/setting-source.ts';
 import { digest } from '../../core/digest.ts';
-import { ErrandError } from '../../core/errors.ts';
+import { ErrandError, errorText } from '../../core/errors.ts';
 import { didYouMean } from '../../core/nearest.ts';
+import { readScript, requireValues, type Script } from '../../replay/script/script.ts';
 import type { SettingOptions } from '../../wiring/options.ts';
 import { explainIssues, type FieldFault, wordIssue } from './explain-issues.ts';
 import { findFaults, nameOf } from './find-faults.ts';
@@ -13,8 +14,9 @@ const MAX_FAULTS_SHOWN = 10;
 const USUAL_TIMEOUT_SECONDS = 120;
 const USUAL_CLOCK = '2026-01-15T09:00';
 
-export interface Task extends Omit<WrittenTask, 'name' | 'as' | 'settings'> {
+export interface Task extends Omit<WrittenTask, 'name' | 'as' | 'settings' | 'script'> {
   name: string;
+  script?: Script | undefined;
   settings: SettingOptions;
   /** Changes whenever the task may have. */
   fingerprint: string;
@@ -72,6 +74,13 @@ export async function loadSuite(file: string, given: Variables, cwd: string): Pr
     ...checkSettings(settings, dirname(path), (key) => source.locate([...under, 'settings', key])),
     ...checkSettings({ as }, dirname(path), (key) => source.locate([...under, key])),
   });
+  const scriptOf = ({ script: name, set = {} }: WrittenTask, index: number): Script | undefined => {
+    try {
+      return name ? requireValues(readScript(resolve(dirname(path), name)), Object.keys(set)) : undefined;
+    } catch (error) {
+      return refuse(source, [{ path: ['tasks', index, 'script'], text: `cannot be used. ${errorText(error)}` }]);
+    }
+  };
   const { tasks, repeats = 1, concurrency, timeout = USUAL_TIMEOUT_SECONDS, ...rest } = written;
   const clock = clockOf(written, source);
   const common = digest([rest, vars, source.code]);
@@ -85,11 +94,10 @@ export async function loadSuite(file: string, given: Variables, cwd: string): Pr
     concurrency,
     clock,
     timeout,
-    tasks: tasks.map((task, index) => ({
-      ...task,
-      name: nameOf(task),
-      settings: settingsOf(task, ['tasks', index]),
-      fingerprint: digest([common, task]).slice(0, 16),
-    })),
+    tasks: tasks.map((task, index) => {
+      const script = scriptOf(task, index);
+      const fingerprint = digest([common, task, ...(script ? [script.source] : [])]).slice(0, 16);
+      return { ...task, script, name: nameOf(task), settings: settingsOf(task, ['tasks', index]), fingerprint };
+    }),
   };
 }

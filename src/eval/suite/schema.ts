@@ -62,11 +62,16 @@ const shared = {
 
 const taskFields = {
   name: words.optional().describe('Unique in the suite. By default, the start of the task.'),
-  task: text.describe('What to do, in plain language.'),
+  task: text.optional().describe('What to do, in plain language.'),
+  script: text.optional().describe('In place of a task: the path of a script, which is replayed with no model.'),
+  set: z
+    .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+    .optional()
+    .describe("Values for the script's parameters."),
   ...shared,
   setup: commands.optional().describe('Shell commands to run before each run of this task.'),
   teardown: commands.optional().describe('Shell commands to run after each run of this task.'),
-  expect: expectations.describe('Checks, all of which must hold.'),
+  expect: expectations.optional().describe('Checks, all of which must hold. Only a script needs none.'),
 };
 
 const suiteFields = {
@@ -98,8 +103,6 @@ const stage = <Context>() => z.union([commands, hook<Context>()]).optional();
 
 const moduleTask = z.strictObject({
   ...taskFields,
-  task: text.optional(),
-  expect: expectations.optional(),
   setup: stage<SuiteContext>(),
   teardown: stage<SuiteContext>(),
   prepare: hook<TaskContext>().optional(),

@@ -3,12 +3,12 @@ import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { digest } from '../../core/digest.ts';
 import { ErrandError, errorText } from '../../core/errors.ts';
+import { fill } from '../../core/placeholders.ts';
 import type { Reporter } from '../../core/reporter.ts';
 import { within } from '../within.ts';
 import type { Suite } from './load-suite.ts';
 import type { Stage, SuiteContext, Variables } from './schema.ts';
 import { startCommand } from './start-command.ts';
-import { fill } from './variables.ts';
 
 /** Below the range from which systems hand out ports. */
 const PORTS = { first: 20_000, count: 10_000 };

@@ -1,13 +1,5 @@
+import { fill, PLACEHOLDER } from '../../core/placeholders.ts';
 import type { Variables } from './schema.ts';
-
-const PLACEHOLDER = /\{\{\s*([A-Za-z_]\w*)\s*\}\}/g;
-
-export const namesUsed = (text: string): string[] => [...text.matchAll(PLACEHOLDER)].map(([, name = '']) => name);
-
-export const fill = (text: string, vars: Variables, escapeValue = (value: string) => value): string =>
-  text.replace(PLACEHOLDER, (whole, name: string) =>
-    Object.hasOwn(vars, name) ? escapeValue(vars[name] ?? '') : whole,
-  );
 
 export const fillPattern = (pattern: string, vars: Variables): RegExp =>
   new RegExp(fill(pattern, vars, (value) => value.replace(/[\\^$.*+?()[\]{}|/-]/g, '\\$&')));

@@ -22,9 +22,12 @@ function lastAddress(past: readonly RunEvent[]): string | undefined {
 }
 
 /** Brings the surface back to where the run was. Resolves to the address that was loaded again, if any. */
-export async function comeBack({ surface, settings, run }: RunFeatureHost, at?: string): Promise<string | undefined> {
+export async function comeBack(
+  { surface, settings, run }: RunFeatureHost,
+  { at, afresh }: { at?: string; afresh?: boolean },
+): Promise<string | undefined> {
   surface.skipIds?.(lastId(run.past));
-  const state = readKeptState(run.folder);
+  const state = !afresh && readKeptState(run.folder);
   if (state) await surface.restoreState?.(state);
   // The user's own browser outlives a run, as a phone or a desktop does.
   const address = at ?? (settings.cdp ? undefined : (lastAddress(run.past) ?? settings.url));
@@ -47,7 +50,7 @@ export const goOn =
   (agent, host) =>
   async (run, history) => {
     const { past } = host.run;
-    const address = await comeBack(host, at);
+    const address = await comeBack(host, { at });
     const notice = message('resume/resumed', { reopened: address !== undefined });
     const news: EventBody[] = [
       ...(words?.trim() ? [hear(run.operator.redact(words.trim()), past, run)] : []),

@@ -4,6 +4,7 @@ import type { CallResult } from '../../agent/operator.ts';
 import type { RunContext } from '../../agent/run-context.ts';
 import { userText } from '../../agent/step-request.ts';
 import { type Action, parametersOf } from '../../core/action.ts';
+import { PointReference } from '../../core/call.ts';
 import type { RunEvent } from '../../core/events.ts';
 import { groupBy } from '../../core/group-by.ts';
 import { type Message, message } from '../../core/message.ts';
@@ -24,7 +25,7 @@ export function rebind({ call, calling }: RecordedCall, actions: readonly Action
   const met = [...calling.targets];
   for (const [index, { name, meaning }] of parametersOf(action).entries()) {
     const value = parsed.args[index] ?? parsed.keywords[name];
-    const target = value != null && meaning?.kind === 'control' && met.shift();
+    const target = value != null && meaning?.kind === 'control' && !(value instanceof PointReference) && met.shift();
     if (target) bound.targets.set(name, target);
     if (value != null) bound.args[name] = target ? target.id : value;
   }

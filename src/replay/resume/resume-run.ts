@@ -5,12 +5,15 @@ import { writeAtomically } from '../../core/files.ts';
 import { parseJsonLines } from '../../core/json-lines.ts';
 import { claimRun, isOpening, journalPath, readJournal } from '../../runs/journal.ts';
 import { findRun } from '../../runs/list-runs.ts';
-import type { RunOptions } from '../../wiring/options.ts';
+import { type RunOptions, SCRIPT_MODEL } from '../../wiring/options.ts';
 import type { Resources } from '../../wiring/resources.ts';
-import type { Run } from '../../wiring/start-run.ts';
+import type { Run, Starter } from '../../wiring/start-run.ts';
 import { recordedCalls } from '../recorded-calls.ts';
 import { recordedOptions } from '../recorded-options.ts';
+import { parseScript } from '../script/script.ts';
+import { mending } from '../script-run.ts';
 import { goOn } from './go-on.ts';
+import { resumedScript } from './resume-script.ts';
 import { unsureCalls } from './unsure-calls.ts';
 
 export interface ResumeOptions<Data = unknown> extends RunOptions<Data> {
@@ -23,8 +26,6 @@ export interface ResumeOptions<Data = unknown> extends RunOptions<Data> {
   /** Lets the agent finish a script's run. */
   heal?: boolean;
 }
-
-export type Starter = (task: string, options: RunOptions) => Run;
 
 const noStart = (run: string): ErrandError =>
   new ErrandError(
@@ -49,7 +50,7 @@ const finished = (ended: EventOf<'ended'>): Run => ({
 });
 
 function goOnFrom(past: RunEvent[], resources: Resources, options: ResumeOptions, start: Starter): Run | undefined {
-  const { message, at, journal, heal: _heal, ...given } = options;
+  const { message, at, journal, heal, ...given } = options;
   const [opening, last] = [past.findLast(isOpening), past.at(-1)];
   if (!opening || past[0]?.type !== 'started') return undefined;
   if (last?.type === 'ended' && last.result.status === 'done') {
@@ -58,9 +59,14 @@ function goOnFrom(past: RunEvent[], resources: Resources, options: ResumeOptions
   }
   const unsure = recordedCalls(past).filter(({ calling, called }) => calling?.sends && !called);
   const features = [...(given.hooks?.features ?? []), unsureCalls(unsure)];
+  const conduct = goOn({ message, at });
+  const scripted = past.find((event) => event.type === 'scripted');
+  if (!scripted && past[0].model === SCRIPT_MODEL) return undefined;
+  if (scripted) features.push(mending(parseScript(scripted.source, journal === undefined ? scripted.path : undefined)));
+  const course = scripted ? resumedScript(past, scripted, heal ?? scripted.heal, conduct) : { past, conduct };
   return start(opening.task, {
     ...recordedOptions(resources, opening, given, journal === undefined ? () => true : isPortable),
-    hooks: { ...given.hooks, features, course: { past, conduct: goOn({ message, at }) } },
+    hooks: { ...given.hooks, features, course },
   });
 }
 

@@ -1,0 +1,65 @@
+import { wholly } from '../page-text.ts';
+import { SCRIPT_FUNCTIONS } from '../play/script-functions.ts';
+import { pythonString } from '../script/python-literal.ts';
+
+const MAX_NAME = 30;
+/** Python's keywords, and the functions that a field is likely to be named like. */
+export const RESERVED = new Set([
+  ...`and as assert async await break class continue def del elif else except finally for from global if import in is
+  lambda nonlocal not or pass raise return try while with yield False None at True control screen print range click type
+  select press scroll drag wait back find read navigate hover upload dialog tabs home done fail collect`.split(/\s+/),
+  ...Object.keys(SCRIPT_FUNCTIONS),
+]);
+
+/** A variable that stands for a value wherever that is met. */
+export interface Stand {
+  name: string;
+  value: string;
+}
+
+/** A text cut at the values that it holds: longer ones first, and none inside a word. */
+export function cutAt<One extends { value: string }>(text: string, stands: One[]): (string | One)[] {
+  const longestFirst = stands.filter(({ value }) => value.trim()).sort((a, b) => b.value.length - a.value.length);
+  return longestFirst.reduce<(string | One)[]>(
+    (parts, stand) =>
+      parts.flatMap<string | One>((part) => {
+        if (typeof part !== 'string') return part;
+        return part
+          .split(wholly(stand.value))
+          .flatMap((piece, index) => [...(index ? [stand] : []), ...(piece ? [piece] : [])]);
+      }),
+    [text],
+  );
+}
+
+/** A literal, a name or an f-string. */
+export function joined(parts: (string | Pick<Stand, 'name'>)[]): string {
+  const [first] = parts;
+  if (parts.every((part) => typeof part === 'string')) return pythonString(parts.join(''));
+  if (parts.length === 1 && typeof first === 'object') return first.name;
+  const braced = parts.map((part) => (typeof part === 'string' ? part.replace(/[{}]/g, '$&$&') : `{${part.name}}`));
+  return `f${pythonString(braced.join(''))}`;
+}
+
+/** Gives variables names that are free. */
+export class Names {
+  private readonly taken: Set<string>;
+
+  constructor(taken: Iterable<string>) {
+    this.taken = new Set(taken);
+  }
+
+  after(label: string): string {
+    const words = label
+      .normalize('NFKD')
+      .replace(/\p{M}/gu, '')
+      .toLowerCase()
+      .match(/[a-z][a-z\d]*/g) ?? ['value'];
+    const slug = words.reduce((all, word) => (all.length + word.length < MAX_NAME ? `${all}_${word}` : all));
+    const stem = RESERVED.has(slug) ? `${slug}_value` : slug;
+    let name = stem;
+    for (let number = 2; this.taken.has(name); number++) name = `${stem}_${number}`;
+    this.taken.add(name);
+    return name;
+  }
+}

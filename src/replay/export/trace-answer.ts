@@ -1,0 +1,44 @@
+import { wholly } from '../page-text.ts';
+import { cutAt } from './names.ts';
+import { type Sight, type Trace, traceValue, wordsOf } from './trace-value.ts';
+
+const MAX_TRACED = 2000;
+/** Words that claim nothing. Any other must be a label's or a parameter's, or it may no longer be true. */
+const FILLER = new Set(wordsOf('a an and are at current currently for in is it its now of on s the to was your'));
+
+/** The stretches of an answer that the screens may have given it, in the order in which they are tried. */
+function candidatesIn(answer: string, sights: Sight[]): string[] {
+  const pieces = sights.flatMap(({ lines }) => lines.flat().map(({ text }) => text.replace(/^[^:：\d]+[:：]\s*/, '')));
+  const shown = [...new Set(pieces)]
+    .filter((text) => answer.includes(text) && /[\p{L}\p{N}]/u.test(text))
+    .sort((a, b) => b.length - a.length);
+  const numbers = answer.match(/\p{Sc}?[\p{L}\p{N}-]*\d(?:[\p{L}\p{N}%]|[.,:/-](?=[\p{L}\p{N}]))*/gu) ?? [];
+  return [...shown.filter((text) => /\d/.test(text)), ...numbers, ...shown.filter((text) => !/\d/.test(text))];
+}
+
+/**
+ * The values in an answer that can be read afresh. It `isFresh` if nothing else in it makes a claim.
+ * `given` is what the user said: a value from there was not taken from the page.
+ */
+export function traceAnswer(
+  answer: string,
+  sights: Sight[],
+  { given, subject, parameters }: { given: string; subject: string; parameters: string[] },
+): { traces: Trace[]; isFresh: boolean } {
+  const traces: Trace[] = [];
+  if (answer.length > MAX_TRACED) return { traces, isFresh: false };
+  const labels = () => traces.flatMap(({ place }) => [place.near, place.column ?? '', place.like ?? '']).join(' ');
+  const prose = () =>
+    cutAt(answer, [...traces, ...parameters.map((value) => ({ value }))]).filter((part) => typeof part === 'string');
+  const trace = (value: string) =>
+    value && !wholly(value, 'i').test(`${given} ${labels()}`) ? traceValue(value, sights, subject) : undefined;
+  for (const value of candidatesIn(answer, sights)) {
+    const found = prose().some((part) => wholly(value).test(part)) && trace(value);
+    if (found) traces.push(found);
+  }
+  const harmless = new Set([...FILLER, ...wordsOf(labels())]);
+  if (traces.length > 0 && wordsOf(prose().join(' ')).every((word) => harmless.has(word)))
+    return { traces, isFresh: true };
+  const whole = trace(answer.trim()) ?? trace(answer.trim().replace(/\.$/, ''));
+  return whole ? { traces: [whole], isFresh: true } : { traces, isFresh: false };
+}
