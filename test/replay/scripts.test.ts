@@ -120,6 +120,17 @@ test('a value copied from the page is read afresh, a secret goes by name, and da
   expect([result, hits()]).toMatchObject([{ data: { price: 1030, cheap: false }, old: true }, ['Z-7swordfish-9']]);
 });
 
+test('what the user answered is asked again', async () => {
+  html = `<input aria-label=Code onchange="fetch('/hit?' + this.value)">`;
+  const answering = (code) => ({ user: { ask: async () => code } });
+  const { run } = await rig.run(
+    '/page',
+    [action('ask_user("Code?")'), action('type(1, "4711\\n")'), DONE],
+    answering('4711'),
+  );
+  expect([(await replay(run, answering('0815'))).status, hits()]).toEqual(['done', ['0815']]);
+});
+
 test('--heal lets the agent take over, and the mended script needs no model', async () => {
   const page = (name) => `<label>Name <input id=n></label>
     <button onclick="fetch('/hit?' + n.value); this.after('Ticket: T-' + n.value.length)">${name}</button>`;

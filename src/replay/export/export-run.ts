@@ -1,6 +1,7 @@
 import { flagOf } from '../../config/settings.ts';
 import { ErrandError } from '../../core/errors.ts';
 import type { EventOf, RunEvent, RunResult } from '../../core/events.ts';
+import { wholly } from '../page-text.ts';
 import { pythonString } from '../script/python-literal.ts';
 import { parseScript, SCRIPT_VERSION, withValues } from '../script/script.ts';
 import { cutAt, RESERVED, type Stand } from './names.ts';
@@ -46,7 +47,7 @@ export function writeScript(events: readonly RunEvent[], result: RunResult | und
   if (!started) throw new ErrandError('input', 'The journal of that run has lost its start.');
   const sights = sightsOf(events);
   const writer = new ScriptWriter({ task: started.task, sights, known, makesParameters: true });
-  writeCalls(events, { from: 0, sights, result }, writer);
+  writeCalls(events, 0, result, writer);
   const first = events.find((event) => event.type === 'observed')?.location ?? '';
   const start = String(started.settings.url ?? (/^https?:/.test(first) ? first : ''));
   const parameters = [...known, ...writer.parameters];
@@ -65,8 +66,7 @@ export function exportRun(events: readonly RunEvent[], names: Record<string, str
     throw new ErrandError('input', `"${unfit.name}" cannot name a parameter. Use one such as "customer_name".`);
   const last = events.at(-1);
   const source = writeScript(events, last?.type === 'ended' ? last.result : undefined, known);
-  const code = source.replace(/"(?:[^"\\\n]|\\.)*"/g, (text) => text.match(/\{[\w()]+\}/g)?.join() ?? '');
-  const unused = known.find(({ name }) => !new RegExp(`[({,=] ?${name}(?: ?[)}]|,)`).test(code));
+  const unused = known.find(({ name }) => source.match(wholly(name, 'g'))?.length === 1);
   if (unused) throw new ErrandError('input', `--set ${unused.name}: the run has no value "${unused.value}".`);
   return source;
 }

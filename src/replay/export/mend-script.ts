@@ -44,13 +44,12 @@ export function mendScript(script: Script, events: readonly RunEvent[], result: 
     const writtenOut = () => writeScript(events, result, standsOf(values)).replace('\n\n', `\n${note}\n\n`);
     return renameControl(script, misfit, events.slice(from)) ?? writtenOut();
   }
-  const sights = sightsOf(events);
   const writer = new ScriptWriter({
     task: events.find((event) => event.type === 'started')?.task ?? '',
-    sights: sights.filter(({ index }) => index > from),
-    known: standsOf(misfit.variables),
+    sights: sightsOf(events).filter(({ index }) => index > from),
+    known: standsOf(misfit.variables).map((one) => ({ ...one, isRead: !Object.hasOwn(valuesOf(script), one.name) })),
     makesParameters: false,
   });
-  writeCalls(events, { from, sights, result }, writer);
+  writeCalls(events, from, result, writer);
   return [...script.source.split('\n').slice(0, misfit.line - 1), ...writer.body, ''].join('\n');
 }

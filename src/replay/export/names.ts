@@ -15,6 +15,8 @@ export const RESERVED = new Set([
 export interface Stand {
   name: string;
   value: string;
+  /** It is read as the script runs, and so is no parameter. */
+  isRead?: boolean;
 }
 
 /** A text cut at the values that it holds: longer ones first, and none inside a word. */

@@ -1,8 +1,7 @@
-import type { RunResult, Target } from '../../core/events.ts';
+import type { Target } from '../../core/events.ts';
 import { wholly } from '../page-text.ts';
-import { pythonLiteral, pythonString } from '../script/python-literal.ts';
+import { pythonString } from '../script/python-literal.ts';
 import { cutAt, joined, Names, type Stand } from './names.ts';
-import { traceAnswer } from './trace-answer.ts';
 import { type Sight, type Trace, traceValue } from './trace-value.ts';
 
 /** A shorter value is met by chance too often to stand for anything but itself. */
@@ -19,13 +18,13 @@ export interface Material {
 
 /** Writes the values of a run as Python: a parameter, a reading of the page, or else a literal. */
 export class ScriptWriter {
+  readonly material: Material;
   readonly parameters: Stand[] = [];
   /** Lines, each with the place in the journal that it belongs at. */
   private readonly lines: { index: number; text: string }[] = [];
   private readonly readings = new Map<string, Stand>();
   private readonly stands: Stand[];
   private readonly names: Names;
-  private readonly material: Material;
 
   constructor(material: Material) {
     this.material = material;
@@ -37,14 +36,18 @@ export class ScriptWriter {
     return [...this.lines].sort((a, b) => a.index - b.index).map(({ text }) => text);
   }
 
+  /** The variables whose values are not met by chance. */
+  get telling(): Stand[] {
+    return this.stands.filter(({ value }) => value.length >= SHORTEST_STAND);
+  }
+
   add(index: number, text: string): void {
     this.lines.push({ index, text });
   }
 
   /** A text of the page's, which may repeat what a variable holds. */
   text(text: string, more: Stand[] = []): string {
-    const applies = ({ value }: Stand) => value === text || value.length >= SHORTEST_STAND;
-    return joined(cutAt(text, [...more, ...this.stands.filter(applies)]));
+    return joined(cutAt(text, [...more, ...this.stands.filter(({ value }) => value === text), ...this.telling]));
   }
 
   address(address: string): string {
@@ -63,7 +66,9 @@ export class ScriptWriter {
     const value = typed.replace(/\n$/, '');
     const isGiven = value.trim() !== '' && wholly(value, 'i').test(task);
     const isTelling = value.length >= SHORTEST_STAND;
-    let stand = (isTelling ? this.stands : known).find((one) => one.value === value);
+    let stand = [...known, ...this.stands.filter(({ isRead }) => isRead || isTelling)].find(
+      (one) => one.value === value,
+    );
     if (!stand && isTelling && !isGiven && field) {
       const seen = sights.filter((sight) => sight.index < index).map(withoutControls);
       const trace = traceValue(value, seen, `${task} ${field}`);
@@ -79,69 +84,28 @@ export class ScriptWriter {
     return joined(value === typed ? [stand] : [stand, '\n']);
   }
 
-  /** The argument of `done`. Whatever cannot be read afresh is in `old`. */
-  answer({ answer, data }: Pick<RunResult, 'answer' | 'data'>): { text: string; readsPage: boolean } {
-    const { task, sights, known } = this.material;
-    const inputs = [...known, ...this.parameters];
-    const context = {
-      given: [task, ...inputs.map(({ value }) => value)].join('\n'),
-      parameters: this.stands.map(({ value }) => value),
-    };
-    let readsPage = false;
-    const leaf = (value: string | number | boolean, key: string): string => {
-      const text = String(value);
-      if (typeof value === 'boolean') return `old(${pythonLiteral(value)})`;
-      const variable = this.stands.find((one) => one.value === text && (key || !inputs.includes(one)));
-      if (variable || text === '') return variable?.name ?? '""';
-      const subject = `${task} ${key || text}`;
-      // The page may write 24.5 as 24.50.
-      const forms =
-        typeof value === 'number'
-          ? [
-              text,
-              value.toFixed(2),
-              value.toLocaleString('en', { minimumFractionDigits: 2 }),
-              value.toLocaleString('en'),
-            ]
-          : [text];
-      const tried = forms.map((form) => ({ form, ...traceAnswer(form, sights, { ...context, subject }) }));
-      const { form = text, traces = [], isFresh } = tried.find((one) => one.isFresh) ?? tried[0] ?? {};
-      readsPage ||= traces.length > 0;
-      const written =
-        traces.length > 0
-          ? this.text(
-              form,
-              traces.map((trace) => this.read(trace)),
-            )
-          : pythonLiteral(value);
-      return isFresh ? written : `old(${written})`;
-    };
-    const text = pythonLiteral(data ?? answer, leaf);
-    return { text, readsPage };
+  /** The variable for a value that the page shows. Its line goes where the agent saw it. */
+  read({ value, place: { near, column, like }, index }: Trace): Stand {
+    const keywords = Object.entries({ column, like }).flatMap(([key, one]) =>
+      one ? `, ${key}=${pythonString(one)}` : [],
+    );
+    // What is read elsewhere may not be known yet at that line.
+    const parameters = this.telling.filter(({ isRead }) => !isRead);
+    const call = `text(${joined(cutAt(near, parameters))}${keywords.join('')})`;
+    const stand = this.readings.get(call + value) ?? this.define(index, column ?? near, value, call);
+    this.readings.set(call + value, stand);
+    return stand;
   }
 
-  private read({ value, place: { near, column, like }, index }: Trace): Stand {
-    const keywords = Object.entries({ column, like }).flatMap(([key, one]) =>
-      one ? `${key}=${pythonString(one)}` : [],
-    );
-    // A label may repeat only what was known by the time that it is read.
-    const earlier = this.stands.filter((stand) => ![...this.readings.values()].includes(stand));
-    const call = `text(${[
-      joined(
-        cutAt(
-          near,
-          earlier.filter((one) => one.value.length >= SHORTEST_STAND),
-        ),
-      ),
-      ...keywords,
-    ].join(', ')})`;
-    const key = `${call} ${value}`;
-    const known = this.readings.get(key);
-    if (known) return known;
-    const stand = { name: this.names.after(column ?? near), value };
-    this.readings.set(key, stand);
-    this.add(index, `${stand.name} = ${call}`);
-    return stand;
+  /** What the user answered, and the agent then typed, is asked for afresh. */
+  ask(index: number, call: string, answer: string): void {
+    this.stands.push(this.define(index, 'answer', answer, call));
+  }
+
+  private define(index: number, label: string, value: string, call: string): Stand {
+    const name = this.names.after(label);
+    this.add(index, `${name} = ${call}`);
+    return { name, value, isRead: true };
   }
 }
 

@@ -2,15 +2,17 @@ import { ControlReference, type Literal, PointReference } from '../../core/call.
 import type { RunEvent, RunResult, Target } from '../../core/events.ts';
 import { parseCalls } from '../../core/parse-calls.ts';
 import { shorten } from '../../core/text.ts';
+import { NOT_READY } from '../play/player.ts';
 import { type RecordedCall, recordedCalls } from '../recorded-calls.ts';
 import { pythonLiteral, pythonString } from '../script/python-literal.ts';
+import { proofOf } from './proof.ts';
 import type { ScriptWriter } from './script-writer.ts';
-import type { Sight } from './trace-value.ts';
+import { sightsOf } from './trace-value.ts';
+import { writeAnswer } from './write-answer.ts';
 
 /** They only inform a model, or change what it remembers. */
 const FOR_THE_MODEL = /^(read|tabs|remember|look|done|fail|propose_rule|(save|search|forget)_(memory|knowledge))$/;
 const TICKED = ['checkbox', 'switch', 'menuitemcheckbox'];
-const MAX_EXPECTED = 60;
 
 function writeCall({ call: printed, calling, index }: RecordedCall, writer: ScriptWriter): string | undefined {
   const [call] = parseCalls(printed);
@@ -40,48 +42,44 @@ function writeCall({ call: printed, calling, index }: RecordedCall, writer: Scri
 
 const comment = (text: string): string => `# ${shorten(text, 200).replace(/\s+/g, ' ')}`;
 
-/** The words, with no figures, of the first text that the last change brought up. */
-function proofOf(events: readonly RunEvent[], sights: Sight[]): string | undefined {
-  const last = recordedCalls(events).findLast(({ calling, called }) => calling?.sends && called?.ok);
-  const screens = sights.filter(({ index }) => events[index]?.type === 'observed');
-  const textsOf = (sight?: Sight) =>
-    (sight?.lines.flat() ?? []).flatMap(({ kind, text }) => (kind === 'control' ? [] : text));
-  const before = textsOf(screens.findLast(({ index }) => index < (last?.index ?? 0))).join('\n');
-  const phrases = textsOf(last && screens.findLast(({ index }) => index > last.index)).map((text) => {
-    const wordy = text.split(/\S*\d\S*|[:：]\s.*/).map((phrase) => phrase.trim());
-    return wordy.reduce((longest, phrase) => (phrase.length > longest.length ? phrase : longest));
-  });
-  return phrases.find(
-    (phrase) => /\p{L}{3}/u.test(phrase) && phrase.length <= MAX_EXPECTED && !before.includes(phrase),
-  );
+function noteOn(event: RunEvent): string | undefined {
+  if (event.type === 'resumed') return 'The run was resumed here, on a page that was loaded again.';
+  return event.type === 'computed' && event.role === 'scripter' ? 'Work off the screen is left out.' : undefined;
 }
+
+/** The text that one of the later calls typed, if the user's answer has it. */
+const answerTyped = (told: string, later: RecordedCall[]): string | undefined =>
+  later
+    .flatMap(({ call }) => (call.startsWith('type(') ? String(parseCalls(call)[0]?.args[1]).trim() : []))
+    .find((typed) => typed && told.split('\n')[0]?.endsWith(` ${typed}`));
 
 /** Writes the calls that worked, from the event `from` on, and then the ending. */
 export function writeCalls(
   events: readonly RunEvent[],
-  { from, sights, result }: { from: number; sights: Sight[]; result: RunResult | undefined },
+  from: number,
+  result: RunResult | undefined,
   writer: ScriptWriter,
 ): void {
-  for (const recorded of recordedCalls(events).filter(({ calling, index }) => calling && index >= from)) {
+  const calls = recordedCalls(events).filter(({ calling, index }) => calling && index >= from);
+  for (const [number, recorded] of calls.entries()) {
     const { call, calling, called, index } = recorded;
     const line = called?.ok ? writeCall(recorded, writer) : undefined;
-    if (line) writer.add(index, line);
-    else if (calling?.sends && !called) writer.add(index, comment(`Left out, as its outcome is not known: ${call}`));
+    const asks = line?.startsWith('ask_user(');
+    const answer = asks && answerTyped(called?.text ?? '', calls.slice(number));
+    if (line && answer) writer.ask(index, line, answer);
+    else if (line) writer.add(index, asks ? `${line}  # The script goes on whatever the answer is.` : line);
+    else if (calling?.sends && !called?.ok && !NOT_READY.test(called?.code ?? '')) {
+      writer.add(index, comment(`Left out, as ${called ? 'it failed' : 'its outcome is not known'}: ${call}`));
+    }
   }
-  for (const [index, event] of events.entries()) {
-    if (index < from) continue;
-    if (event.type === 'resumed')
-      writer.add(index, comment('The run was resumed here, on a page that was loaded again.'));
-    if (event.type === 'computed' && event.role === 'scripter')
-      writer.add(index, comment('Work off the screen is left out.'));
-  }
+  for (const [index, note] of events.map(noteOn).entries()) if (note && index >= from) writer.add(index, comment(note));
   const end = events.length;
   if (result?.status !== 'done') {
     writer.add(end, `fail(${pythonString(`The recorded run got no further: ${result?.status ?? 'it did not end'}.`)})`);
     return;
   }
-  const { text, readsPage } = writer.answer(result);
-  const proof = readsPage ? undefined : proofOf(events, sights);
+  const { text, readsPage } = writeAnswer(result, writer);
+  const proof = readsPage ? undefined : proofOf(events, sightsOf(events));
   if (proof) writer.add(end, `expect(${writer.text(proof)})`);
   writer.add(end, `done(${text})`);
 }

@@ -4,7 +4,7 @@ import type { Played, Variables } from './played.ts';
 import { Misfit, type Player } from './player.ts';
 
 /** The functions whose value is text, which is all that an f-string or a variable is trusted with here. */
-const GIVE_TEXT = ['text', 'quoted'];
+const GIVE_TEXT = ['text', 'quoted', 'ask_user'];
 
 function inner(expression: Expression): Expression[] {
   if ('parts' in expression) return expression.parts;

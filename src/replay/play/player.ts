@@ -135,7 +135,7 @@ export class Player {
     const told = this.tell(result.says);
     if (!result.ok) throw new Misfit(this.stage.operator.redact(printCall(call)), codeOf(result), told);
     this.ending = result.ending;
-    return result.value ?? told;
+    return (call.name === 'ask_user' ? result.says[0]?.vars.answer : result.value) ?? told;
   }
 
   /** A box that is already as it should be is left alone, where a click would turn it. */
