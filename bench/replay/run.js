@@ -51,7 +51,10 @@ const TOOLS = {
 
 async function time(tool, one) {
   const began = performance.now();
-  await TOOLS[tool](one, site.reported(one.id, one.expect));
+  const reported = site.reported(one.id, one.expect);
+  await Promise.all([reported, TOOLS[tool](one, reported)]).catch((cause) => {
+    throw new Error(`${tool} failed ${one.id}.`, { cause });
+  });
   return performance.now() - began;
 }
 

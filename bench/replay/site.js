@@ -18,6 +18,6 @@ export async function serveCases(folder) {
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   return {
     origin: `http://127.0.0.1:${server.address().port}`,
-    reported: (id, value) => once(reports, `${id} ${value}`, { signal: AbortSignal.timeout(60_000) }),
+    reported: (id, value) => once(reports, `${id} ${value}`, { signal: AbortSignal.timeout(30_000) }),
   };
 }

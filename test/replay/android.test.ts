@@ -17,14 +17,15 @@ test('a run on a phone resumes where the phone is, and replays with another valu
   device.reset();
   const model = scriptedModel([
     action('open_app("Notes")'),
-    action('click(control("button", "New note"))', 'type(control("textbox", "Title"), "Milk")'),
+    action('click(control("button", "New note"))'),
+    action('type(control("textbox", "Title"), "Milk")'),
     action('click(control("button", "Save"))'),
     action('done("Saved")'),
   ]);
-  const { run } = await errand.run('Note down Milk', { surface: 'android', model, maxSteps: 2 });
+  const { run } = await errand.run('Note down Milk', { surface: 'android', model, maxSteps: 3 });
   expect((await errand.resume(run, { model }).result).status).toBe('done');
 
   const phone = device.reset();
   const { status, answer } = await errand.replay(run, { values: { title: 'Bread' } }).result;
-  expect([status, phone.notes[0].title, model.requests.length], answer).toEqual(['done', 'Bread', 4]);
+  expect([status, phone.notes[0].title, model.requests.length], answer).toEqual(['done', 'Bread', 5]);
 });

@@ -68,7 +68,10 @@ export function writeCalls(
     const answer = asks && answerTyped(called?.text ?? '', calls.slice(number));
     if (line && answer) writer.ask(index, line, answer);
     else if (line) writer.add(index, asks ? `${line}  # The script goes on whatever the answer is.` : line);
-    else if (calling?.sends && !called?.ok && !NOT_READY.test(called?.code ?? '')) {
+    else if (
+      calling?.sends &&
+      (!called || (!called.ok && calling.targets.length > 0 && !NOT_READY.test(called.code ?? '')))
+    ) {
       writer.add(index, comment(`Left out, as ${called ? 'it failed' : 'its outcome is not known'}: ${call}`));
     }
   }
