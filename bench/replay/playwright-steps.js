@@ -8,6 +8,9 @@ async function scrollUntil(page, area, name) {
     return new Promise(requestAnimationFrame);
   };
   while (!(await page.getByText(name, exact).count())) await box.evaluate(onePage);
+  // A click would scroll by itself, and then land on a row that has been reused.
+  await page.getByText(name, exact).scrollIntoViewIfNeeded();
+  await page.evaluate(() => new Promise(requestAnimationFrame));
 }
 
 /** A step of a case, as one would write it for Playwright. */
