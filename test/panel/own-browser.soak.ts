@@ -98,7 +98,7 @@ test('a pop-up on a host that is not allowed is not read', async () => {
   const tab = await openLinks();
   await tab
     .getByText('Aside', { exact: true })
-    .evaluate((link, href) => void (link.href = href), `${shop.otherOrigin}/help`);
+    .evaluate((link, href) => link.setAttribute('href', href), `${shop.otherOrigin}/help`);
   await finish('Stray aside', follow('Aside'));
   expect(rig.model.prompts[1]).toMatch(/localhost.* allowed/);
   expect(rig.model.prompts[1]).not.toContain('weekdays');
