@@ -17,6 +17,8 @@ const rig = agentRig({
   '/jobs': ['Ash', 'Elm', 'Oak'].map((name) => `<p><button onclick="this.remove()">Stop ${name}</button>`).join(''),
   '/tabs': `<button role=tab aria-selected=true>Soups</button>
     <button role=tab onclick="dish.textContent = 'Iced tea'">Drinks</button><a id=dish href="#chosen">Borscht</a>`,
+  '/news': '<form action=/hits><label>Address <input name=q></label> <button>Join</button></form>',
+  '/hits': '<a href="/facts">Teapot</a>',
   '/facts': '<table><tr><td>Weight<td>3 kg<tr><td>Carrier<td>Nordpost<tr><td>Colour<td>Red</table>',
 });
 
@@ -62,6 +64,12 @@ test('twins go by their rows, and a word that is spent leads to no other row', a
 test('what is not in view is looked for behind tabs', async () => {
   const { steps } = await guided('/tabs', 'Open "Iced tea".', ['click("Drinks")', 'click("Iced tea")']);
   expect(steps.map(({ next }) => next)).toEqual(['click "Drinks"', 'click "Iced tea"', 'done']);
+});
+
+test('a value is typed though its field is not named, and what it finds is opened', async () => {
+  expect((await guided('/news', 'Join as ines@mail.test', [])).steps[0].next).toBe('type "Address"');
+  const { steps } = await guided('/news', 'Join the Teapot club.', ['type("Address", "Teapot")', 'click("Join")']);
+  expect(steps[2].next).toBe('click "Teapot"');
 });
 
 test('a question may be answered at once, from the line that it is about', async () => {

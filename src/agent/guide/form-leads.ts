@@ -37,7 +37,7 @@ function fieldLeads(clues: Clues): Lead[] {
   const { task, missing, progress, mentions } = clues;
   // A filled field is replaced only if a value is left for it, and its name was not that of the button that opened it.
   const mayChange = ({ name }: Control) =>
-    missing.length > 0 && !(name && progress.spent.toLowerCase().includes(name.toLowerCase()));
+    missing.length > 0 && !progress.usedNames.some((used) => used !== '' && used.toLowerCase() === name.toLowerCase());
   const fields = clues.open.filter((field) => field.editable && (isEmpty(field) || mayChange(field)));
   const hasTyped = progress.moves.some(({ action }) => action.name === 'type');
   const isDue = task.types && !hasTyped;
@@ -49,7 +49,10 @@ function fieldLeads(clues: Clues): Lead[] {
     // A field that the task does not name is for the values that the named ones leave over.
     if (pointed.length > 0 && missing.length <= pointed.length) return [];
     if (missing.length > 0 || isDue) return leadTo(field, isDue);
-    return isMeantByKind(field, clues) || (progress.unsent[0]?.editable && clues.unspent[0]) ? leadTo(field) : [];
+    const isBeforeNamedButton = !hasTyped && mentions.some(({ control }) => control === senderOf(field, clues));
+    const mayTakeWord =
+      clues.unspent[0] && (progress.unsent[0]?.editable || (isBeforeNamedButton && fields.length === 1));
+    return isMeantByKind(field, clues) || mayTakeWord ? leadTo(field) : [];
   });
   if (leads.length > 0 || hasTyped) return withNewValues(leads, clues);
   const isWanted = (field: Control) => (fields.length === 1 && missing.length > 0) || isMeantByKind(field, clues);

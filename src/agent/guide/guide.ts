@@ -32,11 +32,13 @@ export class Guide {
     const [lead] = this.found;
     if (!lead) return seemsFinished(this.clues) ? { call: 'done', args: [] } : undefined;
     const target = typeof lead.target === 'string' ? quote(lead.target) : this.nameOf(lead.target);
-    return { call: lead.call, args: lead.value ? [target, quote(lead.value)] : [target] };
+    const value = lead.value ?? findExcerpt(this.clues, this.found)?.value;
+    return { call: lead.call, args: value ? [target, quote(value)] : [target] };
   }
 
   get excerpt(): string {
-    return findExcerpt(this.clues, this.found);
+    const excerpt = findExcerpt(this.clues, this.found);
+    return excerpt && !excerpt.value ? excerpt.text : '';
   }
 
   nameOf = (control: Control): string => quote(handleOf(this.clues.screen, control));

@@ -42,17 +42,24 @@ export function gatherClues(task: TaskReading, screen: Screen, progress: Progres
   const controls = screen.nodes.filter(isControl);
   const open = controls.filter((control) => !hasState(control, 'disabled') && !progress.hasUsed(control));
   // Once "Archive Maple" is clicked, "archive" no longer speaks for "Archive Oak".
-  const spent = task.stemsOf(progress.spent);
+  const spent = task.stemsOf(progress.usedNames.join(' '));
   const isSpent = ({ control, whole, words }: Mention) =>
     whole && control.name
-      ? progress.spent.split('\n').includes(control.name)
+      ? progress.usedNames.includes(control.name)
       : !whole && words.every((word) => spent.includes(word));
   const isSettled = (one: Mention) => !one.isByItem && (isSpent(one) || one.rivals.some(progress.hasUsed));
   const mentions = findMentions(task, screen).filter(
     (one) => open.includes(one.control) && (holdsInput(one.control) || !isSettled(one)),
   );
   const shown = screen.nodes.flatMap(({ name, options = [] }) => [name, ...options]);
-  const known = [screen.title, screen.location, ...shown, ...controls.map(kindOf), progress.spent]
+  const known = [
+    screen.title,
+    screen.location,
+    ...shown,
+    ...controls.map(kindOf),
+    progress.typed,
+    ...progress.usedNames,
+  ]
     .join('\n')
     .toLowerCase();
   const stems = task.stemsOf(`${known} ${task.lists.typing.join(' ')}`);

@@ -50,7 +50,7 @@ export function findLeads(clues: Clues): Lead[] {
     ({ control, whole, rivals }) => rivals.length === 0 || hasValue(control) || (whole && !clues.unspent[0]),
   );
   const leadOf = ({ control, at, whole }: Mention): Lead => {
-    const firm = (whole || hasValue(control)) && !progress.spent.includes(control.name);
+    const firm = (whole || hasValue(control)) && !progress.usedNames.includes(control.name);
     return {
       ...leadTo(control, firm),
       due: firm && (hasValue(control) || !clues.unspent.some((word) => word.at < at)),

@@ -34,8 +34,11 @@ export class Progress {
   readonly unsent: Control[];
   /** The input that was set last, whatever has been done since. */
   readonly lastInput: Control | undefined;
-  /** All that the agent has typed or chosen, and the names of what it has used. */
-  readonly spent: string;
+  /** All that the agent has typed or chosen. */
+  readonly typed: string;
+  readonly usedNames: string[];
+  /** These also tell the rows that the used controls were in. */
+  readonly usedHandles: string[];
   readonly hasJustFailed: boolean;
   private readonly used: Set<number>;
   private readonly screen: Screen;
@@ -51,13 +54,12 @@ export class Progress {
     this.lastInput = inputs.findLast(Boolean);
     const acting = this.moves.filter(({ action }) => action.effect !== 'read');
     const targets = acting.flatMap(({ targets }) => [...targets.values()]);
-    this.spent = [
-      ...acting.flatMap(({ args }) => [args.text, args.option, args.path]),
-      ...targets.map(({ name }) => name),
-    ].join('\n');
+    this.usedNames = targets.map(({ name }) => name);
+    this.typed = acting.flatMap(({ args }) => [args.text, args.option, args.path]).join('\n');
+    const handles = acting.map((move) => [...move.targets.values()].map((control) => handleOf(move.screen, control)));
+    this.usedHandles = handles.flat();
     // A page that redraws itself gives the control that was just used a new id.
-    const last = acting.at(-1);
-    const lastNames = last ? [...last.targets.values()].map((control) => handleOf(last.screen, control)) : [];
+    const lastNames = handles.at(-1) ?? [];
     const redrawn = screen.nodes.filter(isControl).filter((control) => lastNames.includes(handleOf(screen, control)));
     this.used = new Set([...targets, ...redrawn].map(({ id }) => id));
   }

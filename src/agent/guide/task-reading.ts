@@ -30,8 +30,9 @@ export interface Phrase {
 
 const WORD = /[\p{L}\p{N}]+(?:['’]t)?/gu;
 const QUOTED = /"([^"]+)"|“([^”]+)”|(?<![\p{L}\p{N}])'([^']+)'(?![\p{L}\p{N}])/gu;
-/** Capitalised words in the middle of a sentence, and words with digits: most likely names and values. */
-const PROPER_WORD = /(?<!^|[.!?] +|[\p{L}\p{N}])\p{Lu}[\p{L}\p{N}-]*|[^\s,[(]*\d(?:[^\s,]*[\p{L}\p{N}])?/u;
+/** Capitalised words in the middle of a sentence, addresses, file names and words with digits: most likely names and values. */
+const PROPER_WORD =
+  /[\p{L}\p{N}][\w.+-]*[@.]\p{L}[\w@.-]*\w|(?<!^|[.!?] +|[\p{L}\p{N}])\p{Lu}[\p{L}\p{N}-]*|[^\s,[(]*\d(?:[^\s,]*[\p{L}\p{N}])?/u;
 const PROPER = new RegExp(`(?:${PROPER_WORD.source})(?: (?:${PROPER_WORD.source}))*`, 'gu');
 const ORDINAL = /\b\d+(st|nd|rd|th)\b/g;
 const CLAUSE_END = /[.;!?](?:\s|$)|, (?:and|then|but)\b|$/;

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { descriptionOf, type Ending, signatureOf } from '../../core/action.ts';
 import { inert } from '../../core/message.ts';
 import { MalformedRoleReply } from '../bind-role.ts';
-import { consult, remark, subgoalViews } from '../consult.ts';
+import { consult, outcomes, remark, subgoalViews } from '../consult.ts';
 import type { RunContext } from '../run-context.ts';
+import { userText } from '../step-request.ts';
 import { linkPlan } from './link-plan.ts';
 
 const MAX_SUBGOALS = 20;
@@ -40,6 +41,8 @@ export async function revisePlan(run: RunContext, trouble: string | undefined): 
   const troubled = trouble !== undefined || blocked.length > 0;
   const open = troubled ? blocked : pending;
   const vars = {
+    task: userText(run.task),
+    outcomes: outcomes(run),
     first: isFirst,
     trouble: trouble && inert(trouble),
     open: subgoalViews(open),
