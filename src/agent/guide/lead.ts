@@ -59,6 +59,7 @@ export function gatherClues(task: TaskReading, screen: Screen, progress: Progres
     ...controls.map(kindOf),
     progress.typed,
     ...progress.usedNames,
+    ...progress.usedHandles,
   ]
     .join('\n')
     .toLowerCase();
