@@ -1,8 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { errand } from '../support/cli.ts';
+import { action, mockModel } from '../support/mock-model.ts';
+import { privateAdb } from './rig/adb-server.ts';
 import { NOTES } from './rig/apps.ts';
-import { usePhone } from './rig/use-phone.ts';
+import { doctor, observe, refusal, serverWith } from './rig/own-server.ts';
+import { ANDROID, usePhone } from './rig/use-phone.ts';
 
 const rig = usePhone();
 
@@ -30,4 +34,26 @@ test('any ASCII text passes through the shell unchanged', async () => {
     await rig.act(`type(control("textbox", "Title"), ${JSON.stringify(text)})`);
     expect(rig.system.focus.text).toBe(text);
   }
+});
+
+test('the adb server is started by a run, but not by the doctor', async ({ onTestFinished }) => {
+  const { env, adb, remove } = await privateAdb();
+  onTestFinished(() => adb('kill-server').finally(remove));
+  expect(await doctor(env)).toContain('its server is not running');
+  await expect(adb('devices')).rejects.toThrow();
+  expect(await observe(env)).toMatchObject(refusal('No Android device'));
+  expect(await adb('devices')).toContain('List of devices');
+});
+
+test('a device unplugged in the middle of a step ends the run', async (context) => {
+  const { env, devices } = await serverWith(context, {});
+  const [device] = devices;
+  device.system.faults.input = device.unplug;
+  const model = await mockModel([action('click(control("button", "Notes"))'), action('done("Opened")')]);
+  const { code, stdout, stderr } = await errand(['run', 'Open Notes.', ...ANDROID, ...model.args], { env }).finally(
+    model.close,
+  );
+  expect(stderr).toContain(`${device.serial} was disconnected`);
+  expect(code).not.toBe(0);
+  expect(stdout).not.toContain('Opened');
 });

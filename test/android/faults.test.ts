@@ -1,23 +1,16 @@
 import { readdirSync, writeFileSync } from 'node:fs';
-import { createErrand } from 'errand-agent';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { cleanEnv, errand } from '../support/cli.ts';
+import { describe, expect, test } from 'vitest';
+import { errand } from '../support/cli.ts';
 import { BANK, NOTES, SETTINGS } from './rig/apps.ts';
 import { hierarchy, PNG } from './rig/programs.ts';
-import { ANDROID, idOf, usePhone } from './rig/use-phone.ts';
+import { ANDROID, idOf, libraryOn, usePhone } from './rig/use-phone.ts';
 import { button, label, page } from './rig/views.ts';
 
 const rig = usePhone();
 const NEVER_IDLE = { stderr: 'ERROR: could not get idle state.\n' };
 const NULL_ROOT = { stderr: 'ERROR: null root node returned by UiTestAutomationBridge.\n' };
 
-function library() {
-  // The `env` option must win, and if it does not, no other adb server is reached.
-  vi.stubEnv('ADB_SERVER_SOCKET', 'none');
-  const agent = createErrand({ surface: 'android', env: cleanEnv(rig.server.env) });
-  onTestFinished(() => agent.close().finally(vi.unstubAllEnvs));
-  return agent;
-}
+const library = () => libraryOn(rig.server.env);
 
 describe('a dump that fails', () => {
   const cut = ([, file]) => writeFileSync(file, hierarchy(rig.system).slice(0, -200)) ?? {};
@@ -42,6 +35,11 @@ describe('a dump that fails', () => {
     rig.system.faults.uiautomator = () => NEVER_IDLE;
     const result = await errand(['observe', ...ANDROID, '--json'], { env: rig.server.env });
     expect(result).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('never goes idle') });
+  });
+
+  test('at the first look still names the kind of screen', async () => {
+    rig.system.faults.uiautomator = () => NEVER_IDLE;
+    expect((await (await library().open()).observe()).text).toMatch(/^App:\nThe screen cannot be read/);
   });
 
   test('is tried again', async () => {

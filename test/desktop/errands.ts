@@ -36,3 +36,19 @@ export const ERRANDS = {
     await mcp.shows(`textbox "" = "${(10 + round) * 7 + 5}"`);
   },
 };
+
+/** Pages through a list of 10,000 rows, and finds and opens one of them. */
+export async function findRow(desktop, program, role) {
+  desktop.rig.launch(program, ['rows']);
+  const { act, refused, shows } = await desktop.open();
+  const rowsOf = (screen) => [...screen.matchAll(/^\[\d+\] \w+ "Part (\d+)"/gm)].map(([, row]) => Number(row));
+  const top = await shows('More below');
+  expect(rowsOf(top).length).toBeLessThan(20);
+  expect(top).toMatch(/More below: [6-9]\d\d/);
+  expect(await refused('scroll("up")')).toContain('no more to scroll up');
+  const [first] = rowsOf(await act('scroll("down")'));
+  expect(first).toBeGreaterThan(3);
+  expect(first).toBeLessThanOrEqual(rowsOf(top).length + 1);
+  expect(rowsOf(await act('find("Part 1777")'))).toContain(1777);
+  expect(await act(`double_click(${control(role, 'Part 1777')})`)).toContain('Opened Part 1777');
+}

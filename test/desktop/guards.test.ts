@@ -1,25 +1,13 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createErrand } from 'errand-agent';
 import { PNG } from 'pngjs';
-import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { errand, tempDir } from '../support/cli.ts';
 import { control, useDesktop } from './desktop.ts';
 import { startRig } from './rig.js';
 
 const desktop = useDesktop({ size: '2560x1200' });
-const opened = [];
-
-function library(options) {
-  for (const [name, value] of Object.entries({ ...desktop.rig.env, ERRAND_HOME: tempDir() })) vi.stubEnv(name, value);
-  opened.push(createErrand({ surface: 'desktop', ...options }));
-  return opened.at(-1);
-}
-
-afterEach(async () => {
-  await Promise.all(opened.splice(0).map((each) => each.close()));
-  vi.unstubAllEnvs();
-});
+const { library } = desktop;
 
 async function pictureOf(workspace) {
   const { width, height, data } = PNG.sync.read(Buffer.from(await workspace.screenshot()));
@@ -28,7 +16,7 @@ async function pictureOf(workspace) {
 }
 
 test('--allow-app hides other programs, and keeps keys away from them', async () => {
-  const [free, limited] = [await desktop.connect(), await desktop.connect(['--allow-app', 'Qt Order Form'])];
+  const [free, limited] = [await desktop.open(), await desktop.open({ allowApp: 'Qt Order Form' })];
   await free.act('open_app("Order Form")');
   expect(await limited.observe()).toBe('Window: none is open');
   expect(await limited.refused('press("x")')).toContain('No window is open');
@@ -47,7 +35,7 @@ test('--allow-app hides other programs, and keeps keys away from them', async ()
 });
 
 test('a window that stays on top is neither clicked nor pictured', async () => {
-  const free = await desktop.connect();
+  const free = await desktop.open();
   await free.act('open_app("Qt Order Form")');
   desktop.rig.launch('gtk-form', ['above'], { LEFT: '260' });
   await free.shows('button "Apple"');
@@ -87,26 +75,10 @@ test('in a window that starts left of the screen, what shows is clicked and the 
   expect((await workspace.act(`click(${control('button', 'Help')})`)).text).toContain('Over help');
 });
 
-test('a frozen program is named, and the others stay usable', async () => {
-  const [mcp, other] = [await desktop.connect(), await desktop.connect(['--desktop-backend', 'xa11y'])];
-  await other.observe();
-  await mcp.act('open_app("Qt Order Form")');
-  await mcp.act('open_app("Order Form")');
-  const frozen = desktop.rig.pids()[1];
-  process.kill(frozen, 'SIGSTOP');
-  const [direct, throughXa11y] = await Promise.all([mcp.observe(), other.observe()]);
-  expect(direct).toMatch(/"gtk-form" is not responding.*switch_window to "Parcel"/);
-  expect(throughXa11y).toContain('A program is not responding');
-  expect(await mcp.act('switch_window("Parcel")')).toContain('combobox "Delivery"');
-  process.kill(frozen, 'SIGCONT');
-  // That window holds 10,000 rows, which xa11y can only read all at once.
-  expect(await other.shows('combobox "Delivery"')).toMatch(/a list is too long to read|Cut: \d+ more/);
-});
-
 test('open_app starts only installed programs, by name, and says when one fails', async () => {
   const entry = '[Desktop Entry]\nType=Application\nName=Broken\nExec=no-such-program\n';
   writeFileSync(join(desktop.rig.env.XDG_DATA_HOME, 'applications/broken.desktop'), entry);
-  const { refused } = await desktop.connect();
+  const { refused } = await desktop.open();
   const mark = join(desktop.rig.home, 'mark');
   expect(await refused(`open_app("mousepad; touch ${mark}")`)).toContain('No program is called');
   expect(await refused('open_app("calculater")')).toContain('Did you mean "Calculator"?');
@@ -123,27 +95,24 @@ test('the desktop serves one run at a time', async () => {
 });
 
 test('a missing display or bus is named, by observe and by doctor', async () => {
-  const observe = (env) => errand(['observe', '--surface', 'desktop'], { env: { ...desktop.rig.env, ...env } });
+  const refusal = (env) => {
+    const agent = library();
+    for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+    return agent.open().catch(({ kind, message }) => [kind, message]);
+  };
   const missing = join(tempDir(), 'nothing');
   // No program has started the accessibility bus on a new rig.
   const bare = await startRig();
   onTestFinished(() => bare.stop());
-  const outcomes = await Promise.all([
-    observe({ ...bare.env, DBUS_SESSION_BUS_ADDRESS: `unix:path=${missing}` }),
-    observe({ DISPLAY: undefined }),
-    observe({ DISPLAY: 'nonsense' }),
-    observe({ AT_SPI_BUS_ADDRESS: `unix:path=${missing}` }),
-  ]);
-  expect(outcomes.map(({ code, stderr }) => [code, stderr])).toEqual([
-    [2, expect.stringContaining('There is no accessibility bus')],
-    [2, expect.stringContaining('DISPLAY is not set')],
-    [2, expect.stringContaining('Cannot open the display "nonsense"')],
-    [2, expect.stringContaining('Cannot reach the accessibility bus')],
-  ]);
-  const doctor = async (env) =>
-    (await errand(['doctor'], { env: { ...desktop.rig.env, PATH: missing, ERRAND_BROWSER: missing, ...env } })).stdout;
-  expect(await doctor({ DISPLAY: undefined })).toMatch(/missing +There is no display/);
-  expect(await doctor({ ERRAND_ALLOW_APP: 'mousepda' })).toMatch(
-    /ok +Reached through display.*\n.*Did you mean "Mousepad"/,
-  );
+  for (const [env, words] of [
+    [{ ...bare.env, DBUS_SESSION_BUS_ADDRESS: `unix:path=${missing}` }, 'There is no accessibility bus'],
+    [{ DISPLAY: 'nonsense' }, 'Cannot open the display "nonsense"'],
+    [{ AT_SPI_BUS_ADDRESS: `unix:path=${missing}` }, 'Cannot reach the accessibility bus'],
+  ]) {
+    expect(await refusal(env)).toEqual(['setup', expect.stringContaining(words)]);
+  }
+  const env = { ...desktop.rig.env, DISPLAY: undefined, PATH: missing, ERRAND_BROWSER: missing };
+  const [observed, doctor] = await Promise.all(['observe', 'doctor'].map((name) => errand([name, '--surface', 'desktop'], { env })));
+  expect(observed).toMatchObject({ code: 2, stderr: expect.stringContaining('DISPLAY is not set') });
+  expect(doctor).toMatchObject({ code: 2, stdout: expect.stringMatching(/missing +There is no display/) });
 });

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 const INSTALLED = ['mousepad', 'featherpad', 'gnome-calculator'];
-const OWN = { 'gtk-form': 'Order Form', 'qt-form': 'Qt Order Form' };
+const OWN = { 'gtk-form': 'Order Form', 'qt-form': 'Qt Order Form', 'qt-canvas': 'Board' };
 
 // The calculator downloads exchange rates when it starts.
 const offline =

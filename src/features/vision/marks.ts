@@ -29,12 +29,13 @@ function spotsFor(box: Bounds, id: number, raster: Raster): Bounds[] {
   const corners = [
     [box.x, box.y],
     [right - width, box.y],
+    [box.x - width / 4, box.y - height / 2],
     [box.x, box.y - height],
     [box.x - width, box.y],
     [right, box.y],
     [box.x, bottom],
   ] as const;
-  const within = (at: number, limit: number) => Math.max(0, Math.min(limit, at));
+  const within = (at: number, limit: number) => Math.max(0, Math.min(limit, Math.round(at)));
   return corners.map(([x, y]) => ({
     x: within(x, raster.width - width),
     y: within(y, raster.height - height),
@@ -70,7 +71,7 @@ export function drawMarks(raster: Raster, screen: Screen, scale: number): void {
     const covered = (spot: Bounds, others: Bounds[]) => others.reduce((sum, other) => sum + shared(spot, other), 0);
     const costed = spotsFor(box, id, raster).map((spot, order) => ({
       spot,
-      cost: 4 * covered(spot, tags) + covered(spot, rivals) / 2 + detailIn(raster, spot) + order * 4,
+      cost: 4 * covered(spot, tags) + covered(spot, rivals) / 2 + 3 * detailIn(raster, spot) + order * 4,
     }));
     const { spot } = costed.reduce((best, next) => (next.cost < best.cost ? next : best));
     tags.push(spot);

@@ -7,14 +7,18 @@ const TOYS = ['cat', 'date', 'grep', 'id', 'md5sum', 'rm'];
 
 const locate = (program) => execFileSync('sh', ['-c', `command -v ${program}`], { encoding: 'utf8' }).trim();
 
-/** Hands its arguments, as the shell parsed them, to the test over descriptor 3, and prints the answer. */
-const stub = (mksh) => `#!${mksh}
-print -rN -- $# "\${0##*/}" "$@" >&3
-read -r code answer <&3
-[ -s "$answer.out" ] && cat "$answer.out"
-[ -s "$answer.err" ] && cat "$answer.err" >&2
-exit $code
-`;
+/**
+ * Hands a program's arguments, as the shell parsed them, to the test over descriptor 3, and prints the answer.
+ * It is a function and prints text itself, as starting a process for each would take most of the tests' time.
+ */
+const ASK = `ask() {
+  print -rN -- $(($# - 1)) "$@" >&3
+  read -r code kind answer <&3
+  [ $kind = text ] && print -r -- "$(<"$answer.out")"
+  [ $kind = bytes ] && cat "$answer.out"
+  [ -s "$answer.err" ] && print -r -- "$(<"$answer.err")" >&2
+  return $code
+}`;
 
 /**
  * Android's own shell and tools, mksh and toybox, run on this machine. Its other programs are functions:
@@ -26,10 +30,10 @@ export function deviceShell(programs, run) {
   for (const folder of [bin, temp]) mkdirSync(folder);
   const [mksh, toybox] = [locate('mksh'), locate('toybox')];
   for (const toy of TOYS) symlinkSync(toybox, join(bin, toy));
-  for (const program of programs) writeFileSync(join(bin, program), stub(mksh), { mode: 0o755 });
+  const prelude = [ASK, ...programs.map((program) => `${program}() { ask ${program} "$@"; }`)].join('\n');
 
   function start(command) {
-    const shell = spawn(mksh, ['-c', command], {
+    const shell = spawn(mksh, ['-c', `${prelude}\n${command}`], {
       cwd: temp,
       env: { PATH: bin, TMPDIR: temp },
       stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
@@ -47,7 +51,8 @@ export function deviceShell(programs, run) {
       const answer = join(root, String(shell.pid));
       writeFileSync(`${answer}.out`, stdout);
       writeFileSync(`${answer}.err`, stderr);
-      channel.write(`${code} ${answer}\n`);
+      const kind = stdout.length === 0 ? 'none' : typeof stdout === 'string' ? 'text' : 'bytes';
+      channel.write(`${code} ${kind} ${answer}\n`);
     });
     const hangUp = () => {
       channel.destroy();

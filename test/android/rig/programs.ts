@@ -94,7 +94,7 @@ export const PROGRAMS = {
   pm: () => lines(Object.keys(APPS).map((app) => `package:${app}`)),
   screencap(system, args) {
     if (args.includes('-p')) return { stdout: PNG };
-    return { stdout: system.window.secure ? 'black' : createHash('sha1').update(hierarchy(system)).digest() };
+    return { stdout: system.window.secure ? 'black' : createHash('sha1').update(hierarchy(system)).digest('hex') };
   },
   settings: (system) => lines(system.keyboards.current),
   uiautomator(system, [, file]) {

@@ -1,4 +1,6 @@
-import { afterAll, beforeAll, beforeEach } from 'vitest';
+import { createErrand } from 'errand-agent';
+import { afterAll, beforeAll, beforeEach, onTestFinished, vi } from 'vitest';
+import { cleanEnv } from '../../support/cli.ts';
 import { connectMcp } from '../../support/mcp.ts';
 import { startAdbServer } from './adb-server.ts';
 import { startStandIn } from './stand-in.ts';
@@ -10,8 +12,17 @@ export const idOf = (screen, name) => Number(new RegExp(`\\[(\\d+)\\] \\w+ "${na
 export const manyNotes = (count) =>
   Array.from({ length: count }, (_, index) => ({ title: `Note ${index + 1}`, body: 'Text' }));
 
+/** The library on an adb server, for one test. */
+export function libraryOn(env, options) {
+  // The `env` option must win, and if it does not, no other adb server is reached.
+  vi.stubEnv('ADB_SERVER_SOCKET', 'none');
+  const agent = createErrand({ surface: 'android', env: cleanEnv(env), ...options });
+  onTestFinished(() => agent.close().finally(vi.unstubAllEnvs));
+  return agent;
+}
+
 /** One adb server, stand-in and `errand mcp` for a test file. Each test starts on a fresh home screen. */
-export function usePhone() {
+export function usePhone({ mcp = true } = {}) {
   const rig = {
     /** Puts an app in front, behind the agent's back, and looks. */
     show(app) {
@@ -29,7 +40,7 @@ export function usePhone() {
   beforeAll(async () => {
     [rig.server, rig.device] = await Promise.all([startAdbServer(), startStandIn()]);
     await rig.server.attach(rig.device);
-    rig.mcp = await connectMcp(ANDROID, rig.server.env);
+    if (mcp) rig.mcp = await connectMcp(ANDROID, rig.server.env);
   });
   beforeEach(() => {
     rig.system = rig.device.reset();

@@ -7,7 +7,6 @@ import type { Listed } from '../see/list-widgets.ts';
 
 const OPENS_DIALOG = /(?:…|\.\.\.)\s*$/;
 const TOOLTIP_MS = 750;
-const UNCOVER_MS = 1000;
 const CHECK_BOX_REACH = 24;
 
 interface Click {
@@ -21,8 +20,7 @@ export async function aim(driver: Driver, point: Point): Promise<Point> {
   const { view = { ...window.bounds, width: 0, height: 0 } } = driver.sight;
   const place = toDesktop(point, view);
   if (!holds(view, place)) throw refuse('outside', { ...point, width: view.width, height: view.height });
-  // A tooltip, or the picture of what was just dropped, takes a moment to go.
-  if (!(await driver.poll(UNCOVER_MS, () => driver.backend.reaches(window, place)))) throw refuse('covered');
+  if (!(await driver.backend.reaches(window, place))) throw refuse('covered');
   return place;
 }
 

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { XTest } from 'x11';
 import type { Chord, Input, Modifier } from '../backend.ts';
 import type { Point } from '../geometry.ts';
+import { awaitManager } from './await-manager.ts';
 import { keysymOf } from './keysyms.ts';
 import type { XServer } from './x-server.ts';
 
@@ -66,6 +67,7 @@ export class XInput implements Input {
   /** Gives the borrowed keys back. */
   async restore(): Promise<void> {
     for (const code of this.borrowed) this.server.display.client.ChangeKeyboardMapping(code, 2, [0, 0]);
+    if (this.borrowed.size > 0) await awaitManager(this.server);
     await this.flush();
   }
 
@@ -96,7 +98,7 @@ export class XInput implements Input {
         for (const code of codes.toReversed()) this.send(KEY_UP, code);
       }
       await this.flush();
-      if (lent.size > 0) await sleep(REMAP_MS);
+      if (lent.size > 0) await Promise.all([sleep(REMAP_MS), awaitManager(this.server)]);
       lent.clear();
       strokes = [];
     };

@@ -9,6 +9,9 @@ declare module 'x11' {
   export interface Client extends EventEmitter {
     stream?: Socket;
     screenNum: number | string;
+    AllocID(): number;
+    CreateWindow(id: number, parent: number, x: number, y: number, width: number, height: number): void;
+    DestroyWindow(id: number): void;
     ChangeKeyboardMapping(first: number, keysymsPerCode: number, keysyms: number[]): void;
     SendClientMessage(destination: number, window: number, type: number, format: 32, data: number[]): void;
   }
