@@ -72,7 +72,8 @@ test('Qt controls work, and windows are switched by title', async () => {
   expect(desktop.rig.pids()).toHaveLength(2);
 });
 
-test('a list of 10,000 rows is shown a screen at a time, and a row is found in it', () => findRow(desktop, 'qt-form', 'option'));
+test('a list of 10,000 rows is shown a screen at a time, and a row is found in it', () =>
+  findRow(desktop, 'qt-form', 'option'));
 
 test('a form taller than its window is scrolled to what is sought', async () => {
   desktop.rig.launch('gtk-form', ['questions']);

@@ -112,7 +112,9 @@ test('a missing display or bus is named, by observe and by doctor', async () => 
     expect(await refusal(env)).toEqual(['setup', expect.stringContaining(words)]);
   }
   const env = { ...desktop.rig.env, DISPLAY: undefined, PATH: missing, ERRAND_BROWSER: missing };
-  const [observed, doctor] = await Promise.all(['observe', 'doctor'].map((name) => errand([name, '--surface', 'desktop'], { env })));
+  const [observed, doctor] = await Promise.all(
+    ['observe', 'doctor'].map((name) => errand([name, '--surface', 'desktop'], { env })),
+  );
   expect(observed).toMatchObject({ code: 2, stderr: expect.stringContaining('DISPLAY is not set') });
   expect(doctor).toMatchObject({ code: 2, stdout: expect.stringMatching(/missing +There is no display/) });
 });

@@ -39,7 +39,6 @@ test('a long document shows the part in view, and find and read reach the rest',
   expect(await hands.refused('read(9)')).toContain('ends with part 3');
 });
 
-
 test('the xa11y backend, as on macOS and Windows, types and clicks', async () => {
   const { act } = await desktop.open({ desktopBackend: 'xa11y' });
   const [, id] = /\[(\d+)\] textbox/.exec(await act('open_app("Order Form")'));

@@ -43,5 +43,7 @@ test('the xa11y backend, as on macOS and Windows, writes and saves a file', asyn
 
 test('the doctor reaches a display, and suggests the program that --allow-app misspells', async () => {
   const env = { ...desktop.rig.env, PATH: '/none', ERRAND_BROWSER: '/none', ERRAND_ALLOW_APP: 'mousepda' };
-  expect((await errand(['doctor'], { env })).stdout).toMatch(/ok +Reached through display.*\n.*Did you mean "Mousepad"/);
+  expect((await errand(['doctor'], { env })).stdout).toMatch(
+    /ok +Reached through display.*\n.*Did you mean "Mousepad"/,
+  );
 });

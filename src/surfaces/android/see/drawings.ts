@@ -1,8 +1,9 @@
 import { area, contains, pointIn } from '../geometry.ts';
 import type { Entry } from './list-views.ts';
 import { subtree, type View } from './parse-dump.ts';
+import { isField } from './roles.ts';
 
-const CANVAS = /(?:Surface|Texture|Video|Map|Web)View$/;
+const CANVAS = /(?:Surface|Texture|Video|Map)View$/;
 const SHARE = 0.25;
 
 /** Whether a good part of the window is a view that draws its own content, as in a game or a map. */
@@ -12,10 +13,8 @@ export function hasDrawing(roots: View[], entries: Entry[]): boolean {
     !entries.some(
       (entry) => area(entry.view.bounds) < area(view.bounds) && contains(view.bounds, pointIn(entry.view.bounds)),
     );
+  const isEmpty = (view: View) => view.children.length === 0 && !view.text && !isField(view) && isBare(view);
   const isDrawing = (view: View, root: View) =>
-    view.children.length === 0 &&
-    !view.text &&
-    area(view.bounds) >= area(root.bounds) * SHARE &&
-    (CANVAS.test(view.type) || (!view.type.endsWith('EditText') && isBare(view)));
+    area(view.bounds) >= area(root.bounds) * SHARE && (CANVAS.test(view.type) || isEmpty(view));
   return entries.length === 0 || roots.some((root) => [...subtree(root)].some((view) => isDrawing(view, root)));
 }

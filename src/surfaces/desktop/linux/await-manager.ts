@@ -16,6 +16,7 @@ export async function awaitManager(server: XServer): Promise<void> {
   display.client.CreateWindow(probe, root, 0, 0, 1, 1);
   display.client.SendClientMessage(root, probe, question, 32, []);
   const end = performance.now() + DEADLINE_MS;
-  while ((await server.numbers(probe, '_NET_FRAME_EXTENTS')).length === 0 && performance.now() < end) await sleep(POLL_MS);
+  while ((await server.numbers(probe, '_NET_FRAME_EXTENTS')).length === 0 && performance.now() < end)
+    await sleep(POLL_MS);
   display.client.DestroyWindow(probe);
 }
