@@ -23,19 +23,17 @@ export const vision: FeatureDefinition = {
     const access = run ? run.context : wantedByHand(settings) && modelsByHand;
     if (settings.vision === 'off' || !access) return undefined;
     const always = settings.vision === 'on';
-    const sightOf = async (role: string) => {
-      const { name, eyesight } = await access().modelFor(role);
-      const asked = role === 'agent' ? always : role in settings.modelFor;
-      if (asked && !eyesight) reporter.notice(`${name} takes no pictures, so it is sent none.`);
-      return eyesight;
-    };
-    const eyes = new Eyes({
-      always,
-      coordinates: settings.coordinates,
-      access,
-      callerSees: async () => (run ? Boolean(await sightOf('agent')) : always),
-      grounderSight: async () => (mayGround(settings) ? sightOf('grounding') : undefined),
+    const sightOf = async (role: string) => (await access().modelFor(role)).eyesight;
+    const grounderSight = async () => (mayGround(settings) ? sightOf('grounding') : undefined);
+    // A script needs no digests, and must load no model to learn that.
+    const watched = async () => !run?.scripted && (!run || Boolean((await sightOf('agent')) ?? (await grounderSight())));
+    const eyes = new Eyes({ always, coordinates: settings.coordinates, access, watched, grounderSight });
+    if (!always || !run || run.scripted) return eyes;
+    return Object.assign(eyes, {
+      async observed() {
+        const { name, eyesight } = await access().modelFor('agent');
+        if (!eyesight) reporter.notice(`${name} takes no pictures, so it is sent none.`);
+      },
     });
-    return Object.assign(eyes, { observed: async () => void (always && (await sightOf('agent'))) });
   },
 };

@@ -23,7 +23,7 @@ const rig = agentRig({
   '/echo': (_request, _response, url) =>
     `${BOARD}<div style="position:absolute;top:400px;font:bold 30px sans-serif">${ECHOES[url.search.slice(1)]}`,
 });
-const at = (path) => ({ url: rig.site.origin + path });
+const at = (path) => ({ url: rig.site.origin + path, viewport: '700x600' });
 const WHITE = [255, 255, 255];
 
 test('auto sends a picture of a canvas, also in a frame, and none of a page that its text covers', async () => {
@@ -37,7 +37,7 @@ test('auto sends a picture of a canvas, also in a frame, and none of a page that
   expect(prompts.map((prompt) => prompt.includes('at("'))).toEqual([false, true, false, true]);
   expect(spotOf(images[1].png, 'red')).toEqual({ x: 580, y: 320 });
   const asked = events.filter(({ type }) => type === 'asked');
-  expect(asked[1].picture).toEqual({ width: 1280, height: 720 });
+  expect(asked[1].picture).toEqual({ width: 700, height: 600 });
   expect(JSON.stringify(asked)).not.toContain(images[1].png.slice(0, 100));
 });
 
@@ -101,6 +101,12 @@ test('observe --screenshot saves the marked picture, or says why it cannot', asy
   expect(colourAt(readPng(readFileSync(join(cwd, 'shots/form.png'))), 1000, 579)).toEqual([0, 85, 204]);
   expect(blocked).toMatchObject({ code: 2, stderr: expect.stringContaining('Cannot use') });
   expect(existsSync(join(cwd, 'taken/form.png'))).toBe(false);
+});
+
+test('a script that passes a canvas loads no model', async () => {
+  const course = { scripted: true, conduct: () => async ({ operator, signal }) => ({ status: 'done', answer: `${(await operator.look(signal)).drawn}` }) };
+  const run = await rig.errand.run('Look.', { ...at('/board'), model: 'compatible:needs-an-address', hooks: { course } });
+  expect(run).toMatchObject({ status: 'done', answer: 'true' });
 });
 
 test('with --vision on, MCP returns the picture beside the screen', async ({ onTestFinished }) => {

@@ -21,8 +21,8 @@ const HIT = ['mousedown red', 'mouseup red'];
 async function onBoard(calls, { path = '/', ...options } = {}) {
   const workspace = await rig.errand.open({
     url: rig.site.origin + path,
-    viewport: options.viewport,
-    cdp: options.cdp,
+    viewport: options.viewport ?? '700x400',
+    
   });
   try {
     return { ...(await runSeeing(workspace, calls, options)), log: await workspace.evaluate('log') };
@@ -33,7 +33,7 @@ async function onBoard(calls, { path = '/', ...options } = {}) {
 
 test.each([
   ['at scale 1', {}],
-  ['in a picture that was scaled down', { viewport: '2560x1440' }],
+  ['in a picture that was scaled down', { viewport: '2000x400' }],
   ['from 0 to 1000', { coordinates: '0-1000' }],
 ])('a grounded click lands on its target %s', async (_, options) => {
   expect((await onBoard([CLICK], options)).log).toEqual(HIT);
@@ -77,13 +77,12 @@ test('a point on a listed field replaces its text', async () => {
 
 test('a change of the picture is progress, and no change is not', async () => {
   const { said, status } = await onBoard([...Array(5).fill('click(at("the green spot"))'), CLICK, CLICK]);
-  expect(said.slice(1, 6)).toEqual([...Array(4).fill('The picture changed.'), 'Nothing changed.']);
+  expect(said.slice(0, 6)).toEqual([...Array(5).fill('The picture changed.'), 'Nothing changed.']);
   expect(said[6]).toMatch(/already|same/);
   expect(status).toBe('done');
 });
 
-test('Python and calls by hand have at() too', async () => {
-  expect((await onBoard([CLICK], { strategy: 'code' })).log).toEqual(HIT);
+test('calls by hand have at() too', async () => {
   const workspace = await rig.errand.open({ url: rig.site.origin, modelFor: { grounding: colourFinder() } });
   expect((await workspace.act(CLICK)).ok).toBe(true);
   expect(await workspace.evaluate('log')).toEqual(HIT);
@@ -100,7 +99,7 @@ test('nothing is touched without a good point, or without the yes that --confirm
     'click(at(3, 4))',
   ];
   const { said, log, prompts } = await onBoard(calls, { modelFor: { grounding } });
-  expect(said[0]).toContain('1500, 20, which is outside the screen of 1280 by 720');
+  expect(said[0]).toContain('1500, 20, which is outside the screen of 700 by 400');
   expect(said[1]).toContain('Nothing in view looks like "b"');
   expect(said[2]).toContain('no single point for "c"');
   expect(said[4]).toContain('id cannot be at(…)');

@@ -28,7 +28,7 @@ async function sentTo(format, replies, { capabilities = ['vision'], refusal } = 
   });
   onTestFinished(server.close);
   return {
-    ...(await attempt({ model: format.model, baseUrl: server.origin, vision: 'on', viewport: '1500x2000' })),
+    ...(await attempt({ model: format.model, baseUrl: server.origin, vision: 'on', viewport: '1000x1200' })),
     bodies,
   };
 }
@@ -40,9 +40,9 @@ test.each(Object.entries(WIRE_FORMATS))(
   async (provider, format) => {
     const replies = ['<action>click(at("the middle"))</action>', '{"x": 384, "y": 512}', DONE];
     const { bodies, events } = await sentTo(format, replies);
-    const size = provider === 'openai' ? [768, 1024] : [928, 1238];
+    const size = provider === 'openai' ? [768, 921] : [978, 1174];
     expect(bodies.map(picturesIn)).toEqual([[size], [size], [size]]);
-    const point = { google: { x: 576, y: 1024 }, openai: { x: 750, y: 1000 } }[provider] ?? { x: 621, y: 827 };
+    const point = { google: { x: 384, y: 614 }, openai: { x: 500, y: 667 } }[provider] ?? { x: 393, y: 523 };
     expect(events.find(({ type }) => type === 'grounded')).toMatchObject(point);
   },
 );

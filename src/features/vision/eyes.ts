@@ -13,8 +13,8 @@ export interface EyesSetup {
   always: boolean;
   coordinates: Eyesight['coordinates'] | undefined;
   access(): ModelAccess;
-  /** Whether whoever makes the calls is shown pictures. */
-  callerSees(): Promise<boolean>;
+  /** Whether whoever makes the calls can see or point at what is drawn, so that a change in it matters. */
+  watched(): Promise<boolean>;
   grounderSight(): Promise<Eyesight | undefined>;
 }
 
@@ -35,8 +35,7 @@ export class Eyes implements Feature {
   }
 
   async pixels(screen: Screen, camera: Camera): Promise<string | undefined> {
-    if (!saysTooLittle(screen, camera)) return undefined;
-    if (!(await this.setup.callerSees()) && !(await this.setup.grounderSight())) return undefined;
+    if (!saysTooLittle(screen, camera) || !(await this.setup.watched())) return undefined;
     const digest = (png: Uint8Array) => createHash('sha256').update(png).digest('hex').slice(0, 16);
     return this.shoot(screen, camera).then(digest, (error) => void adviceOf(error));
   }
