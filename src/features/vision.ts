@@ -26,7 +26,8 @@ export const vision: FeatureDefinition = {
     const sightOf = async (role: string) => (await access().modelFor(role)).eyesight;
     const grounderSight = async () => (mayGround(settings) ? sightOf('grounding') : undefined);
     // A script needs no digests, and must load no model to learn that.
-    const watched = async () => !run?.scripted && (!run || Boolean((await sightOf('agent')) ?? (await grounderSight())));
+    const watched = async () =>
+      !run?.scripted && (!run || Boolean((await sightOf('agent')) ?? (await grounderSight())));
     const eyes = new Eyes({ always, coordinates: settings.coordinates, access, watched, grounderSight });
     if (!always || !run || run.scripted) return eyes;
     return Object.assign(eyes, {

@@ -104,8 +104,17 @@ test('observe --screenshot saves the marked picture, or says why it cannot', asy
 });
 
 test('a script that passes a canvas loads no model', async () => {
-  const course = { scripted: true, conduct: () => async ({ operator, signal }) => ({ status: 'done', answer: `${(await operator.look(signal)).drawn}` }) };
-  const run = await rig.errand.run('Look.', { ...at('/board'), model: 'compatible:needs-an-address', hooks: { course } });
+  const course = {
+    scripted: true,
+    conduct:
+      () =>
+      async ({ operator, signal }) => ({ status: 'done', answer: `${(await operator.look(signal)).drawn}` }),
+  };
+  const run = await rig.errand.run('Look.', {
+    ...at('/board'),
+    model: 'compatible:needs-an-address',
+    hooks: { course },
+  });
   expect(run).toMatchObject({ status: 'done', answer: 'true' });
 });
 

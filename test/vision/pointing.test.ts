@@ -22,7 +22,6 @@ async function onBoard(calls, { path = '/', ...options } = {}) {
   const workspace = await rig.errand.open({
     url: rig.site.origin + path,
     viewport: options.viewport ?? '700x400',
-    
   });
   try {
     return { ...(await runSeeing(workspace, calls, options)), log: await workspace.evaluate('log') };
