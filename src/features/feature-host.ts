@@ -34,7 +34,7 @@ export interface FeatureHost extends Surroundings {
     /** The events of the run that this one goes on from, if any. */
     past: readonly RunEvent[];
     /** Its calls come from a script, so no model is loaded until one is asked something. */
-    scripted?: boolean | undefined;
+    scripted?: boolean;
     role: RoleBinder;
     signal: AbortSignal;
     /** Makes a costly thing once for all the runs that give this key. It is closed when the Errand is. */

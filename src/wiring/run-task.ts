@@ -87,7 +87,7 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
     id,
     past,
     folder: runFolder(home, id),
-    scripted: options.hooks?.course?.scripted,
+    scripted: Boolean(options.hooks?.course?.scripted),
     role: roleBinder(access),
     signal,
     shared: resources.shared.bind(resources),

@@ -105,7 +105,7 @@ test('observe --screenshot saves the marked picture, or says why it cannot', asy
 
 test('a script that passes a canvas loads no model', async () => {
   const course = {
-    scripted: true,
+    scripted: { heal: false },
     conduct:
       () =>
       async ({ operator, signal }) => ({ status: 'done', answer: `${(await operator.look(signal)).drawn}` }),
