@@ -15,6 +15,7 @@ const FLOORS = [
     'sandbox',
     'secrets',
     'runs',
+    'telemetry',
   ],
   ['agent', 'config'],
   ['features'],

@@ -9,6 +9,7 @@ import { openPrompts } from './open-prompts.ts';
 import type { RunOptions } from './options.ts';
 import type { Resources, Setup } from './resources.ts';
 import { runTask } from './run-task.ts';
+import { traceRun } from './trace-run.ts';
 
 const MAX_TASK_CHARACTERS = 100_000;
 
@@ -59,9 +60,11 @@ export function startRun(
   const events: RunEvent[] = [];
   const news = new EventEmitter().setMaxListeners(0);
   let over = false;
+  let spans: Awaited<ReturnType<typeof traceRun>>;
   const onEvent = (event: RunEvent) => {
     if (keepEvents) events.push(event);
     news.emit('news');
+    spans?.add(event);
     options.onEvent?.(event);
   };
 
@@ -70,6 +73,7 @@ export function startRun(
     checkTask(task);
     const setup = resources.configure(options);
     const prompts = await openPrompts(resources, setup);
+    spans = await traceRun(resources);
     try {
       return await lend(setup, signal, async (surface) => {
         // After the address, so that a mistake in it does not wait for a download.

@@ -8,6 +8,7 @@ import { print, printJson, printTable } from '../output.ts';
 import { showEvent } from '../show-event.ts';
 import { defineExport } from './runs-export.ts';
 import { defineOutcomes } from './runs-outcomes.ts';
+import { definePrune } from './runs-prune.ts';
 
 function positiveInteger(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');
@@ -92,4 +93,5 @@ export function define(command: Command): void {
 
   defineExport(command, home);
   defineOutcomes(command, home);
+  definePrune(command, home);
 }
