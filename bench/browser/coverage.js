@@ -1,8 +1,7 @@
-import { once } from 'node:events';
 import { createRequire } from 'node:module';
-import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createErrand } from '../../dist/index.js';
+import { freePort } from '../support/free-port.js';
 import { BROWSER, peerFile } from './prepare.js';
 import { VIEWPORT } from './tools.js';
 
@@ -32,14 +31,6 @@ async function listedControls(session) {
     return point ? [{ label: `${role.value} "${name?.value}"`, ...point }] : [];
   });
   return (await Promise.all(placed)).flat();
-}
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
 }
 
 /** Pairs each listed control with the smallest of ours that lies there and is not yet taken. */

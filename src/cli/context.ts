@@ -24,14 +24,18 @@ const GRACE_MS = 10_000;
 export async function withContext(
   command: Command,
   work: (context: Context) => unknown,
-  { terminal = new Terminal(), ...more }: RunOptions & { terminal?: Terminal } = {},
+  {
+    terminal = new Terminal(),
+    windDownMs = 0,
+    ...more
+  }: RunOptions & { terminal?: Terminal; windDownMs?: number } = {},
 ): Promise<void> {
   const interrupt = new AbortController();
   const { signal } = interrupt;
   const onSignal = () => {
     if (signal.aborted) process.exit(EXIT.interrupted);
     interrupt.abort();
-    setTimeout(() => process.exit(EXIT.interrupted), GRACE_MS).unref();
+    setTimeout(() => process.exit(EXIT.interrupted), windDownMs + GRACE_MS).unref();
   };
   const resources = new Resources({ reporter: terminal });
   const options = mergeOptions<RunOptions>({ ...settingsFromFlags(command), signal }, more);

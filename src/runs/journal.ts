@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { ErrandError, explainFileError } from '../core/errors.ts';
 import type { EventOf, RunEvent } from '../core/events.ts';
-import { appendJsonLine, readJsonLines, refuseNewerFormat } from '../core/json-lines.ts';
+import { appendJsonLine, parseJsonLines, readJsonLines, refuseNewerFormat } from '../core/json-lines.ts';
 import { isLocked, takeLock } from '../core/take-lock.ts';
 
 export const JOURNAL_VERSION = 1;
@@ -44,10 +44,10 @@ export function claimRun(home: string, run: string): () => void {
   throw new ErrandError('input', `Run ${run} is still running. ${advice}`);
 }
 
-/** Appends a run's events as they happen, so that a killed process loses none that was emitted. */
-export function journalWriter(home: string, run: string): (event: RunEvent) => void {
+/** Turns a run's events, given in order, into its journal's rows. */
+export function journalRows(): (event: RunEvent) => JournalRow {
   const lastAsked = new Map<string, EventOf<'asked'>>();
-  const rowOf = (event: RunEvent): JournalRow => {
+  return (event) => {
     if (isOpening(event)) return { version: JOURNAL_VERSION, ...event };
     if (event.type !== 'asked') return event;
     const last = lastAsked.get(event.role);
@@ -58,6 +58,17 @@ export function journalWriter(home: string, run: string): (event: RunEvent) => v
     while (repeats < event.messages.length && textOf(event, repeats) === textOf(last, repeats)) repeats++;
     return { ...event, repeats, messages: event.messages.slice(repeats), sources: event.sources.slice(repeats) };
   };
+}
+
+/** The run that a journal's text is of, if its start is there. */
+export function runOfJournal(text: string): string | undefined {
+  const [first] = parseJsonLines<RunEvent>(text.split('\n', 1).join());
+  return first?.type === 'started' && /^\w[\w-]*$/.test(first.run) ? first.run : undefined;
+}
+
+/** Appends a run's events as they happen, so that a killed process loses none that was emitted. */
+export function journalWriter(home: string, run: string): (event: RunEvent) => void {
+  const rowOf = journalRows();
   return (event) => appendJsonLine(journalPath(home, run), rowOf(event), event.type === 'calling' && event.sends);
 }
 

@@ -15,9 +15,8 @@ beforeAll(async () => {
   collector = await serveSite({
     async '/v1/traces'(request, response) {
       exported.push({ headers: request.headers, body: await buffer(request) });
-      response.writeHead(200).end();
+      response.writeHead(request.headers['x-team'] ? 403 : 200).end();
     },
-    '/full/v1/traces': (_, response) => void response.writeHead(400).end(),
   });
 });
 afterAll(() => collector.close());
@@ -65,11 +64,9 @@ test('a run is one trace of steps, model calls and actions, with none of its tex
 });
 
 test('protobuf is the default, and a collector that refuses costs only a notice', async () => {
-  await runTraced({ OTEL_EXPORTER_OTLP_HEADERS: 'x-team=shop' });
+  const refused = await runTraced({ OTEL_EXPORTER_OTLP_HEADERS: 'x-team=shop' });
   expect(exported[0].headers).toMatchObject({ 'content-type': 'application/x-protobuf', 'x-team': 'shop' });
   expect(exported.map(({ body }) => body).join()).toContain('invoke_agent errand');
-
-  const refused = await runTraced({ OTEL_EXPORTER_OTLP_ENDPOINT: `${collector.origin}/full` });
   expect(refused).toMatchObject({ code: 0, stderr: expect.stringContaining('Traces could not be sent') });
 });
 

@@ -2,8 +2,7 @@ import { isPortable } from '../../config/stored-settings.ts';
 import { ErrandError } from '../../core/errors.ts';
 import type { EventOf, RunEvent } from '../../core/events.ts';
 import { writeAtomically } from '../../core/files.ts';
-import { parseJsonLines } from '../../core/json-lines.ts';
-import { claimRun, isOpening, journalPath, readJournal } from '../../runs/journal.ts';
+import { claimRun, isOpening, journalPath, readJournal, runOfJournal } from '../../runs/journal.ts';
 import { findRun } from '../../runs/list-runs.ts';
 import { type RunOptions, SCRIPT_MODEL } from '../../wiring/options.ts';
 import type { Resources } from '../../wiring/resources.ts';
@@ -34,8 +33,7 @@ const noStart = (run: string): ErrandError =>
   );
 
 function checkCopy(run: string, journal: string): string {
-  const [first] = parseJsonLines<RunEvent>(journal);
-  if (!/^\w[\w-]*$/.test(run) || first?.type !== 'started' || first.run !== run) throw noStart(run);
+  if (runOfJournal(journal) !== run) throw noStart(run);
   return run;
 }
 

@@ -1,0 +1,15 @@
+import { ErrandError } from '../core/errors.ts';
+import { loadSchema } from '../features/data/load-schema.ts';
+import { parseSpec } from '../models/model-spec.ts';
+import { openPrompts } from '../wiring/open-prompts.ts';
+import type { Resources, Setup } from '../wiring/resources.ts';
+
+/** Finds the faults that would fail every row alike, before any runs. */
+export async function checkSetup(resources: Resources, setup: Setup): Promise<void> {
+  const { settings } = setup;
+  const shared = (['out', 'session'] as const).find((key) => settings[key]);
+  if (shared) throw new ErrandError('input', `Rows cannot share the setting "${shared}". Unset it for a batch.`);
+  for (const spec of [settings.model, ...Object.values(settings.modelFor)]) parseSpec(spec);
+  for (const key of ['schema', 'rowSchema'] as const) if (settings[key]) loadSchema(settings[key], key);
+  await openPrompts(resources, setup);
+}

@@ -1,0 +1,65 @@
+import { randomUUID } from 'node:crypto';
+import type { RunResult } from '../../core/events.ts';
+import { writeAtomically } from '../../core/files.ts';
+import { appendJsonLine, readJsonLines, refuseNewerFormat } from '../../core/json-lines.ts';
+import type { Values } from '../rows/table.ts';
+
+const VERSION = 1;
+
+export interface Entry {
+  row: number;
+  input: Values;
+  result: RunResult;
+}
+
+type Line =
+  | { type: 'opened'; version: number; batch: string; work: string }
+  /** With no run, the row starts anew. */
+  | { type: 'began'; key: string; run?: string }
+  | ({ type: 'ended'; key: string } & Entry)
+  | { type: 'spent'; cost: number }
+  | { type: 'queued'; queued: boolean };
+
+/** What has become of a batch's rows, written down as it happens. The output file is made from it. */
+export class Ledger {
+  batch: string = randomUUID();
+  /** The digest of the task or script; absent until the batch first opens. */
+  work: string | undefined;
+  /** In US dollars. */
+  spent = 0;
+  /** Workers may be doing rows that have no result here yet. */
+  queued = false;
+  readonly entries = new Map<string, Entry>();
+  /** The run that each row began. */
+  readonly runs = new Map<string, string>();
+  private readonly path: string;
+
+  constructor(path: string, keep: boolean) {
+    this.path = path;
+    for (const line of keep ? readJsonLines<Line>(path) : []) this.apply(line);
+  }
+
+  open(work: string): void {
+    if (this.work === undefined) writeAtomically(this.path, '', 0o600);
+    this.add({ type: 'opened', version: VERSION, batch: this.batch, work });
+  }
+
+  add(line: Line): void {
+    appendJsonLine(this.path, line);
+    this.apply(line);
+  }
+
+  private apply(line: Line): void {
+    if (line.type === 'opened') {
+      refuseNewerFormat(this.path, line.version, VERSION);
+      this.batch = line.batch;
+      this.work = line.work;
+    } else if (line.type === 'began') {
+      this.entries.delete(line.key);
+      if (line.run) this.runs.set(line.key, line.run);
+      else this.runs.delete(line.key);
+    } else if (line.type === 'ended') this.entries.set(line.key, line);
+    else if (line.type === 'spent') this.spent += line.cost;
+    else if (line.type === 'queued') this.queued = line.queued;
+  }
+}

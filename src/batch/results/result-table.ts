@@ -1,0 +1,60 @@
+import { isRecord } from '../../agent/schema-variants.ts';
+import type { Row } from '../../core/events.ts';
+import { cellOf } from '../rows/table.ts';
+import type { Entry } from './ledger.ts';
+
+const MAX_FIELDS = 100;
+
+type Cell = Row[string];
+
+const asCell = (value: unknown): Cell =>
+  value === undefined || value === null ? null : typeof value === 'object' ? JSON.stringify(value) : (value as Cell);
+
+/** A column each, where any row has one. */
+const fieldsOf = ({ result: { data, collected, downloads, old } }: Entry): Record<string, unknown> => ({
+  ...(isRecord(data) && data),
+  ...(collected && { collected: collected.rows }),
+  ...(downloads && { downloads }),
+  ...(old && { old }),
+});
+
+/** Lays results out for a spreadsheet: the input's columns, then the result's. */
+export class ResultTable {
+  private readonly inputs: Set<string>;
+  private readonly fields = new Set<string>();
+
+  constructor(columns: string[]) {
+    this.inputs = new Set(columns);
+  }
+
+  /** Makes room for an entry. True if that added a column. */
+  widen(entry: Entry): boolean {
+    const before = this.inputs.size + this.fields.size;
+    for (const name of Object.keys(entry.input)) this.inputs.add(name);
+    for (const name of Object.keys(fieldsOf(entry))) if (this.fields.size < MAX_FIELDS) this.fields.add(name);
+    return this.inputs.size + this.fields.size > before;
+  }
+
+  header(): string[] {
+    const names = new Set(this.inputs);
+    for (let name of ['status', 'answer', ...this.fields, 'steps', 'cost', 'run']) {
+      while (names.has(name)) name = `result_${name}`;
+      names.add(name);
+    }
+    return [...names];
+  }
+
+  cells(entry: Entry): Cell[] {
+    const { status, answer, steps, usage, run } = entry.result;
+    const fields = new Map(Object.entries(fieldsOf(entry)));
+    return [
+      ...[...this.inputs].map((name) => cellOf(entry.input, name) ?? ''),
+      status,
+      answer,
+      ...[...this.fields].map((name) => asCell(fields.get(name))),
+      steps,
+      usage.cost && Number(usage.cost.toFixed(6)),
+      run,
+    ];
+  }
+}

@@ -1,0 +1,109 @@
+import { digest } from '../core/digest.ts';
+import { ErrandError } from '../core/errors.ts';
+import { didYouMean, nearest } from '../core/nearest.ts';
+import type { Reporter } from '../core/reporter.ts';
+import { plural, shorten } from '../core/text.ts';
+import { parseScript } from '../replay/script/script.ts';
+import { readTable } from './rows/read-table.ts';
+import { cellOf, plainName, type Table, type TableRow, type Values } from './rows/table.ts';
+import { namesIn } from './template.ts';
+
+const MAX_ROW_CHARACTERS = 40_000;
+
+/** What is done for each row: a task, or a script's source. */
+export interface Work {
+  task?: string;
+  script?: string;
+  /** A mended script is saved beside it. */
+  scriptPath?: string;
+  url?: string;
+  surface: string;
+  heal: boolean;
+}
+
+export interface BatchRow extends TableRow {
+  /** Follows from what the work uses of the row, so it outlasts sorting the file and editing other columns. */
+  key: string;
+  /** By the names that the work uses. */
+  inputs: Values;
+}
+
+export interface Sheet {
+  columns: string[];
+  rows: BatchRow[];
+}
+
+export interface RowSource {
+  path: string;
+  sheet?: string;
+  /** Values that are the same for every row. */
+  set: Values;
+}
+
+function columnFor(name: string, { columns }: Table, path: string): string | undefined {
+  if (columns.includes(name)) return name;
+  const [column, rival] = columns.filter((one) => plainName(one) === plainName(name));
+  if (rival) throw new ErrandError('input', `In ${path}, both "${column}" and "${rival}" could be "${name}".`);
+  return column;
+}
+
+function unknownColumn(name: string, { columns }: Table, path: string): ErrandError {
+  const known = shorten(columns.map((column) => `"${column}"`).join(', '), 500);
+  return new ErrandError(
+    'input',
+    `${path} has no column "${name}".${didYouMean(name, columns)} Its columns: ${known}.`,
+  );
+}
+
+function faultIn({ values }: TableRow, used: string[]): string | undefined {
+  const absent = used.find((column) => cellOf(values, column) === undefined);
+  if (absent) return `It has no "${absent}".`;
+  const text = used.map((column) => values[column]).join('');
+  if (text.length > MAX_ROW_CHARACTERS) return `It is over the limit of ${plural(MAX_ROW_CHARACTERS, 'character')}.`;
+  return text.trim() ? undefined : 'Every column that is used is empty in it.';
+}
+
+function bindRows(table: Table, columns: [name: string, column: string][], set: Values): BatchRow[] {
+  const seen = new Map<string, number>();
+  return table.rows.map((row) => {
+    const own = columns.map(([name, column]) => [name, cellOf(row.values, column) ?? '']);
+    const fault =
+      row.fault ??
+      faultIn(
+        row,
+        columns.map(([, column]) => column),
+      );
+    const inputs = { ...Object.fromEntries(own), ...set };
+    const content = digest([Object.entries(inputs).sort(), Boolean(fault)]).slice(0, 20);
+    seen.set(content, (seen.get(content) ?? 0) + 1);
+    return { ...row, fault, inputs, key: `${content}-${seen.get(content)}` };
+  });
+}
+
+/** Reads the rows, and finds the column for each name that the work uses before any row runs. */
+export async function readSheet(work: Work, { path, sheet, set }: RowSource, reporter: Reporter): Promise<Sheet> {
+  const parameters = work.script === undefined ? [] : parseScript(work.script).parameters;
+  const placeholders = [...namesIn(work.task ?? '', '--task'), ...namesIn(work.url ?? '', '--url')];
+  const names = new Set([...placeholders, ...parameters.map(({ name }) => name)]);
+  const idle = Object.keys(set).find((name) => !names.has(name));
+  if (idle) throw new ErrandError('input', `--set gives "${idle}", which nothing uses.${didYouMean(idle, names)}`);
+  const wanted = [...names].filter((name) => !Object.hasOwn(set, name));
+  const table = await readTable(path, wanted, sheet);
+
+  const columns = wanted.flatMap((name): [string, string][] => {
+    const column = columnFor(name, table, path);
+    if (column !== undefined) return [[name, column]];
+    const usual = placeholders.includes(name) ? null : parameters.find((one) => one.name === name)?.value;
+    const spare = table.columns.filter((one) => !wanted.some((used) => plainName(used) === plainName(one)));
+    // With a misspelt column, every row would get the value that the script was recorded with.
+    if (usual === null || nearest(name, spare)) throw unknownColumn(name, table, path);
+    reporter.notice(`${path} has no column "${name}", so every row gets the script's ${JSON.stringify(usual)}.`);
+    return [];
+  });
+  if (columns.length === 0) {
+    const [first] = table.columns;
+    const advice = work.task ? `Write {{ ${first} }} in --task or --url` : "Name a column as a script's parameter";
+    throw new ErrandError('input', `No column of ${path} is used, so every row would do the same. ${advice}.`);
+  }
+  return { columns: table.columns, rows: bindRows(table, columns, set) };
+}

@@ -1,0 +1,32 @@
+import { InvalidArgumentError, Option } from 'commander';
+import type { Settings } from '../config/settings.ts';
+import { ErrandError } from '../core/errors.ts';
+import { isEmbedded } from '../models/model-spec.ts';
+import { countUpTo } from './arguments.ts';
+
+const USUAL_CONCURRENCY = 4;
+const MAX_CONCURRENCY = 64;
+
+/** A parser for a flag that takes a number. */
+export const numberFrom =
+  (least: number, most: number) =>
+  (text: string): number => {
+    if (/^\d*\.?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a number from ${least} to ${most.toLocaleString('en')}.`);
+  };
+
+export const concurrencyOption = (): Option =>
+  new Option(
+    '--concurrency <N>',
+    `rows at once (default: ${USUAL_CONCURRENCY}, or 1 for an embedded model, a phone or a desktop)`,
+  ).argParser(countUpTo(MAX_CONCURRENCY));
+
+/** `usesModel` is false where rows may need none, or may bring their own. */
+export function rowsAtOnce(given: number | undefined, { surface, cdp, model }: Settings, usesModel: boolean): number {
+  if (surface === 'browser' && !cdp) return given ?? (usesModel && isEmbedded(model) ? 1 : USUAL_CONCURRENCY);
+  if ((given ?? 1) === 1) return 1;
+  throw new ErrandError(
+    'input',
+    `With ${cdp ? '--cdp' : `--surface ${surface}`}, rows share one screen. Leave out --concurrency.`,
+  );
+}

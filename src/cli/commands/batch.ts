@@ -1,0 +1,94 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { checkSetup } from '../../batch/check-setup.ts';
+import { Results } from '../../batch/results/results.ts';
+import { runHere } from '../../batch/run-here.ts';
+import { readSheet, type Work } from '../../batch/work.ts';
+import { SETTING_SCHEMAS } from '../../config/settings.ts';
+import { ErrandError } from '../../core/errors.ts';
+import { readScript } from '../../replay/script/script.ts';
+import type { SettingOptions } from '../../wiring/options.ts';
+import { pairs } from '../arguments.ts';
+import { concurrencyOption, numberFrom, rowsAtOnce } from '../batch-flags.ts';
+import { BatchReport, printRows } from '../batch-report.ts';
+import { type Context, withContext } from '../context.ts';
+import { addSettingFlags, settingsFromFlags } from '../setting-flags.ts';
+
+const PER_MINUTE = numberFrom(0.01, 1e6);
+
+function workOf(command: Command, { setup, terminal }: Context): Work {
+  const { task, script: path, heal, surface: given } = command.opts();
+  const { url, surface } = setup.settings;
+  if (Boolean(task) === Boolean(path)) {
+    throw new ErrandError('input', 'Give either --task "… {{ column }} …" or --script FILE.');
+  }
+  if (task) return { task, url, surface, heal };
+  const script = readScript(path);
+  if (heal && !script.task) terminal.notice(`${path} cannot be healed, as it does not start with "# task: …".`);
+  return {
+    script: script.source,
+    scriptPath: resolve(path),
+    url,
+    surface: given ?? script.surface ?? surface,
+    heal: heal && Boolean(script.task),
+  };
+}
+
+async function batch(path: string, command: Command, context: Context): Promise<void> {
+  const { errand, resources, setup, terminal, signal } = context;
+  const { out, set = {}, sheet: sheetName, rate, modelRate, budget, queue, ...flags } = command.opts();
+  const work = workOf(command, context);
+  const sheet = await readSheet(work, { path, sheet: sheetName, set }, terminal);
+  await checkSetup(resources, setup);
+  if (flags.dryRun) return printRows(work, sheet, flags.json);
+  if (!out) throw new ErrandError('input', 'Give --out FILE for the results, or --dry-run.');
+  if (resolve(out) === resolve(path)) throw new ErrandError('input', `--out would replace ${path}. Give another file.`);
+  const concurrency = rowsAtOnce(
+    flags.concurrency,
+    { ...setup.settings, surface: work.surface },
+    work.task !== undefined,
+  );
+
+  const report = new BatchReport(terminal, sheet.rows.length);
+  const { fresh, retry } = flags;
+  const { home } = setup.around.places;
+  const results = new Results(work, sheet, { out, home, fresh, retry, onResult: (entry) => report.add(entry) });
+  let stoppedBy: string | undefined;
+  try {
+    if (results.ledger.queued && !queue) {
+      throw new ErrandError('input', `Workers may have rows of ${out}. Give the same --queue again, or --fresh.`);
+    }
+    const job = { work, limits: { rate, modelRate, budget }, results, rows: results.begin(), signal };
+    report.begin(job.rows.length);
+    stoppedBy = queue
+      ? await (await import('../../fleet/run-on-fleet.ts')).runOnFleet(queue, job, setup, settingsFromFlags(command))
+      : await runHere(errand, job, concurrency);
+  } finally {
+    results.close();
+  }
+  report.end(results.current(), { out, stoppedBy, interrupted: signal.aborted, json: flags.json });
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<rows>', 'a CSV, .xlsx or JSON Lines file')
+    .option('--task <TEXT>', "what to do for each row; {{ column }} stands for the row's value, here and in --url")
+    .option('--script <FILE>', 'replay this for each row, with columns as its parameters')
+    .option('--no-heal', 'fail a row that the script does not fit, and call no model')
+    .option('--out <FILE>', 'write the results to this .csv, .xlsx, .jsonl or .json file')
+    .option('--set <NAME=VALUE>', 'a value for every row', pairs)
+    .option('--sheet <NAME>', "the workbook's sheet (default: the first that has the columns)")
+    .addOption(concurrencyOption().conflicts('queue'))
+    .option('--rate <N>', 'begin at most this many rows a minute', PER_MINUTE)
+    .option('--model-rate <N>', 'make at most this many model calls a minute', PER_MINUTE)
+    .option('--budget <USD>', 'stop once all rows together have cost this much', numberFrom(0.0001, 1e6))
+    .option('--queue <URL>', 'have workers do the rows, through this PostgreSQL database')
+    .option('--retry', 'start the rows anew that ended other than done')
+    .option('--fresh', 'forget earlier results, and do every row')
+    .option('--dry-run', 'print what each row would do, and run nothing')
+    .option('--json', 'print the summary as one JSON object');
+  const keys = [...SETTING_SCHEMAS.keys()].filter((key) => key !== 'out' && key !== 'session');
+  addSettingFlags(command, ...(keys as (keyof SettingOptions)[])).action((path: string) =>
+    withContext(command, (context) => batch(path, command, context)),
+  );
+}

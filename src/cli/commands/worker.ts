@@ -1,0 +1,51 @@
+import { type Command, Option } from 'commander';
+import { SETTING_SCHEMAS } from '../../config/settings.ts';
+import { plural } from '../../core/text.ts';
+import { workForQueue } from '../../fleet/work-for-queue.ts';
+import type { SettingOptions } from '../../wiring/options.ts';
+import { concurrencyOption, numberFrom, rowsAtOnce } from '../batch-flags.ts';
+import { withContext } from '../context.ts';
+import { addSettingFlags, settingsFromFlags } from '../setting-flags.ts';
+
+const THE_BATCH_DECIDES = ['url', 'out', 'session', 'prompts', 'profile', 'schema', 'rowSchema'];
+
+export function define(command: Command): void {
+  command
+    .addOption(new Option('--queue <URL>', 'the PostgreSQL database').env('ERRAND_QUEUE').makeOptionMandatory())
+    .addOption(concurrencyOption())
+    .option(
+      '--drain <SECONDS>',
+      'after SIGTERM, how long rows may go on before they are handed back',
+      numberFrom(0, 86_400),
+      20,
+    )
+    .option(
+      '--lease <SECONDS>',
+      'how long this worker may be silent before its rows go to another',
+      numberFrom(1, 3600),
+      30,
+    );
+  const keys = [...SETTING_SCHEMAS.keys()].filter((key) => !THE_BATCH_DECIDES.includes(key));
+  addSettingFlags(command, ...(keys as (keyof SettingOptions)[])).action(({ queue, concurrency, drain, lease }) =>
+    withContext(
+      command,
+      async ({ errand, setup, terminal, signal }) => {
+        const { settings, around } = setup;
+        const atOnce = rowsAtOnce(concurrency, settings, false);
+        // A worker without its browser or device must take no rows.
+        await (await errand.open()).close();
+        await workForQueue({
+          ...{ queue, drain, lease, errand, signal },
+          concurrency: atOnce,
+          surface: settings.surface,
+          home: around.places.home,
+          flags: settingsFromFlags(command),
+          reporter: terminal,
+          onResult: ({ run, status, steps }) =>
+            terminal.line(`${run || 'A row'} ${status} after ${plural(steps, 'step')}`),
+        });
+      },
+      { windDownMs: drain * 1000 },
+    ),
+  );
+}
