@@ -1,4 +1,4 @@
-import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
+import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
 import type { RunResult } from '../core/events.ts';
@@ -48,9 +48,22 @@ function runIds(home: string): string[] {
   return existsSync(folder) ? readdirSync(folder).filter((run) => existsSync(journalPath(home, run))) : [];
 }
 
+/** A server lists the runs again and again, and one that has ended changes only if its journal grows. */
+const endedRuns = new Map<string, { size: number; summary: RunSummary }>();
+
+function summariseOnce(home: string, run: string): RunSummary | undefined {
+  const path = journalPath(home, run);
+  const { size } = statSync(path);
+  const known = endedRuns.get(path);
+  if (known?.size === size) return known.summary;
+  const summary = summariseRun(home, run);
+  if (summary && summary.status !== 'running' && summary.status !== 'crashed') endedRuns.set(path, { size, summary });
+  return summary;
+}
+
 /** Newest first. */
 export function listRuns(home: string): RunSummary[] {
-  const runs = runIds(home).flatMap((run) => summariseRun(home, run) ?? []);
+  const runs = runIds(home).flatMap((run) => summariseOnce(home, run) ?? []);
   return runs.sort((a, b) => b.started.localeCompare(a.started));
 }
 

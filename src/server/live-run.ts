@@ -22,7 +22,8 @@ export class LiveRun {
   private run: Run | undefined;
   private began = false;
   private pause: 'pausing' | 'paused' | undefined;
-  private asking: { question: Question; settle(answer: string | boolean): void } | undefined;
+  /** Subgoals that run at once may each have a question. They are put one at a time. */
+  private readonly asking = new Map<Question, (answer: string | boolean) => void>();
   private questions = 0;
   private notice: string | undefined;
   private error: string | undefined;
@@ -56,9 +57,10 @@ export class LiveRun {
   }
 
   get state(): RunState {
-    const { task, error, notice, asking } = this;
+    const { task, error, notice } = this;
+    const [question] = this.asking.keys();
     if (!this.run) return { task, phase: 'ended', error };
-    if (asking) return { task, phase: 'waiting', question: asking.question };
+    if (question) return { task, phase: 'waiting', question };
     return this.began ? { task, phase: this.pause ?? 'running' } : { task, phase: 'starting', notice };
   }
 
@@ -82,11 +84,12 @@ export class LiveRun {
   }
 
   answer(id: number, answer: string | boolean): void {
-    if (this.asking?.question.id !== id) throw new Refusal(409, 'That question is not waiting for an answer.');
-    const wanted = this.asking.question.kind === 'confirm' ? 'boolean' : 'string';
+    const { question } = this.state;
+    if (question?.id !== id) throw new Refusal(409, 'That question is not waiting for an answer.');
+    const wanted = question.kind === 'confirm' ? 'boolean' : 'string';
     if (typeof answer !== wanted) throw new Refusal(400, `"answer": this question takes a ${wanted}.`);
-    this.asking.settle(answer);
-    this.asking = undefined;
+    this.asking.get(question)?.(answer);
+    this.asking.delete(question);
   }
 
   private underWay(): Run {
@@ -95,14 +98,13 @@ export class LiveRun {
   }
 
   private async ask(kind: Question['kind'], text: string, signal: AbortSignal): Promise<string | boolean> {
-    const answered = new Promise<string | boolean>((settle) => {
-      this.asking = { question: { id: ++this.questions, kind, text }, settle };
-    });
+    const question = { id: ++this.questions, kind, text };
+    const answered = new Promise<string | boolean>((settle) => this.asking.set(question, settle));
     this.news.emit('news');
     try {
       return await abortable(answered, signal);
     } finally {
-      this.asking = undefined;
+      this.asking.delete(question);
       this.news.emit('news');
     }
   }

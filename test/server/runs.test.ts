@@ -93,10 +93,12 @@ test('stops a run that waits, refuses to steer it then, and resumes it', async (
   const late = await server.call('POST', `/runs/${run}/steer`, { text: 'More' });
   expect(late).toEqual({ status: 409, body: { error: 'This run has ended.' } });
 
+  expect(await server.get('/runs?limit=1')).toMatchObject([{ run, status: 'stopped' }]);
   replies = [action('done("Went on")')];
   expect((await server.call('POST', `/runs/${run}/resume`, { message: 'All is well' })).body.phase).toBe('starting');
   expect(await server.reach(run, 'ended')).toMatchObject({ status: 'done', answer: 'Went on' });
   expect(model.prompts.at(-1)).toContain('All is well');
+  expect(await server.get('/runs?limit=1')).toMatchObject([{ run, status: 'done' }]);
 });
 
 test('says why a run could not start', async () => {

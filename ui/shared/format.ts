@@ -22,3 +22,5 @@ export function duration(ms: number): string {
 
 export const when = (time: string | number): string =>
   new Date(time).toLocaleString(undefined, { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit' });
+
+export const percent = (share: number): string => `${figure(100 * share)}%`;

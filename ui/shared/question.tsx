@@ -10,8 +10,11 @@ export function QuestionCard({ question, send }: { question: Question; send(answ
   const card = useRef<HTMLFormElement>(null);
   const label = useId();
   const reply = (answer: string | boolean) => () => attempt(() => send(answer));
-  // The focus never goes to a button, where a key meant for something else would give consent.
-  useEffect(() => (card.current?.querySelector('input') ?? card.current)?.focus(), []);
+  useEffect(() => {
+    // A key meant for something else must not answer: so no button gets the focus, and a half-typed message keeps it.
+    const typing = (document.activeElement as HTMLInputElement | null)?.value;
+    if (!typing) (card.current?.querySelector('input') ?? card.current)?.focus();
+  }, []);
   return (
     <form class="question" ref={card} tabIndex={-1} aria-labelledby={label} onSubmit={submit(() => send(text))}>
       <p id={label}>{question.text}</p>

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { counted } from './format.ts';
 import { Icon } from './icon.tsx';
-import type { LightEvent, StepView } from './run-view.ts';
+import { eventsOf, type LightEvent, type StepView } from './run-view.ts';
 
 const Call = ({ ok, call, effect }: { ok: boolean; call: string; effect: string }) => (
   <div class={ok ? 'call' : 'call failed'}>
@@ -63,6 +63,27 @@ function Entry({ event }: { event: LightEvent }) {
   }
 }
 
+/** Calls that have no outcome: they wait for the user, or the run was cut short. */
+function Unfinished({ step }: { step: StepView }) {
+  const [began, ended] = [eventsOf(step, 'calling'), eventsOf(step, 'called')];
+  const last = began.at(-1);
+  const open = last && ended.every(({ at }) => at < last.at) ? [last.call] : undefined;
+  const untouched = ended.length === 0 && eventsOf(step, 'computed').length === 0;
+  const calls = open ?? (untouched ? eventsOf(step, 'decided').flatMap((decided) => decided.calls) : []);
+  if (calls.length === 0 && eventsOf(step, 'asked').length > eventsOf(step, 'replied').length) {
+    return <p class="muted">No reply has come.</p>;
+  }
+  return calls.map((call, index) => (
+    <div key={index} class="call unfinished">
+      <Icon name="clock" />
+      <code>
+        <span class="unseen">Not finished: </span>
+        {call}
+      </code>
+    </div>
+  ));
+}
+
 function activityOf(last: LightEvent | undefined): string {
   if (last?.type === 'calling') return last.call;
   if (last?.type === 'asked') return last.role === 'agent' ? 'Thinking' : `Asking the ${last.role}`;
@@ -75,6 +96,7 @@ export const StepEntries = ({ step, active }: { step: StepView; active?: boolean
     {step.events.map((event, index) => (
       <Entry key={index} event={event} />
     ))}
+    {!active && <Unfinished step={step} />}
     {active && (
       <p class="busy">
         <span class="spinner" />

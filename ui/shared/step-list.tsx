@@ -37,11 +37,16 @@ export function StepList({ view: { steps, state, offline }, selected, onSelect }
   const chosen = steps[index];
   useEffect(() => {
     const [box, row] = [list.current, list.current?.children[index]];
-    if (!chosen || !box || !row) return;
-    // Only the list moves: scrollIntoView would drag the page along.
-    const [outer, inner] = [box.getBoundingClientRect(), row.getBoundingClientRect()];
-    box.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
-  }, [chosen, index]);
+    if (!box || !row) return undefined;
+    // A row learns its true height only once it is in view, and the list shrinks when a question appears.
+    const sizes = new ResizeObserver(() => {
+      const [outer, inner] = [box.getBoundingClientRect(), row.getBoundingClientRect()];
+      // Only the list moves: scrollIntoView would drag the page along.
+      box.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
+    });
+    for (const element of [box, row]) sizes.observe(element);
+    return () => sizes.disconnect();
+  }, [index]);
 
   const listbox = onSelect && {
     role: 'listbox' as const,

@@ -17,9 +17,9 @@ export function useAction() {
     }
   }
   /** A form's `onSubmit`. */
-  const submit = (work: () => unknown) => (event: Event) => {
+  const submit = (work: (event: Event) => unknown) => (event: Event) => {
     event.preventDefault();
-    if (!busy) void attempt(work);
+    if (!busy) void attempt(() => work(event));
   };
   return { busy, error, attempt, submit };
 }

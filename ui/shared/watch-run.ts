@@ -57,12 +57,16 @@ export async function watchRun(api: Api, run: string, show: (view: RunView) => v
   }
 }
 
-export function useRun(api: Api, run: string | undefined): RunView {
+/** `rewatch` is for a run that has ended and then been resumed. */
+export type WatchedRun = RunView & { rewatch(): void };
+
+export function useRun(api: Api, run: string | undefined): WatchedRun {
+  const [round, setRound] = useState(0);
   const [known, setKnown] = useState<{ run: string; view: RunView }>();
   useEffect(() => {
     const leaving = new AbortController();
     if (run) void watchRun(api, run, (view) => setKnown({ run, view }), leaving.signal);
     return () => leaving.abort();
-  }, [api, run]);
-  return known && known.run === run ? known.view : NO_RUN;
+  }, [api, run, round]);
+  return { ...(known && known.run === run ? known.view : NO_RUN), rewatch: () => setRound(round + 1) };
 }

@@ -1,4 +1,4 @@
 import { render } from 'preact';
-import { Empty } from '../shared/feedback.tsx';
+import { App } from './app.tsx';
 
-render(<Empty title="Errand">The API is under /api.</Empty>, document.body);
+render(<App />, document.body);

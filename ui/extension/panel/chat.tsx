@@ -26,7 +26,6 @@ function Log({ turns }: { turns: Turn[] }) {
     follows.current = currentTarget.scrollHeight - currentTarget.scrollTop - currentTarget.clientHeight < NEAR_END_PX;
   };
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <div class="log" role="log" aria-label="Conversation" tabIndex={0} ref={box} onScroll={onScroll}>
       {turns.map((turn, index) => (
         <TurnView key={turn.id} turn={turn} isLatest={index === turns.length - 1} />

@@ -1,0 +1,76 @@
+import { useEffect, useState } from 'preact/hooks';
+import { ApiError, type ReplyOf } from '../../shared/api.ts';
+import { api } from '../session.ts';
+
+export type PromptFile = ReplyOf<'GET /prompt'>;
+
+/** Text that is not saved yet, and the revision of the file that it began from. */
+interface Edit {
+  version: 1;
+  text: string;
+  revision: string;
+}
+
+const keyOf = (path: string): string => `errand.draft:${path}`;
+
+function readEdit(path: string): Edit | undefined {
+  const edit = JSON.parse(localStorage.getItem(keyOf(path)) ?? 'null');
+  return edit?.version === 1 ? edit : undefined;
+}
+
+export type Draft = NonNullable<ReturnType<typeof useDraft>>;
+
+/** A prompt as it is being edited. What is not saved is kept in the browser, so no click or reload loses it. */
+export function useDraft(
+  loaded: PromptFile | undefined,
+  scope: { run?: string; profile?: string },
+  onChanged: () => void,
+) {
+  // The reply to a save stands until the file has been loaded again.
+  const [written, setWritten] = useState<{ over: PromptFile; file: PromptFile }>();
+  const [edits, setEdits] = useState<Record<string, Edit | undefined>>({});
+  useEffect(() => {
+    // The file may have been edited in another program meanwhile.
+    addEventListener('focus', onChanged);
+    return () => removeEventListener('focus', onChanged);
+  }, []);
+  if (!loaded) return undefined;
+  const file = written?.over === loaded ? written.file : loaded;
+  const path = file.file;
+  const edit = path in edits ? edits[path] : readEdit(path);
+  const saved = file.text ?? file.starters[0]?.text ?? '';
+  const { text = saved, revision = file.revision } = edit ?? {};
+
+  const keep = (next: Edit | undefined) => {
+    setEdits((all) => ({ ...all, [path]: next }));
+    if (next) localStorage.setItem(keyOf(path), JSON.stringify(next));
+    else localStorage.removeItem(keyOf(path));
+  };
+  const change = async (request: Promise<PromptFile>) => {
+    try {
+      const fresh = await request;
+      const latest = readEdit(path);
+      setWritten({ over: loaded, file: fresh });
+      // What was typed while the save was on its way stays.
+      keep(latest && latest.text !== text ? { ...latest, revision: fresh.revision } : undefined);
+    } catch (error) {
+      // A conflict shows itself once the file is loaded again.
+      if (!(error instanceof ApiError && error.status === 409)) throw error;
+    }
+    onChanged();
+  };
+  const target = { ...scope, name: file.name, revision };
+  return {
+    file,
+    text,
+    dirty: text !== saved,
+    /** The file has changed under the draft. */
+    conflict: revision !== file.revision && text !== saved,
+    setText: (next: string) => keep(next === saved ? undefined : { version: 1, text: next, revision }),
+    discard: () => keep(undefined),
+    /** Says that the newer file has been seen, so that saving may replace it. */
+    overrule: () => keep({ version: 1, text, revision: file.revision }),
+    save: () => change(api.call('PUT /prompt', { ...target, text })),
+    remove: () => change(api.call('POST /prompt/remove', target)),
+  };
+}
