@@ -10,7 +10,9 @@ const STEPS_SHOWN = 30;
 export const conversation: FeatureDefinition = {
   create({ settings: { session }, places, prompts, run }) {
     if (!run || !session) return undefined;
-    const turns = readConversation(places.home, session).slice(-TURNS_SHOWN);
+    const turns = readConversation(places.home, session)
+      .filter((turn) => turn.run !== run.id)
+      .slice(-TURNS_SHOWN);
     const earlier = turns.map(({ task, status, answer, steps }, index) => {
       const isLatest = index === turns.length - 1;
       const shown = steps.slice(-STEPS_SHOWN).map((step) => ({ ...step, thought: isLatest ? step.thought : '' }));

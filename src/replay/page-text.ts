@@ -45,7 +45,7 @@ function lineOf(printed: string): Line {
   const addText = (end?: number) => {
     const [, marks, text = ''] = /^(#+ )?\\?(.*)$/s.exec(printed.slice(offset, end).trim()) ?? [];
     const kind = marks ? 'heading' : 'text';
-    if (text) line.push({ text: text.replace(/\\([[\]])|(?<=<)\\/g, '$1').replace(/^(\d+\])/, '[$1'), cell, kind });
+    if (text) line.push({ text: text.replace(/\\([[\]])|(?<=<)\\/g, '$1'), cell, kind });
   };
   for (const { 0: mark, 1: name, 2: value, index } of printed.matchAll(MARK)) {
     addText(index);

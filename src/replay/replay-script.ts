@@ -17,15 +17,16 @@ export interface ReplayOptions<Data = unknown> extends RunOptions<Data> {
   heal?: boolean;
 }
 
-/** A replay is no part of its run's conversation or experiment, and has its own start and its own work to do. */
-const NOT_REPEATED = ['url', 'session', 'experiment', 'subject', 'strategy', 'maxTime'];
+/** A replay is no part of its run's conversation or experiment, and needs no plan. */
+const NOT_REPEATED = ['session', 'experiment', 'subject', 'strategy', 'maxTime'];
 
 function scriptOfRun(resources: Resources, name: string, given: RunOptions, heal = false): [Script, RunOptions] {
   const { home } = resources.around.places;
   const events = readJournal(home, findRun(home, name));
   const script = parseScript(exportRun(events));
   const opening = events.findLast(isOpening);
-  const keeps = (key: string) => !NOT_REPEATED.includes(key) && (heal || !['apiKey', 'baseUrl'].includes(key));
+  const leftOut = [...NOT_REPEATED, ...(script.url ? ['url'] : []), ...(heal ? [] : ['apiKey', 'baseUrl'])];
+  const keeps = (key: string) => !leftOut.includes(key);
   return [script, opening ? recordedOptions(resources, opening, given, keeps) : given];
 }
 

@@ -18,10 +18,12 @@ const pathOf = (home: string, name: string): string => join(home, 'sessions', `$
 
 export function readConversation(home: string, name: string): Turn[] {
   const path = pathOf(home, name);
-  return readJsonLines<Turn & { version: number }>(path).map(({ version, ...turn }) => {
+  const turns = readJsonLines<Turn & { version: number }>(path).map(({ version, ...turn }) => {
     refuseNewerFormat(path, version, VERSION);
     return turn;
   });
+  // A run that was resumed has ended more than once.
+  return turns.filter((turn, index) => turns.findLastIndex(({ run }) => run === turn.run) === index);
 }
 
 export const addTurn = (home: string, name: string, turn: Turn): void =>

@@ -75,11 +75,13 @@ test('after a limit it has its history, notes and steps, new ids and a fresh all
 });
 
 test('a message answers the question that the run ended on', async () => {
-  const first = await rig.run('/form', [action('ask_user("Which name?")')]);
+  const first = await rig.run('/form', [action('ask_user("Which name?")')], { session: 'desk' });
   expect(first.status).toBe('needs_user');
   const { prompts } = await resume(first.run, [DONE], { message: 'Maya Lind' });
   expect(prompts[0]).toMatch(/ask_user\("Which name\?"\)\n<\/action>\s+The user answers: Maya Lind/);
-  expect(prompts[0]).not.toContain('may or may not');
+  expect(prompts[0]).not.toMatch(/may or may not|Earlier task/);
+  const next = await rig.run('/form', [DONE], { session: 'desk' });
+  expect(next.prompts[0].match(/Outcome.*/g)).toEqual(['Outcome (done): Ordered']);
 });
 
 test('an interrupted subgoal goes on knowing what it had done', async () => {

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { findExactly, lastingReference } from '../../src/core/lasting-reference.ts';
 import { printScreen } from '../../src/core/print-screen.ts';
 import { exportRun } from '../../src/replay/export/export-run.ts';
+import { mendScript } from '../../src/replay/export/mend-script.ts';
 import { joined } from '../../src/replay/export/names.ts';
 import { linesOf } from '../../src/replay/page-text.ts';
 import { parsePlain } from '../../src/replay/script/parse-plain.ts';
@@ -114,6 +115,14 @@ describe('export', () => {
       expect(source).toContain(part);
     expect(() => exportRun(events, { item: 'Teapot' })).toThrow('has no value "Teapot"');
     expect(() => exportRun(events, { type: 'Blue mug' })).toThrow('cannot name a parameter');
+  });
+
+  test('a script with a loop is written out if more than a name has changed', () => {
+    const script = parseScript('who = "Ann"\nfor _ in [1]:\n    click(control("button", "Send"))');
+    const events = journal('Greet Tom', '', 'Sent', ['type(2, "Tom")', { id: 2, role: 'textbox', name: 'To' }]);
+    events.splice(1, 0, { type: 'scripted', values: { who: 'Tom' } }, { type: 'misfit', line: 3, call: 'click(1)' });
+    const mended = mendScript(script, events, events.at(-1).result);
+    expect(mended).toMatch(/# Written out.*\n\nwho = "Tom"\n\ntype\(control\("textbox", "To"\), who\)\n/);
   });
 
   test('a run that did not finish gives a script that does not claim to', () => {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { bindCall } from '../../agent/bind-call.ts';
 import type { CallResult } from '../../agent/operator.ts';
 import type { RunContext } from '../../agent/run-context.ts';
@@ -15,6 +16,8 @@ import { linesOf, readValues } from '../page-text.ts';
 import { isScriptFunction, SCRIPT_ACTIONS, SCRIPT_FUNCTIONS } from './script-functions.ts';
 import { type Sought, seek } from './seek.ts';
 import { Stage } from './stage.ts';
+
+const RETRY_MS = 100;
 
 /** The control was not ready, and nothing was sent to it. */
 export const NOT_READY = /^errors\/\w+\/(stale|gone|relabelled|covered|hidden|disabled)$/;
@@ -129,9 +132,12 @@ export class Player {
   private async act(call: Call): Promise<unknown> {
     const deadline = this.deadline();
     const codeOf = ({ ok, says }: CallResult) => (ok ? '' : (says[0]?.prompt ?? ''));
-    let result: CallResult;
-    do result = await this.stage.perform(await this.located(call, deadline));
-    while (NOT_READY.test(codeOf(result)) && performance.now() < deadline);
+    const attempt = async () => this.stage.perform(await this.located(call, deadline));
+    let result = await attempt();
+    while (NOT_READY.test(codeOf(result)) && performance.now() < deadline) {
+      await sleep(RETRY_MS, undefined, { signal: this.stage.signal });
+      result = await attempt();
+    }
     const told = this.tell(result.says);
     if (!result.ok) throw new Misfit(this.stage.operator.redact(printCall(call)), codeOf(result), told);
     this.ending = result.ending;
