@@ -38,7 +38,9 @@ async function begin() {
   return { ...started, env, began: performance.now() };
 }
 
-test(`after each of ${KILLS} SIGKILLs the run resumes, and no order is sent twice`, async () => {
+test(`after each of ${KILLS} SIGKILLs the run resumes, and no order is sent twice`, {
+  timeout: 1_800_000,
+}, async () => {
   const trial = await begin();
   await once(trial.child.stdout, 'data');
   let span = performance.now() - trial.began;
