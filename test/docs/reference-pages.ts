@@ -17,10 +17,13 @@ const page = (title, ...parts) =>
 
 const SETTING_OF_FLAG = new Map([...SETTING_SCHEMAS.keys()].map((key) => [flagOf(key), key]));
 
+const isSetting = ({ helpGroupHeading }) => helpGroupHeading?.slice(0, -1) in SETTING_GROUPS;
+
 function settingFlagsOf(command) {
-  const taken = new Set(command.options.map(({ long }) => SETTING_OF_FLAG.get(long)));
+  const taken = new Set(command.options.filter(isSetting).map(({ long }) => SETTING_OF_FLAG.get(long)));
   const groups = Object.entries(SETTING_GROUPS).map(([group, shape]) => [group, Object.keys(shape)]);
-  if (groups.every(([, keys]) => keys.every((key) => taken.has(key)))) return 'Takes every [setting](settings.md).';
+  const lacking = [...SETTING_SCHEMAS.keys()].filter((key) => !taken.has(key)).map((key) => code(flagOf(key)));
+  if (lacking.length < taken.size) return `Takes every [setting](settings.md)${lacking[0] ? ` but ${lacking.join(', ')}` : ''}.`;
   const listed = groups.flatMap(([group, keys]) =>
     keys.every((key) => taken.has(key))
       ? `the [${group}](settings.md#${group.toLowerCase().replaceAll(' ', '-')}) settings`
@@ -34,9 +37,7 @@ function describeCommand(command, path) {
     const name = argument.name().toUpperCase() + (argument.variadic ? '…' : '');
     return argument.required ? name : `[${name}]`;
   });
-  const own = command.options.filter(
-    ({ long, hidden }) => !hidden && !SETTING_OF_FLAG.has(long) && !SETTING_OF_FLAG.has(long.replace('--no-', '--')),
-  );
+  const own = command.options.filter((option) => !option.hidden && !isSetting(option));
   return [
     `${'#'.repeat(path.length)} ${code([...path, ...usage].join(' '))}`,
     `${command.description().replace(/^./, (letter) => letter.toUpperCase())}.`,
