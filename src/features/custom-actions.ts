@@ -1,6 +1,6 @@
 import { RunOver } from '../agent/run-over.ts';
-import { abortable } from '../core/abortable.ts';
 import type { Action } from '../core/action.ts';
+import { withinSeconds } from '../core/deadline.ts';
 import { ActionError, ErrandError, errorText } from '../core/errors.ts';
 import { message } from '../core/message.ts';
 import { shorten } from '../core/text.ts';
@@ -17,29 +17,25 @@ function adapt(custom: CustomAction, { run }: FeatureHost): Action {
     effect: readOnly ? 'read' : 'change',
     offScreen: true,
     async run(given, { screen, signal: stopped }) {
-      const deadline = new AbortController();
       const late = new ActionError(message('errors/custom/timeout', { name, seconds: timeout }), 'timeout');
-      const timer = setTimeout(() => deadline.abort(late), timeout * 1000);
-      const signal = AbortSignal.any([stopped, deadline.signal]);
-      const ask: CustomActionContext['ask'] = async (role, vars = {}) => {
-        if (!run) throw new ErrandError('input', 'A role can be asked only during a run.');
-        return run.role(role)(run.context().operator.redact(vars), signal);
-      };
-      try {
-        const returned = await abortable((async () => custom.run(given, { screen, signal, ask }))(), signal);
-        const json: string | undefined = JSON.stringify(returned);
-        const value: unknown = json && JSON.parse(json);
-        // Redacted before it is cut, as a part of a secret would no longer be recognised.
-        const told = (typeof value === 'string' ? value : json) ?? '';
-        const text = shorten(run?.context().operator.redact(told) ?? told, MAX_RESULT_CHARACTERS);
-        return { says: [message('effects/custom/returned', { text })], changed: !readOnly, value };
-      } catch (error) {
-        signal.throwIfAborted();
-        if (error instanceof RunOver) throw error;
-        throw new ActionError(message('errors/custom/failed', { name, reason: errorText(error) }));
-      } finally {
-        clearTimeout(timer);
-      }
+      return withinSeconds(timeout, stopped, late, async (signal) => {
+        const ask: CustomActionContext['ask'] = async (role, vars = {}) => {
+          if (!run) throw new ErrandError('input', 'A role can be asked only during a run.');
+          return run.role(role)(run.context().operator.redact(vars), signal);
+        };
+        try {
+          const returned = await custom.run(given, { screen, signal, ask });
+          const json: string | undefined = JSON.stringify(returned);
+          const value: unknown = json && JSON.parse(json);
+          // Redacted before it is cut, as a part of a secret would no longer be recognised.
+          const told = (typeof value === 'string' ? value : json) ?? '';
+          const text = shorten(run?.context().operator.redact(told) ?? told, MAX_RESULT_CHARACTERS);
+          return { says: [message('effects/custom/returned', { text })], changed: !readOnly, value };
+        } catch (error) {
+          if (error instanceof RunOver) throw error;
+          throw new ActionError(message('errors/custom/failed', { name, reason: errorText(error) }));
+        }
+      });
     },
   };
 }

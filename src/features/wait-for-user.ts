@@ -1,7 +1,7 @@
 import { RunOver } from '../agent/run-over.ts';
-import { abortable } from '../core/abortable.ts';
+import { withinSeconds } from '../core/deadline.ts';
 
-const PATIENCE_MS = 15 * 60_000;
+const PATIENCE_SECONDS = 15 * 60;
 
 /** The user's reply. With nobody to ask, or no reply in time, the run ends `needs_user` with the question. */
 export async function waitForUser<Reply>(
@@ -11,14 +11,7 @@ export async function waitForUser<Reply>(
 ): Promise<Reply> {
   const unanswered = new RunOver({ status: 'needs_user', answer: question });
   if (!put) throw unanswered;
-  const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(unanswered), PATIENCE_MS);
-  try {
-    const waiting = AbortSignal.any([signal, patience.signal]);
-    const reply = await abortable(Promise.resolve(put(question, waiting)), waiting);
-    if (reply === undefined) throw unanswered;
-    return reply;
-  } finally {
-    clearTimeout(timer);
-  }
+  const reply = await withinSeconds(PATIENCE_SECONDS, signal, unanswered, async (waiting) => put(question, waiting));
+  if (reply === undefined) throw unanswered;
+  return reply;
 }

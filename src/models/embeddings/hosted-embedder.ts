@@ -1,11 +1,12 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
+import { withDeadline } from '../../core/deadline.ts';
 import type { Embedder } from '../../core/embedder.ts';
 import { ErrandError } from '../../core/errors.ts';
 import type { Host } from '../host.ts';
 import { type Connection, connectionFor, type HostedProvider } from '../hosted/connection.ts';
 import { fetchHere } from '../hosted/transport.ts';
 import { withRetries } from '../hosted/with-retries.ts';
-import { HOSTED_MODEL_SECONDS, lateReply, withDeadline } from '../with-deadline.ts';
+import { HOSTED_MODEL_SECONDS, lateReply } from '../time-limits.ts';
 import type { EmbeddingSettings } from './open-embedder.ts';
 
 const MAX_CHARACTERS = 4000;

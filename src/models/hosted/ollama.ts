@@ -1,9 +1,10 @@
 import { APICallError } from '@ai-sdk/provider';
 import { z } from 'zod';
+import { withDeadline } from '../../core/deadline.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { estimateUsage } from '../estimate-usage.ts';
 import type { ModelSettings } from '../settings.ts';
-import { noAnswer, withDeadline } from '../with-deadline.ts';
+import { noAnswer } from '../time-limits.ts';
 import type { Connection } from './connection.ts';
 import { fetchHere, MAX_REPLY_LENGTH, type Transport } from './transport.ts';
 

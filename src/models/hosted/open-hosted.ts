@@ -1,8 +1,9 @@
+import { withDeadline } from '../../core/deadline.ts';
 import { addUsage, type ChatMessage, type Model, NO_USAGE, type Usage } from '../../core/model.ts';
 import { estimateUsage } from '../estimate-usage.ts';
 import type { Host } from '../host.ts';
 import type { ModelSettings } from '../settings.ts';
-import { HOSTED_MODEL_SECONDS, lateReply, SLOW_MODEL_SECONDS, withDeadline } from '../with-deadline.ts';
+import { HOSTED_MODEL_SECONDS, lateReply, SLOW_MODEL_SECONDS } from '../time-limits.ts';
 import { CONTEXT_WINDOWS, type Price, priceOf } from './catalogue.ts';
 import { connectionFor, type HostedProvider } from './connection.ts';
 import { eyesightOf, imageRefusal } from './eyesight.ts';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { withDeadline } from '../../core/deadline.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { networkFault } from '../network-fault.ts';
-import { noAnswer, withDeadline } from '../with-deadline.ts';
+import { noAnswer } from '../time-limits.ts';
 
 const LISTING_SECONDS = 30;
 const MAX_LISTING_PAGES = 20;

@@ -1,4 +1,4 @@
-import { abortable } from '../../core/abortable.ts';
+import { withinSeconds } from '../../core/deadline.ts';
 import { ErrandError } from '../../core/errors.ts';
 import type { Reporter } from '../../core/reporter.ts';
 import type { ServerAddress } from './adb/server-address.ts';
@@ -18,12 +18,8 @@ export async function claimDevice(
   const key = `${address.text} ${serial}`;
   if (claims.has(key)) reporter.notice(`Waiting for another run to finish with the Android device ${serial}.`);
   for (let claim = claims.get(key); claim; claim = claims.get(key)) {
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<never>((_, reject) => {
-      const text = `Another run has held the Android device ${serial} for ${WAIT_MINUTES} minutes. End it, or pick another device with --device.`;
-      timer = setTimeout(() => reject(new ErrandError('setup', text)), WAIT_MINUTES * 60_000);
-    });
-    await abortable(Promise.race([claim, late]), signal).finally(() => clearTimeout(timer));
+    const text = `Another run has held the Android device ${serial} for ${WAIT_MINUTES} minutes. End it, or pick another device with --device.`;
+    await withinSeconds(WAIT_MINUTES * 60, signal, new ErrandError('setup', text), () => claim);
   }
   let release = () => {};
   claims.set(

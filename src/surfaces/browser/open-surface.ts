@@ -1,10 +1,10 @@
+import { within } from '../../core/deadline.ts';
 import { ActionError, ErrandError, errorText } from '../../core/errors.ts';
 import type { IdCounter, Surface } from '../../core/surface.ts';
 import { browserActions } from './browser-actions.ts';
 import { capture } from './capture.ts';
 import { type Browser, ignore, ProtocolError } from './cdp/connection.ts';
 import { contextState } from './context-state.ts';
-import { withDeadline } from './deadline.ts';
 import { DialogOpened, fault } from './faults.ts';
 import { parseProxy } from './network-rules.ts';
 import { observe } from './observe.ts';
@@ -34,7 +34,7 @@ function inTurn(workspace: Workspace): <T>(operation: () => Promise<T>, signal?:
       signal?.throwIfAborted();
       signal?.addEventListener('abort', abort);
       try {
-        return await withDeadline(operation(), LAST_RESORT_MS, hung);
+        return await within(operation(), LAST_RESORT_MS, hung);
       } catch (error) {
         if (error instanceof DialogOpened) throw fault('dialog-open');
         throw error instanceof ProtocolError ? fault('unreadable', { reason: error.message.split('\n')[0] }) : error;
@@ -97,11 +97,11 @@ export async function openSurface(
   async function close(): Promise<void> {
     downloads.close();
     const released = tabs.release().then(() => context && root.send('Target.disposeBrowserContext', context));
-    await withDeadline(released, CLOSE_MS, hung).catch(ignore);
+    await within(released, CLOSE_MS, hung).catch(ignore);
   }
 
   try {
-    await withDeadline(Promise.all([downloads.start(), tabs.start()]), LAST_RESORT_MS, hung);
+    await within(Promise.all([downloads.start(), tabs.start()]), LAST_RESORT_MS, hung);
     if (signIn) await restoreSignIn(signIn, await tabs.ensure());
   } catch (error) {
     await close();

@@ -2,12 +2,12 @@ import type { Effect } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import type { Message } from '../../core/message.ts';
 import { ignore, ProtocolError } from './cdp/connection.ts';
-import { until } from './deadline.ts';
 import { UNBOUNDED_MS } from './downloads.ts';
 import { DialogOpened, effect, fault } from './faults.ts';
 import type { Settled } from './page/settle.ts';
 import { settleTab } from './settle.ts';
 import type { Tab } from './tab.ts';
+import { until } from './until.ts';
 import type { Workspace } from './workspace.ts';
 
 const POPUP_MS = 2000;

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { within } from '../../core/deadline.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { startBrowser } from './browser-provider.ts';
 import { ignore, type Session } from './cdp/connection.ts';
-import { withDeadline } from './deadline.ts';
 import { parseProxy } from './network-rules.ts';
 import type { BrowserSettings } from './settings.ts';
 import { readStorage, type SignIn } from './sign-in.ts';
@@ -40,7 +40,7 @@ export async function recordSignIn(
       (await root.send('Target.createTarget', { url: 'about:blank', ...context })).targetId,
     );
     // A page that asks for a name and password does not answer until the person has, so lateness is no fault.
-    const opened = await withDeadline(first.send('Page.navigate', { url }), OPEN_MS, () => new Error()).catch(ignore);
+    const opened = await within(first.send('Page.navigate', { url }), OPEN_MS, () => new Error()).catch(ignore);
     if (opened?.errorText && !/AUTH|ABORTED/.test(opened.errorText)) {
       throw new ErrandError(
         'input',

@@ -1,10 +1,10 @@
 import { ActionError } from '../../core/errors.ts';
 import { ignore, ProtocolError } from './cdp/connection.ts';
-import { until } from './deadline.ts';
 import { DialogOpened, fault } from './faults.ts';
 import type { Settled } from './page/settle.ts';
 import type { PageDocument } from './page-document.ts';
 import type { Tab } from './tab.ts';
+import { until } from './until.ts';
 
 export const NAVIGATION_MS = 30_000;
 const SETTLE_MS = 8000;

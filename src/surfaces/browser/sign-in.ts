@@ -1,11 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { within } from '../../core/deadline.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { readText, writeAtomically } from '../../core/files.ts';
 import { didYouMean } from '../../core/nearest.ts';
 import { ignore, type Session } from './cdp/connection.ts';
-import { withDeadline } from './deadline.ts';
 import type { Tab } from './tab.ts';
 
 const VERSION = 1;
@@ -69,7 +69,7 @@ export function readSignIn(home: string, name: string): SignIn {
 
 export async function readStorage(tab: Session, storage: SignIn['storage']): Promise<void> {
   const reply = tab.send('Runtime.evaluate', { expression: READ_STORAGE });
-  const { result } = await withDeadline(reply, READ_MS, () => new Error('no answer'));
+  const { result } = await within(reply, READ_MS, () => new Error('no answer'));
   const { origin, local, session } = JSON.parse(result.value);
   if (!origin.startsWith('http')) return;
   if (!local.length && !session.length) delete storage[origin];

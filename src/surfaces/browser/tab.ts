@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import type { Protocol } from 'devtools-protocol';
 import { packagePath } from '../../core/package-root.ts';
 import { ignore, ProtocolError, type Session } from './cdp/connection.ts';
-import { until } from './deadline.ts';
 import type { EvidenceLog } from './evidence.ts';
 import { DialogOpened, fault } from './faults.ts';
 import { ADOPT } from './hooks/channel.ts';
 import { Loading } from './loading.ts';
 import type { NetworkRules } from './network-rules.ts';
 import { PageDocument } from './page-document.ts';
+import { until } from './until.ts';
 
 const WORLD = 'errand';
 const COMMAND_MS = 10_000;

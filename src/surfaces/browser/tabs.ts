@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { type Browser, ignore, ProtocolError, type Session } from './cdp/connection.ts';
-import { until } from './deadline.ts';
 import { Tab, type TabOptions } from './tab.ts';
+import { until } from './until.ts';
 
 const OPEN_MS = 30_000;
 

@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { join } from 'node:path';
+import { withinSeconds } from '../../core/deadline.ts';
 import { ActionError, errorCode, errorText } from '../../core/errors.ts';
 import { decodeText } from '../../core/files.ts';
 import { message } from '../../core/message.ts';
-import { withinSeconds } from '../within-seconds.ts';
 import type { Instrument } from './read-instrument.ts';
 import { scriptCommand } from './script-command.ts';
 

@@ -9,10 +9,10 @@ import {
   UnauthorizedError,
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { withinSeconds } from '../../core/deadline.ts';
 import { ErrandError, errorCode, errorText } from '../../core/errors.ts';
 import { packageVersion } from '../../core/package-root.ts';
 import { shorten } from '../../core/text.ts';
-import { withinSeconds } from '../within-seconds.ts';
 import type { ServerConfig } from './server-config.ts';
 
 const LAST_WORDS = 400;

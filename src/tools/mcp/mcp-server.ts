@@ -7,9 +7,9 @@ import {
   type Tool,
 } from '@modelcontextprotocol/client';
 import { abortable } from '../../core/abortable.ts';
+import { withinSeconds } from '../../core/deadline.ts';
 import { ActionError, ErrandError, errorText } from '../../core/errors.ts';
 import { message } from '../../core/message.ts';
-import { withinSeconds } from '../within-seconds.ts';
 import { connect, httpStatusOf, isUnauthorized, serverFault } from './connect.ts';
 import type { ServerConfig } from './server-config.ts';
 import { fileStore, oauthProvider, signInFile } from './sign-in-store.ts';

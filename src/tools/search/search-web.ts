@@ -1,6 +1,6 @@
+import { withinSeconds } from '../../core/deadline.ts';
 import type { Surface } from '../../core/surface.ts';
 import { shorten } from '../../core/text.ts';
-import { withinSeconds } from '../within-seconds.ts';
 import type { Engine } from './choose-engine.ts';
 import { searchApi } from './search-api.ts';
 import { searchPage } from './search-page.ts';

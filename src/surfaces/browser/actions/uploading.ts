@@ -1,7 +1,7 @@
+import { until } from '../until.ts';
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Effect } from '../../../core/action.ts';
-import { until } from '../deadline.ts';
 import { effect, fault } from '../faults.ts';
 import { aimAt, click } from '../pointer.ts';
 import type { Target } from '../workspace.ts';

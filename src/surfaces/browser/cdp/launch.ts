@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
+import { within } from '../../../core/deadline.ts';
 import { ErrandError } from '../../../core/errors.ts';
 import { writeAtomically } from '../../../core/files.ts';
-import { withDeadline } from '../deadline.ts';
 import type { BrowserSettings } from '../settings.ts';
 import { type Browser, Connection, ignore } from './connection.ts';
 import { browserFlags } from './flags.ts';
@@ -84,7 +84,7 @@ export async function launch(program: string, settings: BrowserSettings): Promis
 
   const close = (): Promise<void> => (closed ??= stop());
   try {
-    await withDeadline(connection.root.send('Browser.getVersion'), START_MS, () => new Error('no answer'));
+    await within(connection.root.send('Browser.getVersion'), START_MS, () => new Error('no answer'));
   } catch {
     await close();
     throw failedStart(program, log, settings);

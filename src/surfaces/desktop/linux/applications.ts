@@ -1,5 +1,5 @@
+import { within } from '../../../core/deadline.ts';
 import type { DesktopWindow } from '../backend.ts';
-import { within } from '../within.ts';
 import { Accessible } from './accessible.ts';
 import type { Bus } from './bus.ts';
 

@@ -1,8 +1,8 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { within } from '../../../core/deadline.ts';
 import { packagePath } from '../../../core/package-root.ts';
 import { NotResponding } from '../backend.ts';
 import { refuse } from '../refuse.ts';
-import { within } from '../within.ts';
 import type { Service } from './xa11y-service.ts';
 
 const DEADLINE_MS = 8000;

@@ -1,12 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-export function withDeadline<T>(promise: Promise<T>, ms: number, late: () => Error): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(late()), ms);
-    promise.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
-}
-
 /** Waits for a condition on state that events keep up to date. Returns whether it came true in time. */
 export async function until(isMet: () => unknown, ms: number, signal?: AbortSignal): Promise<boolean> {
   const start = performance.now();
