@@ -1,7 +1,8 @@
 import type { JsonSchema } from '../core/action.ts';
 import { type Literal, printLiteral } from '../core/call.ts';
+import { isRecord } from '../core/is-record.ts';
 import type { ReplyForm } from '../core/model.ts';
-import { fieldsOf, isRecord, variantsOf } from './schema-variants.ts';
+import { fieldsOf, variantsOf } from './schema-variants.ts';
 
 const MAX_STRING = 400;
 const MAX_ITEMS = 50;

@@ -1,9 +1,7 @@
 import type { JsonSchema } from '../core/action.ts';
+import { isRecord } from '../core/is-record.ts';
 
 const MAX_HOPS = 16;
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function follow(reference: string, root: JsonSchema): unknown {
   const keys = reference.split('/').slice(1);

@@ -1,12 +1,13 @@
 import { join, sep } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
 import { packagePath } from '../core/package-root.ts';
+import { isFolder } from '../core/paths.ts';
 import type { Reporter } from '../core/reporter.ts';
 import { settingInfo } from '../core/setting.ts';
 import { isEmbedded } from '../models/model-spec.ts';
 import type { Layer } from '../prompts/prompts.ts';
 import type { Places } from './places.ts';
-import { findProfile, isFolder } from './profiles.ts';
+import { findProfile } from './profiles.ts';
 import { checkSettings, type SettingValues, settingsFromEnvironment, settingsFromFile } from './setting-source.ts';
 import { SETTING_SCHEMAS, type Settings, settingsSchema } from './settings.ts';
 import { isTrusted, needsTrust } from './trust.ts';

@@ -1,12 +1,11 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
 import { didYouMean } from '../core/nearest.ts';
 import { packagePath } from '../core/package-root.ts';
+import { isFolder } from '../core/paths.ts';
 import type { Layer } from '../prompts/prompts.ts';
 import type { Places } from './places.ts';
-
-export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 const profileRoots = ({ project, home }: Places): string[] => [
   join(project, 'profiles'),

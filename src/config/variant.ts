@@ -3,9 +3,10 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { ErrandError } from '../core/errors.ts';
 import { didYouMean } from '../core/nearest.ts';
+import { isFolder } from '../core/paths.ts';
 import { parseSpec } from '../models/model-spec.ts';
 import type { Places } from './places.ts';
-import { findProfile, isFolder, profileNames } from './profiles.ts';
+import { findProfile, profileNames } from './profiles.ts';
 import { runSettings } from './run-settings.ts';
 import { checkSettings, type SettingValues } from './setting-source.ts';
 

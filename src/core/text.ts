@@ -10,3 +10,6 @@ export const fold = (text: string): string => text.replace(/\s+/g, ' ').trim().t
 
 /** A price, a count or a mark: it says little about what it stands beside, and soon changes. A long number is an id. */
 export const isFigure = (text: string): boolean => !/\p{L}/u.test(text) && !/^\W?\d{3,}(-\d+)*$/.test(text.trim());
+
+/** `RegExp.escape`, which Node 20 lacks. Not for the inside of a character class. */
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');

@@ -9,8 +9,8 @@ import { isPortable } from '../config/stored-settings.ts';
 import { ErrandError } from '../core/errors.ts';
 import { readText, writeAtomically } from '../core/files.ts';
 import { refuseNewerFormat } from '../core/json-lines.ts';
+import { isInside } from '../core/paths.ts';
 import { Catalogue, isShipped } from '../prompts/catalogue.ts';
-import { isInside } from '../prompts/prompt-file.ts';
 import type { Setup } from '../wiring/resources.ts';
 
 const VERSION = 1;

@@ -1,6 +1,7 @@
 import { type Call, ControlReference, type Literal } from '../core/call.ts';
 import { findControls } from '../core/find-control.ts';
 import { hasState, type Screen } from '../core/screen.ts';
+import { escapeRegExp } from '../core/text.ts';
 import { parseCall } from './worked-example.ts';
 
 /** A call that has been made: its name, and the role and name of its control. */
@@ -22,7 +23,7 @@ function textsIn(value: Literal): string[] {
 /** What the task says in the place of each of the old task's `values`. Undefined if the two differ in more. */
 function substitutions(oldTask: string, values: string[], task: string): Map<string, string> | undefined {
   const longestFirst = values.filter((value) => value.trim()).sort((a, b) => b.length - a.length);
-  const anyValue = longestFirst.map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|') || '(?!)';
+  const anyValue = longestFirst.map(escapeRegExp).join('|') || '(?!)';
   const [opening = '', ...rest] = oldTask.split(new RegExp(`(?<![\\p{L}\\p{N}])(${anyValue})(?![\\p{L}\\p{N}])`, 'u'));
   if (!task.startsWith(opening)) return undefined;
   const found = new Map<string, string>();

@@ -1,10 +1,11 @@
 import { isNode, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { errorText } from '../core/errors.ts';
+import { isRecord } from '../core/is-record.ts';
 import { nearest } from '../core/nearest.ts';
 import { unknown } from './template/builtin.ts';
 import { type Source, TemplateError } from './template/fault.ts';
-import { type Fields, isMap, parseFields } from './variable-types.ts';
+import { type Fields, parseFields } from './variable-types.ts';
 
 const FENCED = /^---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/;
 
@@ -53,7 +54,9 @@ export function parseFrontMatter(source: Source): FrontMatter {
   } catch (error) {
     fail([], `The front matter is not YAML: ${errorText(error)}. Put quotes around a value that starts with "*".`);
   }
-  const misspelt = Object.keys(isMap(data) ? data : {}).find((key) => !KEYS.includes(key) && isOurs(key.toLowerCase()));
+  const misspelt = Object.keys(isRecord(data) ? data : {}).find(
+    (key) => !KEYS.includes(key) && isOurs(key.toLowerCase()),
+  );
   if (misspelt) throw new TemplateError(source, start + yaml.indexOf(misspelt), unknown('key', misspelt, KEYS));
   const parsed = SCHEMA.safeParse(data);
   if (!parsed.success) {

@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
-import { isAbsolute, relative, sep } from 'node:path';
 import { explainFileError } from '../core/errors.ts';
 import { readText } from '../core/files.ts';
+import { isInside } from '../core/paths.ts';
 import { type Compiled, compile } from './compile.ts';
 import { type Source, TemplateError } from './template/fault.ts';
 import { MAX_TEMPLATE_BYTES } from './template/limits.ts';
@@ -13,11 +13,6 @@ export interface Layer {
 
 /** A file system's clock is coarse: a second change this soon after the first might leave the same stamp. */
 const CLOCK_TICK_MS = 20;
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
 
 /** Differs whenever the file or folder may have changed. It is 0 for one that does not exist. */
 export function stampOf(path: string): number {

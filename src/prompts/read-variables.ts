@@ -1,8 +1,8 @@
 import { errorText } from '../core/errors.ts';
 import { readText } from '../core/files.ts';
+import { isRecord } from '../core/is-record.ts';
 import { TemplateError } from './template/fault.ts';
 import { float } from './template/values.ts';
-import { isMap } from './variable-types.ts';
 
 const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|-?\d+([.eE][-+\deE]+)?/g;
 
@@ -16,13 +16,13 @@ export function readVariables(file: string): Record<string, unknown> {
     const [reason = '', position = 0] = errorText(error).split(/(?: in JSON)? at position (\d+)/);
     throw new TemplateError(source, Number(position), `This is not JSON: ${reason.replace(/\s+/g, ' ')}.`);
   }
-  if (!isMap(parsed)) throw new TemplateError(source, 0, 'Expected a JSON object, such as {"task": "Buy milk."}.');
+  if (!isRecord(parsed)) throw new TemplateError(source, 0, 'Expected a JSON object, such as {"task": "Buy milk."}.');
   const tagged = source.text.replace(TOKEN, (token, text, colon, fraction) => {
     if (colon) return `"_${text.slice(1)}:`;
     return fraction ? `{"float":${token}}` : token;
   });
   const revive = (_: string, value: unknown): unknown => {
-    if (!isMap(value)) return value;
+    if (!isRecord(value)) return value;
     if (typeof value.float === 'number') return float(value.float);
     return new Map(Object.entries(value).map(([key, item]) => [key.slice(1), item]));
   };

@@ -1,21 +1,14 @@
-import { realpathSync, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { message } from '../core/message.ts';
+import { isFile, isInside } from '../core/paths.ts';
 import { type Catalogue, EXTENSIONS } from './catalogue.ts';
 import { importVariables } from './import-variables.ts';
-import { isInside, PromptFile } from './prompt-file.ts';
+import { PromptFile } from './prompt-file.ts';
 import type { Prompts } from './prompts.ts';
 import { refuse } from './template/fault.ts';
 import { trimPieces } from './template/output.ts';
 import { type Loader, renderTemplate } from './template/render-template.ts';
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
 
 /** Makes a folder the top layer without listing it, since it may be as large as a home folder. */
 function loaderBeside(folder: string, catalogue: Catalogue): Loader {

@@ -1,3 +1,4 @@
+import { isRecord } from '../core/is-record.ts';
 import { unknown } from './template/builtin.ts';
 
 export type VariableType = { optional?: boolean } & (
@@ -13,11 +14,8 @@ type Fail = (path: Path, text: string) => never;
 
 const SIMPLE = ['string', 'number', 'boolean', 'any', 'message'] as const;
 
-export const isMap = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 function parseType(given: unknown, path: Path, fail: Fail): VariableType {
-  if (isMap(given)) return { kind: 'object', fields: parseFields(given, path, fail) };
+  if (isRecord(given)) return { kind: 'object', fields: parseFields(given, path, fail) };
   if (Array.isArray(given) && given.length === 1)
     return { kind: 'list', item: parseType(given[0], [...path, 0], fail) };
   if (typeof given !== 'string') return fail(path, `Expected a type: ${SIMPLE.join(', ')}, "T[]", a map or [a map].`);
@@ -28,7 +26,7 @@ function parseType(given: unknown, path: Path, fail: Fail): VariableType {
 
 /** A `?` may also follow the name, which is how an object or a list of objects is made optional. */
 export function parseFields(given: unknown, path: Path, fail: Fail): Fields {
-  if (!isMap(given)) return fail(path, 'Expected a map of names to types, such as { id: number }.');
+  if (!isRecord(given)) return fail(path, 'Expected a map of names to types, such as { id: number }.');
   return new Map(
     Object.entries(given).map(([key, value]) => {
       const type = parseType(value, [...path, key], fail);

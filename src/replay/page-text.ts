@@ -1,4 +1,4 @@
-import { fold } from '../core/text.ts';
+import { escapeRegExp, fold } from '../core/text.ts';
 
 /** A run of text, or a control as `name: value`. */
 export interface Piece {
@@ -29,7 +29,7 @@ const FRONT = new RegExp(`^In front: (?:(alert|confirm|prompt) (${QUOTED})$)?`);
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
 const WORD = String.raw`(?![${UNSPACED}])[\p{L}\p{N}]`;
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, String.raw`\s+`);
+const escaped = (text: string): string => escapeRegExp(text).replace(/\s+/g, String.raw`\s+`);
 
 /** Matches `text` where it is no part of a longer word or number. */
 export function wholly(text: string, flags = ''): RegExp {

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type { Places } from '../config/places.ts';
 import { profileNames } from '../config/profiles.ts';
 import { parseVariant } from '../config/variant.ts';
-import { isInside } from '../prompts/prompt-file.ts';
+import { isInside } from '../core/paths.ts';
 import { Refusal } from './refusal.ts';
 import { askedSettings } from './schemas.ts';
 

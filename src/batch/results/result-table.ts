@@ -1,5 +1,5 @@
-import { isRecord } from '../../agent/schema-variants.ts';
 import type { Row } from '../../core/events.ts';
+import { isRecord } from '../../core/is-record.ts';
 import { cellOf } from '../rows/table.ts';
 import type { Entry } from './ledger.ts';
 

@@ -1,9 +1,9 @@
 import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { isFolder } from '../../config/profiles.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { writeAtomically } from '../../core/files.ts';
+import { isFolder } from '../../core/paths.ts';
 import { improve, PROPOSED } from '../../eval/improve/improve.ts';
 import { evaluationFolder } from '../../eval/ledger.ts';
 import { htmlReport } from '../../eval/report/html-report.ts';

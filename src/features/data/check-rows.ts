@@ -1,6 +1,7 @@
-import { fieldsOf, isRecord } from '../../agent/schema-variants.ts';
+import { fieldsOf } from '../../agent/schema-variants.ts';
 import { ActionError } from '../../core/errors.ts';
 import type { Row } from '../../core/events.ts';
+import { isRecord } from '../../core/is-record.ts';
 import { message } from '../../core/message.ts';
 import { fitData } from './fit-data.ts';
 import type { DataSchema } from './load-schema.ts';

@@ -1,6 +1,7 @@
-import { fieldsOf, isRecord, variantsOf } from '../../agent/schema-variants.ts';
+import { fieldsOf, variantsOf } from '../../agent/schema-variants.ts';
 import type { JsonSchema } from '../../core/action.ts';
 import { ControlReference, printLiteral } from '../../core/call.ts';
+import { isRecord } from '../../core/is-record.ts';
 import type { DataSchema } from './load-schema.ts';
 
 const FAULTS_TOLD = 8;

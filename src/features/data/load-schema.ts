@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { isRecord } from '../../agent/schema-variants.ts';
 import type { JsonSchema } from '../../core/action.ts';
 import { ErrandError, errorText } from '../../core/errors.ts';
 import { readText } from '../../core/files.ts';
+import { isRecord } from '../../core/is-record.ts';
 
 const MAX_BYTES = 100_000;
 const SHAPING_KEYS = ['type', 'properties', 'items', '$ref', 'anyOf', 'oneOf', 'allOf', 'enum', 'const'];

@@ -1,8 +1,9 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import { z } from 'zod';
-import { fieldsOf, isRecord, variantsOf } from '../../agent/schema-variants.ts';
+import { fieldsOf, variantsOf } from '../../agent/schema-variants.ts';
 import { dataArgument, type JsonSchema } from '../../core/action.ts';
 import { type Literal, printLiteral } from '../../core/call.ts';
+import { isRecord } from '../../core/is-record.ts';
 import { shorten } from '../../core/text.ts';
 
 const MAX_TYPE_DEPTH = 3;

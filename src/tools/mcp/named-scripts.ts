@@ -1,16 +1,8 @@
-import { statSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
+import { isFile } from '../../core/paths.ts';
 import { readServers } from './server-config.ts';
 
 const SCRIPT = /\.([cm]?[jt]s|py|sh|rb|pl|php|ps1|jar)$/i;
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
 
 /** The programs and scripts under `project` that the commands in a file of servers name. */
 export function scriptsNamedIn(file: string, project: string): string[] {

@@ -1,9 +1,10 @@
-import { until } from '../until.ts';
 import { realpathSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import type { Effect } from '../../../core/action.ts';
+import { isInside } from '../../../core/paths.ts';
 import { effect, fault } from '../faults.ts';
 import { aimAt, click } from '../pointer.ts';
+import { until } from '../until.ts';
 import type { Target } from '../workspace.ts';
 
 const CHOOSER_MS = 2000;
@@ -14,11 +15,6 @@ function realPath(path: string): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-function isInside(root: string, path: string): boolean {
-  const way = relative(root, path);
-  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
 /** The file that `path` names, which must lie under an allowed path even once links are followed. */

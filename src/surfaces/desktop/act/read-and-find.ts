@@ -1,7 +1,7 @@
 import type { Effect } from '../../../core/action.ts';
 import { message } from '../../../core/message.ts';
 import { printScreen } from '../../../core/print-screen.ts';
-import { shorten } from '../../../core/text.ts';
+import { escapeRegExp, shorten } from '../../../core/text.ts';
 import type { Widget } from '../backend.ts';
 import type { Driver } from '../driver.ts';
 import { refuse } from '../refuse.ts';
@@ -65,7 +65,7 @@ export async function readText(driver: Driver, part: number): Promise<Effect> {
 
 export async function findText(driver: Driver, text: string): Promise<Effect> {
   const { root, lines, cut } = await readWhole(driver, text);
-  const source = text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&').replace(/\s+/g, '\\s+');
+  const source = escapeRegExp(text).replace(/\s+/g, '\\s+');
   const [pattern, exact] = [new RegExp(source, 'gi'), new RegExp(`^${source}$`, 'i')];
   const matches = lines.flatMap((line) =>
     line.flatMap((item) => [...textOf(item).matchAll(pattern)].map(({ index }) => ({ line, item, index }))),
