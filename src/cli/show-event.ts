@@ -5,7 +5,7 @@ export type Tone = 'dim' | 'red' | 'yellow' | 'cyan' | 'green';
 
 const indented = (text: string): string => shorten(text, 400).replace(/^/gm, '      ');
 
-export function summaryOf({ run, status, steps, usage }: RunResult): string {
+function summaryOf({ run, status, steps, usage }: RunResult): string {
   const cached = usage.cachedTokens > 0 ? ` (${usage.cachedTokens.toLocaleString('en')} cached)` : '';
   const cost = usage.cost ? `, $${usage.cost.toFixed(4)}` : '';
   const tokens = plural(usage.inputTokens + usage.outputTokens, 'token');

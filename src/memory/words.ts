@@ -22,7 +22,7 @@ function pairsOf(word: string): string[] {
   return characters.length < 2 ? [word] : characters.slice(1).map((second, index) => `${characters[index]} ${second}`);
 }
 
-export const allWords = (text: string): string[] => (text.normalize('NFKC').match(WORD) ?? []).flatMap(pairsOf);
+const allWords = (text: string): string[] => (text.normalize('NFKC').match(WORD) ?? []).flatMap(pairsOf);
 
 /** The words that tell what a text is about, each once. A text of nothing but little words keeps those. */
 export function keywords(text: string): string[] {

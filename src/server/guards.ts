@@ -15,7 +15,7 @@ export function checkOrigin({ origin, host }: IncomingHttpHeaders): void {
   }
 }
 
-export const bearerOf = ({ authorization = '' }: IncomingHttpHeaders): string =>
+const bearerOf = ({ authorization = '' }: IncomingHttpHeaders): string =>
   /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? '';
 
 export function checkToken(headers: IncomingHttpHeaders, token: string): void {

@@ -6,7 +6,7 @@ import { readJsonLines, refuseNewerFormat } from '../core/json-lines.ts';
 const VERSION = 1;
 const TOKEN = /^[\w-]{32,}$/;
 
-export const newToken = (): string => randomBytes(24).toString('base64url');
+const newToken = (): string => randomBytes(24).toString('base64url');
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 

@@ -21,7 +21,7 @@ export function spotOf(png, colour) {
 }
 
 /** Stands in for a grounding model. It knows no page: it finds the colour that is named in the picture that it gets. */
-export function findColour(prompt, png) {
+function findColour(prompt, png) {
   const spot = spotOf(png, /"the (red|green|blue)/.exec(prompt)[1]);
   if (!spot) return '{"found": false}';
   const { width, height } = readPng(png);
@@ -33,7 +33,7 @@ export const colourFinder = () =>
   scriptedModel(({ messages, image }) => findColour(messages.at(-1).content, image.png), { images: true });
 
 /** An agent that takes pictures, makes one call a step and is then done. A function may stand for a call. */
-export const seeingAgent = (...calls) =>
+const seeingAgent = (...calls) =>
   scriptedModel(
     [...calls, 'done("ok")'].map((call) => (request) => `<action>${call.call ? call(request) : call}</action>`),
     { images: true },

@@ -19,7 +19,7 @@ async function* batchesOf(response: Response): AsyncGenerator<Record<string, str
 }
 
 /** Follows a run to its end. After a lost connection it goes on from the last event that it had. */
-export async function watchRun(api: Api, run: string, show: (view: RunView) => void, signal: AbortSignal) {
+async function watchRun(api: Api, run: string, show: (view: RunView) => void, signal: AbortSignal) {
   let view = NO_RUN;
   let lastId = '0';
   while (!signal.aborted) {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { RunResult } from '../../core/events.ts';
 import type { Workspace } from '../../wiring/workspace.ts';
 
-export const SUITE_VERSION = 1;
+const SUITE_VERSION = 1;
 export const MAX_REPEATS = 100;
 export const MAX_CONCURRENCY = 64;
 const MAX_TASKS = 10_000;

@@ -13,7 +13,7 @@ const MAX_CHARACTERS = 100_000;
 
 const words = z.string().trim().min(1, 'it is empty').max(MAX_CHARACTERS);
 
-export const newRun = z.object({ task: words.describe('what to do, in plain language'), ...askedSettings });
+const newRun = z.object({ task: words.describe('what to do, in plain language'), ...askedSettings });
 
 /** A route that does something to a run of this server's, and replies with its state. */
 const control = <Shape extends z.ZodRawShape>(

@@ -3,7 +3,7 @@ import { setting } from '../../core/setting.ts';
 
 const HOST_PATTERN = /^(\*|(\*\.)?[\p{L}\p{N}_.-]+|\[[\da-f:]+\])(:\d+)?$/iu;
 
-export const SIGN_IN_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.@-]{0,63}$/u;
+const SIGN_IN_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.@-]{0,63}$/u;
 
 export const browserSettings = {
   browser: setting(z.string().min(1).optional(), {

@@ -1,7 +1,7 @@
 import type { Usage } from '../../../src/core/model.ts';
 import { duration, figure, price } from '../../shared/format.ts';
 
-export const printUsage = ({ inputTokens, cachedTokens, outputTokens, cost }: Usage): string =>
+const printUsage = ({ inputTokens, cachedTokens, outputTokens, cost }: Usage): string =>
   `${figure(inputTokens)} tokens in${cachedTokens ? ` (${figure(cachedTokens)} cached)` : ''}, ${figure(outputTokens)} out${cost ? `, ${price(cost)}` : ''}`;
 
 export const Reply = ({ title, reply }: { title: string; reply?: { text: string; usage: Usage; ms: number } }) => (

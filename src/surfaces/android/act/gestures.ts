@@ -9,7 +9,7 @@ const HOLD_MS = 1100;
 const DRAG_MS = 1500;
 
 /** Runs `input`. False if this version of Android lacks the command, which older ones say with exit code 0. */
-export async function tryInput(phone: Phone, words: string): Promise<boolean> {
+async function tryInput(phone: Phone, words: string): Promise<boolean> {
   const { stdout, stderr, code } = await phone.send(`input ${words}`);
   const output = stderr + stdout;
   if (/INJECT_EVENTS|SecurityException/.test(output)) throw new ActionError(message('errors/android/input-forbidden'));

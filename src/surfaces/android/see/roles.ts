@@ -16,7 +16,7 @@ const ROLES: [RegExp, string][] = [
   [/Tab$/, 'tab'],
 ];
 
-export const isVisible = (view: View): boolean => area(view.bounds) > 0;
+const isVisible = (view: View): boolean => area(view.bounds) > 0;
 export const isField = (view: View): boolean => FIELD.test(view.type) || view.flags.has('password');
 export const isRecyclingList = (view: View): boolean => RECYCLING_LIST.test(view.type);
 export const hasLabel = (view: View): boolean => isVisible(view) && (view.text + view.description).trim() !== '';

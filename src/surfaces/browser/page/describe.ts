@@ -19,7 +19,7 @@ export function isPassword(element: Element): boolean {
 export const isReadOnly = (element: Element): boolean =>
   (isTextInput(element) && element.readOnly) || element.ariaReadOnly === 'true';
 
-export const takesTyping = (element: Element, role: string | undefined): boolean =>
+const takesTyping = (element: Element, role: string | undefined): boolean =>
   isTextInput(element) || isEditor(element) || role === 'slider' || role === 'spinbutton';
 
 export function fieldValue(element: Element): string {

@@ -81,7 +81,7 @@ function seenNode(item: Item, key: number | undefined): SeenNode {
 }
 
 /** The page, or in an app whose window stays still, the pane that fills it. */
-export function mainScroller(): Element {
+function mainScroller(): Element {
   const panes = latest.items.filter((item) => item.node.states?.includes('scrollable'));
   const [largest] = panes.sort((a, b) => areaOf(b.box) - areaOf(a.box));
   const fills = largest && areaOf(largest.box) > areaOf(viewport()) * 0.4;

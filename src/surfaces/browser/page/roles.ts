@@ -82,8 +82,6 @@ export const isDraggable = (element: Element, cursor: string): boolean =>
 export const isSliderHandle = (element: Element): boolean =>
   element.hasAttribute('tabindex') && /slider\S*(handle|thumb)/i.test(classOf(element));
 
-export const isTableRow = (element: Element): boolean => element.localName === 'tr' || explicitRole(element) === 'row';
-
 const isAlike = (a: Element, b: Element | null): boolean =>
   b !== null && a.localName === b.localName && a.classList[0] === b.classList[0];
 

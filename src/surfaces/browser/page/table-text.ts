@@ -6,7 +6,7 @@ export interface Piece {
   kind: string;
 }
 
-export const isShown = (element: Element): boolean =>
+const isShown = (element: Element): boolean =>
   element.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === 'contents';
 
 export const shownChildren = (element: Element): Element[] =>
