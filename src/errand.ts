@@ -18,7 +18,9 @@ export interface Errand {
   /** Goes on with a run that did not finish, under its id. Throws at once if it cannot be resumed. */
   resume<Data = unknown>(run: string, options?: ResumeOptions<Data>): Run<Data>;
   /** Repeats a script, given by its path, or an earlier run, with no model. Throws at once if it cannot be read. */
-  replay<Data = unknown>(script: Script | string, options?: ReplayOptions<Data>): Run<Data>;
+  replay<Data = unknown>(script: string, options?: ReplayOptions<Data>): Run<Data>;
+  /** @internal A batch parses its script once for all rows. */
+  replay<Data = unknown>(script: Script, options?: ReplayOptions<Data>): Run<Data>;
   /** Opens a context that stays open, for calls by hand and for several runs in a row. */
   open(options?: RunOptions): Promise<Workspace>;
   /** Stops what is running, and ends the browser and the model. */

@@ -50,6 +50,7 @@ export interface ModelRequest {
   messages: ChatMessage[];
   /** It goes with the last message, so no later request repeats it. */
   image?: Image;
+  /** @internal */
   constraint?: Constraint;
   signal: AbortSignal;
 }
@@ -75,7 +76,7 @@ export interface Model {
   readonly name: string;
   /** In tokens, for prompt and reply together. */
   readonly contextWindow: number;
-  /** True if every reply meets the request's constraint. */
+  /** @internal True if every reply meets the request's constraint. */
   readonly constrained?: boolean;
   /** Absent if it takes no pictures. */
   readonly eyesight?: Eyesight | undefined;

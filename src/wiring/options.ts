@@ -47,7 +47,7 @@ export interface RunOptions<Data = unknown> extends SettingOptions<Data> {
   user?: User;
   /** The time that prompts are told, fixed. By default they get the real one. */
   clock?: Date;
-  /** @internal How a suite watches its runs and caches their replies. It may change in any release. */
+  /** @internal How suites, scripts, batches and the server reach into a run. */
   hooks?: {
     features?: FeatureDefinition[];
     /** A surface that is already where the work begins, in place of the one that the settings name. */
@@ -63,7 +63,7 @@ export interface ErrandOptions<Data = unknown> extends RunOptions<Data> {
   /** The folder whose `.errand` counts, and from which relative paths start. */
   cwd?: string;
   /** Where `ERRAND_*` settings are read; `process.env` by default. */
-  env?: NodeJS.ProcessEnv;
+  env?: Record<string, string | undefined>;
   /** Hears of downloads and other set-up. By default nothing is printed. */
   reporter?: Reporter;
 }

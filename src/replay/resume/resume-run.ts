@@ -20,7 +20,7 @@ export interface ResumeOptions<Data = unknown> extends RunOptions<Data> {
   message?: string;
   /** Where to go on, if not at the run's last address. */
   at?: string;
-  /** The text of the run's journal, from another machine. Its paths, programs and model are not taken. */
+  /** @internal The text of the run's journal, from another machine. Its paths, programs and model are not taken. */
   journal?: string;
   /** Lets the agent finish a script's run. */
   heal?: boolean;
