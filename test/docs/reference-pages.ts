@@ -23,7 +23,8 @@ function settingFlagsOf(command) {
   const taken = new Set(command.options.filter(isSetting).map(({ long }) => SETTING_OF_FLAG.get(long)));
   const groups = Object.entries(SETTING_GROUPS).map(([group, shape]) => [group, Object.keys(shape)]);
   const lacking = [...SETTING_SCHEMAS.keys()].filter((key) => !taken.has(key)).map((key) => code(flagOf(key)));
-  if (lacking.length < taken.size) return `Takes every [setting](settings.md)${lacking[0] ? ` but ${lacking.join(', ')}` : ''}.`;
+  if (lacking.length < taken.size)
+    return `Takes every [setting](settings.md)${lacking[0] ? ` but ${lacking.join(', ')}` : ''}.`;
   const listed = groups.flatMap(([group, keys]) =>
     keys.every((key) => taken.has(key))
       ? `the [${group}](settings.md#${group.toLowerCase().replaceAll(' ', '-')}) settings`
