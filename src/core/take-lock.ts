@@ -16,11 +16,21 @@ function isAbandoned(lock: string): boolean {
   }
 }
 
+/** Clearing has a lock of its own: else the second to find a lock abandoned would remove the first's new one. */
+function clear(lock: string): void {
+  const release = takeLock(`${lock}.clearing`);
+  try {
+    if (release && isAbandoned(lock)) rmSync(lock, { force: true });
+  } finally {
+    release?.();
+  }
+}
+
 export const isLocked = (lock: string): boolean => existsSync(lock) && !isAbandoned(lock);
 
 /** Gives the way to release the lock; or nothing, while its holder lives and keeps up its heartbeat. */
 export function takeLock(lock: string): (() => void) | undefined {
-  if (isAbandoned(lock)) rmSync(lock, { force: true });
+  if (isAbandoned(lock)) clear(lock);
   try {
     writeFileSync(lock, `${process.pid} ${hostname()}`, { flag: 'wx' });
   } catch (error) {

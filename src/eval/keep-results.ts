@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { readText, writeAtomically } from '../core/files.ts';
 import type { Evaluated } from './evaluate.ts';
 import { htmlReport } from './report/html-report.ts';
-import type { Evaluation } from './summarise.ts';
+import { type Evaluation, VERSION } from './summarise.ts';
 
 const MAX_RESULTS_BYTES = 200 * 2 ** 20;
 
@@ -26,7 +26,9 @@ export function keptResults(home: string, id: string): { evaluation: Evaluation;
   const path = join(keptFolder(home, id), 'results.json');
   try {
     const evaluation: Evaluation = JSON.parse(readText(path, MAX_RESULTS_BYTES));
-    return Array.isArray(evaluation.variants) ? { evaluation, time: statSync(path).mtime.toISOString() } : undefined;
+    return evaluation.version <= VERSION && Array.isArray(evaluation.variants)
+      ? { evaluation, time: statSync(path).mtime.toISOString() }
+      : undefined;
   } catch {
     return undefined;
   }

@@ -8,7 +8,7 @@ import { pairTrials } from './statistics/pair-trials.ts';
 import { decide, type Verdict } from './statistics/verdict.ts';
 import { type Trial, tokensOf } from './trial.ts';
 
-const VERSION = 1;
+export const VERSION = 1;
 
 export interface VariantSummary {
   name: string;

@@ -1,15 +1,16 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, rmdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { ErrandError, errorCode, errorText, explainFileError } from '../core/errors.ts';
+import { ErrandError, errorText } from '../core/errors.ts';
 import { readText, writeAtomically } from '../core/files.ts';
+import { takeLock } from '../core/take-lock.ts';
 import { inKeyring } from './keyring.ts';
 import type { Secret } from './secret.ts';
 
 const VERSION = 1;
-const STALE_LOCK_MS = 5000;
+const LOCK_WAIT_MS = 20_000;
 
 const entrySchema = z.object({
   name: z.string(),
@@ -47,22 +48,16 @@ export function storedSecrets(home: string): StoredSecret[] {
 async function locked<Result>(home: string, work: () => Result): Promise<Result> {
   const lock = `${secretsFile(home)}.lock`;
   mkdirSync(home, { recursive: true });
-  for (;;) {
+  for (const deadline = Date.now() + LOCK_WAIT_MS; Date.now() < deadline; await sleep(20)) {
+    const release = takeLock(lock);
+    if (!release) continue;
     try {
-      mkdirSync(lock);
-      break;
-    } catch (error) {
-      if (errorCode(error) !== 'EEXIST') throw explainFileError(error);
-      const since = statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
-      if (since && Math.abs(Date.now() - since) > STALE_LOCK_MS) break;
-      await sleep(20);
+      return work();
+    } finally {
+      release();
     }
   }
-  try {
-    return work();
-  } finally {
-    rmdirSync(lock);
-  }
+  throw new ErrandError('setup', `Another process is changing the secrets. Try again, or remove ${lock}.`);
 }
 
 /** Puts `entry` in the place of the secret of that name, and returns the one that was there. */

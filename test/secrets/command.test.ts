@@ -1,4 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { errand, tempDir } from '../support/cli.ts';
@@ -53,4 +55,12 @@ test.each([
   expect([code, stderr]).toEqual([2, expect.stringContaining(reason)]);
   expect(stderr).not.toContain('some-value');
   expect(readFileSync(file, 'utf8')).toBe(content);
+});
+
+test('commands that find the lock of a killed one all have their turn', async () => {
+  const { pid } = spawnSync(process.execPath, ['-e', '0']);
+  const { secrets, file } = inHome({ 'secrets.json.lock': `${pid} ${hostname()}` });
+  await Promise.all(['A', 'B', 'C'].map((name) => secrets(['set', name, '--file'], 'some-value-1')));
+  const names = JSON.parse(readFileSync(file, 'utf8')).secrets.map(({ name }) => name);
+  expect(names.sort()).toEqual(['A', 'B', 'C']);
 });
