@@ -69,7 +69,7 @@ test('a row that finishes during an outage is kept, and a frozen worker that wak
   };
   const batch = submit(shop);
   await crashed.opened;
-  await until(() => expect(frozen.output.stderr).toContain('Trying again'));
+  for (const { output } of [frozen, batch]) await until(() => expect(output.stderr).toContain('Trying again'));
   await postgres.start();
 
   expect(await batch.ended).toMatchObject({ code: 0, stderr: expect.stringContaining('The queue is back.') });
@@ -82,7 +82,7 @@ test('a row that finishes during an outage is kept, and a frozen worker that wak
 
 test('SIGTERM lets a row end, takes no other, and hands back one that lasts; the batch goes on with no queue', async () => {
   const shop = await openShop({ 'rows.csv': 'name\nAda\nSlow\nCy\n' });
-  const worker = startWorker(shop, ['--concurrency', '2', '--drain', '3']);
+  const worker = startWorker(shop, ['--concurrency', '2', '--drain', '3', '--lease', '30']);
   const stopping = gate();
   shop.reply = async (prompt) => {
     if (prompt.includes('Page: Thanks')) await (nameIn(prompt) === 'Slow' ? never() : stopping.opened);
@@ -108,7 +108,7 @@ test("the budget and the rate are shared, and a worker's missing key stops the b
   const shop = await openShop({ 'rows.csv': 'name\nAda\nBob\nCy\n' });
   startWorker(shop, ['--concurrency', '3']);
   // A token of output costs a dollar, so the first reply spends the budget while the other rows wait for their turns.
-  const stopped = await submit(shop, ['--price', '0,1000000', '--budget', '1', '--model-rate', '40']).ended;
+  const stopped = await submit(shop, ['--price', '0,1000000', '--budget', '1', '--model-rate', '1']).ended;
   expect(stopped).toMatchObject({ code: 1, stderr: expect.stringContaining('Stopped at the budget of $1.') });
   expect(shop.model.prompts).toHaveLength(1);
 
