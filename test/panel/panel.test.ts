@@ -175,6 +175,8 @@ test('a server that is killed is told of, and the pairing outlasts it until it i
   await eventually(shown).toContain('Errand is not running');
   await eventually(rig.attached).toEqual([]);
   await expectAccessible();
+  const belowView = (log) => log.scrollHeight - log.scrollTop - log.clientHeight;
+  await eventually(() => rig.panel.getByRole('log').evaluate(belowView)).toBeLessThan(2);
   await rig.serve(rig.server.port);
   await eventually(shown).toContain('compatible:mock');
   expect(await rig.run('Try again', [DONE])).toContain('Done');

@@ -56,14 +56,17 @@ export async function startPanel(flags = []) {
     Object.assign(rig, JSON.parse(printed));
     rig.context = await launchWith(rig.folder);
   });
-  afterAll(() => Promise.all([rig.context?.close(), rig.server?.stop(), rig.model.close()]));
-  await Promise.all([loading, rig.serve()]);
-  const { context } = rig;
-  const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent('serviceworker'));
   rig.openPanel = async () => {
-    rig.panel = await openSidePanel(context, new URL('panel.html', worker.url()).href);
+    const worker = rig.context.serviceWorkers()[0] ?? (await rig.context.waitForEvent('serviceworker'));
+    rig.panel = await openSidePanel(rig.context, new URL('panel.html', worker.url()).href);
   };
-  await rig.openPanel();
+  const close = () => Promise.all([rig.context?.close(), rig.server?.stop(), rig.model.close()]);
+  afterAll(close);
+  await Promise.all([loading, rig.serve()])
+    .then(rig.openPanel)
+    // No hook runs for a file that fails to load.
+    .catch((error) => close().then(() => Promise.reject(error)));
+  const { context } = rig;
 
   rig.pair = async (code = rig.code) => {
     await rig.panel.getByLabel('Code').fill(code);

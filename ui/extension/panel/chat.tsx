@@ -12,6 +12,7 @@ const NEAR_END_PX = 40;
 function Log({ turns }: { turns: Turn[] }) {
   const box = useRef<HTMLDivElement>(null);
   const follows = useRef(true);
+  const lastTop = useRef(0);
   useLayoutEffect(() => {
     follows.current = true;
   }, [turns.at(-1)?.id]);
@@ -23,7 +24,11 @@ function Log({ turns }: { turns: Turn[] }) {
     return () => sizes.disconnect();
   }, []);
   const onScroll = ({ currentTarget }: { currentTarget: HTMLElement }) => {
-    follows.current = currentTarget.scrollHeight - currentTarget.scrollTop - currentTarget.clientHeight < NEAR_END_PX;
+    const { scrollHeight, scrollTop, clientHeight } = currentTarget;
+    // The event of our own scrolling can come after more has been added.
+    if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) follows.current = true;
+    else if (scrollTop < lastTop.current) follows.current = false;
+    lastTop.current = scrollTop;
   };
   return (
     <div class="log" role="log" aria-label="Conversation" tabIndex={0} ref={box} onScroll={onScroll}>
