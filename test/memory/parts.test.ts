@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { printCall } from '../../src/core/call.ts';
 import { PASSAGE_CHARACTERS, splitText } from '../../src/memory/documents/passage.ts';
+import { readerFor } from '../../src/memory/documents/read-document.ts';
 import { readJson } from '../../src/memory/documents/read-json.ts';
 import { readMarkdown } from '../../src/memory/documents/read-markdown.ts';
 import { isNearDuplicate } from '../../src/memory/near-duplicate.ts';
@@ -113,4 +114,11 @@ test('an example is fitted to a task that differs in its values, and to no other
   for (const other of ['Send "x" to Bo, and tell Cy.', 'Never send "x" to Bo, and tell Bo.', 'Send "x" to Bo.']) {
     expect(fitted(other)).toEqual([]);
   }
+});
+
+test('JSON that is nested without end is refused, and a quote that is never closed is passed once', async () => {
+  const read = (text) => readerFor('a.json')(Buffer.from(text), () => {});
+  await expect(read(`${'{"a":'.repeat(200)}[{}]${'}'.repeat(200)}`)).rejects.toThrow('limit of 100 deep');
+  await expect(read('['.repeat(50_000) + ']'.repeat(50_000))).rejects.toThrow(/nested/);
+  await expect(read(`"${'\\"'.repeat(200_000)}`)).rejects.toThrow('not JSON');
 });

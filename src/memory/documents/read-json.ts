@@ -1,7 +1,9 @@
 import { errorText } from '../../core/errors.ts';
 import { PASSAGE_CHARACTERS, type Passage, passagesOf, Unreadable } from './passage.ts';
 
-const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/.source;
+/** One that is never closed counts too, or each quote in it would be tried as the start of another. */
+const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/.source;
+const MAX_DEPTH = 100;
 const FENCE = /^```.*/gm;
 const COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?(?:\\*/|$)`, 'g');
 const NUMBER_OR_LAST_COMMA = new RegExp(`(${STRING})|(-?\\d[\\d.eE+-]*|NaN|-?Infinity)|,(?=\\s*[\\]}])`, 'g');
@@ -44,9 +46,10 @@ function flatten(value: unknown, name = ''): string[] {
 }
 
 function* passagesIn(value: unknown, path: string[]): Generator<Passage> {
+  if (path.length > MAX_DEPTH) throw new Unreadable(`it is nested over the limit of ${MAX_DEPTH} deep`);
   const about = { place: path.join(', ') || undefined };
   const isLarge = (part: unknown) => isNested(part) && flatten(part).join('; ').length > PASSAGE_CHARACTERS;
-  const standsAlone = (part: unknown) => isLarge(part) || holdsRecords(part);
+  const standsAlone = (part: unknown) => holdsRecords(part) || isLarge(part);
   if (Array.isArray(value) && standsAlone(value)) {
     for (const [index, item] of value.entries()) yield* passagesIn(item, [...path, `row ${index + 1}`]);
   } else if (isNested(value) && standsAlone(value)) {

@@ -13,6 +13,7 @@ interface Section {
 function sectionsOf(text: string): Section[] {
   const sections: Section[] = [];
   let section: Section = { headings: [], lines: [] };
+  let isBare = true;
   let fence: string | undefined;
   for (const line of text.split('\n')) {
     const marks = /^\s*(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
@@ -22,10 +23,10 @@ function sectionsOf(text: string): Section[] {
       const headings = section.headings.slice(0, hashes.length - 1);
       headings[hashes.length - 1] = heading.trim();
       // A heading with nothing under it stays with what follows.
-      const isBare = section.lines.every((earlier) => /^\s*(#|$)/.test(earlier));
       if (!isBare) sections.push(section);
       section = { headings, lines: isBare ? section.lines : [] };
     }
+    isBare = Boolean(hashes) || (isBare && !line.trim());
     section.lines.push(line);
   }
   return [...sections, section];

@@ -2,9 +2,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { getDocumentProxy } from 'unpdf';
 import { errorText } from '../../core/errors.ts';
 import { shorten } from '../../core/text.ts';
-import { type Passage, passagesOf, Unreadable } from './passage.ts';
-
-const MAX_SECONDS = 300;
+import { MAX_SECONDS, type Passage, passagesOf, tooSlow, Unreadable } from './passage.ts';
 
 function explain(error: unknown): Unreadable {
   if (error instanceof Unreadable) return error;
@@ -21,7 +19,7 @@ async function pageTexts(bytes: Uint8Array, signal?: AbortSignal): Promise<strin
     const texts = [];
     for (let number = 1; number <= pdf.numPages; number++) {
       await breathe(undefined, { signal });
-      if (Date.now() > deadline) throw new Unreadable(`reading it takes over the limit of ${MAX_SECONDS} s. Split it`);
+      if (Date.now() > deadline) throw tooSlow();
       const { items } = await (await pdf.getPage(number)).getTextContent();
       texts.push(items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : '')).join(''));
     }
