@@ -5,7 +5,7 @@ import type { Surroundings } from '../config/load-configuration.ts';
 import type { Settings } from '../config/settings.ts';
 import { defineAction } from '../core/action.ts';
 import { type Message, message } from '../core/message.ts';
-import type { Citation, Knowledge } from '../memory/knowledge.ts';
+import type { Citation } from '../memory/knowledge.ts';
 import { DEFAULT_STORE, knowledgePath, loadedSets } from '../memory/store-paths.ts';
 import type { FeatureDefinition } from './feature-host.ts';
 import { query } from './memory/memory-calls.ts';
@@ -35,13 +35,16 @@ export const knowledge: FeatureDefinition = {
     const { settings, places, run } = host;
     const names = setsInUse(settings, host);
     if (names.length === 0) return undefined;
-    const { withKnowledge } = await import('../memory/knowledge.ts');
+    const { Knowledge, withKnowledge } = await import('../memory/knowledge.ts');
     const { MOST_TO_CATCH_UP: mostToEmbed, openMeaning } = await import('./memory/open-meaning.ts');
-    const use = <Result>(work: (sets: Knowledge) => Result) => withKnowledge(places.home, names, work);
-    if (await use((sets) => sets.isEmpty)) return undefined;
+    if (await withKnowledge(places.home, names, async (sets) => sets.isEmpty)) return undefined;
     const meaning = openMeaning(settings, host, { mostToEmbed });
+    // A run keeps the sets open, which spares each later search the loading. Calls by hand have no end to close them at.
+    const held = run && new Knowledge(places.home, names);
     const search = (text: string, signal?: AbortSignal) =>
-      use((sets) => sets.search(run?.context().operator.redact(text) ?? text, PASSAGES, meaning, signal));
+      held
+        ? held.search(run.context().operator.redact(text), PASSAGES, meaning, signal)
+        : withKnowledge(places.home, names, (sets) => sets.search(text, PASSAGES, meaning, signal));
     const action = defineAction({
       ...searchKnowledge,
       effect: 'read',
@@ -53,8 +56,9 @@ export const knowledge: FeatureDefinition = {
     });
     return {
       actions: [action],
+      finish: () => held?.close(),
       research: async (text) =>
-        cite((await search(text, run?.context().signal)).filter(({ relevance }) => relevance >= settings.relevance)),
+        cite((await search(text, run?.signal)).filter(({ relevance }) => relevance >= settings.relevance)),
     };
   },
 };

@@ -37,8 +37,8 @@ export function openSet(home: string, name: string): KnowledgeSet | undefined {
 export class Knowledge {
   private readonly sets: KnowledgeSet[];
 
-  constructor(sets: KnowledgeSet[]) {
-    this.sets = sets;
+  constructor(home: string, names: string[]) {
+    this.sets = names.flatMap((name) => openSet(home, name) ?? []);
   }
 
   get isEmpty(): boolean {
@@ -61,19 +61,18 @@ export class Knowledge {
       .sort((a, b) => b.score - a.score)
       .slice(0, limit);
   }
+
+  close(): void {
+    for (const { store } of this.sets) store.close();
+  }
 }
 
 /** Keeps the sets open for the length of `work`. */
-export async function withKnowledge<Result>(
-  home: string,
-  names: string[],
-  work: (sets: Knowledge) => Result,
-): Promise<Awaited<Result>> {
-  const sets: KnowledgeSet[] = [];
+export async function withKnowledge<Result>(home: string, names: string[], work: (sets: Knowledge) => Promise<Result>) {
+  const sets = new Knowledge(home, names);
   try {
-    for (const name of names) sets.push(...[openSet(home, name) ?? []].flat());
-    return await work(new Knowledge(sets));
+    return await work(sets);
   } finally {
-    for (const { store } of sets) store.close();
+    sets.close();
   }
 }
