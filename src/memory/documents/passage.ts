@@ -1,6 +1,9 @@
 /** About what a sentence encoder reads in full. */
 export const PASSAGE_CHARACTERS = 900;
 
+/** For a title or a place. */
+export const MAX_LABEL_CHARACTERS = 200;
+
 export interface Passage {
   /** The document's title and the heading above, where the file has them. */
   title?: string | undefined;

@@ -1,5 +1,6 @@
 import { errorText } from '../../core/errors.ts';
-import { PASSAGE_CHARACTERS, type Passage, passagesOf, Unreadable } from './passage.ts';
+import { shorten } from '../../core/text.ts';
+import { MAX_LABEL_CHARACTERS, PASSAGE_CHARACTERS, type Passage, passagesOf, Unreadable } from './passage.ts';
 
 /** One that is never closed counts too, or each quote in it would be tried as the start of another. */
 const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/.source;
@@ -45,9 +46,12 @@ function flatten(value: unknown, name = ''): string[] {
   return Object.entries(value).flatMap(([key, item]) => flatten(item, name ? `${name}.${key}` : key));
 }
 
+const label = (path: string[], between: string): string =>
+  shorten(path.join(between).replace(/\s+/g, ' '), MAX_LABEL_CHARACTERS);
+
 function* passagesIn(value: unknown, path: string[]): Generator<Passage> {
   if (path.length > MAX_DEPTH) throw new Unreadable(`it is nested over the limit of ${MAX_DEPTH} deep`);
-  const about = { place: path.join(', ') || undefined };
+  const about = { place: label(path, ', ') || undefined };
   const isLarge = (part: unknown) => isNested(part) && flatten(part).join('; ').length > PASSAGE_CHARACTERS;
   const standsAlone = (part: unknown) => holdsRecords(part) || isLarge(part);
   if (Array.isArray(value) && standsAlone(value)) {
@@ -58,7 +62,8 @@ function* passagesIn(value: unknown, path: string[]): Generator<Passage> {
     yield* passagesOf(small.join('; '), about);
     for (const [key, item] of fields) if (standsAlone(item)) yield* passagesIn(item, [...path, key]);
   } else {
-    const title = path.filter((part) => !part.startsWith('row ')).join(' > ');
+    const keys = path.filter((part) => !part.startsWith('row '));
+    const title = label(keys, ' > ');
     yield* passagesOf(flatten(value).join('; '), { ...about, title });
   }
 }

@@ -1,7 +1,6 @@
 import { shorten } from '../../core/text.ts';
-import { type Passage, passagesOf } from './passage.ts';
+import { MAX_LABEL_CHARACTERS, type Passage, passagesOf } from './passage.ts';
 
-const MAX_TITLE_CHARACTERS = 200;
 const FRONT_MATTER = /^\s*---[ \t]*\n(\w[\w-]*:.*?)\n---[ \t]*(?:\n|$)/s;
 
 interface Section {
@@ -39,6 +38,6 @@ export function readMarkdown(text: string, knownTitle?: string): Passage[] {
   const body = `${fields.replace(titleLine, '').trim()}\n\n${text.slice(matter.length)}`;
   return sectionsOf(body).flatMap(({ headings, lines }) => {
     const path = [...new Set([title, ...headings].filter(Boolean))].join(' > ');
-    return passagesOf(lines.join('\n').trim(), { title: shorten(path, MAX_TITLE_CHARACTERS) });
+    return passagesOf(lines.join('\n').trim(), { title: shorten(path, MAX_LABEL_CHARACTERS) });
   });
 }
