@@ -46,7 +46,7 @@ test('every format is cited by its page or row, and what cannot be read is named
     'docs/manual.pdf, page 3': 'The zebra valve opens leftwards.',
     'docs/notes.md': '# Notes\n\nFeed the zebra.',
     'docs/deep/plain.TXT': 'A zebra at the café.',
-    'docs/page.html': 'One **zebra** & a gnu',
+    'docs/page.html': 'One zebra & a gnu',
     'docs/stock.csv, row 5': 'animal: zebra; price: 2,75',
     'docs/herd.json, herd, row 2': 'kind: zebra; id: 12345678901234567890',
   });

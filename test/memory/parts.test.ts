@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { printCall } from '../../src/core/call.ts';
 import { PASSAGE_CHARACTERS, splitText } from '../../src/memory/documents/passage.ts';
 import { readerFor } from '../../src/memory/documents/read-document.ts';
+import { readHtml } from '../../src/memory/documents/read-html.ts';
 import { readJson } from '../../src/memory/documents/read-json.ts';
 import { readMarkdown } from '../../src/memory/documents/read-markdown.ts';
 import { isNearDuplicate } from '../../src/memory/near-duplicate.ts';
@@ -121,4 +122,24 @@ test('JSON that is nested without end is refused, and a quote that is never clos
   await expect(read(`${'{"a":'.repeat(200)}[{}]${'}'.repeat(200)}`)).rejects.toThrow('limit of 100 deep');
   await expect(read('['.repeat(50_000) + ']'.repeat(50_000))).rejects.toThrow(/nested/);
   await expect(read(`"${'\\"'.repeat(200_000)}`)).rejects.toThrow('not JSON');
+});
+
+test.each([
+  ['<table><tr><th>Day<th>Until<tr><td><p>Mon</p><td><p>18:00</p></table>', 'Day | Until\nMon | 18:00'],
+  ['<p>a<p>b<dl><dt>term<dd>meaning</dl>', 'a\n\nb\n\nterm\nmeaning'],
+  [
+    '<nav><a>Home</nav><h2>Run <br>it</h2><pre><b># not</b>\n  a heading</pre>',
+    '## Run it\n\n```\n# not\n  a heading\n```',
+  ],
+  ['<p>un<i>brok</i>en &lt;b&gt; <img alt="a map"><svg><title>icon</title></svg>', 'unbroken <b> a map'],
+])('HTML as people write it: %s', (html, text) => {
+  expect(readHtml(html).map((passage) => passage.text)).toEqual([text]);
+});
+
+test("a page's words stay in order, whatever its tags", () => {
+  const tags = ['p', 'h1', 'h2', 'pre', 'td', 'tr', 'li', 'b', 'br'].flatMap((tag) => [`<${tag}>`, `</${tag}>`]);
+  holds(textOf([...tags, 'x', 'y', 'z', ' '], 30), (html) => {
+    const read = readHtml(html).map(({ text }) => text);
+    expect(read.join().match(/[xyz]/g)).toEqual(html.match(/[xyz]/g));
+  });
 });
