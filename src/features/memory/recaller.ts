@@ -18,6 +18,8 @@ const MOST_OTHERS = 2;
 const CANDIDATES = 20;
 /** Advice for another task misleads more than a stray fact does, so experience must clear a higher floor. */
 const EXPERIENCE_MARGIN = 0.2;
+/** A fact that a task needs is seldom worded like it: with MiniLM, the cosine of such a pair is often just 0.3. */
+const FACT_ALLOWANCE = 0.05;
 const BONUS = { samePage: 0.3, sameSite: 0.1 };
 const GIST_CHARACTERS = 200;
 
@@ -99,7 +101,9 @@ export class Recaller {
       score +
       (screen && data.start === pageOf(screen.location) ? BONUS.samePage : 0) +
       (screen && data.site === siteOf(screen.location) ? BONUS.sameSite : 0);
-    const best = hits.filter(({ relevance }) => relevance >= floor).sort((a, b) => worth(b) - worth(a));
+    const clears = ({ relevance, cosine }: Hit<Details>) =>
+      relevance >= floor || (kind === 'fact' && cosine > 0 && cosine + FACT_ALLOWANCE >= floor);
+    const best = hits.filter(clears).sort((a, b) => worth(b) - worth(a));
     return [...new Map(best.map((hit) => [hit.id, hit])).values()];
   }
 }
