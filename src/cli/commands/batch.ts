@@ -13,6 +13,7 @@ import { concurrencyOption, numberFrom, rowsAtOnce } from '../batch-flags.ts';
 import { BatchReport, printRows } from '../batch-report.ts';
 import { type Context, withContext } from '../context.ts';
 import { addSettingFlags, settingsFromFlags } from '../setting-flags.ts';
+import { keepHeapSteady } from '../steady-heap.ts';
 
 const PER_MINUTE = numberFrom(0.01, 1e6);
 
@@ -70,6 +71,7 @@ async function batch(path: string, command: Command, context: Context): Promise<
 }
 
 export function define(command: Command): void {
+  keepHeapSteady();
   command
     .argument('<rows>', 'a CSV, .xlsx or JSON Lines file')
     .option('--task <TEXT>', "what to do for each row; {{ column }} stands for the row's value, here and in --url")

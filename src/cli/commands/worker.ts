@@ -6,10 +6,12 @@ import type { SettingOptions } from '../../wiring/options.ts';
 import { concurrencyOption, numberFrom, rowsAtOnce } from '../batch-flags.ts';
 import { withContext } from '../context.ts';
 import { addSettingFlags, settingsFromFlags } from '../setting-flags.ts';
+import { keepHeapSteady } from '../steady-heap.ts';
 
 const THE_BATCH_DECIDES = ['url', 'out', 'session', 'prompts', 'profile', 'schema', 'rowSchema'];
 
 export function define(command: Command): void {
+  keepHeapSteady();
   command
     .addOption(new Option('--queue <URL>', 'the PostgreSQL database').env('ERRAND_QUEUE').makeOptionMandatory())
     .addOption(concurrencyOption())
