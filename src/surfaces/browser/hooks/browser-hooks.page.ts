@@ -1,5 +1,5 @@
 import { actionCause, beginAction, endAction, pendingWork } from './causes.ts';
-import { ADOPT, ANSWER, ASK, keepListening, type Question, WORK } from './channel.ts';
+import { ADOPT, ANSWER, ASK, ASK_TRAITS, keepListening, type Question, WORK } from './channel.ts';
 import { intercept } from './intercept.ts';
 import { watchRequests } from './requests.ts';
 import { watchTimers } from './timers.ts';
@@ -11,8 +11,7 @@ const dispatch = dispatchEvent.bind(window);
 const listen = EventTarget.prototype.addEventListener;
 let copied = false;
 
-function answer(question: Question, target: EventTarget | null): number {
-  if (question === 'traits') return traitsOf(target as HTMLElement);
+function answer(question: Question): number {
   if (question === 'background') return Number(!actionCause());
   if (question === 'work') {
     let work = copied ? WORK.copied : 0;
@@ -27,7 +26,7 @@ function answer(question: Question, target: EventTarget | null): number {
 
 function onAsk(event: Event): void {
   event.stopImmediatePropagation();
-  const detail = answer((event as CustomEvent<Question>).detail, event.target);
+  const detail = event.type === ASK ? answer((event as CustomEvent<Question>).detail) : traitsOf(event.target as HTMLElement);
   if (detail) dispatch(new Answer(ANSWER, { detail }));
 }
 
@@ -41,10 +40,11 @@ if (!(INSTALLED in window)) {
   Object.defineProperty(window, INSTALLED, {});
   keepListening(() => {
     listen.call(window, ASK, onAsk, true);
+    listen.call(window, ASK_TRAITS, onAsk, true);
     listen.call(window, ADOPT, onAdopt, true);
     listen.call(window, 'copy', onCopy, true);
   });
-  watchTraits((root) => listen.call(root, ASK, onAsk, true));
+  watchTraits((root) => listen.call(root, ASK_TRAITS, onAsk, true));
   watchTimers();
   watchRequests();
   for (const name of ['write', 'writeText']) {

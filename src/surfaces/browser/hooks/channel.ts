@@ -3,13 +3,15 @@
  * The hooks in the page's own world can, and answer its questions through synchronous DOM events.
  */
 export const ASK = 'errand:ask';
+/** Asked of most elements in view, so it is a plain event: a `detail` is copied each time it crosses worlds. */
+export const ASK_TRAITS = 'errand:traits';
 export const ANSWER = 'errand:answer';
 /** Hands the console's `getEventListeners` to hooks that arrived after the page had loaded. */
 export const ADOPT = 'errand:adopt';
 
-export type Question = 'traits' | 'begin' | 'end' | 'work' | 'background';
+export type Question = 'begin' | 'end' | 'work' | 'background';
 
-/** The bits of an answer to `traits`. */
+/** The bits of an answer to `ASK_TRAITS`. */
 export const TRAIT = { click: 1, drop: 2, hover: 4, closedRoot: 8 } as const;
 
 /** The bits of an answer to `work`. */

@@ -1,4 +1,4 @@
-import { ANSWER, ASK, keepListening, type Question } from '../hooks/channel.ts';
+import { ANSWER, ASK, ASK_TRAITS, keepListening, type Question } from '../hooks/channel.ts';
 
 let answer = 0;
 
@@ -8,9 +8,15 @@ function onAnswer(event: Event): void {
 
 keepListening(() => addEventListener(ANSWER, onAnswer, true));
 
-/** Asks the hooks in the page's own world. */
-export function ask(question: Question, about: EventTarget = window): number {
+function put(event: Event, about: EventTarget): number {
   answer = 0;
-  about.dispatchEvent(new CustomEvent(ASK, { detail: question }));
+  about.dispatchEvent(event);
   return answer;
 }
+
+/** Asks the hooks in the page's own world. */
+export const ask = (question: Question): number => put(new CustomEvent(ASK, { detail: question }), window);
+
+const traitsQuestion = new Event(ASK_TRAITS);
+
+export const askTraits = (element: Element): number => put(traitsQuestion, element);

@@ -1,6 +1,6 @@
 import { TRAIT } from '../hooks/channel.ts';
 import { isAmbient, isAmbientText } from './ambient.ts';
-import { ask } from './ask.ts';
+import { askTraits } from './ask.ts';
 import { Contrast } from './colours.ts';
 import { areaItem, clickableItems, widgetItems } from './controls.ts';
 import { childrenOf, classOf, closedRoots, shadowOf, squeeze } from './dom.ts';
@@ -109,7 +109,7 @@ export class Walk {
     const isDecoration = outer.inWidget && (explicit === 'presentation' || explicit === 'none');
     const role = isDecoration ? undefined : widgetRole(source);
     const isPlain = !role && !outer.inWidget && tag !== 'body' && tag !== 'html';
-    const traits = (box && isPlain) || tag.includes('-') ? ask('traits', element) : 0;
+    const traits = (box && isPlain) || tag.includes('-') ? askTraits(element) : 0;
     if (mayBeSealed(element, tag, traits)) this.sealed.push(element);
     const hints = box && isPlain ? hintsOf(element, tag, traits, outer, scope) : undefined;
     scope.inWidget ||= Boolean(role) && role !== 'treeitem' && role !== 'combobox';
