@@ -46,13 +46,32 @@ async function measureActions(tool, result) {
   result.tools = await tool.tools();
 }
 
-async function measureScreens(tool, result, name) {
+/** The tools take turns on each page, so that a change in the machine's load falls on all of them alike. */
+async function measureScreens(tools, round) {
   mkdirSync(join(CACHE, 'screens'), { recursive: true });
-  for (const page of pages) {
-    const look = await firstLook(tool, origin, page);
-    if (!look.isWhole) console.error(`${name}'s screen of ${page.id} lacks "${page.expect}".`);
-    result.looks[page.id] = [...(result.looks[page.id] ?? []), look];
-    writeFileSync(join(CACHE, 'screens', `${name}.${page.id}.txt`), look.text);
+  for (const [index, page] of pages.entries()) {
+    for (const name of inTurn(round + index)) {
+      const look = await firstLook(tools[name], origin, page);
+      if (!look.isWhole) console.error(`${name}'s screen of ${page.id} lacks "${page.expect}".`);
+      results[name].looks[page.id] = [...(results[name].looks[page.id] ?? []), look];
+      writeFileSync(join(CACHE, 'screens', `${name}.${page.id}.txt`), look.text);
+      await tools[name].goto(`${origin}/_/viewport`); // A page that is left open may go on working.
+    }
+  }
+}
+
+async function measureRound(round) {
+  console.error(`round ${round + 1}, load ${loadavg()[0].toFixed(1)}`);
+  const tools = {};
+  try {
+    for (const name of names) tools[name] = (await coldStart(name, origin, place)).tool;
+    await sleep(1500); // The browsers' own start-up work.
+    for (const name of wants('actions') ? inTurn(round) : []) {
+      if (tools[name].click) await measureActions(tools[name], results[name]);
+    }
+    if (wants('screens')) await measureScreens(tools, round);
+  } finally {
+    await Promise.all(Object.values(tools).map((tool) => tool.stop()));
   }
 }
 
@@ -66,17 +85,7 @@ try {
     }
   }
   for (let round = 0; (wants('actions') || wants('screens')) && round < Number(values.rounds); round++) {
-    for (const name of inTurn(round)) {
-      console.error(`round ${round + 1}: ${name}, load ${loadavg()[0].toFixed(1)}`);
-      const { tool } = await coldStart(name, origin, place);
-      try {
-        await sleep(1500); // The browser's own start-up work.
-        if (wants('actions') && tool.click) await measureActions(tool, results[name]);
-        if (wants('screens')) await measureScreens(tool, results[name], name);
-      } finally {
-        await tool.stop();
-      }
-    }
+    await measureRound(round);
   }
   const rows = [
     ['', 'Errand', 'peers', 'target', ''],
