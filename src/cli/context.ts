@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type Errand, errandOn } from '../errand.ts';
+import type { Errand } from '../errand.ts';
 import { mergeOptions, type RunOptions } from '../wiring/options.ts';
 import { Resources, type Setup } from '../wiring/resources.ts';
 import { EXIT } from './exit.ts';
@@ -27,8 +27,9 @@ export async function withContext(
   {
     terminal = new Terminal(),
     windDownMs = 0,
+    warmUp = false,
     ...more
-  }: RunOptions & { terminal?: Terminal; windDownMs?: number } = {},
+  }: RunOptions & { terminal?: Terminal; windDownMs?: number; warmUp?: boolean } = {},
 ): Promise<void> {
   const interrupt = new AbortController();
   const { signal } = interrupt;
@@ -39,13 +40,17 @@ export async function withContext(
   };
   const resources = new Resources({ reporter: terminal });
   const options = mergeOptions<RunOptions>({ ...settingsFromFlags(command), signal }, more);
-  const errand = errandOn(resources, options);
+  let errand: Errand | undefined;
   for (const name of SIGNALS) process.on(name, onSignal);
   try {
-    await work({ errand, resources, setup: resources.configure(options), terminal, signal });
+    const setup = resources.configure(options);
+    // The browser then starts while most of our code loads.
+    if (warmUp) await resources.warmUp(setup);
+    errand = (await import('../errand.ts')).errandOn(resources, options);
+    await work({ errand, resources, setup, terminal, signal });
   } finally {
     terminal.close();
-    await errand.close();
+    await (errand ?? resources).close();
     for (const name of SIGNALS) process.off(name, onSignal);
   }
 }

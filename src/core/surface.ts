@@ -61,5 +61,7 @@ export class IdCounter {
 /** What serves many runs, each on a surface of its own: for a browser, one process. */
 export interface SurfaceProvider {
   open(ids?: IdCounter): Promise<Surface>;
+  /** Begins what `open` would wait for, if that shows nothing to the user. A fault is left for `open` to meet. */
+  warmUp?(): void;
   close(): Promise<void>;
 }

@@ -4,7 +4,7 @@ import { SETTING_GROUPS, type SettingGroup, type Settings } from '../config/sett
 import { ErrandError } from '../core/errors.ts';
 import type { Model } from '../core/model.ts';
 import { SILENT } from '../core/reporter.ts';
-import type { IdCounter, Surface, SurfaceProvider } from '../core/surface.ts';
+import type { Surface, SurfaceProvider } from '../core/surface.ts';
 import type { Extensions } from '../features/extensions.ts';
 import { keyHint } from '../models/model-spec.ts';
 import { checkExtensions } from './check-extensions.ts';
@@ -78,17 +78,20 @@ export class Resources {
   async openSurface({ settings, options }: Setup): Promise<Surface> {
     this.closed.throwIfAborted();
     if (options.hooks?.openSurface) return options.hooks.openSurface(settings);
-    return openSurfaces(surfaceNames(settings), (name, ids) => this.openOne(name, settings, ids));
+    return openSurfaces(surfaceNames(settings), async (name, ids) => (await this.providerOf(name, settings)).open(ids));
   }
 
-  private async openOne(name: string, settings: Settings, ids: IdCounter): Promise<Surface> {
+  async warmUp({ settings }: Setup): Promise<void> {
+    if (settings.surface === 'browser') (await this.providerOf('browser', settings)).warmUp?.();
+  }
+
+  private providerOf(name: string, settings: Settings): Promise<SurfaceProvider> {
     const kind = SURFACES[name];
     if (!kind) throw new ErrandError('input', `There is no surface "${name}".`);
     const { places, reporter, env } = this.around;
-    const provider = await this.providers.get([kind.group, groupOf(settings, kind.group)], () =>
+    return this.providers.get([kind.group, groupOf(settings, kind.group)], () =>
       kind.provider(settings, { home: places.home, cache: places.cache, reporter, env }),
     );
-    return provider.open(ids);
   }
 
   /** Never in the user's own browser, where a new tab would come to the front. */

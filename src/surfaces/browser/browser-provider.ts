@@ -50,6 +50,9 @@ export function browserProvider(settings: BrowserSettings, host: BrowserHost): S
       const [browser, { openSurface }] = await Promise.all([running(), import('./open-surface.ts')]);
       return openSurface(browser, settings, host.home, ids);
     },
+    warmUp() {
+      if (!settings.headed && !settings.cdp) running().catch(ignore);
+    },
     async close() {
       const attempt = starting;
       starting = undefined;

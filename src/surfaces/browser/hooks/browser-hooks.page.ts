@@ -26,7 +26,8 @@ function answer(question: Question): number {
 
 function onAsk(event: Event): void {
   event.stopImmediatePropagation();
-  const detail = event.type === ASK ? answer((event as CustomEvent<Question>).detail) : traitsOf(event.target as HTMLElement);
+  const detail =
+    event.type === ASK ? answer((event as CustomEvent<Question>).detail) : traitsOf(event.target as HTMLElement);
   if (detail) dispatch(new Answer(ANSWER, { detail }));
 }
 
