@@ -87,7 +87,7 @@ export async function serveMcp({ errand, setup, prompts: loading, signal }: McpS
     { description: describe('act', { actions, briefing }), inputSchema: z.object({ calls: z.string() }) },
     ({ calls }, { mcpReq }) =>
       shared.use(async (workspace) => {
-        const { ok, effects, text, picture } = await workspace.act(calls, mcpReq.signal);
+        const { ok, effects, text, picture } = await workspace.record(calls, mcpReq.signal);
         return reply(`${effects}\n\n${text}`, !ok, picture);
       }),
   );

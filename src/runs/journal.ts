@@ -8,6 +8,9 @@ import { isLocked, takeLock } from '../core/take-lock.ts';
 
 export const JOURNAL_VERSION = 1;
 
+/** What a run of calls made by hand has for its model's name. It has no task and no answer. */
+export const HAND_MODEL = 'hand';
+
 /** `started` and `resumed` carry the version; `asked` leaves out the messages that it repeats. */
 export type JournalRow = RunEvent & { version?: number; repeats?: number };
 

@@ -1,7 +1,7 @@
 import { type CallResult, Operator } from '../agent/operator.ts';
 import { RunOver } from '../agent/run-over.ts';
 import { ActionError, ErrandError } from '../core/errors.ts';
-import type { RunResult } from '../core/events.ts';
+import type { Emit, RunResult } from '../core/events.ts';
 import { inert, mapText, message } from '../core/message.ts';
 import { COMMON_EYESIGHT } from '../core/model.ts';
 import { parseCalls } from '../core/parse-calls.ts';
@@ -9,6 +9,7 @@ import { parseReply } from '../core/parse-reply.ts';
 import { printScreen } from '../core/print-screen.ts';
 import type { Screen } from '../core/screen.ts';
 import type { Surface } from '../core/surface.ts';
+import { HandJournal } from './hand-journal.ts';
 import { makeFeatures } from './make-features.ts';
 import { openPrompts } from './open-prompts.ts';
 import { mergeOptions, type RunOptions } from './options.ts';
@@ -42,6 +43,8 @@ export interface Workspace {
   observe(signal?: AbortSignal): Promise<Observation>;
   /** Makes calls, one a line, with no model. */
   act(calls: string, signal?: AbortSignal): Promise<ActResult>;
+  /** @internal As `act`, and keeps the calls as a run, which lasts until a task is run or the workspace is closed. */
+  record(calls: string, signal?: AbortSignal): Promise<ActResult>;
   run<Data = unknown>(task: string, options?: RunOptions<Data>): Promise<RunResult<Data>>;
   start<Data = unknown>(task: string, options?: RunOptions<Data>): Run<Data>;
   /** The value of a JavaScript expression in the page. */
@@ -73,7 +76,10 @@ export async function workspaceOn(surface: Surface, resources: Resources, option
     user: options.user ?? {},
     modelsByHand: () => modelsOutsideRuns(resources, setup, prompts),
   });
-  const operator = new Operator({ surface, features, prompts, without: setup.withoutByHand, emit() {} });
+  let isRecording = false;
+  const emit: Emit = (event) => void (isRecording && journal.add(event));
+  const operator = new Operator({ surface, features, prompts, without: setup.withoutByHand, emit });
+  const journal = new HandJournal(setup, prompts, operator);
   const inTurn = oneAtATime();
   await goToStart(surface, setup, resources, options.signal ?? resources.closed);
 
@@ -115,9 +121,20 @@ export async function workspaceOn(surface: Surface, resources: Resources, option
     };
   }
 
+  async function record(text: string, signal: AbortSignal): Promise<ActResult> {
+    journal.beginStep(await operator.current(signal));
+    isRecording = true;
+    const result = await act(text, signal).finally(() => {
+      isRecording = false;
+    });
+    journal.see(result.screen);
+    return result;
+  }
+
   const lend: SurfaceLender = (runSetup, signal, work) =>
     inTurn(async () => {
       signal.throwIfAborted();
+      journal.end();
       if (runSetup.options.url) await goToStart(surface, runSetup, resources, signal);
       return work(surface).finally(() => operator.forget());
     });
@@ -127,6 +144,7 @@ export async function workspaceOn(surface: Surface, resources: Resources, option
   return {
     observe: (signal = resources.closed) => inTurn(async () => observation(await operator.look(signal), signal)),
     act: (text, signal = resources.closed) => inTurn(() => act(text, signal)),
+    record: (text, signal = resources.closed) => inTurn(() => record(text, signal)),
     run: (task, more) => start(task, more, false).result,
     start: (task, more) => start(task, more, true),
     async evaluate(expression) {
@@ -135,6 +153,9 @@ export async function workspaceOn(surface: Surface, resources: Resources, option
       return surface.evaluate(expression);
     },
     screenshot: () => operator.screenshot(),
-    close: () => surface.close(),
+    close() {
+      journal.end();
+      return surface.close();
+    },
   };
 }

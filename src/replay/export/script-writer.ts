@@ -14,6 +14,8 @@ export interface Material {
   known: Stand[];
   /** Whether what was typed becomes a parameter. */
   makesParameters: boolean;
+  /** There was no task, so all that was typed counts as given, and there is no answer. */
+  isByHand?: boolean;
 }
 
 /** Writes the values of a run as Python: a parameter, a reading of the page, or else a literal. */
@@ -55,16 +57,21 @@ export class ScriptWriter {
     return joined(cutAt(address, [...whole, ...inAddresses(this.stands, (name) => `quoted(${name})`)]));
   }
 
+  /** A text that is looked for in any letter case, as a site may show "Mug" as "mug". */
+  sought(text: string): string {
+    return joined(cutAt(text, [...this.stands.filter(({ value }) => value === text), ...this.telling], 'i'));
+  }
+
   control({ role, name, near }: Target): string {
-    const surroundings = near === undefined ? '' : `, near=${this.text(near)}`;
-    return `control(${pythonString(role)}, ${this.text(name)}${surroundings})`;
+    const surroundings = near === undefined ? '' : `, near=${this.sought(near)}`;
+    return `control(${pythonString(role)}, ${this.sought(name)}${surroundings})`;
   }
 
   /** What was typed into a field, or chosen in it, at this place in the journal. */
   input(typed: string, field: string, index: number): string {
-    const { task, sights, known, makesParameters } = this.material;
+    const { task, sights, known, makesParameters, isByHand } = this.material;
     const value = typed.replace(/\n$/, '');
-    const isGiven = value.trim() !== '' && wholly(value, 'i').test(task);
+    const isGiven = value.trim() !== '' && (isByHand || wholly(value, 'i').test(task));
     const isTelling = value.length >= SHORTEST_STAND;
     let stand = [...known, ...this.stands.filter(({ isRead }) => isRead || isTelling)].find(
       (one) => one.value === value,
@@ -91,7 +98,7 @@ export class ScriptWriter {
     );
     // What is read elsewhere may not be known yet at that line.
     const parameters = this.telling.filter(({ isRead }) => !isRead);
-    const call = `text(${joined(cutAt(near, parameters))}${keywords.join('')})`;
+    const call = `text(${joined(cutAt(near, parameters, 'i'))}${keywords.join('')})`;
     const stand = this.readings.get(call + value) ?? this.define(index, column ?? near, value, call);
     this.readings.set(call + value, stand);
     return stand;

@@ -31,6 +31,7 @@ function writeCall({ call: printed, calling, index }: RecordedCall, writer: Scri
     if (call.name === 'collect') return `old(${pythonLiteral(value)})`;
     if (typeof value !== 'string' || ['press', 'scroll', 'type_secret'].includes(call.name))
       return pythonLiteral(value);
+    if (call.name === 'find') return writer.sought(value);
     return ['navigate', 'open_tab'].includes(call.name) ? writer.address(value) : writer.text(value);
   };
   const named = () => Object.entries(call.keywords).map(([key, value]) => `${key}=${write(value, key)}`);
@@ -77,12 +78,19 @@ export function writeCalls(
   }
   for (const [index, note] of events.map(noteOn).entries()) if (note && index >= from) writer.add(index, comment(note));
   const end = events.length;
+  const addProof = () => {
+    const proof = proofOf(events, sightsOf(events));
+    if (proof) writer.add(end, `expect(${writer.sought(proof)})`);
+  };
+  if (writer.material.isByHand) {
+    addProof();
+    return;
+  }
   if (result?.status !== 'done') {
     writer.add(end, `fail(${pythonString(`The recorded run got no further: ${result?.status ?? 'it did not end'}.`)})`);
     return;
   }
   const { text, readsPage } = writeAnswer(result, writer);
-  const proof = readsPage ? undefined : proofOf(events, sightsOf(events));
-  if (proof) writer.add(end, `expect(${writer.text(proof)})`);
+  if (!readsPage) addProof();
   writer.add(end, `done(${text})`);
 }
