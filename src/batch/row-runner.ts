@@ -56,7 +56,8 @@ export class RowRunner {
     try {
       const result = await this.start(inputs, earlier, options).result.catch(blameSetup);
       if (result.mended && result.status === 'done') this.script = readScript(result.mended);
-      return result;
+      // A script that is refused before its first call is refused for every row.
+      return this.script && result.error === 'input' && result.steps === 0 ? { ...result, error: 'setup' } : result;
     } catch (thrown) {
       const error = explainFileError(thrown);
       const kind = error instanceof ErrandError ? error.kind : 'internal';

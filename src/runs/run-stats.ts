@@ -1,6 +1,6 @@
 import type { RunEvent } from '../core/events.ts';
 import { groupBy } from '../core/group-by.ts';
-import { readJournal } from './journal.ts';
+import { HAND_MODEL, readJournal } from './journal.ts';
 import { listRuns, type RunSummary } from './list-runs.ts';
 import { readOutcome } from './outcomes.ts';
 
@@ -71,7 +71,7 @@ function statsOf(name: string, runs: Facts[]): GroupStats {
 /** The runs that have ended, grouped in each way, the largest group first. */
 export function runStats(home: string, since = new Date(0)): [Dimension, GroupStats[]][] {
   const runs = listRuns(home)
-    .filter(({ status, started }) => status !== 'running' && new Date(started) >= since)
+    .filter(({ status, model, started }) => status !== 'running' && model !== HAND_MODEL && new Date(started) >= since)
     .map((run) => factsOf(home, run));
   return DIMENSIONS.map((dimension) => {
     const groups = [...groupBy(runs, (run) => run[dimension])].map(([name, group]) => statsOf(name, group));

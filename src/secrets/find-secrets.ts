@@ -54,7 +54,7 @@ export async function openSecrets(entries: SecretEntry[], reporter: Reporter): P
     } catch (error) {
       reporter.notice(
         `The secret ${name} is left out, as the system keyring did not give it (${errorText(error)}). ` +
-          `Unlock the keyring, or run "errand secrets set ${name}".`,
+          `Unlock the keyring or, for runs with no desktop session, run "errand secrets set ${name} --file".`,
       );
       return [];
     }

@@ -100,6 +100,16 @@ test('a script needs no model until it no longer fits, and then only one row pay
   expect(new Set(shop.model.prompts.map(nameIn))).toEqual(new Set(['Bob']));
 });
 
+test('a script that no row can run stops the batch, and the corrected one then does every row', async () => {
+  const faulty = `${ORDER_SCRIPT}\ncollect_table()\n`;
+  const shop = await openShop({ 'rows.csv': 'name\nAda\nBob\n', 'faulty.py': faulty, 'order.py': ORDER_SCRIPT });
+  const { code, stderr } = await shop.batch(['--script', 'faulty.py', '--concurrency', '1']).ended;
+  expect({ code, stderr }).toMatchObject({ code: 2, stderr: expect.stringContaining('in a batch, --collect') });
+  expect(stderr).not.toContain('Row 3');
+  expect(await shop.batch(['--script', 'order.py', '--retry']).ended).toMatchObject({ code: 0 });
+  expect(shop.orders.toSorted()).toEqual(['Ada', 'Bob']);
+}, 180_000);
+
 test.each([
   [['--task', 'Order for {{ nmae }}'], 'no column "nmae". Did you mean "name"?'],
   [['--script', 'order.py'], 'no column "names". Did you mean "name"?'],

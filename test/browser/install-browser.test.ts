@@ -59,3 +59,8 @@ describe.skipIf(testingBuild('')?.platform !== 'linux64' || isBrowserOffPath)('w
     expect(findBrowser({}, cache)).toBeUndefined();
   });
 });
+
+test.skipIf(process.platform === 'win32')('with no PATH, programs are looked for where a shell would look', () => {
+  vi.stubEnv('PATH', undefined);
+  expect(findProgram('sh')).toMatch(/\/bin\/sh$/);
+});

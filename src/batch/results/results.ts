@@ -4,7 +4,7 @@ import { digest } from '../../core/digest.ts';
 import { ErrandError, explainFileError } from '../../core/errors.ts';
 import type { RunResult } from '../../core/events.ts';
 import { takeLock } from '../../core/take-lock.ts';
-import { journalPath } from '../../runs/journal.ts';
+import { journalPath, readJournal } from '../../runs/journal.ts';
 import { summariseRun } from '../../runs/list-runs.ts';
 import { failure, type Unfinished } from '../row-runner.ts';
 import type { BatchRow, Sheet, Work } from '../work.ts';
@@ -42,6 +42,7 @@ export class Results {
   private readonly keeping: Keeping;
   private readonly file: OutFile;
   private readonly release: () => void;
+  private readonly isOtherWork: boolean;
 
   constructor(work: Work, sheet: Sheet, keeping: Keeping) {
     const { out, fresh, retry } = keeping;
@@ -60,6 +61,7 @@ export class Results {
       if (before !== now && !retry && (this.ledger.runs.size > 0 || this.ledger.queued)) {
         throw refuse(`${out} is from another task, script or address. Give --retry to keep its rows that are done,`);
       }
+      this.isOtherWork = before !== now;
       this.ledger.open(now);
       this.file.rewrite();
     } catch (error) {
@@ -73,13 +75,21 @@ export class Results {
     const { ledger } = this;
     const { home, retry } = this.keeping;
     const hasJournal = (run: string) => existsSync(journalPath(home, run));
+    const hasSent = (run: string) => readJournal(home, run).some((event) => event.type === 'calling' && event.sends);
     const left = this.sheet.rows.filter(({ key, fault }) => {
       const entry = ledger.entries.get(key);
       if (!fault && isFinished(entry) && (!retry || entry?.result.status === 'done')) return false;
       const run = ledger.runs.get(key);
       // `errand resume` may have finished it since.
       const anew = isFinished(entry) && !(run && hasJournal(run) && summariseRun(home, run)?.status === 'done');
-      if (entry) ledger.add({ type: 'began', key, run: anew ? undefined : run });
+      // To resume is to go on with the old task or script, which is worth it only if that is sound and has sent something.
+      const isOutdated =
+        this.isOtherWork &&
+        !isFinished(entry) &&
+        run &&
+        hasJournal(run) &&
+        (entry?.result.error === 'input' || !hasSent(run));
+      if (entry || isOutdated) ledger.add({ type: 'began', key, run: anew || isOutdated ? undefined : run });
       return true;
     });
     this.file.rewrite();

@@ -20,14 +20,18 @@ export interface Stand {
 }
 
 /** A text cut at the values that it holds: longer ones first, and none inside a word. */
-export function cutAt<One extends { value: string }>(text: string, stands: One[], flags = ''): (string | One)[] {
+export function cutAt<One extends { value: string }>(
+  text: string,
+  stands: One[],
+  anyCase: One[] = [],
+): (string | One)[] {
   const longestFirst = stands.filter(({ value }) => value.trim()).sort((a, b) => b.value.length - a.value.length);
   return longestFirst.reduce<(string | One)[]>(
     (parts, stand) =>
       parts.flatMap<string | One>((part) => {
         if (typeof part !== 'string') return part;
         return part
-          .split(wholly(stand.value, flags))
+          .split(wholly(stand.value, anyCase.includes(stand) ? 'i' : ''))
           .flatMap((piece, index) => [...(index ? [stand] : []), ...(piece ? [piece] : [])]);
       }),
     [text],

@@ -4,6 +4,9 @@ import type { Sight } from './trace-value.ts';
 
 const MAX_CHARACTERS = 60;
 
+const CONFIRMING =
+  /\bsuccessfully\b|^thank you\b|\b(has been|have been|was|were) (saved|added|created|updated|sent|submitted)\b/i;
+
 const textsOf = ({ lines }: Sight): string[] =>
   lines.flat().flatMap(({ kind, text }) => (kind === 'control' ? [] : text));
 
@@ -13,6 +16,28 @@ const lastingWords = (text: string): string =>
     .split(/\S*\d\S*|[:：]\s.*/)
     .map((phrase) => phrase.trim())
     .reduce((longest, phrase) => (phrase.length > longest.length ? phrase : longest));
+
+/**
+ * The words in which the site confirmed each form, and the place in the journal of the call that sent it. Amid a run,
+ * other new words may well be content that differs the next time, so only these plain ones count.
+ */
+export function confirmationsOf(events: readonly RunEvent[], sights: Sight[]): { index: number; words: string }[] {
+  const calls = recordedCalls(events).filter(({ called }) => called?.ok);
+  let isFilled = false;
+  return calls.flatMap(({ call, calling, index }, number) => {
+    isFilled ||= /^(type|type_secret|select|upload)\(/.test(call);
+    if (!isFilled || !calling?.sends) return [];
+    const before = sights.findLast((sight) => sight.index < index);
+    const after = sights.find((sight) => sight.index > index);
+    if (!before || !after || after.index > (calls[number + 1]?.index ?? events.length)) return [];
+    const old = textsOf(before).join('\n');
+    const words = textsOf(after)
+      .map(lastingWords)
+      .find((one) => CONFIRMING.test(one) && one.length <= MAX_CHARACTERS && !old.includes(one));
+    if (words || calls[number]?.called?.movedTo) isFilled = false;
+    return words ? { index, words } : [];
+  });
+}
 
 /** The first words that the run's last change brought up, which show that it worked. */
 export function proofOf(events: readonly RunEvent[], sights: Sight[]): string | undefined {

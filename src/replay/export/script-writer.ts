@@ -6,6 +6,7 @@ import { type Sight, type Trace, traceValue } from './trace-value.ts';
 
 /** A shorter value is met by chance too often to stand for anything but itself. */
 const SHORTEST_STAND = 3;
+const SEARCH_FIELD = /search|find|filter|query/i;
 
 export interface Material {
   task: string;
@@ -26,6 +27,8 @@ export class ScriptWriter {
   private readonly lines: { index: number; text: string }[] = [];
   private readonly readings = new Map<string, Stand>();
   private readonly stands: Stand[];
+  /** What was searched for. Other values keep their case: the user "admin" is not the link "Admin". */
+  private readonly queries: Stand[] = [];
   private readonly names: Names;
 
   constructor(material: Material) {
@@ -47,6 +50,11 @@ export class ScriptWriter {
     this.lines.push({ index, text });
   }
 
+  /** Whether a line after this place in the journal fails if the page lacks some text. */
+  checksAfter(index: number): boolean {
+    return this.lines.some((line) => line.index > index && /^(\w+ = text|expect)\(/.test(line.text));
+  }
+
   /** A text of the page's, which may repeat what a variable holds. */
   text(text: string, more: Stand[] = []): string {
     return joined(cutAt(text, [...more, ...this.stands.filter(({ value }) => value === text), ...this.telling]));
@@ -57,9 +65,9 @@ export class ScriptWriter {
     return joined(cutAt(address, [...whole, ...inAddresses(this.stands, (name) => `quoted(${name})`)]));
   }
 
-  /** A text that is looked for in any letter case, as a site may show "Mug" as "mug". */
+  /** A text that is looked for in any letter case, as a search for "Mug" may find "mug". */
   sought(text: string): string {
-    return joined(cutAt(text, [...this.stands.filter(({ value }) => value === text), ...this.telling], 'i'));
+    return joined(cutAt(text, [...this.stands.filter(({ value }) => value === text), ...this.telling], this.queries));
   }
 
   control({ role, name, near }: Target): string {
@@ -88,6 +96,7 @@ export class ScriptWriter {
       this.parameters.push(stand);
       if (isGiven && isTelling) this.stands.push(stand);
     }
+    if (value !== typed || SEARCH_FIELD.test(field)) this.queries.push(stand);
     return joined(value === typed ? [stand] : [stand, '\n']);
   }
 
@@ -98,7 +107,7 @@ export class ScriptWriter {
     );
     // What is read elsewhere may not be known yet at that line.
     const parameters = this.telling.filter(({ isRead }) => !isRead);
-    const call = `text(${joined(cutAt(near, parameters, 'i'))}${keywords.join('')})`;
+    const call = `text(${joined(cutAt(near, parameters, this.queries))}${keywords.join('')})`;
     const stand = this.readings.get(call + value) ?? this.define(index, column ?? near, value, call);
     this.readings.set(call + value, stand);
     return stand;

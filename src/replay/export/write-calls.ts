@@ -5,7 +5,7 @@ import { shorten } from '../../core/text.ts';
 import { NOT_READY } from '../play/player.ts';
 import { type RecordedCall, recordedCalls } from '../recorded-calls.ts';
 import { pythonLiteral, pythonString } from '../script/python-literal.ts';
-import { proofOf } from './proof.ts';
+import { confirmationsOf, proofOf } from './proof.ts';
 import type { ScriptWriter } from './script-writer.ts';
 import { sightsOf } from './trace-value.ts';
 import { writeAnswer } from './write-answer.ts';
@@ -54,6 +54,19 @@ const answerTyped = (told: string, later: RecordedCall[]): string | undefined =>
     .flatMap(({ call }) => (call.startsWith('type(') ? String(parseCalls(call)[0]?.args[1]).trim() : []))
     .find((typed) => typed && told.split('\n')[0]?.endsWith(` ${typed}`));
 
+function writeEnding(events: readonly RunEvent[], result: RunResult | undefined, writer: ScriptWriter): void {
+  const end = events.length;
+  const { isByHand } = writer.material;
+  if (!isByHand && result?.status !== 'done') {
+    writer.add(end, `fail(${pythonString(`The recorded run got no further: ${result?.status ?? 'it did not end'}.`)})`);
+    return;
+  }
+  const answer = result && !isByHand ? writeAnswer(result, writer) : undefined;
+  const proof = answer?.readsPage ? undefined : proofOf(events, sightsOf(events));
+  if (proof) writer.add(end, `expect(${writer.sought(proof)})`);
+  if (answer) writer.add(end, `done(${answer.text})`);
+}
+
 /** Writes the calls that worked, from the event `from` on, and then the ending. */
 export function writeCalls(
   events: readonly RunEvent[],
@@ -77,20 +90,10 @@ export function writeCalls(
     }
   }
   for (const [index, note] of events.map(noteOn).entries()) if (note && index >= from) writer.add(index, comment(note));
-  const end = events.length;
-  const addProof = () => {
-    const proof = proofOf(events, sightsOf(events));
-    if (proof) writer.add(end, `expect(${writer.sought(proof)})`);
-  };
-  if (writer.material.isByHand) {
-    addProof();
-    return;
+  writeEnding(events, result, writer);
+  const lastSent = calls.findLast(({ calling, called }) => calling?.sends && called?.ok);
+  for (const { index, words } of confirmationsOf(events, sightsOf(events))) {
+    const isProved = index === lastSent?.index && writer.checksAfter(index);
+    if (index >= from && !isProved) writer.add(index, `expect(${writer.sought(words)})`);
   }
-  if (result?.status !== 'done') {
-    writer.add(end, `fail(${pythonString(`The recorded run got no further: ${result?.status ?? 'it did not end'}.`)})`);
-    return;
-  }
-  const { text, readsPage } = writeAnswer(result, writer);
-  if (!readsPage) addProof();
-  writer.add(end, `done(${text})`);
 }

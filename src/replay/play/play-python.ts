@@ -18,6 +18,14 @@ const LOSSES: Record<Loss, string> = {
   crash: 'It ended the interpreter.',
 };
 
+const NOT_COLLECTING = ' Say where its rows go: --out FILE or, in a batch, --collect.';
+/** Why a call that exists is not on offer. */
+const SWITCHED_OFF = new Map([
+  ['type_secret', ' No secret is set: see "errand secrets".'],
+  ['collect', NOT_COLLECTING],
+  ['collect_table', NOT_COLLECTING],
+]);
+
 /** Finds a slip in the script before any of it is done. */
 async function preflight(sandbox: Sandbox, script: Script, functions: HostFunction[], signal: AbortSignal) {
   const { echo } = await sandbox.run(
@@ -27,7 +35,7 @@ async function preflight(sandbox: Sandbox, script: Script, functions: HostFuncti
   if (!echo?.head) return;
   const { line, syntax, name } = JSON.parse(echo.head);
   const known = [...functions.map((one) => one.name), 'control'];
-  const advice = name === 'type_secret' ? ' No secret is set: see "errand secrets".' : didYouMean(name ?? '', known);
+  const advice = SWITCHED_OFF.get(name) ?? didYouMean(name ?? '', known);
   throw new ErrandError('input', `${nameOf(script)}:${line}: ${syntax ?? `"${name}" is not defined.${advice}`}`);
 }
 

@@ -15,6 +15,7 @@ import type { Played } from './played.ts';
 import { Player } from './player.ts';
 
 const MAX_REST_CHARACTERS = 1500;
+const MAX_TITLE_CHARACTERS = 80;
 const SCRIPT_FAULT = /^errors\/(bad-arguments|secrets\/(unknown|placeholder)|browser\/upload-(off|refused))$/;
 /** A rule or the user said no, which is not for an agent to get round. */
 const REFUSED = /declined$|-blocked$|not-allowed$|wrong-place$/;
@@ -85,7 +86,10 @@ export const playScript =
     const canHeal = !REFUSED.test(code);
     if (!heal || !canHeal) {
       const advice = canHeal && script.task ? ' With --heal, the agent takes over there.' : '';
-      throw new RunOver({ status: 'failed', cause: 'script', answer: `${at} ${reason}${advice}` });
+      // The cause often lies earlier, such as a refused sign-in, and the place gives it away.
+      const { title } = await player.stage.current();
+      const place = title ? ` The screen was "${shorten(title, MAX_TITLE_CHARACTERS)}".` : '';
+      throw new RunOver({ status: 'failed', cause: 'script', answer: `${at} ${reason}${place}${advice}` });
     }
     handOver(script, { line, call, reason, variables }, player, run);
     const ending = await agent(run, history);

@@ -2,7 +2,7 @@ import { isPortable } from '../../config/stored-settings.ts';
 import { ErrandError } from '../../core/errors.ts';
 import type { EventOf, RunEvent } from '../../core/events.ts';
 import { writeAtomically } from '../../core/files.ts';
-import { claimRun, isOpening, journalPath, readJournal, runOfJournal } from '../../runs/journal.ts';
+import { claimRun, HAND_MODEL, isOpening, journalPath, readJournal, runOfJournal } from '../../runs/journal.ts';
 import { findRun } from '../../runs/list-runs.ts';
 import { type RunOptions, SCRIPT_MODEL } from '../../wiring/options.ts';
 import type { Resources } from '../../wiring/resources.ts';
@@ -51,6 +51,13 @@ function goOnFrom(past: RunEvent[], resources: Resources, options: ResumeOptions
   const { message, at, journal, heal, ...given } = options;
   const [opening, last] = [past.findLast(isOpening), past.at(-1)];
   if (!opening || past[0]?.type !== 'started') return undefined;
+  if (opening.model === HAND_MODEL) {
+    const advice = `"errand replay ${opening.run}" makes them again.`;
+    throw new ErrandError(
+      'input',
+      `Run ${opening.run} is of calls made by hand, with no task to go on with. ${advice}`,
+    );
+  }
   if (last?.type === 'ended' && last.result.status === 'done') {
     resources.around.reporter.notice(`Run ${opening.run} is already done. This was its answer.`);
     return finished(last);

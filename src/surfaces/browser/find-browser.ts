@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import { programFolders } from '../../core/program-folders.ts';
 import type { BrowserSettings } from './settings.ts';
 
 const COMMANDS = ['google-chrome-stable', 'google-chrome', 'chromium', 'chromium-browser', 'microsoft-edge', 'chrome'];
@@ -39,8 +40,9 @@ function isProgram(path: string): boolean {
 export function findProgram(name: string): string | undefined {
   if (/[\\/]/.test(name)) return isProgram(name) ? resolve(name) : undefined;
   const names = process.platform === 'win32' ? [name, `${name}.exe`] : [name];
-  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
-  return folders.flatMap((folder) => names.map((one) => join(folder, one))).find(isProgram);
+  return programFolders(process.env)
+    .flatMap((folder) => names.map((one) => join(folder, one)))
+    .find(isProgram);
 }
 
 function usualPlaces(): string[] {

@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { ErrandError } from '../../../core/errors.ts';
+import { programFolders } from '../../../core/program-folders.ts';
 import type { ServerAddress } from './server-address.ts';
 
 const START_MS = 15_000;
@@ -13,7 +14,7 @@ export const ADB_MISSING =
 
 /** adb on PATH, or in an Android SDK. */
 export function findAdb(env: NodeJS.ProcessEnv): string | undefined {
-  const { PATH = '', ANDROID_HOME, ANDROID_SDK_ROOT, LOCALAPPDATA, HOME = homedir() } = env;
+  const { ANDROID_HOME, ANDROID_SDK_ROOT, LOCALAPPDATA, HOME = homedir() } = env;
   const sdks = [
     ANDROID_HOME,
     ANDROID_SDK_ROOT,
@@ -21,7 +22,7 @@ export function findAdb(env: NodeJS.ProcessEnv): string | undefined {
     join(HOME, 'Library', 'Android', 'sdk'),
     LOCALAPPDATA && join(LOCALAPPDATA, 'Android', 'Sdk'),
   ];
-  return [...PATH.split(delimiter), ...sdks.map((sdk) => sdk && join(sdk, 'platform-tools'))]
+  return [...programFolders(env), ...sdks.map((sdk) => sdk && join(sdk, 'platform-tools'))]
     .flatMap((folder) => (folder ? [join(folder, process.platform === 'win32' ? 'adb.exe' : 'adb')] : []))
     .find((path) => existsSync(path));
 }
