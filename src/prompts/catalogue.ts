@@ -26,6 +26,7 @@ export class Catalogue implements Loader {
   private readonly folders = new Map<string, number>();
   private byPath = new Map<string, PromptFile>();
   private byName = new Map<string, PromptFile[]>();
+  private sortedNames: string[] | undefined;
   /** Files that are not prompts, by their extension. */
   ignored: PromptFile[] = [];
 
@@ -51,7 +52,8 @@ export class Catalogue implements Loader {
   }
 
   names(): string[] {
-    return [...this.byName.keys()].sort();
+    this.sortedNames ??= [...this.byName.keys()].sort();
+    return [...this.sortedNames];
   }
 
   /** Every layer's version of a prompt, the winner first. */
@@ -108,6 +110,7 @@ export class Catalogue implements Loader {
     for (const file of this.supplied) found.set(file.path, file);
     this.byPath = found;
     this.byName = new Map();
+    this.sortedNames = undefined;
     for (const file of found.values()) this.byName.set(file.name, [...this.versions(file.name), file]);
   }
 

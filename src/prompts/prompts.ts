@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Message, message } from '../core/message.ts';
+import { Message, message } from '../core/message.ts';
 import type { Screen } from '../core/screen.ts';
 import { cardMatches } from './card-matches.ts';
 import { Catalogue } from './catalogue.ts';
@@ -14,12 +14,18 @@ import { renderTemplate } from './template/render-template.ts';
 export type { Layer } from './prompt-file.ts';
 export type { SourceSpan } from './split-chat.ts';
 
+const holdsMessage = (value: unknown): boolean =>
+  value instanceof Message || (typeof value === 'object' && value !== null && Object.values(value).some(holdsMessage));
+
 export const isCard = (name: string): boolean => name.startsWith('cards/');
 
 /** Turns messages into text, from layers of template files. The first layer that has a prompt wins. */
 export class Prompts {
   readonly layers: readonly Layer[];
   readonly catalogue: Catalogue;
+
+  /** The history's messages come again at every step, and only an edit changes what they say. */
+  private readonly rendered = new WeakMap<object, { source: unknown; pieces: Piece[] }>();
 
   /** `supplied` maps names to template source, and lies below every layer. `draft` stands for a file not yet saved. */
   constructor(layers: Layer[], supplied: Record<string, string> = {}, draft?: PromptFile) {
@@ -68,7 +74,18 @@ export class Prompts {
     const { catalogue } = this;
     const file = catalogue.versions(message.prompt)[0] ?? refuse(catalogue.explainMissing(message.prompt));
     const declared = catalogue.declared(message.prompt, 'vars');
-    const variables = importVariables(message, declared, (inner) => trimPieces(this.pieces(inner)));
+    const variables = importVariables(message, declared, (inner) => this.innerPieces(inner));
     return renderTemplate(file.template, variables, catalogue);
+  }
+
+  private innerPieces(message: Message): Piece[] {
+    const source = this.catalogue.versions(message.prompt)[0]?.source;
+    const key = source && Object.keys(message.vars).length === 0 ? source : message;
+    const known = this.rendered.get(key);
+    if (known && known.source === source) return known.pieces;
+    const pieces = trimPieces(this.pieces(message));
+    const standsAlone = source && !mayReferToFiles(source.text) && !holdsMessage(message.vars);
+    if (standsAlone) this.rendered.set(key, { source, pieces });
+    return pieces;
   }
 }
