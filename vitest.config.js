@@ -1,10 +1,12 @@
 import { defineConfig } from 'vitest/config';
 
-const project = (name, options) => ({ test: { name, testTimeout: 60_000, hookTimeout: 60_000, ...options } });
+const project = (name, options) => ({
+  test: { name, testTimeout: 60_000, hookTimeout: 60_000, setupFiles: 'test/support/light-browser.ts', ...options },
+});
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    maxWorkers: 3,
     projects: [
       project('main', { include: ['test/**/*.test.ts'], exclude: ['**/*.inference.test.ts'] }),
       // Inference takes every core, so these files run alone, after the rest.
