@@ -34,16 +34,12 @@ async function measure(rows) {
   });
   const builds = [];
   const screens = [];
-  let observedAt;
   await errand.run('Find the first order over $500.', {
     url: `http://127.0.0.1:${server.address().port}/?rows=${rows}&page=1`,
     model,
     onEvent(event) {
-      // From one to the other the prompt is built and also journalled, so this errs on the slow side.
-      if (event.type === 'asked') builds.push(performance.now() - observedAt);
-      if (event.type !== 'observed') return;
-      screens.push(event.screen);
-      observedAt = performance.now();
+      if (event.type === 'asked') builds.push(event.ms);
+      if (event.type === 'observed') screens.push(event.screen);
     },
   });
   const requests = model.requests.map(({ messages }) =>

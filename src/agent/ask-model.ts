@@ -4,7 +4,7 @@ import type { Constraint, Image, ModelReply } from '../core/model.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import type { ModelAccess } from './run-context.ts';
 
-export type Chat = ReturnType<Prompts['renderChat']> & { image?: Image | undefined };
+export type Chat = ReturnType<Prompts['renderChat']> & { image?: Image | undefined; ms?: number };
 
 /** Puts a question that may have a picture, and puts it anew if the model turns out to take none. */
 export const withoutRefusedImage = <Result>(ask: () => Promise<Result>): Promise<Result> =>

@@ -32,13 +32,15 @@ export class StepPrompt {
 
   /** The request, and the screen as far as it shows it. */
   async build(screen: Screen, guide?: Guide): Promise<{ chat: Chat; shown: Screen }> {
+    const began = performance.now();
     // A grammar has no `at(…)`, so a model that is held to one is not told of it.
     const reader = { eyesight: this.model.eyesight, points: !this.model.constrained };
     const { image, says } = await this.run.operator.illustrate(screen, reader, this.run.signal);
     const facts = { ...(await this.gatherFacts(screen, says)), guide };
     for (const shrink of this.shrinkers(facts)) {
       const chat = this.render(facts);
-      if (await this.tokens.fits(chat.messages, image)) return { chat: { ...chat, image }, shown: facts.screen };
+      const fits = await this.tokens.fits(chat.messages, image);
+      if (fits) return { chat: { ...chat, image, ms: performance.now() - began }, shown: facts.screen };
       await shrink();
     }
     const needed = await this.tokens.count(this.render(facts).messages);

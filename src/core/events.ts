@@ -95,6 +95,8 @@ interface EventData {
     role: string;
     messages: ChatMessage[];
     sources: PromptSpan[][];
+    /** How long a step's prompt took to build. */
+    ms?: number | undefined;
     picture?: { width: number; height: number };
   };
   replied: { role: string; text: string; usage: Usage; ms: number };

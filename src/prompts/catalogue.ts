@@ -14,6 +14,8 @@ const EXTENSION = new RegExp(`(\\${EXTENSIONS.join('|\\')})$`, 'i');
 const MAX_ENTRIES = 10_000;
 export const SUPPLIED: Layer = { name: 'supplied', folder: '' };
 
+/** Only those who work on Errand itself edit its own prompts, so these are not looked at on every quick step. */
+const SHIPPED_REFRESH_MS = 2000;
 const SHIPPED_FOLDER = packagePath('prompts') + sep;
 
 export const isShipped = ({ path }: PromptFile): boolean => path.startsWith(SHIPPED_FOLDER);
@@ -26,6 +28,7 @@ export class Catalogue implements Loader {
   private readonly folders = new Map<string, number>();
   private byPath = new Map<string, PromptFile>();
   private byName = new Map<string, PromptFile[]>();
+  private shippedSeenAt = 0;
   private sortedNames: string[] | undefined;
   /** Files that are not prompts, by their extension. */
   ignored: PromptFile[] = [];
@@ -39,7 +42,9 @@ export class Catalogue implements Loader {
 
   /** Looks only at folders. A file is looked at when it is next used. */
   refresh(): void {
-    for (const file of this.byPath.values()) file.stale = true;
+    const withShipped = performance.now() - this.shippedSeenAt > SHIPPED_REFRESH_MS;
+    if (withShipped) this.shippedSeenAt = performance.now();
+    for (const file of this.byPath.values()) file.stale ||= withShipped || !isShipped(file);
     for (const [folder, stamp] of this.folders) {
       if (stampOf(folder) === stamp) continue;
       this.scan();

@@ -33,6 +33,7 @@ export class PromptFile {
   stale = false;
   private readonly supplied: boolean;
   private loaded: Source | undefined;
+  private compiled: { source: Source; template: Compiled } | undefined;
   private stamp = Number.NaN;
 
   constructor(name: string, path: string, layer: Layer, supplied?: string) {
@@ -53,7 +54,9 @@ export class PromptFile {
   }
 
   get template(): Compiled {
-    return compile(this.source);
+    const { source } = this;
+    if (this.compiled?.source !== source) this.compiled = { source, template: compile(source) };
+    return this.compiled.template;
   }
 
   get isLinkToFolder(): boolean {

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
+import { createErrand } from 'errand-agent';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { findPlaces } from '../../src/config/places.ts';
 import { browserFlags } from '../../src/surfaces/browser/cdp/flags.ts';
@@ -89,7 +90,13 @@ test('--cdp works in the open tab of a running browser, and leaves it running', 
   const screen = await mcp.observe();
   expect(await mcp.act(`click(${idOf(screen, 'Card')})`)).toContain('Turned');
   await mcp.close();
-  expect((await errand(['observe', '--cdp', address])).stdout).toContain('Turned');
+  const library = createErrand({ cdp: address, cwd: tempDir(), env: cleanEnv() });
+  for (let run = 0; run < 2; run++) {
+    const workspace = await library.open();
+    expect((await workspace.observe()).text).toContain('Turned');
+    await workspace.close();
+  }
+  await library.close();
   const again = await connectMcp(['--cdp', address, '--url', `${site.origin}/mine`]);
   const own = await again.observe();
   expect(own).toContain('tab 2 of 2');

@@ -75,7 +75,7 @@ export class Tabs {
         flatten: true,
         filter,
       });
-    }
+    } else if (all.size === 1 && this.#browser.isBorrowed && !this.#browser.relay) await this.#attachAgain();
     const inFront = this.#browser.isBorrowed ? await this.#inFront() : undefined;
     await (inFront ? this.switchTo(inFront) : this.open());
   }
@@ -135,6 +135,14 @@ export class Tabs {
       entry.tab?.interrupt(new ProtocolError('The surface has closed.'));
       if (!this.#browser.isBorrowed) continue;
       await this.#root.send('Target.detachFromTarget', { sessionId: entry.sessionId }).catch(ignore);
+    }
+  }
+
+  /** An earlier run has let go of the user's tabs, and the browser offers only new ones by itself. */
+  async #attachAgain(): Promise<void> {
+    const { targetInfos } = await this.#root.send('Target.getTargets', { filter: [{ type: 'page' }] });
+    for (const { targetId } of targetInfos) {
+      await this.#root.send('Target.attachToTarget', { targetId, flatten: true }).catch(ignore);
     }
   }
 
