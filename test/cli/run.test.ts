@@ -20,7 +20,7 @@ async function runWith(script, flags = [], options = {}) {
 }
 
 describe('a finished run', () => {
-  const env = { ERRAND_HOME: tempDir() };
+  const env = { ERRAND_HOME: tempDir(), ERRAND_API_KEY: 'key-7731' };
   let run;
   beforeAll(async () => {
     run = await runWith(
@@ -43,11 +43,13 @@ describe('a finished run', () => {
     expect(stdout).toMatch(/effects.changed\.md/);
   });
 
-  test('keeps its evidence, and no address of the model', async () => {
+  test("keeps its evidence, and the model's address for resuming but not its key", async () => {
     const [{ run: id }] = JSON.parse((await errand(['runs', 'list', '--json'], { env })).stdout);
     const folder = join(env.ERRAND_HOME, 'runs', id);
-    expect(readdirSync(folder)).toEqual(['end.png', 'journal.jsonl', 'step-1.png', 'step-2.png']);
-    expect(readFileSync(join(folder, 'journal.jsonl'), 'utf8')).not.toContain(run.model.baseUrl);
+    expect(readdirSync(folder)).toEqual(['end.png', 'journal.jsonl', 'requests.jsonl', 'step-1.png', 'step-2.png']);
+    const journal = readFileSync(join(folder, 'journal.jsonl'), 'utf8');
+    expect(journal).toContain(run.model.baseUrl);
+    expect(journal).not.toContain(env.ERRAND_API_KEY);
     expect((await errand(['runs', 'show', id.slice(-6)], { env })).stdout).toMatch(
       /Console error: .*cart is broken.*Failed request: .*missing/s,
     );
