@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 const project = (name, options) => ({
-  test: { name, testTimeout: 60_000, hookTimeout: 60_000, setupFiles: 'test/support/light-browser.ts', ...options },
+  test: { name, testTimeout: 60_000, hookTimeout: 60_000, setupFiles: 'test/support/setup.ts', ...options },
 });
 
 export default defineConfig({
