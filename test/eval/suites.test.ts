@@ -148,7 +148,7 @@ test.each([
   [`${TASK}      screen: "{{ code }}"`, 'suite.yaml:5:7: tasks[0].expect.screen: uses {{ code }}'],
   [`${TASK}      screen: {{ code }}`, 'in quotes'],
   [`${TASK}      url: x\nsettings: { maxStep: 3 }`, 'suite.yaml:6:13: settings.maxStep is not a setting'],
-  ['tasks:\n  - task: Go.', 'suite.yaml:2:5: tasks[0].expect: is missing'],
+  ['tasks:\n  - task: Go.', 'suite.yaml:2:5: tasks[0].expect: has no check'],
   [
     Buffer.from('\ufefftasks: []\r\nversion: 2', 'utf16le'),
     'suite.yaml:2:1: version: this Errand reads only version 1',
