@@ -9,7 +9,7 @@ import type { Workspace } from './workspace.ts';
 export async function navigate(workspace: Workspace, url: URL, signal?: AbortSignal): Promise<Effect> {
   const { tabs, rules } = workspace;
   if (!rules.policy.allows(url)) throw workspace.refusal(url);
-  const broken = tabs.current && tabs.current.state !== 'open' ? tabs.currentEntry : undefined;
+  const broken = tabs.current?.isBroken ? tabs.currentEntry : undefined;
   if (broken) {
     await tabs.open();
     await tabs.close(broken);

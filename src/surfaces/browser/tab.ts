@@ -37,6 +37,7 @@ export class Tab {
   dialog: Protocol.Page.JavascriptDialogOpeningEvent | undefined;
   fileChooser: { session: Session; backendNodeId: number | undefined } | undefined;
   state: 'open' | 'frozen' | 'crashed' | 'closed' = 'open';
+  #frozeAtCommit = -1;
   readonly #options: TabOptions;
   readonly #waiting = new Set<(error: unknown) => void>();
 
@@ -136,10 +137,18 @@ export class Tab {
     this.session.send('Page.stopLoading').catch(ignore);
   }
 
+  /** A page that has frozen once may answer now, and freeze again the next moment. */
+  get isBroken(): boolean {
+    return this.state !== 'open' || this.#frozeAtCommit === this.loading.commits;
+  }
+
   #giveUp(session: Session): Error {
     // The browser holds commands back while it waits for the next page.
     if (this.loading.isNavigating) return new ProtocolError('The tab is between two pages.');
-    if (session === this.session) this.state = 'frozen';
+    if (session === this.session) {
+      this.state = 'frozen';
+      this.#frozeAtCommit = this.loading.commits;
+    }
     session.send('Runtime.terminateExecution').catch(ignore);
     session.send('Runtime.evaluate', { expression: '0' }).then(() => {
       if (this.state === 'frozen') this.state = 'open';
