@@ -6,7 +6,7 @@ import type { Clues, Lead } from './lead.ts';
 
 const MAX_EXCERPT = 200;
 
-interface Excerpt {
+export interface Excerpt {
   text: string;
   /** The part to copy, if it is a field's content or stands beside its label. */
   value: string | undefined;

@@ -4,7 +4,7 @@ import { type Control, isControl, type Screen, type ScreenNode } from '../../cor
 import type { BoundCall } from '../bind-call.ts';
 import type { History } from '../history.ts';
 import type { RunContext } from '../run-context.ts';
-import { findExcerpt } from './excerpt.ts';
+import { type Excerpt, findExcerpt } from './excerpt.ts';
 import { handleOf } from './handles.ts';
 import { isSensible } from './is-sensible.ts';
 import { type Clues, gatherClues, type Lead } from './lead.ts';
@@ -18,6 +18,7 @@ const POSES_AS_CONTROL = /\b(button|link|\w*box|radio|switch|tab|option|\w+item|
 export class Guide {
   private readonly clues: Clues;
   private readonly found: Lead[];
+  private readonly inView: Excerpt | undefined;
 
   constructor(run: RunContext, { steps, steering }: History, screen: Screen) {
     const lists = parseWordLists(run.prompts.render(message('words')));
@@ -25,6 +26,7 @@ export class Guide {
     this.clues = gatherClues(task, screen, new Progress(steps, screen));
     const calls = run.operator.actions.map(({ name }) => name);
     this.found = findLeads(this.clues).filter(({ call }) => calls.includes(call));
+    this.inView = findExcerpt(this.clues, this.found);
   }
 
   /** Only one: given several, a small model takes the last. */
@@ -32,13 +34,12 @@ export class Guide {
     const [lead] = this.found;
     if (!lead) return seemsFinished(this.clues) ? { call: 'done', args: [] } : undefined;
     const target = typeof lead.target === 'string' ? quote(lead.target) : this.nameOf(lead.target);
-    const value = lead.value ?? findExcerpt(this.clues, this.found)?.value;
+    const value = lead.value ?? this.inView?.value;
     return { call: lead.call, args: value ? [target, quote(value)] : [target] };
   }
 
   get excerpt(): string {
-    const excerpt = findExcerpt(this.clues, this.found);
-    return excerpt && !excerpt.value ? excerpt.text : '';
+    return this.inView && !this.inView.value ? this.inView.text : '';
   }
 
   nameOf = (control: Control): string => quote(handleOf(this.clues.screen, control));

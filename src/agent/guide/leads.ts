@@ -20,14 +20,8 @@ function waysToLookFor(text: string, { screen, progress, task, controls, open }:
   if (hasMore && !hasSearched) return [{ call: 'find', target: text }];
   const turnsPage = (control: Control) => task.isOfKind(control.name, 'onward') && !hasState(control, 'disabled');
   const opener = open.find(hidesMore) ?? controls.find(turnsPage);
-  return opener
-    ? [
-        leadTo(
-          opener,
-          task.quoted.some((quote) => quote.text === text),
-        ),
-      ]
-    : [];
+  const isQuoted = task.quoted.some((quote) => quote.text === text);
+  return opener ? [leadTo(opener, isQuoted)] : [];
 }
 
 function scrollingLeads({ task, controls, progress }: Clues): Lead[] {
