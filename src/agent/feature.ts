@@ -75,5 +75,6 @@ export async function gather(
   features: readonly Feature[],
   hook: (feature: Feature) => Soon<Message[]> | undefined,
 ): Promise<Message[]> {
-  return (await Promise.all(features.map(hook))).flatMap((messages) => messages ?? []);
+  const given = features.map(hook).filter((messages) => messages !== undefined);
+  return (await Promise.all(given)).flat();
 }

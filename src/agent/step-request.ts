@@ -33,10 +33,11 @@ export interface StepFacts extends Shrinkable {
   stepsLeft: number;
 }
 
-const CLOCK = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short' });
-const WEEKDAY = new Intl.DateTimeFormat('en', { weekday: 'short' });
-
-export const printClock = (now: Date): string => `${WEEKDAY.format(now)} ${CLOCK.format(now)}`;
+/** Local time, as in `Fri 2026-03-06 09:05`. `Intl` would take longer than the rest of the request's variables. */
+export function printClock(now: Date): string {
+  const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString();
+  return `${now.toDateString().slice(0, 3)} ${local.slice(0, 10)} ${local.slice(11, 16)}`;
+}
 
 /** The user's words keep their closing tags, as no tag encloses them, but must not form a chat-template token. */
 export const userText = (text: string): string => text.replace(/<([|｜])/g, '<\\$1');

@@ -104,11 +104,18 @@ export function parametersOf(action: Pick<Action, 'args'>): Parameter[] {
   });
 }
 
+const parameterLists = new WeakMap<z.ZodObject, string>();
+
 /** For example `press(keys, id?)`. */
-export const signatureOf = (action: Pick<Action, 'name' | 'args'>): string =>
-  `${action.name}(${parametersOf(action)
-    .map(({ name, optional }) => (optional ? `${name}?` : name))
-    .join(', ')})`;
+export function signatureOf(action: Pick<Action, 'name' | 'args'>): string {
+  const list =
+    parameterLists.get(action.args) ??
+    parametersOf(action)
+      .map(({ name, optional }) => (optional ? `${name}?` : name))
+      .join(', ');
+  parameterLists.set(action.args, list);
+  return `${action.name}(${list})`;
+}
 
 export const descriptionOf = (action: Pick<Action, 'name' | 'description'>): Message =>
   action.description ?? message(`actions/${action.name}`);

@@ -16,12 +16,10 @@ function globMatches(glob: string, text: string): boolean {
   return at >= 0 && text.slice(at).endsWith(last);
 }
 
-function addressMatches(pattern: string, location: string): boolean {
+function addressMatches(pattern: string, url: URL, host: string): boolean {
   const [, name, port, path] = PATTERN.exec(pattern) ?? [];
-  if (!name || !URL.canParse(location)) return false;
-  const url = new URL(location);
-  const [host, wanted] = [url.hostname.replace(/\.$/, ''), domainToASCII(name)];
-  if (!/^https?:$/.test(url.protocol) || (host !== wanted && !host.endsWith(`.${wanted}`))) return false;
+  const wanted = name && domainToASCII(name);
+  if (!wanted || (host !== wanted && !host.endsWith(`.${wanted}`))) return false;
   if (port && port !== (url.port || (url.protocol === 'https:' ? '443' : '80'))) return false;
   if (!path) return true;
   // A path also covers what lies under it, whole segments only.
@@ -33,5 +31,10 @@ function addressMatches(pattern: string, location: string): boolean {
 export const isCardPattern = (pattern: string): boolean => PATTERN.test(pattern) || !/[/:*?#]/.test(pattern);
 
 /** A page matches by host and path; an app or a window by its whole package or program name. */
-export const cardMatches = (pattern: string, { kind, location }: Screen): boolean =>
-  kind === 'Page' ? addressMatches(pattern, location) : pattern.toLowerCase() === location.toLowerCase();
+export function cardMatcher({ kind, location }: Screen): (pattern: string) => boolean {
+  if (kind !== 'Page') return (pattern) => pattern.toLowerCase() === location.toLowerCase();
+  const url = URL.parse(location);
+  if (!url || !/^https?:$/.test(url.protocol)) return () => false;
+  const host = url.hostname.replace(/\.$/, '');
+  return (pattern) => addressMatches(pattern, url, host);
+}

@@ -18,6 +18,8 @@ export const SUPPLIED: Layer = { name: 'supplied', folder: '' };
 const SHIPPED_REFRESH_MS = 2000;
 const SHIPPED_FOLDER = packagePath('prompts') + sep;
 
+export const isCard = (name: string): boolean => name.startsWith('cards/');
+
 export const isShipped = ({ path }: PromptFile): boolean => path.startsWith(SHIPPED_FOLDER);
 
 /** Which files the layers hold, and which of them a name means. */
@@ -29,7 +31,8 @@ export class Catalogue implements Loader {
   private byPath = new Map<string, PromptFile>();
   private byName = new Map<string, PromptFile[]>();
   private shippedSeenAt = 0;
-  private sortedNames: string[] | undefined;
+  private sortedNames: string[] = [];
+  private sortedCards: string[] = [];
   /** Files that are not prompts, by their extension. */
   ignored: PromptFile[] = [];
 
@@ -57,8 +60,11 @@ export class Catalogue implements Loader {
   }
 
   names(): string[] {
-    this.sortedNames ??= [...this.byName.keys()].sort();
     return [...this.sortedNames];
+  }
+
+  cardNames(): readonly string[] {
+    return this.sortedCards;
   }
 
   /** Every layer's version of a prompt, the winner first. */
@@ -115,8 +121,9 @@ export class Catalogue implements Loader {
     for (const file of this.supplied) found.set(file.path, file);
     this.byPath = found;
     this.byName = new Map();
-    this.sortedNames = undefined;
     for (const file of found.values()) this.byName.set(file.name, [...this.versions(file.name), file]);
+    this.sortedNames = [...this.byName.keys()].sort();
+    this.sortedCards = this.sortedNames.filter(isCard);
   }
 
   private scanLayer(layer: Layer, found: Map<string, PromptFile>): void {

@@ -13,12 +13,14 @@ export function importVariables(
 ): Map<string, Value> {
   const importFields = (given: object, fields: Fields | undefined, depth: number): Map<string, Value> => {
     const values = new Map<string, Value>();
-    for (const [name, item] of given instanceof Map ? given : Object.entries(given)) {
+    const add = (item: unknown, name: string): void => {
       if (item !== undefined) values.set(name, importValue(item, fields?.get(name), depth));
-    }
-    for (const [name, { optional, kind }] of fields ?? []) {
+    };
+    if (given instanceof Map) given.forEach(add);
+    else for (const name of Object.keys(given)) add(given[name as keyof object], name);
+    fields?.forEach(({ optional, kind }, name) => {
       if ((optional || kind === 'any') && !values.has(name)) values.set(name, null);
-    }
+    });
     return values;
   };
   const importValue = (given: unknown, type: VariableType | undefined, depth: number): Value => {

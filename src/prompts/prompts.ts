@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Message, message } from '../core/message.ts';
 import type { Screen } from '../core/screen.ts';
-import { cardMatches } from './card-matches.ts';
+import { cardMatcher } from './card-matches.ts';
 import { Catalogue } from './catalogue.ts';
 import { mayReferToFiles } from './check/references.ts';
 import { importVariables } from './import-variables.ts';
@@ -16,8 +16,6 @@ export type { SourceSpan } from './split-chat.ts';
 
 const holdsMessage = (value: unknown): boolean =>
   value instanceof Message || (typeof value === 'object' && value !== null && Object.values(value).some(holdsMessage));
-
-export const isCard = (name: string): boolean => name.startsWith('cards/');
 
 /** Turns messages into text, from layers of template files. The first layer that has a prompt wins. */
 export class Prompts {
@@ -64,8 +62,8 @@ export class Prompts {
 
   /** The advice for what is in front. */
   cardsFor(screen: Screen): Message[] {
-    const applies = (name: string) => this.catalogue.matchOf(name)?.some((pattern) => cardMatches(pattern, screen));
-    const cards = this.catalogue.names().filter((name) => isCard(name) && applies(name));
+    const matches = cardMatcher(screen);
+    const cards = this.catalogue.cardNames().filter((name) => this.catalogue.matchOf(name)?.some(matches));
     return cards.map((name) => message(name)).filter((card) => this.render(card) !== '');
   }
 

@@ -14,11 +14,11 @@ export interface Chat {
 
 function spansOf(pieces: Piece[]): SourceSpan[] {
   const spans: SourceSpan[] = [];
-  for (const { file, text } of pieces) {
+  pieces.forEach(({ file, text }) => {
     const last = spans.at(-1);
     if (last?.file === file) last.length += text.length;
     else if (text) spans.push({ file, length: text.length });
-  }
+  });
   return spans;
 }
 

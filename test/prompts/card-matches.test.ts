@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cardMatches } from '../../src/prompts/card-matches.ts';
+import { cardMatcher } from '../../src/prompts/card-matches.ts';
 
 test.each([
   ['shop.test', 'https://shop.test/a', true],
@@ -19,7 +19,7 @@ test.each([
   ['https://shop.test/*/issues', 'https://shop.test/a/b/issues/3', true],
   ['shop.test/*/issues', 'https://shop.test/a/pulls', false],
 ])('the pattern %s on the page %s: %s', (pattern, location, matches) => {
-  expect(cardMatches(pattern, { kind: 'Page', location })).toBe(matches);
+  expect(cardMatcher({ kind: 'Page', location })(pattern)).toBe(matches);
 });
 
 test.each([
@@ -28,5 +28,5 @@ test.each([
   ['Text Editor', 'Window', 'text editor', true],
   ['Text', 'Window', 'Text Editor', false],
 ])('the pattern %s on the %s %s: %s', (pattern, kind, location, matches) => {
-  expect(cardMatches(pattern, { kind, location })).toBe(matches);
+  expect(cardMatcher({ kind, location })(pattern)).toBe(matches);
 });

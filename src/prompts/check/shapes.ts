@@ -1,5 +1,5 @@
+import { LOOP_MEMBERS } from '../template/loop-state.ts';
 import { DICT_METHODS, LIST_METHODS } from '../template/members.ts';
-import { LOOP_MEMBERS } from '../template/run-loop.ts';
 import { STRING_METHODS } from '../template/string-methods.ts';
 import type { Expression } from '../template/syntax.ts';
 import { walk } from '../template/walk.ts';

@@ -76,8 +76,8 @@ function compute(node: Expression, frame: Frame): Value {
     }
     case 'filter':
     case 'test': {
-      const [subject = null, ...args] = evaluateAll(node.args, frame);
-      return builtinNamed(node.kind, node.name)(subject, args, keywordsOf(node, frame));
+      const args = evaluateAll(node.args, frame);
+      return builtinNamed(node.kind, node.name)(args.shift() ?? null, args, keywordsOf(node, frame));
     }
     case 'unary': {
       const operand = evaluate(node.operand, frame);

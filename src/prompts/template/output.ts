@@ -11,13 +11,16 @@ export interface Piece {
 
 export const textOf = (pieces: readonly Piece[]): string => pieces.reduce((text, piece) => text + piece.text, '');
 
+const counts = (piece: Piece): boolean => piece.mark !== undefined || piece.text.trim() !== '';
+
+const withText = (piece: Piece, text: string): Piece => (text === piece.text ? piece : { text, file: piece.file });
+
 export function trimPieces(pieces: readonly Piece[]): Piece[] {
-  const counts = (piece: Piece): boolean => piece.mark !== undefined || /\S/.test(piece.text);
   const kept = pieces.slice(Math.max(0, pieces.findIndex(counts)), pieces.findLastIndex(counts) + 1);
-  const [first] = kept;
-  if (first) kept[0] = { ...first, text: first.text.trimStart() };
+  const first = kept[0];
+  if (first) kept[0] = withText(first, first.text.trimStart());
   const last = kept.pop();
-  if (last) kept.push({ ...last, text: last.text.trimEnd() });
+  if (last) kept.push(withText(last, last.text.trimEnd()));
   return kept;
 }
 
@@ -50,5 +53,10 @@ export class Output {
     this.length += piece.text.length || 1;
     limitOutput(this.length);
     this.pieces.push(piece);
+  }
+
+  writeAll(pieces: readonly Piece[]): void {
+    spend(pieces.length / 8);
+    pieces.forEach(this.write, this);
   }
 }

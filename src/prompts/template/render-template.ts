@@ -53,7 +53,8 @@ class Rendering {
 
   private run(body: Statement[], frame: Frame, output: Output): Output {
     let into = output;
-    for (const node of body) {
+    // A run is over before V8 has optimised this, and until then an iterator is slow.
+    for (let index = 0, node = body[0]; node; node = body[++index]) {
       const before = this.parent;
       try {
         spend();
@@ -76,14 +77,14 @@ class Rendering {
         if (this.parent && scope === this.top) return;
         const value = evaluate(node.value, frame);
         if (!(value instanceof Fragment)) return output.write({ text: str(value), file: template.file });
-        spend(value.pieces.length / 8);
-        for (const piece of value.pieces) output.write(piece);
-        return;
+        return output.writeAll(value.pieces);
       }
       case 'if':
         return this.run(truthy(evaluate(node.test, frame)) ? node.body : node.otherwise, frame, output);
       case 'for':
-        return runLoop(node, frame, output, (body, inner, into) => this.run(body, { ...frame, scope: inner }, into));
+        return runLoop(node, frame, output, (body, inner, into) =>
+          this.run(body, { template, scope: inner, capture: frame.capture }, into),
+        );
       case 'set':
         return assign(scope, node.target, evaluate(node.value, frame));
       case 'with': {
@@ -126,8 +127,9 @@ class Rendering {
   }
 
   private blocksAsFunctions(): Entity {
-    const names = this.chain.flatMap(({ blocks }) => [...blocks.keys()]);
-    return new Entity('template', new Map(names.map((name) => [name, this.blockAsFunction(name, 0, this.top)])));
+    const keys = () => this.chain.flatMap(({ blocks }) => [...blocks.keys()]);
+    const get = (name: string) => (keys().includes(name) ? this.blockAsFunction(name, 0, this.top) : undefined);
+    return new Entity('template', { get, keys });
   }
 
   private import(node: StatementOf<'import'>, frame: Frame): void {

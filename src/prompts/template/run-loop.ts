@@ -1,14 +1,11 @@
-import { equal } from './compare.ts';
 import { evaluate, type Frame } from './evaluate.ts';
 import { refuse } from './fault.ts';
 import { deeper, spend } from './limits.ts';
+import { LoopState } from './loop-state.ts';
 import { Fragment, Output } from './output.ts';
 import { Scope } from './scope.ts';
 import type { Statement, StatementOf, Target } from './syntax.ts';
-import { type Callable, callable, Entity, itemsOf, truthy, Undefined, type Value } from './values.ts';
-
-export const LOOP_MEMBERS =
-  'index index0 revindex revindex0 first last length depth depth0 previtem nextitem cycle changed'.split(' ');
+import { type Callable, Entity, itemsOf, truthy, type Value } from './values.ts';
 
 export function assign(scope: Scope<Value>, target: Target, value: Value): void {
   if (typeof target === 'string') scope.own.set(target, value);
@@ -18,69 +15,46 @@ export function assign(scope: Scope<Value>, target: Target, value: Value): void 
     for (const [index, part] of target.entries()) assign(scope, part, items[index] ?? null);
   } else {
     const holder = scope.get(target.namespace);
-    if (holder instanceof Entity && holder.kind === 'namespace') holder.members.set(target.attribute, value);
+    const members = holder instanceof Entity && holder.kind === 'namespace' && holder.members;
+    if (members instanceof Map) members.set(target.attribute, value);
     else refuse(`"${target.namespace}" is not a namespace(), so its attributes cannot be set.`);
   }
 }
 
-/** The variable `loop`, and a function that moves it to an item. */
-function createLoop(items: Value[], depth: number, recurse: Callable | undefined): [Entity, (index: number) => void] {
-  const { length } = items;
-  let current = 0;
-  let seen: Value = null;
-  const cycle: Callable = (choices) => choices[current % choices.length] ?? null;
-  const changed: Callable = (values) => {
-    const same = equal(seen, values);
-    seen = values;
-    return !same;
-  };
-  const itemAt = (index: number): Value =>
-    index in items ? (items[index] ?? null) : new Undefined('member', () => 'The loop has no such item.');
-  const members = new Map<string, Value>();
-  members
-    .set('length', length)
-    .set('depth', depth + 1)
-    .set('depth0', depth);
-  members.set('cycle', callable(cycle)).set('changed', callable(changed));
-  const moveTo = (index: number): void => {
-    current = index;
-    members.set('index0', index).set('index', index + 1);
-    members.set('revindex', length - index).set('revindex0', length - index - 1);
-    members.set('first', index === 0).set('last', index === length - 1);
-    members.set('previtem', itemAt(index - 1)).set('nextitem', itemAt(index + 1));
-  };
-  return [new Entity('loop', members, recurse), moveTo];
+type RunBody = (body: Statement[], scope: Scope<Value>, output: Output) => void;
+
+function scopeFor({ target }: StatementOf<'for'>, frame: Frame, item: Value): Scope<Value> {
+  spend(4);
+  const scope = new Scope(frame.scope);
+  assign(scope, target, item);
+  return scope;
 }
 
 export function runLoop(
   node: StatementOf<'for'>,
   frame: Frame,
   output: Output,
-  run: (body: Statement[], scope: Scope<Value>, output: Output) => void,
-): void {
-  const scopeFor = (item: Value): Scope<Value> => {
-    spend(4);
-    const scope = new Scope(frame.scope);
-    assign(scope, node.target, item);
-    return scope;
-  };
-  const passes = (item: Value) => !node.test || truthy(evaluate(node.test, { ...frame, scope: scopeFor(item) }));
-  const visit = (subject: Value, depth: number, into: Output): Output => {
-    const items = itemsOf(subject).filter(passes);
-    if (items.length === 0) {
-      run(node.otherwise, new Scope(frame.scope), into);
-      return into;
-    }
-    const recurse: Callable = ([inner = null]) =>
-      new Fragment(deeper(() => visit(inner, depth + 1, new Output())).pieces);
-    const [loop, moveTo] = createLoop(items, depth, node.recursive ? recurse : undefined);
-    for (const [index, item] of items.entries()) {
-      const scope = scopeFor(item);
-      moveTo(index);
-      scope.own.set('loop', loop);
-      run(node.body, scope, into);
-    }
-    return into;
-  };
-  visit(evaluate(node.items, frame), 0, output);
+  run: RunBody,
+  subject = evaluate(node.items, frame),
+  depth = 0,
+): Output {
+  const { test } = node;
+  const items = itemsOf(subject).filter(
+    (item) => !test || truthy(evaluate(test, { ...frame, scope: scopeFor(node, frame, item) })),
+  );
+  if (items.length === 0) {
+    if (node.otherwise.length > 0) run(node.otherwise, new Scope(frame.scope), output);
+    return output;
+  }
+  const recurse: Callable = ([inner = null]) =>
+    new Fragment(deeper(() => runLoop(node, frame, new Output(), run, inner, depth + 1)).pieces);
+  const state = new LoopState(items, depth);
+  const loop = new Entity('loop', state, node.recursive ? recurse : undefined);
+  items.forEach((item, index) => {
+    const scope = scopeFor(node, frame, item);
+    state.index = index;
+    scope.own.set('loop', loop);
+    run(node.body, scope, output);
+  });
+  return output;
 }

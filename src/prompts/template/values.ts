@@ -31,13 +31,19 @@ export class Tuple {
   }
 }
 
+/** A map of an entity's attributes, or what works each out when it is asked for. */
+export interface Members {
+  get(name: string): Value | undefined;
+  keys(): Iterable<string>;
+}
+
 /** A function, a macro, a loop, a namespace or an imported file. */
 export class Entity {
   readonly kind: string;
-  readonly members: Map<string, Value>;
+  readonly members: Members;
   readonly call: Callable | undefined;
 
-  constructor(kind: string, members: Map<string, Value>, call?: Callable) {
+  constructor(kind: string, members: Members, call?: Callable) {
     this.kind = kind;
     this.members = members;
     this.call = call;
