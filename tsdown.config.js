@@ -1,6 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { defineConfig } from 'tsdown';
+import { bundledLicences } from './scripts/bundled-licences.js';
+
+/** Every start loads these. As 250 files of their own they take longer than the browser does. */
+const BUNDLED = /^(zod|yaml|commander|@modelcontextprotocol\/server|@opentelemetry\/api)(\/|$)/;
 
 const sources = readdirSync('src', { recursive: true });
 const entriesEnding = (suffix) =>
@@ -22,6 +26,11 @@ export default defineConfig([
     loader: { '.py': 'text' },
     fixedExtension: false,
     dts: process.env.SKIP_TYPES ? false : { entry: 'src/index.ts' },
+    // Our types still name the user's own zod.
+    deps: { alwaysBundle: (id, importer) => BUNDLED.test(id) && !importer?.endsWith('.d.ts'), onlyBundle: false },
+    alias: { '@modelcontextprotocol/server/_shims': resolve('src/mcp/sdk-shims.ts') },
+    plugins: [bundledLicences()],
+    checks: { pluginTimings: false },
     logLevel: 'warn',
     hooks: { 'build:done': buildApps },
   },

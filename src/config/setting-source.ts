@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import { isMap, isScalar, LineCounter, parseDocument } from 'yaml';
 import { ErrandError } from '../core/errors.ts';
 import { readText } from '../core/files.ts';
 import { didYouMean, nearest } from '../core/nearest.ts';
@@ -88,10 +88,6 @@ function refuseMisspelling(variable: string, known: string[]): void {
 /** The settings in a YAML file; none if there is no such file. Paths count from `folder`. */
 export function settingsFromFile(file: string, folder: string): SettingValues {
   if (!existsSync(file)) return {};
-  // Most runs have no such file, and need not pay for the parser.
-  const { LineCounter, isMap, isScalar, parseDocument } = createRequire(import.meta.url)(
-    'yaml',
-  ) as typeof import('yaml');
   const lineCounter = new LineCounter();
   const document = parseDocument(readText(file, MAX_FILE_BYTES), { lineCounter, prettyErrors: false });
   const at = (offset = 0) => `${file}:${Object.values(lineCounter.linePos(offset)).join(':')}:`;

@@ -1,11 +1,10 @@
 import { readdirSync } from 'node:fs';
-import { join, posix, sep } from 'node:path';
+import { join, posix } from 'node:path';
 import { ErrandError, explainFileError } from '../core/errors.ts';
-import { packagePath } from '../core/package-root.ts';
 import type { Compiled } from './compile.ts';
 import type { FrontMatter } from './front-matter.ts';
 import { nearestPrompt } from './nearest-prompt.ts';
-import { type Layer, PromptFile, stampOf } from './prompt-file.ts';
+import { isShipped, type Layer, PromptFile, stampOf } from './prompt-file.ts';
 import type { Source } from './template/fault.ts';
 import type { Loader } from './template/render-template.ts';
 
@@ -16,11 +15,8 @@ export const SUPPLIED: Layer = { name: 'supplied', folder: '' };
 
 /** Only those who work on Errand itself edit its own prompts, so these are not looked at on every quick step. */
 const SHIPPED_REFRESH_MS = 2000;
-const SHIPPED_FOLDER = packagePath('prompts') + sep;
 
 export const isCard = (name: string): boolean => name.startsWith('cards/');
-
-export const isShipped = ({ path }: PromptFile): boolean => path.startsWith(SHIPPED_FOLDER);
 
 /** Which files the layers hold, and which of them a name means. */
 export class Catalogue implements Loader {

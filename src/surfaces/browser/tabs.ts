@@ -63,20 +63,12 @@ export class Tabs {
     const others = claimants.get(this.#browser);
     const all = (others ?? new Set()).add(this);
     claimants.set(this.#browser, all);
-    if (!others) {
-      this.#root.on('Target.attachedToTarget', (event) => {
-        if ([...all].some((tabs) => tabs.#claim(event, all))) return;
-        this.#root.child(event.sessionId).send('Runtime.runIfWaitingForDebugger').catch(ignore);
-      });
-      const filter = [{ type: 'page' }];
-      await this.#root.send('Target.setAutoAttach', {
-        autoAttach: true,
-        waitForDebuggerOnStart: true,
-        flatten: true,
-        filter,
-      });
-    } else if (all.size === 1 && this.#browser.isBorrowed && !this.#browser.relay) await this.#attachAgain();
-    const inFront = this.#browser.isBorrowed ? await this.#inFront() : undefined;
+    const attaching = others ? undefined : this.#attachToNewTabs(all);
+    // Our own browser has no tab to wait for, and takes commands in order.
+    if (!this.#browser.isBorrowed) return void (await Promise.all([attaching, this.open()]));
+    await attaching;
+    if (others && all.size === 1 && !this.#browser.relay) await this.#attachAgain();
+    const inFront = await this.#inFront();
     await (inFront ? this.switchTo(inFront) : this.open());
   }
 
@@ -136,6 +128,20 @@ export class Tabs {
       if (!this.#browser.isBorrowed) continue;
       await this.#root.send('Target.detachFromTarget', { sessionId: entry.sessionId }).catch(ignore);
     }
+  }
+
+  #attachToNewTabs(all: Set<Tabs>): Promise<void> {
+    this.#root.on('Target.attachedToTarget', (event) => {
+      if ([...all].some((tabs) => tabs.#claim(event, all))) return;
+      this.#root.child(event.sessionId).send('Runtime.runIfWaitingForDebugger').catch(ignore);
+    });
+    const filter = [{ type: 'page' }];
+    return this.#root.send('Target.setAutoAttach', {
+      autoAttach: true,
+      waitForDebuggerOnStart: true,
+      flatten: true,
+      filter,
+    });
   }
 
   /** An earlier run has let go of the user's tabs, and the browser offers only new ones by itself. */
