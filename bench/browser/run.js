@@ -13,8 +13,8 @@ import { TOOLS } from './tools.js';
 
 const { values } = parseArgs({
   options: {
-    rounds: { type: 'string', default: '1' },
-    starts: { type: 'string', default: '5' },
+    rounds: { type: 'string', default: '3' },
+    starts: { type: 'string', default: '21' },
     peers: { type: 'string', default: 'chrome-devtools-mcp,agent-browser' },
     only: { type: 'string', default: 'start,actions,screens,coverage' },
   },

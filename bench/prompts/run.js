@@ -27,6 +27,9 @@ await once(server.listen(0, '127.0.0.1'), 'listening');
 const home = mkdtempSync(join(tmpdir(), 'errand-bench-'));
 const errand = createErrand({ home, cwd: home, env: {} });
 
+const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+const allBuilds = [];
+
 async function measure(rows) {
   const model = scriptedModel((_, step) => {
     const call = step < STEPS - 1 ? 'click(control("link", "Next"))' : 'done("None is over $500.")';
@@ -46,14 +49,14 @@ async function measure(rows) {
     encode(messages.map(({ role, content }) => `${role}\n${content}\n`).join('')),
   );
   const repeated = requests.map((tokens, step) => tokens.findIndex((token, at) => token !== requests[step - 1]?.[at]));
-  const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+  const sent = sum(requests.map(({ length }) => length));
+  allBuilds.push(...builds);
   return {
     'screen tokens': median(screens.map((screen) => countTokens(screen))),
     'fixed prompt tokens (at most 1,500)': countTokens(model.requests[0].messages[0].content),
     'median ms to build (under 2)': Number(median(builds).toFixed(2)),
-    '% repeating the last request (80 or more)': Math.round(
-      (100 * sum(repeated)) / sum(requests.map(({ length }) => length)),
-    ),
+    '% repeating the last request (80 or more)': Math.round((100 * sum(repeated)) / sent),
+    'new tokens a step': median(requests.map(({ length }, step) => length - repeated[step])),
   };
 }
 
@@ -61,6 +64,7 @@ try {
   const results = [];
   for (const rows of SCREEN_SIZES) results.push(await measure(rows));
   console.table(results);
+  console.log(`Median ms to build, of all ${allBuilds.length} steps: ${median(allBuilds).toFixed(2)}`);
 } finally {
   await errand.close();
   server.close();

@@ -1,7 +1,10 @@
 import { setFlagsFromString } from 'node:v8';
 
 /**
- * For commands that run for hours. V8 doubles its space for young objects now and then, whatever is in use, and
- * never gives it back; these commands mostly wait, so they gain nothing by it.
+ * For commands that run for hours. Left alone, V8 doubles its space for young objects now and then, and lets old
+ * garbage pile up between collections. These commands mostly wait, so they gain nothing by either.
  */
-export const keepHeapSteady = (): void => setFlagsFromString('--semi-space-growth-factor=1');
+export function keepHeapSteady(): void {
+  setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString('--optimize-for-size');
+}

@@ -89,12 +89,15 @@ export const holds = (box: Bounds, { x, y }: Point): boolean =>
   x >= box.x && y >= box.y && x < box.x + box.width && y < box.y + box.height;
 
 /** The screen's nodes, grouped as they are printed. */
-export function screenLines(nodes: readonly ScreenNode[]): ScreenNode[][] {
-  const lines: ScreenNode[][] = [];
-  for (const node of nodes) {
-    const line = node.join && lines.at(-1);
-    if (line) line.push(node);
-    else lines.push([node]);
+export const screenLines = (nodes: readonly ScreenNode[]): ScreenNode[][] => inLines(nodes, (node) => node);
+
+/** As `screenLines`, for items that each hold a node. */
+export function inLines<Item>(items: readonly Item[], nodeOf: (item: Item) => Pick<ScreenNode, 'join'>): Item[][] {
+  const lines: Item[][] = [];
+  for (const item of items) {
+    const line = nodeOf(item).join && lines.at(-1);
+    if (line) line.push(item);
+    else lines.push([item]);
   }
   return lines;
 }

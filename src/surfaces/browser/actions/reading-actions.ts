@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { type Action, defineAction, type Effect } from '../../../core/action.ts';
 import { printLine } from '../../../core/print-screen.ts';
-import { hasState, type Screen, type ScreenNode } from '../../../core/screen.ts';
+import { hasState, inLines, type Screen, type ScreenNode } from '../../../core/screen.ts';
 import { effect, fault } from '../faults.ts';
 import type { Found } from '../gather.ts';
 import { gatherTab } from '../observe.ts';
@@ -25,15 +25,7 @@ function asText({ node }: Found): ScreenNode {
   return { role: 'text', name: hasState(node, 'checked') ? `${name} ✓` : name, ...(node.join && { join: node.join }) };
 }
 
-function linesOf(found: Found[]): Found[][] {
-  const lines: Found[][] = [];
-  for (const one of found) {
-    const line = one.node.join && lines.at(-1);
-    if (line) line.push(one);
-    else lines.push([one]);
-  }
-  return lines;
-}
+const linesOf = (found: Found[]): Found[][] => inLines(found, ({ node }) => node);
 
 function partsOf(lines: string[]): string[] {
   const parts = [''];
