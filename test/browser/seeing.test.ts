@@ -123,3 +123,15 @@ test('a page of 100,000 nodes gives a capped screen that says what is cut', asyn
   expect(screen).toMatch(/\nCut: \d+ more items\nMore below/);
   expect(screen.length).toBeLessThan(20_000);
 });
+
+test('a small pinned button is found in a far footer, behind a large hidden menu', async () => {
+  const screen = await show(`<p style="height: 3000px">Top</p><footer><ul hidden>${'<li>Item'.repeat(500)}</ul>
+    <div><div><button style="position: fixed; top: 0; right: 0">Chat</button></div></div>Imprint</footer>`);
+  expect(screen).toContain('button "Chat"');
+  expect(screen).not.toContain('Imprint');
+});
+
+test('a style that changes between two looks counts', async () => {
+  await show(`<p id="note">Draft</p><button onclick="note.style.color = 'white'">Fade</button>`);
+  expect(screenOf(await act('click(@{Fade})'))).not.toContain('Draft');
+});

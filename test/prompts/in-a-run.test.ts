@@ -1,7 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createErrand, scriptedModel } from 'errand-agent';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { cleanEnv, tempDir } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';
 import { serveSite } from '../support/site.ts';
@@ -76,4 +76,14 @@ test('a proposed rule takes effect only once the user agrees', async () => {
   expect((await run([propose, merged, DONE], answering(true))).asked[2]).toContain(`- ${rule}`);
   expect(questions[1]).toContain(`+- ${rule}`);
   expect((await run([DONE])).asked[0]).toContain(`- ${rule}`);
+});
+
+test.each([
+  ['Asia/Kathmandu', 'Tue 2030-01-01 05:15'],
+  ['America/St_Johns', 'Mon 2029-12-31 20:00'],
+])('the clock is the local one of %s', async (zone, printed) => {
+  vi.stubEnv('TZ', zone);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const { asked } = await run([DONE], { clock: new Date('2029-12-31T23:30:00Z') });
+  expect(asked[0]).toContain(`Now: ${printed}.`);
 });

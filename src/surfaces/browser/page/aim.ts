@@ -1,5 +1,5 @@
 import { keepListening } from '../hooks/channel.ts';
-import { closest, elementAt, encloses, nextFrame, shorten, textPieces, viewport } from './dom.ts';
+import { closest, elementAt, encloses, nextFrame, shorten, styleOf, textPieces, viewport } from './dom.ts';
 import { contentBoxOf } from './frames.ts';
 import { holds, intersect, isVisibleSize, type Point, pointsIn } from './geometry.ts';
 import { resolve } from './look.ts';
@@ -50,7 +50,7 @@ export function pointOn(target: Element, isStrict: boolean): Point | undefined {
 function coverAt(point: Point | undefined, target: Element): Miss {
   const hit = point && elementAt(point);
   if (!hit || encloses(hit, target)) return { miss: 'hidden' };
-  const isLayer = (element: Element): boolean => /fixed|absolute|sticky/.test(getComputedStyle(element).position);
+  const isLayer = (element: Element): boolean => /fixed|absolute|sticky/.test(styleOf(element).position);
   const layer = closest(hit, (element) => isLayer(element) && !encloses(element, target)) ?? hit;
   const cover = givenName(layer).name || textPieces(layer, 2).join(' ') || codeName(layer);
   return { miss: 'covered', cover: shorten(cover, 80) };

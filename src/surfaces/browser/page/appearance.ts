@@ -1,3 +1,5 @@
+import { styleOf } from './dom.ts';
+
 /** Each colour's name, with the hue in degrees at which it ends. */
 const HUES = {
   red: 15,
@@ -31,7 +33,7 @@ function shapeName(shape: SVGElement): string {
 
 /** What a person would call a bare shape or a swatch: "blue triangle", "red". */
 export function appearanceOf(element: Element): string {
-  const style = getComputedStyle(element);
+  const style = styleOf(element);
   if (element instanceof SVGSVGElement) return 'drawing';
   if (element instanceof SVGElement) return `${colourName(style.fill)} ${shapeName(element)}`.trim();
   const isSwatch = element.matches('div, span, li, td, a, button') && !element.firstElementChild;

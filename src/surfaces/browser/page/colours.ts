@@ -1,4 +1,4 @@
-import { encloses, parentOf } from './dom.ts';
+import { encloses, parentOf, styleOf } from './dom.ts';
 import type { Point } from './geometry.ts';
 
 type Colour = readonly [red: number, green: number, blue: number, alpha: number];
@@ -28,6 +28,8 @@ function parse(css: string): Colour {
 }
 
 function over(top: Colour, under: Colour): Colour {
+  if (top[3] === 0) return under;
+  if (top[3] === 1) return top;
   const mix = (index: 0 | 1 | 2): number => top[index] * top[3] + under[index] * (1 - top[3]);
   return [mix(0), mix(1), mix(2), 1];
 }
@@ -35,7 +37,7 @@ function over(top: Colour, under: Colour): Colour {
 /** Whether the element draws something over its whole box. */
 export function paints(element: Element): boolean {
   if (/^(img|video|canvas|iframe|embed|object|dialog)$/.test(element.localName)) return true;
-  const style = getComputedStyle(element);
+  const style = styleOf(element);
   const isFilled = parse(style.backgroundColor)[3] * Number(style.opacity) > 0.15;
   const isDrawn = isFilled || style.backgroundImage !== 'none' || style.backdropFilter !== 'none';
   return isDrawn && element.checkVisibility({ opacityProperty: true });
@@ -48,11 +50,11 @@ export class Contrast {
   /** Undefined over a picture or a gradient. */
   #background(element: Element | null): Colour | undefined {
     if (!element) {
-      const scheme = getComputedStyle(document.documentElement).colorScheme;
+      const scheme = styleOf(document.documentElement).colorScheme;
       return scheme.includes('dark') ? undefined : [255, 255, 255, 1];
     }
     if (this.#backgrounds.has(element)) return this.#backgrounds.get(element);
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     const own = parse(style.backgroundColor);
     const under = own[3] === 1 ? own : this.#background(parentOf(element));
     const colour = style.backgroundImage === 'none' && under ? over(own, under) : undefined;

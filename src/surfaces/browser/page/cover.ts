@@ -1,6 +1,6 @@
 import type { Screen } from '../../../core/screen.ts';
 import { paints } from './colours.ts';
-import { closest, elementAt, encloses, shorten, squeeze, textPieces, viewport } from './dom.ts';
+import { closest, elementAt, encloses, shorten, squeeze, styleOf, textPieces, viewport } from './dom.ts';
 import { areaOf, centreOf, holds, type Point, pointsIn } from './geometry.ts';
 import type { Item } from './item.ts';
 import { givenName } from './names.ts';
@@ -12,12 +12,12 @@ const isRelated = (a: Element, b: Element): boolean => encloses(a, b) || enclose
 export function isHiddenAt(element: Element, point: Point, isText = false): boolean {
   const hit = elementAt(point);
   if (hit && isText && hit !== element && element.contains(hit)) {
-    return getComputedStyle(hit).position === 'absolute' && paints(hit);
+    return styleOf(hit).position === 'absolute' && paints(hit);
   }
   if (!hit || isRelated(element, hit)) return false;
   const painter = closest(hit, (layer) => encloses(layer, element) || paints(layer));
   if (painter && !encloses(painter, element))
-    return getComputedStyle(element).pointerEvents !== 'none' || isAbove(painter, element);
+    return styleOf(element).pointerEvents !== 'none' || isAbove(painter, element);
   for (const layer of document.elementsFromPoint(point.x, point.y)) {
     if (isRelated(element, layer)) return false;
     if (paints(layer)) return true;
@@ -27,7 +27,7 @@ export function isHiddenAt(element: Element, point: Point, isText = false): bool
 
 /** A hit test passes through an element that ignores the pointer, so guess from how the two are placed. */
 function isAbove(painter: Element, element: Element): boolean {
-  const isFixed = (one: Element): boolean => getComputedStyle(one).position === 'fixed';
+  const isFixed = (one: Element): boolean => styleOf(one).position === 'fixed';
   const layer = closest(painter, isFixed);
   return layer !== undefined && !closest(element, isFixed);
 }

@@ -1,5 +1,5 @@
 import type { NodeState, ScreenNode } from '../../../core/screen.ts';
-import { classOf, focusedElement, renderedText, shorten, squeeze } from './dom.ts';
+import { classOf, focusedElement, renderedText, shorten, squeeze, styleOf } from './dom.ts';
 import { CHECKABLE_ROLE, isDisabled, isEditor, isSliderHandle, isTextInput } from './roles.ts';
 
 const MAX_OPTIONS = 25;
@@ -11,7 +11,7 @@ const passwords = new WeakSet<Element>();
 
 export function isPassword(element: Element): boolean {
   if (!(element instanceof HTMLInputElement)) return false;
-  const isMasked = getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none';
+  const isMasked = styleOf(element).getPropertyValue('-webkit-text-security') !== 'none';
   if (element.type === 'password' || isMasked || /-password/.test(element.autocomplete)) passwords.add(element);
   return passwords.has(element);
 }

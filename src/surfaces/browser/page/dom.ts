@@ -6,15 +6,29 @@ const closedSlots = new WeakMap<Node, Element>();
 
 export const shadowOf = (element: Element): ShadowRoot | null => element.shadowRoot ?? closedRoots.get(element) ?? null;
 
+const styles = new WeakMap<Element, CSSStyleDeclaration>();
+
+/** A computed style follows its element by itself, so one serves for good. Making it costs more than reading it. */
+export function styleOf(element: Element): CSSStyleDeclaration {
+  let style = styles.get(element);
+  if (!style) {
+    style = getComputedStyle(element);
+    styles.set(element, style);
+  }
+  return style;
+}
+
 export const viewport = (): Box => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
 
 export const pageScroller = (): Element => document.scrollingElement ?? document.documentElement;
 
-export const squeeze = (text: string | null | undefined): string =>
-  (text ?? '')
-    .replace(/[\u200b\ufeff\u00ad\ue000-\uf8ff]/g, '')
-    .replace(/\s+/g, ' ')
-    .trim();
+const UNSEEN = /[\u200b\ufeff\u00ad\ue000-\uf8ff]/g;
+const LOOSE = /[^ -~]| {2}/;
+
+export function squeeze(text: string | null | undefined): string {
+  const trimmed = text?.trim() ?? '';
+  return trimmed && LOOSE.test(trimmed) ? trimmed.replace(UNSEEN, '').replace(/\s+/g, ' ').trim() : trimmed;
+}
 
 export const shorten = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;

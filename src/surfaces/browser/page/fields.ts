@@ -1,5 +1,5 @@
 import { choosableOptions, fieldValue, isPassword, isReadOnly, optionText, sliderValue } from './describe.ts';
-import { encloses, focusedElement, renderedText } from './dom.ts';
+import { encloses, focusedElement, renderedText, styleOf } from './dom.ts';
 import { isEditor, isSliderHandle, isTextInput, widgetRole } from './roles.ts';
 
 export interface Field {
@@ -40,7 +40,7 @@ export function exactText(element: Element): string {
   if (!isEditor(element)) return fieldValue(element);
   // Laid-out text puts an empty line between paragraphs, which is not in the editor.
   const blocks = [...element.childNodes];
-  const areBlocks = blocks.every((node) => node instanceof Element && getComputedStyle(node).display === 'block');
+  const areBlocks = blocks.every((node) => node instanceof Element && styleOf(node).display === 'block');
   const lines = areBlocks ? [...element.children] : [element];
   return lines
     .map((line) => renderedText(line).replace(/\n$/, ''))

@@ -1,3 +1,5 @@
+import { styleOf } from './dom.ts';
+
 /** Where a frame's document starts in its parent's viewport, and how much it is scaled. */
 export interface FramePlace {
   x: number;
@@ -7,7 +9,7 @@ export interface FramePlace {
 
 export function contentBoxOf(frame: Element): FramePlace {
   const rect = frame.getBoundingClientRect();
-  const style = getComputedStyle(frame);
+  const style = styleOf(frame);
   const scale = rect.width / ((frame as HTMLElement).offsetWidth || rect.width || 1);
   return {
     x: rect.left + (frame.clientLeft + Number.parseFloat(style.paddingLeft)) * scale,

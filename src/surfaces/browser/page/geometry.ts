@@ -10,6 +10,12 @@ export interface Box {
   bottom: number;
 }
 
+/** A plain copy, as each look at a `DOMRect`'s side is a call into the browser. */
+export function boxOf(drawn: Element | Range): Box {
+  const { left, top, right, bottom } = drawn.getBoundingClientRect();
+  return { left, top, right, bottom };
+}
+
 export const widthOf = (box: Box): number => box.right - box.left;
 
 export const heightOf = (box: Box): number => box.bottom - box.top;

@@ -1,4 +1,5 @@
 import { TRAIT } from '../hooks/channel.ts';
+import { styleOf } from './dom.ts';
 import { explicitRole, isDraggable, isRepeated } from './roles.ts';
 import type { Scope } from './scope.ts';
 
@@ -11,8 +12,8 @@ export interface Hints {
 
 /** A hidden panel that hangs from the element: most likely a menu or a tip that a style opens on hover. */
 function hidesPanel({ lastElementChild: panel }: Element): boolean {
-  if (!panel || panel.checkVisibility({ visibilityProperty: true })) return false;
-  return getComputedStyle(panel).position === 'absolute' && Boolean(panel.textContent?.trim());
+  if (!panel || styleOf(panel).position !== 'absolute') return false;
+  return !panel.checkVisibility({ visibilityProperty: true }) && Boolean(panel.textContent?.trim());
 }
 
 export function hintsOf(element: Element, tag: string, own: number, outer: Scope, scope: Scope): Hints | undefined {

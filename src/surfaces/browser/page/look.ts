@@ -1,9 +1,9 @@
 import type { Screen, ScreenNode } from '../../../core/screen.ts';
 import { watchChanges } from './ambient.ts';
 import { frontOf, uncovered } from './cover.ts';
-import { closest, elementAt, encloses, pageScroller, shadowOf, viewport } from './dom.ts';
+import { closest, elementAt, encloses, pageScroller, shadowOf, styleOf, viewport } from './dom.ts';
 import { contentBoxOf, type FramePlace } from './frames.ts';
-import { areaOf, type Box, heightOf, intersect, isVisibleSize, pointsIn, widthOf } from './geometry.ts';
+import { areaOf, type Box, boxOf, heightOf, intersect, isVisibleSize, pointsIn, widthOf } from './geometry.ts';
 import { elementWith, keysFor } from './identity.ts';
 import type { Item } from './item.ts';
 import { intoLines, thinCells, withoutSkins } from './lines.ts';
@@ -37,6 +37,8 @@ export const latest = {
   clip: undefined as Box | undefined,
 };
 
+const isLoose = ({ position }: CSSStyleDeclaration): boolean => position === 'fixed' || position === 'absolute';
+
 /** Elements that are drawn in view although an ancestor is not: pinned bars, pop-ups and dialogs. */
 function straysOf(skipped: Element[], view: Box): Element[] {
   const strays: Element[] = [];
@@ -49,23 +51,23 @@ function straysOf(skipped: Element[], view: Box): Element[] {
       child = child.nextElementSibling
     ) {
       budget--;
-      if (isVisibleSize(intersect(child.getBoundingClientRect(), view))) strays.push(child);
+      // A style costs a quarter of what a box does.
+      const style = styleOf(child);
+      if (style.display === 'none') continue;
+      if (isLoose(style) && isVisibleSize(intersect(boxOf(child), view))) strays.push(child);
       else queue.push(child);
     }
   }
   if (budget <= 0) {
     const roots = new Set(skipped);
-    const isFixed = (element: Element): boolean => getComputedStyle(element).position === 'fixed';
+    const isFixed = (element: Element): boolean => styleOf(element).position === 'fixed';
     for (const point of pointsIn(view)) {
       const pinned = closest(elementAt(point), isFixed);
       const isNew = pinned && !strays.some((stray) => encloses(stray, pinned));
       if (isNew && closest(pinned, (element) => roots.has(element))) strays.push(pinned);
     }
   }
-  return strays.filter(
-    (stray) =>
-      /fixed|absolute/.test(getComputedStyle(stray).position) && stray.checkVisibility({ opacityProperty: true }),
-  );
+  return strays.filter((stray) => stray.checkVisibility({ opacityProperty: true }));
 }
 
 function seenNode(item: Item, key: number | undefined): SeenNode {

@@ -1,5 +1,5 @@
 import { appearanceOf } from './appearance.ts';
-import { childrenOf, classOf, hasWords, squeeze, textPieces } from './dom.ts';
+import { childrenOf, classOf, hasWords, squeeze, styleOf, textPieces } from './dom.ts';
 
 const ICON_CLASS =
   /(?:^|\s)(?:fa|bi|mdi|ion|ti|ri|pi|la|lucide|octicon|codicon|(?:[\w-]*[-_])?(?:glyph)?icon)[-_]+([a-z][\w-]*)/gi;
@@ -36,7 +36,7 @@ function labelText(node: Node, control: Element): string {
   if (node instanceof Text) return node.data;
   if (!(node instanceof Element) || node === control || /^(select|textarea|script|style)$/.test(node.localName))
     return '';
-  const { display } = getComputedStyle(node);
+  const { display } = styleOf(node);
   if (display === 'none') return '';
   const text = childrenOf(node)
     .map((child) => labelText(child, control))
@@ -77,7 +77,7 @@ function iconWords(element: Element): string {
 }
 
 function drawnWords(element: Element): string {
-  const style = getComputedStyle(element);
+  const style = styleOf(element);
   const picture = fileWords(style.content) || fileWords(style.backgroundImage);
   const generated = ['::before', '::after'].map(
     (part) => /^"(.*)"$/.exec(getComputedStyle(element, part).content)?.[1],

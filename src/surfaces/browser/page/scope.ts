@@ -1,4 +1,5 @@
-import { type Box, intersect, isVisibleSize } from './geometry.ts';
+import { styleOf } from './dom.ts';
+import { type Box, boxOf, intersect, isVisibleSize } from './geometry.ts';
 
 /** What an element inherits from its ancestors during a walk. */
 export interface Scope {
@@ -15,10 +16,10 @@ export interface Scope {
   /** The parent is a list that listens for its items. */
   delegated: boolean;
   ambient: boolean;
-  inPre?: boolean;
-  heading?: number;
-  row?: Element | undefined;
-  cell?: Element | undefined;
+  inPre: boolean;
+  heading: number;
+  row: Element | undefined;
+  cell: Element | undefined;
 }
 
 const NOTHING: Box = { left: 0, top: 0, right: 0, bottom: 0 };
@@ -36,6 +37,10 @@ export const rootScope = (view: Box, whole: boolean): Scope => ({
   inWidget: false,
   delegated: false,
   ambient: false,
+  inPre: false,
+  heading: 0,
+  row: undefined,
+  cell: undefined,
 });
 
 export const wholePage = (): Box => ({
@@ -47,7 +52,8 @@ export const wholePage = (): Box => ({
 
 /** The box outside which nothing of this element shows. */
 export function clipOf(element: Element, style: CSSStyleDeclaration, position: string, rect: Box, outer: Scope): Box {
-  if (/^(inset\((50|100)%|circle\(0)/.test(style.clipPath)) return NOTHING;
+  const { clipPath } = style;
+  if (clipPath !== 'none' && /^(inset\((50|100)%|circle\(0)/.test(clipPath)) return NOTHING;
   if (position !== 'absolute' && position !== 'fixed') return outer.clip;
   const escapes = (position === 'fixed' && !(element as HTMLElement).offsetParent) || element.hasAttribute('popover');
   const clip = escapes ? outer.view : outer.absoluteClip;
@@ -64,7 +70,7 @@ export function clipOf(element: Element, style: CSSStyleDeclaration, position: s
 /** The root's overflow, and usually the body's, applies to the viewport and not to its own box. */
 export const overflowsIntoViewport = (element: Element): boolean =>
   element === document.documentElement ||
-  (element === document.body && getComputedStyle(document.documentElement).overflow === 'visible');
+  (element === document.body && styleOf(document.documentElement).overflow === 'visible');
 
 /** Sets the clips for an element's children. `style` is given if the element's overflow is not visible. */
 export function clipInside(
@@ -108,10 +114,10 @@ function offsetAt(text: Text, y: number): number {
 /** The part of a text node that shows inside `clip`. */
 export function visibleText(node: Text, { clip, inPre }: Scope): { text: string; box: Box } | undefined {
   let text = node.data;
-  const isBlank = !/\S/.test(text);
+  const isBlank = !text.trim();
   if (isBlank && !(inPre && text.includes('\n'))) return undefined;
   range.selectNodeContents(node);
-  const rect = range.getBoundingClientRect();
+  const rect = boxOf(range);
   const box = intersect(rect, clip);
   if (isBlank) return { text, box };
   if (!isVisibleSize(box)) return undefined;
@@ -124,9 +130,9 @@ export function visibleText(node: Text, { clip, inPre }: Scope): { text: string;
 
 /** A virtual list places its recycled rows absolutely, in any order. */
 export function inReadingOrder(parent: Element, children: Node[]): Node[] {
-  if (children.length < 3 || children.length > 500) return children;
+  if (children.length < 3 || children.length > 500 || parent.childElementCount < 2) return children;
   const isPlaced = (node: Node | null): node is Element =>
-    node instanceof Element && getComputedStyle(node).position === 'absolute';
+    node instanceof Element && styleOf(node).position === 'absolute';
   if (!isPlaced(parent.firstElementChild)) return children;
   const drawn = children.filter((child) => child instanceof Element || (child instanceof Text && child.data.trim()));
   if (!drawn.every(isPlaced)) return children;

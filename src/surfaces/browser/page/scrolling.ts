@@ -1,4 +1,4 @@
-import { closest, pageScroller } from './dom.ts';
+import { closest, pageScroller, styleOf } from './dom.ts';
 import { overflowsIntoViewport } from './scope.ts';
 
 export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
@@ -29,11 +29,11 @@ export function windowScrolls(axis: Axis): boolean {
   const root = document.documentElement;
   if (!root || excess(pageScroller(), axis) <= SLACK) return false;
   const source = document.body && overflowsIntoViewport(document.body) ? document.body : root;
-  return !/hidden|clip/.test(overflowOf(getComputedStyle(source), axis));
+  return !/hidden|clip/.test(overflowOf(styleOf(source), axis));
 }
 
 export function scrollerAround(element: Element, axis: Axis): Element | undefined {
-  const pane = closest(element, (one) => scrollsAlong(one, getComputedStyle(one), axis));
+  const pane = closest(element, (one) => scrollsAlong(one, styleOf(one), axis));
   return pane ?? (windowScrolls(axis) ? pageScroller() : undefined);
 }
 

@@ -1,4 +1,4 @@
-import { childrenOf, classOf, squeeze } from './dom.ts';
+import { childrenOf, classOf, squeeze, styleOf } from './dom.ts';
 
 /** A run of text, and the kind of element that it stands in. */
 export interface Piece {
@@ -7,7 +7,7 @@ export interface Piece {
 }
 
 const isShown = (element: Element): boolean =>
-  element.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === 'contents';
+  element.checkVisibility({ visibilityProperty: true }) || styleOf(element).display === 'contents';
 
 export const shownChildren = (element: Element): Element[] =>
   childrenOf(element)
@@ -43,8 +43,7 @@ export function piecesOf(root: Element, finely: boolean): Piece[] {
     for (const child of children) {
       if (child instanceof Text) add(child.data, element);
       else if (child instanceof Element && isShown(child)) {
-        const breaks =
-          splits || child.localName === 'br' || !/^(inline|contents)/.test(getComputedStyle(child).display);
+        const breaks = splits || child.localName === 'br' || !/^(inline|contents)/.test(styleOf(child).display);
         if (breaks) open = undefined;
         visit(child);
         if (breaks) open = undefined;

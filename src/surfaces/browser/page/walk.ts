@@ -3,17 +3,18 @@ import { isAmbient, isAmbientText } from './ambient.ts';
 import { askTraits } from './ask.ts';
 import { Contrast } from './colours.ts';
 import { areaItem, clickableItems, widgetItems } from './controls.ts';
-import { childrenOf, classOf, closedRoots, shadowOf, squeeze } from './dom.ts';
+import { childrenOf, classOf, closedRoots, shadowOf, squeeze, styleOf } from './dom.ts';
 import { isDrawing } from './drawings.ts';
-import { areaOf, type Box, centreOf, heightOf, intersect, isVisibleSize } from './geometry.ts';
+import { areaOf, type Box, boxOf, centreOf, heightOf, intersect, isVisibleSize } from './geometry.ts';
 import { delegates, hintsOf } from './hints.ts';
 import type { Item } from './item.ts';
 import { explicitRole, inputBehind, isEditor, labelInPlaceOf, widgetRole } from './roles.ts';
 import { clipInside, clipOf, inReadingOrder, type Scope, visibleText } from './scope.ts';
 import { canScroll } from './scrolling.ts';
 
-const SKIPPED = /^(script|style|head|template|noscript|defs|option|datalist|title|desc)$/;
-const CHILDLESS = /^(input|select|textarea|img|canvas|video|audio|progress|meter)$/;
+const SKIPPED = new Set('script style head template noscript defs option datalist title desc'.split(' '));
+const CHILDLESS = new Set('input select textarea img canvas video audio progress meter'.split(' '));
+const HEADINGS = new Set('h1 h2 h3 h4 h5 h6'.split(' '));
 const DEADLINE_MS = 3000;
 const MAX_DEPTH = 400;
 /** More than a screen can hold. */
@@ -45,7 +46,7 @@ export class Walk {
 
   visit(element: Element, outer: Scope): void {
     const tag = element.localName;
-    if (SKIPPED.test(tag)) return;
+    if (SKIPPED.has(tag)) return;
     if (
       this.unvisited ||
       (!outer.whole && this.items.length > MAX_ITEMS_IN_VIEW) ||
@@ -56,13 +57,13 @@ export class Walk {
       return;
     }
     if (tag === 'br') return void this.#flow++;
-    const rect = element.getBoundingClientRect();
+    const rect = boxOf(element);
     this.#belowInARow = rect.top >= outer.view.bottom ? this.#belowInARow + 1 : 0;
     if (isOutOfView(element, rect, outer.view)) {
       if (element.firstElementChild || element.shadowRoot) this.skipped.push(element);
       return;
     }
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     const { display, position } = style;
     if (display === 'none' || (Number(style.opacity) < 0.05 && !isDrawnByOthers(element))) return;
     const clip = clipOf(element, style, position, rect, outer);
@@ -74,7 +75,8 @@ export class Walk {
     if (isShown && position !== 'static' && (position !== 'relative' || style.zIndex !== 'auto')) {
       this.layers.push({ element, box });
     }
-    const scope = { ...outer, depth: outer.depth + 1 };
+    const scope = { ...outer };
+    scope.depth++;
     const overflows = display !== 'inline' && display !== 'contents' && style.overflow !== 'visible';
     clipInside(scope, element, overflows ? style : undefined, position, rect, clip);
     this.#visitBox(element, tag, style, isShown ? box : undefined, overflows, outer, scope);
@@ -91,11 +93,11 @@ export class Walk {
     scope: Scope,
   ): void {
     const explicit = explicitRole(element);
-    const isCell = tag === 'td' || tag === 'th' || /^(\w*cell|\w+header)$/.test(explicit);
+    const isCell = tag === 'td' || tag === 'th' || (explicit !== '' && /^(\w*cell|\w+header)$/.test(explicit));
     if (tag === 'tr' || explicit === 'row') scope.row = box && heightOf(box) < 200 ? element : undefined;
     if (isCell) scope.cell = element;
     if (tag === 'pre') scope.inPre = true;
-    if (/^h[1-6]$/.test(tag) || explicit === 'heading') scope.heading = Number(element.ariaLevel ?? tag[1]) || 2;
+    if (HEADINGS.has(tag) || explicit === 'heading') scope.heading = Number(element.ariaLevel ?? tag[1]) || 2;
     if (box && (tag === 'dialog' || explicit.endsWith('dialog'))) this.dialogs.push(element);
     scope.ambient ||= isAmbient(element);
     scope.cursor = style.cursor;
@@ -107,7 +109,11 @@ export class Walk {
 
     const source = (tag === 'label' && inputBehind(element)) || element;
     const isDecoration = outer.inWidget && (explicit === 'presentation' || explicit === 'none');
-    const role = isDecoration ? undefined : widgetRole(source);
+    const role = isDecoration
+      ? undefined
+      : source === element
+        ? widgetRole(element, tag, explicit)
+        : widgetRole(source);
     const isPlain = !role && !outer.inWidget && tag !== 'body' && tag !== 'html';
     const traits = (box && isPlain) || tag.includes('-') ? askTraits(element) : 0;
     if (mayBeSealed(element, tag, traits)) this.sealed.push(element);
@@ -122,7 +128,7 @@ export class Walk {
     }
 
     const start = this.items.length;
-    if (!CHILDLESS.test(tag) && !(role && isEditor(element))) this.#visitChildren(element, style, scope);
+    if (!CHILDLESS.has(tag) && !(role && isEditor(element))) this.#visitChildren(element, style, scope);
     if (role && (place ?? this.items[start])) {
       const content = this.items.splice(start);
       const at = place ?? { element, box: content[0]?.box ?? scope.clip, flow: this.#flow };
@@ -197,8 +203,8 @@ export class Walk {
   }
 }
 
-function isOutOfView(element: Element, rect: DOMRect, view: Box): boolean {
-  if (!rect.width || !rect.height) return false;
+function isOutOfView(element: Element, rect: Box, view: Box): boolean {
+  if (rect.left === rect.right || rect.top === rect.bottom) return false;
   if (rect.top >= view.bottom || rect.left >= view.right) return true;
   if (rect.bottom <= view.top) return rect.top + element.scrollHeight <= view.top;
   return rect.right <= view.left && rect.left + element.scrollWidth <= view.left;
