@@ -41,5 +41,6 @@ test('the imported weights copy a value into a slot, across the end of forced te
     signal: AbortSignal.timeout(120_000),
   });
   expect(text).toBe('type("Price", "$45")');
-  expect(usage.outputTokens).toBeLessThanOrEqual(model.countTokens(text));
+  // On some processors it says ` "` and `$` apart, and the two are then fed again as the one token that they make.
+  expect(usage.outputTokens).toBeLessThanOrEqual(model.countTokens(text) + 2);
 });
