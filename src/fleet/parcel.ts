@@ -10,8 +10,7 @@ import { ErrandError } from '../core/errors.ts';
 import { readText, writeAtomically } from '../core/files.ts';
 import { refuseNewerFormat } from '../core/json-lines.ts';
 import { isInside } from '../core/paths.ts';
-import { Catalogue } from '../prompts/catalogue.ts';
-import { isShipped } from '../prompts/prompt-file.ts';
+import { Catalogue, isShipped } from '../prompts/catalogue.ts';
 import type { Setup } from '../wiring/resources.ts';
 
 const VERSION = 1;

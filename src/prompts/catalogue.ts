@@ -1,10 +1,11 @@
 import { readdirSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join, posix, sep } from 'node:path';
 import { ErrandError, explainFileError } from '../core/errors.ts';
+import { packagePath } from '../core/package-root.ts';
 import type { Compiled } from './compile.ts';
 import type { FrontMatter } from './front-matter.ts';
 import { nearestPrompt } from './nearest-prompt.ts';
-import { isShipped, type Layer, PromptFile, stampOf } from './prompt-file.ts';
+import { type Layer, PromptFile, stampOf } from './prompt-file.ts';
 import type { Source } from './template/fault.ts';
 import type { Loader } from './template/render-template.ts';
 
@@ -15,8 +16,9 @@ export const SUPPLIED: Layer = { name: 'supplied', folder: '' };
 
 /** Only those who work on Errand itself edit its own prompts, so these are not looked at on every quick step. */
 const SHIPPED_REFRESH_MS = 2000;
+const SHIPPED_FOLDER = packagePath('prompts') + sep;
 
-export const isCard = (name: string): boolean => name.startsWith('cards/');
+export const isShipped = ({ path }: PromptFile): boolean => path.startsWith(SHIPPED_FOLDER);
 
 /** Which files the layers hold, and which of them a name means. */
 export class Catalogue implements Loader {
@@ -27,8 +29,7 @@ export class Catalogue implements Loader {
   private byPath = new Map<string, PromptFile>();
   private byName = new Map<string, PromptFile[]>();
   private shippedSeenAt = 0;
-  private sortedNames: string[] = [];
-  private sortedCards: string[] = [];
+  private sortedNames: string[] | undefined;
   /** Files that are not prompts, by their extension. */
   ignored: PromptFile[] = [];
 
@@ -56,11 +57,8 @@ export class Catalogue implements Loader {
   }
 
   names(): string[] {
+    this.sortedNames ??= [...this.byName.keys()].sort();
     return [...this.sortedNames];
-  }
-
-  cardNames(): readonly string[] {
-    return this.sortedCards;
   }
 
   /** Every layer's version of a prompt, the winner first. */
@@ -117,9 +115,8 @@ export class Catalogue implements Loader {
     for (const file of this.supplied) found.set(file.path, file);
     this.byPath = found;
     this.byName = new Map();
+    this.sortedNames = undefined;
     for (const file of found.values()) this.byName.set(file.name, [...this.versions(file.name), file]);
-    this.sortedNames = [...this.byName.keys()].sort();
-    this.sortedCards = this.sortedNames.filter(isCard);
   }
 
   private scanLayer(layer: Layer, found: Map<string, PromptFile>): void {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isCard, SUPPLIED } from './catalogue.ts';
+import { isShipped, SUPPLIED } from './catalogue.ts';
 import { Analysis } from './check/analysis.ts';
 import { checkExamples, type KnownAction } from './check/examples.ts';
 import { checkBlocks, checkCard, checkIgnoredFile, checkNewFile, checkTwins } from './check/idle-overrides.ts';
@@ -7,8 +7,7 @@ import { findIncluders } from './check/includers.ts';
 import { checkRequiredParts } from './check/required-parts.ts';
 import { checkEjected } from './eject.ts';
 import type { PromptFile } from './prompt-file.ts';
-import { isShipped } from './prompt-file.ts';
-import type { Prompts } from './prompts.ts';
+import { isCard, type Prompts } from './prompts.ts';
 import { type Fault, printFault, TemplateError } from './template/fault.ts';
 
 export { type Fault, printFault };

@@ -1,8 +1,8 @@
-import { isCard } from './catalogue.ts';
+import { isShipped } from './catalogue.ts';
 import { findIncluders } from './check/includers.ts';
 import { ejectedText } from './eject.ts';
-import { isShipped } from './prompt-file.ts';
 import type { Prompts } from './prompts.ts';
+import { isCard } from './prompts.ts';
 import { TemplateError } from './template/fault.ts';
 import { type Fields, printType, type VariableType } from './variable-types.ts';
 

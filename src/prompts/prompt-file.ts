@@ -1,8 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
-import { sep } from 'node:path';
 import { explainFileError } from '../core/errors.ts';
 import { readText } from '../core/files.ts';
-import { packagePath } from '../core/package-root.ts';
 import { isInside } from '../core/paths.ts';
 import { type Compiled, compile } from './compile.ts';
 import { type Source, TemplateError } from './template/fault.ts';
@@ -12,10 +10,6 @@ export interface Layer {
   name: string;
   folder: string;
 }
-
-const SHIPPED_FOLDER = packagePath('prompts') + sep;
-
-export const isShipped = ({ path }: PromptFile): boolean => path.startsWith(SHIPPED_FOLDER);
 
 /** A file system's clock is coarse: a second change this soon after the first might leave the same stamp. */
 const CLOCK_TICK_MS = 20;
@@ -74,8 +68,6 @@ export class PromptFile {
       throw new TemplateError({ file: this.path, text: '' }, 0, text);
     };
     if (!exists) fail('This file is gone, or is a link to nothing.');
-    // A run's first step reads all of these for its prompts' version, and they need none of the checks.
-    if (isShipped(this)) return { file: this.path, text: readText(this.path) };
     if (!isInside(realpathSync.native(this.layer.folder), realpathSync.native(this.path))) {
       fail(`This is a link to a file outside ${this.layer.folder}. Copy the file instead.`);
     }

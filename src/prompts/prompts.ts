@@ -17,6 +17,8 @@ export type { SourceSpan } from './split-chat.ts';
 const holdsMessage = (value: unknown): boolean =>
   value instanceof Message || (typeof value === 'object' && value !== null && Object.values(value).some(holdsMessage));
 
+export const isCard = (name: string): boolean => name.startsWith('cards/');
+
 /** Turns messages into text, from layers of template files. The first layer that has a prompt wins. */
 export class Prompts {
   readonly layers: readonly Layer[];
@@ -63,7 +65,7 @@ export class Prompts {
   /** The advice for what is in front. */
   cardsFor(screen: Screen): Message[] {
     const matches = cardMatcher(screen);
-    const cards = this.catalogue.cardNames().filter((name) => this.catalogue.matchOf(name)?.some(matches));
+    const cards = this.catalogue.names().filter((name) => isCard(name) && this.catalogue.matchOf(name)?.some(matches));
     return cards.map((name) => message(name)).filter((card) => this.render(card) !== '');
   }
 

@@ -1,5 +1,5 @@
 import { ErrandError } from '../core/errors.ts';
-import { isShipped } from '../prompts/prompt-file.ts';
+import { isShipped } from '../prompts/catalogue.ts';
 import { Prompts } from '../prompts/prompts.ts';
 import { printFault } from '../prompts/template/fault.ts';
 import { suppliedPrompts } from './check-extensions.ts';

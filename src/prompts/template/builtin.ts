@@ -14,10 +14,8 @@ export function builtin<Subject = Value>(
 ): Builtin<Subject> {
   const parameters = signature.split(' ').filter(Boolean);
   const names = parameters.map((parameter) => parameter.replace('?', ''));
-  const required = parameters.findLastIndex((parameter) => !parameter.endsWith('?')) + 1;
   return (subject, args, keywords) => {
     if (args.length > names.length) refuse(`Too many arguments. Expected (${parameters.join(', ')}).`);
-    if (keywords.size === 0 && args.length >= required) return run(subject, ...args);
     const bound = [...args];
     for (const [name, value] of keywords) {
       if (!names.includes(name)) refuse(`Unknown argument "${name}".${didYouMean(name, names)}`);

@@ -100,8 +100,6 @@ function missing(subject: Value, key: Value): Undefined {
 
 /** `target.name`. As in Jinja2, a method comes before a key of the same name. */
 export function attributeOf(target: Value, name: string): Value {
-  const entry = target instanceof Map && !DICT_METHODS.has(name) ? target.get(name) : undefined;
-  if (entry !== undefined) return entry;
   const subject = plain(target);
   return methodOf(subject, name) ?? valueOr(entryOf(subject, name), () => missing(subject, name));
 }

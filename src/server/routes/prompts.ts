@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { isShipped } from '../../prompts/catalogue.ts';
 import { blocksOf, matchOf, startersFor, variablesFor } from '../../prompts/editing-aids.ts';
 import { Override } from '../../prompts/override.ts';
-import { isShipped } from '../../prompts/prompt-file.ts';
 import { Prompts } from '../../prompts/prompts.ts';
 import { openScope, SCOPE } from '../prompt-scope.ts';
 import { Refusal } from '../refusal.ts';

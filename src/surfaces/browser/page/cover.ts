@@ -1,6 +1,6 @@
 import type { Screen } from '../../../core/screen.ts';
 import { paints } from './colours.ts';
-import { closest, elementAt, encloses, shorten, squeeze, styleOf, textPieces, viewport } from './dom.ts';
+import { closest, elementAt, encloses, isFixed, shorten, squeeze, styleOf, textPieces, viewport } from './dom.ts';
 import { areaOf, centreOf, holds, type Point, pointsIn } from './geometry.ts';
 import type { Item } from './item.ts';
 import { givenName } from './names.ts';
@@ -27,7 +27,6 @@ export function isHiddenAt(element: Element, point: Point, isText = false): bool
 
 /** A hit test passes through an element that ignores the pointer, so guess from how the two are placed. */
 function isAbove(painter: Element, element: Element): boolean {
-  const isFixed = (one: Element): boolean => styleOf(one).position === 'fixed';
   const layer = closest(painter, isFixed);
   return layer !== undefined && !closest(element, isFixed);
 }

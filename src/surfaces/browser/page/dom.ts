@@ -18,6 +18,8 @@ export function styleOf(element: Element): CSSStyleDeclaration {
   return style;
 }
 
+export const isFixed = (element: Element): boolean => styleOf(element).position === 'fixed';
+
 export const viewport = (): Box => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
 
 export const pageScroller = (): Element => document.scrollingElement ?? document.documentElement;

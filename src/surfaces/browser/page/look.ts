@@ -1,7 +1,7 @@
 import type { Screen, ScreenNode } from '../../../core/screen.ts';
 import { watchChanges } from './ambient.ts';
 import { frontOf, uncovered } from './cover.ts';
-import { closest, elementAt, encloses, pageScroller, shadowOf, styleOf, viewport } from './dom.ts';
+import { closest, elementAt, encloses, isFixed, pageScroller, shadowOf, styleOf, viewport } from './dom.ts';
 import { contentBoxOf, type FramePlace } from './frames.ts';
 import { areaOf, type Box, boxOf, heightOf, intersect, isVisibleSize, pointsIn, widthOf } from './geometry.ts';
 import { elementWith, keysFor } from './identity.ts';
@@ -60,7 +60,6 @@ function straysOf(skipped: Element[], view: Box): Element[] {
   }
   if (budget <= 0) {
     const roots = new Set(skipped);
-    const isFixed = (element: Element): boolean => styleOf(element).position === 'fixed';
     for (const point of pointsIn(view)) {
       const pinned = closest(elementAt(point), isFixed);
       const isNew = pinned && !strays.some((stray) => encloses(stray, pinned));

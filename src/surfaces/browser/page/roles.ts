@@ -27,7 +27,7 @@ export const explicitRole = (element: Element): string => element.getAttribute('
 
 export const isEditor = (element: Element): boolean =>
   element instanceof HTMLElement &&
-  (element.hasAttribute('contenteditable') || element.localName === 'body') &&
+  (element.hasAttribute('contenteditable') || element === document.body) &&
   element.isContentEditable &&
   (element === document.body || !element.parentElement?.isContentEditable);
 
@@ -36,11 +36,8 @@ export const isTextInput = (element: Element): element is HTMLInputElement | HTM
   (element instanceof HTMLInputElement && !/^(button|checkbox|radio)$/.test(INPUT_ROLES[element.type] ?? ''));
 
 /** The role of an element that is a control by its markup. */
-export function widgetRole(
-  element: Element,
-  tag = element.localName,
-  explicit = explicitRole(element),
-): string | undefined {
+export function widgetRole(element: Element, tag = element.localName): string | undefined {
+  const explicit = explicitRole(element);
   if (WIDGET_ROLES.has(explicit)) return explicit;
   if (tag === 'a') return element.hasAttribute('href') ? 'link' : undefined;
   if (tag === 'button' || tag === 'summary') return 'button';
@@ -78,7 +75,7 @@ export const isDisabled = (element: Element): boolean =>
 
 export const isDraggable = (element: Element, cursor: string): boolean =>
   element.getAttribute('draggable') === 'true' ||
-  (cursor !== '' && /^(move|grab|all-scroll)$/.test(cursor)) ||
+  /^(move|grab|all-scroll)$/.test(cursor) ||
   /\b(ui-draggable-handle|ui-sortable-handle)\b/.test(classOf(element));
 
 /** The knob of a slider that the page draws without saying so. */

@@ -52,8 +52,7 @@ export const wholePage = (): Box => ({
 
 /** The box outside which nothing of this element shows. */
 export function clipOf(element: Element, style: CSSStyleDeclaration, position: string, rect: Box, outer: Scope): Box {
-  const { clipPath } = style;
-  if (clipPath !== 'none' && /^(inset\((50|100)%|circle\(0)/.test(clipPath)) return NOTHING;
+  if (/^(inset\((50|100)%|circle\(0)/.test(style.clipPath)) return NOTHING;
   if (position !== 'absolute' && position !== 'fixed') return outer.clip;
   const escapes = (position === 'fixed' && !(element as HTMLElement).offsetParent) || element.hasAttribute('popover');
   const clip = escapes ? outer.view : outer.absoluteClip;
@@ -130,7 +129,7 @@ export function visibleText(node: Text, { clip, inPre }: Scope): { text: string;
 
 /** A virtual list places its recycled rows absolutely, in any order. */
 export function inReadingOrder(parent: Element, children: Node[]): Node[] {
-  if (children.length < 3 || children.length > 500 || parent.childElementCount < 2) return children;
+  if (children.length < 3 || children.length > 500) return children;
   const isPlaced = (node: Node | null): node is Element =>
     node instanceof Element && styleOf(node).position === 'absolute';
   if (!isPlaced(parent.firstElementChild)) return children;

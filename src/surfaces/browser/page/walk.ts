@@ -93,7 +93,7 @@ export class Walk {
     scope: Scope,
   ): void {
     const explicit = explicitRole(element);
-    const isCell = tag === 'td' || tag === 'th' || (explicit !== '' && /^(\w*cell|\w+header)$/.test(explicit));
+    const isCell = tag === 'td' || tag === 'th' || /^(\w*cell|\w+header)$/.test(explicit);
     if (tag === 'tr' || explicit === 'row') scope.row = box && heightOf(box) < 200 ? element : undefined;
     if (isCell) scope.cell = element;
     if (tag === 'pre') scope.inPre = true;
@@ -109,11 +109,7 @@ export class Walk {
 
     const source = (tag === 'label' && inputBehind(element)) || element;
     const isDecoration = outer.inWidget && (explicit === 'presentation' || explicit === 'none');
-    const role = isDecoration
-      ? undefined
-      : source === element
-        ? widgetRole(element, tag, explicit)
-        : widgetRole(source);
+    const role = isDecoration ? undefined : widgetRole(source);
     const isPlain = !role && !outer.inWidget && tag !== 'body' && tag !== 'html';
     const traits = (box && isPlain) || tag.includes('-') ? askTraits(element) : 0;
     if (mayBeSealed(element, tag, traits)) this.sealed.push(element);
