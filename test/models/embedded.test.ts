@@ -83,6 +83,16 @@ describe('prompts', () => {
     expect(usage.inputTokens).toBe(model.countTokens('one\n\ntwo') + 1);
   });
 
+  test("a SmolLM3 model runs, and its template's date stays out of the prompt", async () => {
+    const chat_template =
+      "{{ 'Notes\\nToday: ' ~ strftime_now('%d %B %Y') ~ '\\n' }}" +
+      "{% for m in messages %}{{ m.content ~ strftime_now('%Y') ~ '\\n' }}{% endfor %}";
+    const files = tinyModel({ config: { model_type: 'smollm3' }, tokenizerConfig: { chat_template } });
+    const { model, ask } = await open({}, tempDir(), tempDir(files));
+    const { usage } = await ask([{ role: 'system', content: 'one' }, user('two')]);
+    expect(usage.inputTokens).toBe(model.countTokens('Notes\none\ntwo\n'));
+  });
+
   test('a prompt over the window is refused', async () => {
     const { ask } = await open({ contextWindow: 256 });
     await expect(ask([user('1'.repeat(300))])).rejects.toThrow(/has 3\d\d tokens.*holds 256.*--context-window/);

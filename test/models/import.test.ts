@@ -53,6 +53,15 @@ test('another GGUF reader finds what was written', async () => {
   expect(tensorInfos[0].shape).toEqual([64n, BigInt(vocab_size)]);
 });
 
+test('SmolLM3 is written under its own name, unless llama.cpp would rotate the wrong layers', async () => {
+  const smollm3 = (config) => imported(tinyModel({ config: { model_type: 'smollm3', ...config } }));
+  const { metadata } = await smollm3({ rope_theta: 5e6, no_rope_layers: [1] });
+  expect(metadata).toMatchObject({ 'general.architecture': 'smollm3', 'smollm3.rope.freq_base': 5e6 });
+  await expect(smollm3({ no_rope_layers: [0] })).rejects.toThrow(/no_rope_layers.*every fourth layer/);
+  await expect(smollm3({ no_rope_layer_interval: 2 })).rejects.toThrow(/every fourth layer/);
+  await expect(smollm3({ use_sliding_window: true })).rejects.toThrow(/sliding windows/);
+});
+
 test("Llama 3's short wavelengths stay, and its long ones slow down by the factor", () => {
   const factors = [...ropeFactors(readLlamaConfig(tempDir(tinyModel({ config: LLAMA_3 }))))];
   expect(factors.slice(14, 19)).toEqual([1, 1.651, 3.292, 9.667, 32].map((value) => expect.closeTo(value, 2)));

@@ -113,7 +113,7 @@ describe('fetching', () => {
     ['test/gated', /refused test\/gated \(HTTP 403\).*HF_TOKEN/],
     ['test/tiny-GGUF:Q2_K', /no GGUF file for "Q2_K"\. It has: tiny-Q4_K_M\.gguf/],
     ['test/tiny:Q2_K', /imported as Q4_0, Q8_0 or F32/],
-    ['test/other', /only the Llama architecture/],
+    ['test/other', /only the Llama and SmolLM3 architectures/],
     ['models/missing.gguf', /There is no model at/],
   ])('%s is refused before its weights are fetched', async (id, message) => {
     expect((await use(id)).answer).toMatch(message);

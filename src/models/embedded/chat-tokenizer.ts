@@ -7,6 +7,9 @@ const CHATML =
   "{% for m in messages %}{{ '<|im_start|>' + m.role + '\\n' + m.content + '<|im_end|>\\n' }}{% endfor %}" +
   "{{ '<|im_start|>assistant\\n' }}";
 const PLACEHOLDER = /\uE000(\d+)\uE001/;
+const CLOCK = '\uE002';
+/** A line that tells the time, unless it also holds a message or markup; then only the time itself. */
+const CLOCK_LINE = /^[^\n<[\uE000]*\uE002[^\n<[\uE000]*\n|\uE002/gm;
 const TOKEN_TYPE = { control: 3, userDefined: 4 };
 
 export interface Prompt {
@@ -88,20 +91,27 @@ export class ChatTokenizer {
     return { tokens: [bos, ...tokens], fixed: fixed && fixed + 1 };
   }
 
-  /** The template sees placeholders, never the messages' text. */
+  /**
+   * The template sees placeholders, never the messages' text. Nor does it see the clock: a date near the start of the
+   * prompt would expire the saved prefix every day.
+   */
   #layOut(messages: ChatMessage[]): string {
     const standIns = messages.map(({ role }, index) => ({ role, content: `\uE000${index}\uE001` }));
     const render = (turns: ChatMessage[]) => {
-      this.#template ??= new Template(this.#model.fileInfo.metadata.tokenizer.chat_template ?? CHATML);
+      this.#template ??= new Template(
+        // The engine does not let a variable replace one of its own functions.
+        (this.#model.fileInfo.metadata.tokenizer.chat_template ?? CHATML).replaceAll('strftime_now', 'mark_clock'),
+      );
       const text = this.#template.render({
         messages: turns,
         add_generation_prompt: true,
         enable_thinking: false,
+        mark_clock: () => CLOCK,
         bos_token: this.#model.tokens.bosString ?? '',
         eos_token: this.#model.tokens.eosString ?? '',
       });
       if (!standIns.every(({ content }) => text.includes(content))) throw new Error('it leaves a message out');
-      return text;
+      return text.replace(CLOCK_LINE, '');
     };
     try {
       return render(standIns);

@@ -3,6 +3,9 @@ import { z } from 'zod';
 import { float32, type Metadata, text, uint32 } from './gguf-header.ts';
 import { readJson } from './read-json.ts';
 
+/** SmolLM3 is Llama without RoPE in every fourth layer. GGUF has no key for that number: llama.cpp assumes it. */
+const NO_ROPE_INTERVAL = 4;
+
 const count = z.int().positive();
 const tokenId = z.union([z.int(), z.array(z.int()).transform((ids) => ids.at(-1))]).nullish();
 
@@ -18,7 +21,7 @@ const rope = z.looseObject({
 
 const schema = z
   .object({
-    model_type: z.literal('llama', 'only the Llama architecture is imported'),
+    model_type: z.enum(['llama', 'smollm3'], 'only the Llama and SmolLM3 architectures are imported'),
     hidden_size: count,
     intermediate_size: count,
     num_hidden_layers: count,
@@ -33,7 +36,17 @@ const schema = z
     rope_parameters: rope.nullish(),
     bos_token_id: tokenId,
     eos_token_id: tokenId,
+    no_rope_layer_interval: count.default(NO_ROPE_INTERVAL),
+    no_rope_layers: z.array(z.int()).nullish(),
+    use_sliding_window: z.literal(false, 'sliding windows are not imported').nullish(),
   })
+  .refine(
+    ({ model_type, no_rope_layers: layers, no_rope_layer_interval: interval }) =>
+      model_type !== 'smollm3' ||
+      (layers?.every((rotates, layer) => !rotates === ((layer + 1) % NO_ROPE_INTERVAL === 0)) ??
+        interval === NO_ROPE_INTERVAL),
+    { path: ['no_rope_layers'], error: 'only every fourth layer may go without RoPE' },
+  )
   .transform((config) => {
     const scaling = config.rope_parameters ?? config.rope_scaling;
     return {
@@ -49,25 +62,31 @@ export type LlamaConfig = z.output<typeof schema>;
 
 export const readLlamaConfig = (folder: string): LlamaConfig => readJson(join(folder, 'config.json'), schema);
 
-export const architectureMetadata = (config: LlamaConfig): Metadata => ({
-  'general.architecture': text('llama'),
-  'general.quantization_version': uint32(2),
-  'llama.context_length': uint32(config.max_position_embeddings),
-  'llama.embedding_length': uint32(config.hidden_size),
-  'llama.feed_forward_length': uint32(config.intermediate_size),
-  'llama.block_count': uint32(config.num_hidden_layers),
-  'llama.vocab_size': uint32(config.vocab_size),
-  'llama.attention.head_count': uint32(config.num_attention_heads),
-  'llama.attention.head_count_kv': uint32(config.num_key_value_heads),
-  'llama.attention.key_length': uint32(config.head_dim),
-  'llama.attention.value_length': uint32(config.head_dim),
-  'llama.attention.layer_norm_rms_epsilon': float32(config.rms_norm_eps),
-  'llama.rope.dimension_count': uint32(config.head_dim),
-  'llama.rope.freq_base': float32(config.rope_theta),
+const hyperparameters = (config: LlamaConfig): Metadata => ({
+  context_length: uint32(config.max_position_embeddings),
+  embedding_length: uint32(config.hidden_size),
+  feed_forward_length: uint32(config.intermediate_size),
+  block_count: uint32(config.num_hidden_layers),
+  vocab_size: uint32(config.vocab_size),
+  'attention.head_count': uint32(config.num_attention_heads),
+  'attention.head_count_kv': uint32(config.num_key_value_heads),
+  'attention.key_length': uint32(config.head_dim),
+  'attention.value_length': uint32(config.head_dim),
+  'attention.layer_norm_rms_epsilon': float32(config.rms_norm_eps),
+  'rope.dimension_count': uint32(config.head_dim),
+  'rope.freq_base': float32(config.rope_theta),
   ...(config.rope_scaling?.type === 'linear' && {
-    'llama.rope.scaling.type': text('linear'),
-    'llama.rope.scaling.factor': float32(config.rope_scaling.factor),
+    'rope.scaling.type': text('linear'),
+    'rope.scaling.factor': float32(config.rope_scaling.factor),
   }),
+});
+
+export const architectureMetadata = (config: LlamaConfig): Metadata => ({
+  'general.architecture': text(config.model_type),
+  'general.quantization_version': uint32(2),
+  ...Object.fromEntries(
+    Object.entries(hyperparameters(config)).map(([key, value]) => [`${config.model_type}.${key}`, value]),
+  ),
 });
 
 /** Llama 3 slows its long rotary wavelengths by a factor and leaves the short ones; GGUF stores that as a tensor. */
