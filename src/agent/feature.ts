@@ -2,6 +2,7 @@ import type { Action, Ending } from '../core/action.ts';
 import type { RunResult } from '../core/events.ts';
 import type { Message } from '../core/message.ts';
 import type { Eyesight, Image } from '../core/model.ts';
+import type { OutgoingRequest } from '../core/request.ts';
 import type { Bounds, Point, Screen } from '../core/screen.ts';
 import type { BoundCall } from './bind-call.ts';
 import type { Step } from './history.ts';
@@ -46,6 +47,11 @@ export interface Feature {
   guard?(call: BoundCall, screen: Screen, signal: AbortSignal): Soon<void>;
   /** Runs once a call that may send something is in the journal, and before the surface is touched. */
   committing?(): Soon<void>;
+  /**
+   * Runs while a send, already redacted, is held. Throws an `ActionError` or a `RunOver` to stop it. For a send that
+   * starts after its call has ended, `call` is the latest one.
+   */
+  sending?(request: OutgoingRequest, call: BoundCall, screen: Screen, signal: AbortSignal): Soon<void>;
   /** Runs after each call, whether or not it worked. */
   called?(result: CallResult): void;
   /** The user's own lasting rules, which replace the default ones. */

@@ -5,14 +5,17 @@ import { ActionError } from '../core/errors.ts';
 import type { Emit, Target } from '../core/events.ts';
 import { lastingReference } from '../core/lasting-reference.ts';
 import { inert, type Message, mapText, message } from '../core/message.ts';
+import type { Sent } from '../core/request.ts';
 import { hasState, type Point, type Screen } from '../core/screen.ts';
 import type { Surface } from '../core/surface.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { type BoundCall, bindCall, pointReferences } from './bind-call.ts';
+import { CallSends } from './call-sends.ts';
 import type { Feature, Illustration, Reader } from './feature.ts';
 import { withoutHandles } from './guide/handles.ts';
 import { maskedScreenshot } from './masked-screenshot.ts';
 import { maySend } from './may-send.ts';
+import { RunOver } from './run-over.ts';
 import { InterruptedCall, runWithRecovery } from './run-with-recovery.ts';
 import { describeChange } from './screen-change.ts';
 
@@ -21,6 +24,8 @@ export interface CallResult {
   ok: boolean;
   changed: boolean;
   says: Message[];
+  /** What it sent, and what an earlier call sent too late for its own result. */
+  sent: Sent[];
   /** Absent if the call never got as far as its action. */
   bound?: BoundCall;
   /** The screen that the call was made on. */
@@ -55,9 +60,11 @@ export class Operator {
   blindness: Message | undefined;
   private latest: Screen | undefined;
   private readonly setup: OperatorSetup;
+  private readonly sends: CallSends;
 
   constructor(setup: OperatorSetup) {
     this.setup = setup;
+    this.sends = new CallSends(setup.features, (request) => this.redact(request));
   }
 
   get actions(): Action[] {
@@ -145,28 +152,43 @@ export class Operator {
 
   async perform(written: Call, signal: AbortSignal): Promise<CallResult> {
     const began = performance.now();
+    const refusedLate = await abortable(this.sends.verdict(), signal);
     const screen = await this.current(signal);
     const call = this.setup.takesHandles ? withoutHandles(written, this.actions, screen) : written;
-    const result: CallResult = { call: this.redact(printCall(call)), ok: false, changed: false, says: [], screen };
+    const printed = this.redact(printCall(call));
+    const result: CallResult = { call: printed, ok: false, changed: false, says: [], sent: [], screen };
     try {
       const bound = bindCall(call, this.actions, screen);
       for (const feature of this.setup.features) await feature.guard?.(bound, screen, signal);
       result.bound = { ...bound, args: this.redact(bound.args) };
       await this.run(bound, result, signal);
     } catch (error) {
+      if (error instanceof RunOver && result.bound && !signal.aborted && error === this.sends.ended) {
+        // The journal must show that the send was stopped, or a resumed run would take it as perhaps made.
+        result.says = [this.admit(message('errors/needs-user', { question: error.message }))];
+        this.report(result, began);
+      }
       if (!(error instanceof ActionError)) throw error;
       result.says = [this.admit(error.advice), ...(error instanceof InterruptedCall ? [error.recovery] : [])];
       // A call that failed may still have done a part of its work.
       if (result.bound) await this.look(signal);
     }
-    const { ok, changed, says } = result;
+    if (refusedLate) result.says.push(this.admit(refusedLate.advice));
+    this.report(result, began);
+    for (const feature of this.setup.features) feature.called?.(result);
+    return result;
+  }
+
+  private report(result: CallResult, began: number): void {
+    result.sent = this.redact(this.sends.take());
+    const { call, ok, changed, says, screen } = result;
     const text = says.map((said) => this.setup.prompts.render(said)).join('\n');
     const code = ok ? undefined : says[0]?.prompt;
     const movedTo = this.latest?.location === screen.location ? undefined : this.latest?.location;
     const ms = performance.now() - began;
-    this.setup.emit({ type: 'called', call: result.call, ok, changed, text, code, ms, ...(movedTo && { movedTo }) });
-    for (const feature of this.setup.features) feature.called?.(result);
-    return result;
+    const sent = result.sent.map(({ method, url, status }) => ({ method, url, status }));
+    const seen = { ...(movedTo && { movedTo }), ...((this.setup.surface.seesRequests || sent.length > 0) && { sent }) };
+    this.setup.emit({ type: 'called', call, ok, changed, text, code, ms, ...seen });
   }
 
   private async run(bound: BoundCall, result: CallResult, signal: AbortSignal): Promise<void> {
@@ -177,8 +199,14 @@ export class Operator {
     const targets = describeTargets(bound, screen);
     this.setup.emit({ type: 'calling', call: result.call, targets, ...(sends && { sends }) });
     if (sends) for (const feature of this.setup.features) await feature.committing?.();
+    await this.setup.surface.watchSends?.(this.sends.watcher(bound, screen, signal));
+    const running = runWithRecovery(bound.action, { ...bound.args, ...points }, { screen, signal });
     const effect = await abortable(
-      runWithRecovery(bound.action, { ...bound.args, ...points }, { screen, signal }),
+      running.finally(async () => {
+        // A refused send is the cause of whatever else went wrong.
+        const refusal = await this.sends.verdict();
+        if (refusal && !bound.action.ends) throw refusal;
+      }),
       signal,
     );
     result.ok = true;

@@ -12,6 +12,8 @@ export interface Ending {
   data?: unknown;
   /** The fields of a structured answer that were not found. */
   missing?: string[];
+  /** @internal The lines that the answer was taken from, where whoever ends the run knows them. */
+  seen?: { url: string; text: string }[];
 }
 
 /** What a call did that comparing the screens before and after it would not show. Often nothing. */

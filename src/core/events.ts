@@ -1,6 +1,7 @@
 import type { Ending } from './action.ts';
 import type { ErrorKind } from './errors.ts';
 import type { ChatMessage, Usage } from './model.ts';
+import type { Sent } from './request.ts';
 import type { Evidence } from './surface.ts';
 
 /** Why a run ended, where that was not the agent's own word. */
@@ -106,7 +107,17 @@ interface EventData {
   /** Written before the surface is touched, so a call with no `called` may or may not have happened. */
   calling: { call: string; targets: Target[]; sends?: boolean };
   /** `code` is the name of the prompt that explains a failure, and `movedTo` the new location, if it is one. */
-  called: { call: string; ok: boolean; changed: boolean; text: string; code?: string; ms: number; movedTo?: string };
+  called: {
+    call: string;
+    ok: boolean;
+    changed: boolean;
+    text: string;
+    code?: string;
+    ms: number;
+    movedTo?: string;
+    /** What has left since the call before. Absent where requests cannot be seen. */
+    sent?: Pick<Sent, 'method' | 'url' | 'status'>[];
+  };
   /** The reply could not be used, or the agent was warned. */
   advised: { text: string; code: string };
   /** The whole plan, at each change to the subgoals `ids`. The last such event is its state. */

@@ -1,4 +1,5 @@
 import type { Action } from './action.ts';
+import type { RequestFilter, SendWatcher } from './request.ts';
 import type { Screen } from './screen.ts';
 
 /** What went wrong behind the screen. */
@@ -21,6 +22,8 @@ export interface Surface {
   /** The kind of its screens, for when it cannot see one. `Page` if absent. */
   readonly kind?: Screen['kind'];
   readonly actions: readonly Action[];
+  /** It can tell what a call sends, so a call with no sends made none. */
+  readonly seesRequests?: boolean;
   /** Looks afresh. Throws an `ActionError` if it cannot see now but calls may mend that, as with a frozen tab. */
   observe(signal?: AbortSignal): Promise<Screen>;
   /** A PNG of what is in view. */
@@ -39,6 +42,10 @@ export interface Surface {
   /** As JSON, what would be lost with this process: cookies and storage. Absent where nothing would. */
   saveState?(): Promise<unknown>;
   restoreState?(state: unknown): Promise<void>;
+  /** From now on, what calls send goes to this watcher, in place of the one before. */
+  watchSends?(watcher: SendWatcher): Promise<void>;
+  /** Puts every request to `filter`, between calls too. That slows pages down. Gives the way to end it. */
+  filterRequests?(filter: RequestFilter): Promise<() => void>;
   /** What has gone wrong since it was last asked. */
   takeEvidence?(): Evidence;
   /** The paths of the files downloaded so far. */

@@ -42,6 +42,9 @@ function combine(members: Surface[], first: Surface): Surface {
     get kind() {
       return current.kind;
     },
+    get seesRequests() {
+      return current.seesRequests;
+    },
     get actions() {
       return [...everyAction.map((one) => actionOn(current, one.name) ?? elsewhere(one)), switchSurface()];
     },
@@ -56,6 +59,8 @@ function combine(members: Surface[], first: Surface): Surface {
     restoreState: browser?.restoreState,
     visit: browser?.visit,
     evaluate: browser?.evaluate,
+    watchSends: browser?.watchSends,
+    filterRequests: browser?.filterRequests,
     takeEvidence: browser?.takeEvidence,
     downloads: browser?.downloads,
     close: async () => void (await Promise.all(members.map((member) => member.close()))),

@@ -23,6 +23,7 @@ const note = (call: string, ok: boolean, says: Message[], screen: Screen): CallR
   ok,
   changed: false,
   says,
+  sent: [],
   screen,
 });
 

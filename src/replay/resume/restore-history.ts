@@ -35,9 +35,11 @@ export function rebind({ call, calling }: RecordedCall, actions: readonly Action
 function resultOf(recorded: RecordedCall, actions: readonly Action[]): CallResult {
   const { call, calling, called } = recorded;
   const bound = rebind(recorded, actions);
-  if (called) return { call, ok: called.ok, changed: called.changed, says: asTold(called.text), bound, screen: GONE };
+  const sent = (called?.sent ?? []).map((one) => ({ ...one, fields: [], isForm: false }));
+  const made = { call, sent, bound, screen: GONE };
+  if (called) return { ...made, ok: called.ok, changed: called.changed, says: asTold(called.text) };
   const says = [message('resume/cut-short', { sends: calling?.sends ?? false })];
-  return { call, ok: false, changed: false, says, bound, screen: GONE };
+  return { ...made, ok: false, changed: false, says };
 }
 
 function stepOf(number: number, events: RunEvent[], actions: readonly Action[]): Step {
@@ -45,7 +47,7 @@ function stepOf(number: number, events: RunEvent[], actions: readonly Action[]):
   const results = recordedCalls(events).map((call) => resultOf(call, actions));
   for (const event of events) {
     if (event.type !== 'computed' || event.role !== 'agent' || !event.text) continue;
-    results.push({ call: event.code, ok: event.ok, changed: false, says: asTold(event.text), screen: GONE });
+    results.push({ call: event.code, ok: event.ok, changed: false, says: asTold(event.text), sent: [], screen: GONE });
   }
   const advice = events.flatMap((event) => (event.type === 'advised' ? asTold(event.text) : []));
   const unmade = decided?.calls.slice(results.length) ?? [];

@@ -1,9 +1,17 @@
 import type { Protocol } from 'devtools-protocol';
+import { within } from '../../core/deadline.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { hostMatches } from '../../core/host-pattern.ts';
+import type { Message } from '../../core/message.ts';
+import type { RequestFilter, SendWatcher } from '../../core/request.ts';
 import { AddressPolicy } from './addresses.ts';
 import { ignore, type Session } from './cdp/connection.ts';
+import { bodyOf } from './request-fields.ts';
+import { SEND_TYPES, Sends } from './sends.ts';
 import type { BrowserSettings } from './settings.ts';
+
+/** A frozen page does not confirm new rules, and must not hold up the call that would leave it. */
+const UPDATE_MS = 5000;
 
 interface Credentials {
   username: string;
@@ -23,15 +31,22 @@ export function parseProxy(proxy: string | undefined): { server: string; credent
   return { server, credentials: { username: decode(url.username), password: decode(url.password) } };
 }
 
-/** Holds each request for a document until its address has been checked, and answers requests for credentials. */
+/** Holds each request that a rule is about until it has been checked, and answers requests for credentials. */
 export class NetworkRules {
   readonly policy: AddressPolicy;
+  readonly sends: Sends = new Sends(() => this.#holdsAll || this.#holdsSends);
   /** While set, every document is answered with an empty page. */
   answersBlank = false;
   readonly #proxy: Credentials | undefined;
   readonly #sites: (Credentials & { host: string })[];
+  readonly #filters = new Set<RequestFilter>();
+  readonly #onFiltered: (reason: Message) => void;
+  readonly #sessions = new Set<Session>();
+  /** How to stop each request that is being decided. */
+  readonly #undecided = new Set<() => Promise<unknown>>();
 
-  constructor({ allowHost, proxy, basicAuth }: BrowserSettings) {
+  constructor({ allowHost, proxy, basicAuth }: BrowserSettings, onFiltered: (reason: Message) => void) {
+    this.#onFiltered = onFiltered;
     this.policy = new AddressPolicy(allowHost);
     this.#proxy = parseProxy(proxy)?.credentials;
     this.#sites = basicAuth.map((entry) => {
@@ -40,19 +55,58 @@ export class NetworkRules {
     });
   }
 
+  get #holdsSends(): boolean {
+    return this.sends.watcher?.allows !== undefined;
+  }
+
+  get #holdsAll(): boolean {
+    return this.#proxy !== undefined || this.#sites.length > 0 || this.#filters.size > 0;
+  }
+
+  async watchSends(watcher: SendWatcher): Promise<void> {
+    const isChange = !watcher.allows !== !this.sends.watcher?.allows;
+    this.sends.watcher = watcher;
+    if (isChange) await this.#update();
+  }
+
+  async addFilter(filter: RequestFilter): Promise<() => void> {
+    this.#filters.add(filter);
+    await this.#update();
+    return () => {
+      this.#filters.delete(filter);
+      void this.#update();
+    };
+  }
+
+  /** The browser would let them go when we leave it. */
+  async stopUndecided(): Promise<void> {
+    await Promise.all([...this.#undecided].map((stop) => stop()));
+  }
+
+  async #update(): Promise<void> {
+    const updates = [...this.#sessions].map((session) =>
+      this.enable(session).catch(() => this.#sessions.delete(session)),
+    );
+    await within(Promise.all(updates), UPDATE_MS, () => new Error('no answer')).catch(ignore);
+  }
+
   enable(session: Session): Promise<unknown> {
-    const hasCredentials = this.#proxy !== undefined || this.#sites.length > 0;
-    const patterns: Protocol.Fetch.RequestPattern[] = [hasCredentials ? {} : { resourceType: 'Document' }];
+    this.#sessions.add(session);
+    const types = this.#holdsSends ? SEND_TYPES : (['Document'] as const);
+    const patterns = this.#holdsAll ? [{}] : types.map((resourceType) => ({ resourceType }));
+    const bypass = this.policy.hosts.length > 0 || this.#holdsSends || this.#filters.size > 0;
     return Promise.all([
       // Always on: a request for credentials that nobody answers would hold the page for ever.
       session.send('Fetch.enable', { patterns, handleAuthRequests: true }),
       // A service worker could answer for a host without our seeing the request.
-      this.policy.hosts.length && session.send('Network.setBypassServiceWorker', { bypass: true }),
+      bypass && session.send('Network.setBypassServiceWorker', { bypass }),
     ]);
   }
 
   enforce(session: Session, onBlocked: (url: URL, frameId: string) => void): void {
-    session.on('Fetch.requestPaused', ({ requestId, request, resourceType, frameId }) => {
+    this.sends.watch(session);
+    session.on('Fetch.requestPaused', async (paused) => {
+      const { requestId, request, resourceType, frameId } = paused;
       if (this.answersBlank) {
         const responseHeaders = [{ name: 'content-type', value: 'text/html' }];
         const body = btoa('<link rel="icon" href="data:,">');
@@ -60,13 +114,21 @@ export class NetworkRules {
           .send('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders, body })
           .catch(ignore);
       }
-      const url = resourceType === 'Document' ? new URL(request.url) : undefined;
-      if (!url || !/^(https?|file):$/.test(url.protocol) || this.policy.allows(url)) {
-        return void session.send('Fetch.continueRequest', { requestId }).catch(ignore);
-      }
-      onBlocked(url, frameId);
       // This reason leaves the current page in place, where any other would show an error page.
-      session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }).catch(ignore);
+      const stop = () => session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }).catch(ignore);
+      const url = resourceType === 'Document' ? new URL(request.url) : undefined;
+      if (url && /^(https?|file):$/.test(url.protocol) && !this.policy.allows(url)) {
+        onBlocked(url, frameId);
+        return stop();
+      }
+      if (this.#isFiltered(request)) {
+        void this.sends.drop(paused);
+        return stop();
+      }
+      this.#undecided.add(stop);
+      const mayGo = await this.sends.admit(paused);
+      this.#undecided.delete(stop);
+      return mayGo ? session.send('Fetch.continueRequest', { requestId }).catch(ignore) : stop();
     });
     const answered = new Set<string>();
     session.on('Fetch.authRequired', ({ requestId, authChallenge: { source, origin } }) => {
@@ -79,5 +141,16 @@ export class NetworkRules {
       answered.add(attempt);
       session.send('Fetch.continueWithAuth', { requestId, authChallengeResponse }).catch(ignore);
     });
+  }
+
+  #isFiltered(request: Protocol.Network.Request): boolean {
+    for (const filter of this.#filters) {
+      const url = request.url + (request.urlFragment ?? '');
+      const reason = filter({ url, headers: request.headers, body: bodyOf(request).toString() });
+      if (!reason) continue;
+      this.#onFiltered(reason);
+      return true;
+    }
+    return false;
   }
 }

@@ -6,6 +6,7 @@ import { capture } from './capture.ts';
 import { type Browser, ignore, ProtocolError } from './cdp/connection.ts';
 import { contextState } from './context-state.ts';
 import { DialogOpened, fault } from './faults.ts';
+import { ASK } from './hooks/channel.ts';
 import { parseProxy } from './network-rules.ts';
 import { observe } from './observe.ts';
 import { about } from './pointer.ts';
@@ -24,7 +25,7 @@ const hung = (): ErrandError => new ErrandError('surface', 'The browser has stop
 /** Runs the surface's operations one at a time, and cuts one short when its signal aborts. */
 function inTurn(workspace: Workspace): <T>(operation: () => Promise<T>, signal?: AbortSignal) => Promise<T> {
   let queue: Promise<unknown> = Promise.resolve();
-  return (operation, signal) => {
+  return <T>(operation: () => Promise<T>, signal?: AbortSignal) => {
     const abort = (): void => {
       const tab = workspace.tabs.current;
       if (tab?.loading.isNavigating) tab.stopLoading();
@@ -34,7 +35,10 @@ function inTurn(workspace: Workspace): <T>(operation: () => Promise<T>, signal?:
       signal?.throwIfAborted();
       signal?.addEventListener('abort', abort);
       try {
-        return await within(operation(), LAST_RESORT_MS, hung);
+        return await new Promise<T>((resolve, reject) => {
+          const callOff = workspace.rules.sends.holds.deadline(LAST_RESORT_MS, () => reject(hung()));
+          operation().then(resolve, reject).finally(callOff);
+        });
       } catch (error) {
         if (error instanceof DialogOpened) throw fault('dialog-open');
         throw error instanceof ProtocolError ? fault('unreadable', { reason: error.message.split('\n')[0] }) : error;
@@ -47,7 +51,9 @@ function inTurn(workspace: Workspace): <T>(operation: () => Promise<T>, signal?:
   };
 }
 
-async function evaluate({ tabs }: Workspace, expression: string): Promise<unknown> {
+async function evaluate({ tabs }: Workspace, code: string): Promise<unknown> {
+  // What the user's own code sends is no call's doing.
+  const expression = `void dispatchEvent(new CustomEvent('${ASK}', { detail: 'own-code' }));${code}`;
   const tab = await tabs.ensure();
   const reply = tab.session.send('Runtime.evaluate', { expression, returnByValue: true, awaitPromise: true });
   const { result, exceptionDetails } = await tab.answer(reply).catch((error) => {
@@ -82,7 +88,7 @@ export async function openSurface(
   const proxyServer = parseProxy(settings.proxy)?.server;
   const context = browser.isBorrowed ? undefined : await root.send('Target.createBrowserContext', { proxyServer });
   const workspace = new Workspace(browser, context?.browserContextId, settings, home, ids);
-  const { tabs, downloads, evidence } = workspace;
+  const { tabs, downloads, evidence, rules } = workspace;
   const turn = inTurn(workspace);
   let lastPicture: Uint8Array | undefined;
 
@@ -96,7 +102,10 @@ export async function openSurface(
 
   async function close(): Promise<void> {
     downloads.close();
-    const released = tabs.release().then(() => context && root.send('Target.disposeBrowserContext', context));
+    const released = rules
+      .stopUndecided()
+      .then(() => tabs.release())
+      .then(() => context && root.send('Target.disposeBrowserContext', context));
     await within(released, CLOSE_MS, hung).catch(ignore);
   }
 
@@ -112,9 +121,11 @@ export async function openSurface(
   }
   return {
     name: 'browser',
+    seesRequests: true,
     actions: browserActions(() => workspace).map((action) => ({
       ...action,
-      run: (args, actionContext) => turn(() => action.run(args, actionContext), actionContext.signal),
+      run: (args, given) =>
+        turn(() => rules.sends.during(args.text, given.signal, () => action.run(args, given)), given.signal),
     })),
     observe: (signal) => turn(() => observe(workspace, signal), signal),
     screenshot: () => turn(screenshot),
@@ -122,6 +133,8 @@ export async function openSurface(
     evaluate: (expression) => turn(() => evaluate(workspace, expression)),
     table: (which, signal) => turn(() => readTable(workspace, which), signal),
     textOf: (id, signal) => turn(() => textOf(workspace, id), signal),
+    watchSends: (watcher) => rules.watchSends(watcher),
+    filterRequests: (filter) => rules.addFilter(filter),
     takeEvidence: () => evidence.take(),
     skipIds: (last) => workspace.skipIds(last),
     ...(context && contextState(tabs, root, context)),

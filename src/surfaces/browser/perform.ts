@@ -18,20 +18,26 @@ async function followPopup(
   workspace: Workspace,
   opener: Tab,
   known: Set<string>,
+  refused: number,
   signal?: AbortSignal,
 ): Promise<Settled | undefined> {
-  const { tabs, news, downloads } = workspace;
+  const { tabs, news, downloads, rules } = workspace;
   const newest = () => tabs.entries.findLast(({ id, isOurs }) => isOurs && !known.has(id));
   const address = opener.loading.popup;
   if (address !== undefined && opener.isLive) await until(newest, POPUP_MS, signal);
   const entry = newest();
   if (!entry || entry === tabs.currentEntry || opener.dialog) return undefined;
   const popup = await tabs.switchTo(entry);
-  const isStillborn = (): boolean => news.some((item) => item instanceof ActionError) || downloads.running.size > 0;
+  const isStillborn = (): boolean =>
+    news.some((item) => item instanceof ActionError) || downloads.running.size > 0 || rules.sends.refused > refused;
   const hasPage = (): boolean => popup.loading.url !== 'about:blank';
   if (address && address !== 'about:blank') {
     const start = downloads.begun;
-    await until(() => hasPage() || !popup.isLive || isStillborn() || downloads.begun > start, 10_000, signal);
+    await popup.holds.until(
+      () => hasPage() || !popup.isLive || isStillborn() || downloads.begun > start,
+      10_000,
+      signal,
+    );
     if (!hasPage() && (isStillborn() || downloads.begun > start)) {
       await until(() => !downloads.running.size, UNBOUNDED_MS, signal);
       return void (await tabs.close(entry));
@@ -85,6 +91,7 @@ export async function perform(
   const tab = await tabs.ensure();
   const { loading } = tab;
   const start = { commits: loading.commits, begun: downloads.begun, saved: downloads.saved.length };
+  const { refused } = workspace.rules.sends;
   const knownTabs = new Set(tabs.entries.map(({ id }) => id));
   const before = new Set(tab.documents.values());
   const watched = [...before].filter((one) => one.frameId === tab.id || workspace.inView.includes(one));
@@ -106,7 +113,7 @@ export async function perform(
     }
   }
   const settled = await settleTab(tab, before, watched, signal);
-  const inPopup = await followPopup(workspace, tab, knownTabs, signal);
+  const inPopup = await followPopup(workspace, tab, knownTabs, refused, signal);
   await saveViewedPdf(workspace, start.commits, tab, signal);
   const unfinished = await awaitDownloads(workspace, start.begun, settled.downloads, signal);
 

@@ -10,13 +10,14 @@ export const NAVIGATION_MS = 30_000;
 const SETTLE_MS = 8000;
 const FRAME_SETTLE_MS = 5000;
 const PARTS_MS = 3000;
+const HOLD_ROUND_MS = 1000;
 /** A page that redirects by script is followed this many times. */
 const MAX_ROUNDS = 8;
 
 /** Waits for a navigation under way to bring its page. Returns whether there was one. */
 export async function awaitNavigation(tab: Tab, signal?: AbortSignal): Promise<boolean> {
   if (!tab.loading.isNavigating || !tab.isLive) return false;
-  if (await until(() => !tab.loading.isNavigating || !tab.isLive, NAVIGATION_MS, signal)) return true;
+  if (await tab.holds.until(() => !tab.loading.isNavigating || !tab.isLive, NAVIGATION_MS, signal)) return true;
   tab.stopLoading();
   throw fault('no-answer', { seconds: NAVIGATION_MS / 1000 });
 }
@@ -50,6 +51,7 @@ export async function settleTab(
     [...tab.documents.values()].filter((one) => !before.has(one) && !settled.has(one));
   let deadline = performance.now() + SETTLE_MS;
   for (let round = 0; round < MAX_ROUNDS && tab.isLive && performance.now() < deadline; round++) {
+    const began = performance.now();
     if (await awaitNavigation(tab, signal)) deadline = performance.now() + SETTLE_MS;
     const main = await tab.main().catch(unlessGone);
     if (!main) continue;
@@ -62,6 +64,13 @@ export async function settleTab(
     outcome.isBusy = results[0]?.isBusy ?? false;
     outcome.copied ||= results.some((result) => result?.copied);
     outcome.downloads ||= results.some((result) => result?.downloads);
+    if (tab.holds.lastAt > began) {
+      // What follows from the request is still to come, so this round does not count.
+      await until(() => !tab.holds.isHolding, HOLD_ROUND_MS, signal);
+      deadline = performance.now() + SETTLE_MS;
+      round--;
+      continue;
+    }
     const { loading } = tab;
     const hadParts = loading.parts.size > 0;
     await until(() => !loading.parts.size || loading.isNavigating || !tab.isLive, PARTS_MS, signal);

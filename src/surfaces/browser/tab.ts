@@ -4,7 +4,8 @@ import { packagePath } from '../../core/package-root.ts';
 import { ignore, ProtocolError, type Session } from './cdp/connection.ts';
 import type { EvidenceLog } from './evidence.ts';
 import { DialogOpened, fault } from './faults.ts';
-import { ADOPT } from './hooks/channel.ts';
+import type { Holds } from './holds.ts';
+import { ADOPT, FORM_REPORT } from './hooks/channel.ts';
 import { Loading } from './loading.ts';
 import type { NetworkRules } from './network-rules.ts';
 import { PageDocument } from './page-document.ts';
@@ -12,6 +13,7 @@ import { until } from './until.ts';
 
 const WORLD = 'errand';
 const COMMAND_MS = 10_000;
+const NO_BUFFERS = { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 };
 
 const readScript = (name: string): string => readFileSync(packagePath('dist', `${name}.page.js`), 'utf8');
 const scripts = { hooks: readScript('browser-hooks'), driver: readScript('browser-driver') };
@@ -29,6 +31,7 @@ export class Tab {
   readonly id: string;
   readonly session: Session;
   readonly loading: Loading;
+  readonly holds: Holds;
   readonly documents = new Map<string, PageDocument>();
   readonly origins = new Map<string, string>();
   /** Resolves once the tab reports to us. */
@@ -46,6 +49,7 @@ export class Tab {
     this.id = id;
     this.session = session;
     this.#options = options;
+    this.holds = options.rules.sends.holds;
     this.loading = new Loading(session, id);
     session.on('Page.javascriptDialogOpening', (dialog) => {
       this.dialog = dialog;
@@ -97,9 +101,9 @@ export class Tab {
   /** The reply to a command, unless a dialog, a crash or the deadline comes first. */
   answer<T>(reply: Promise<T>, ms = COMMAND_MS, session = this.session): Promise<T> {
     return new Promise<T>((resolve, reject) => {
-      const timer = setTimeout(() => fail(this.#giveUp(session)), ms);
+      const callOff = this.holds.deadline(ms, () => fail(this.#giveUp(session)));
       const release = (): void => {
-        clearTimeout(timer);
+        callOff();
         this.#waiting.delete(fail);
       };
       const fail = (error: unknown): void => {
@@ -169,7 +173,13 @@ export class Tab {
     session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
       const child = session.child(sessionId);
       if (targetInfo.type === 'iframe') this.#prepare(child).catch(ignore);
-      else child.send('Runtime.runIfWaitingForDebugger').catch(ignore);
+      else {
+        if (targetInfo.type === 'worker') {
+          rules.sends.watch(child);
+          child.send('Network.enable', NO_BUFFERS).catch(ignore);
+        }
+        child.send('Runtime.runIfWaitingForDebugger').catch(ignore);
+      }
       const stop = session.on('Target.detachedFromTarget', (event) => {
         if (event.sessionId !== sessionId) return;
         this.#forget((document) => document.session === child);
@@ -179,7 +189,8 @@ export class Tab {
     return Promise.all([
       session.send('Page.enable'),
       session.send('Runtime.enable'),
-      session.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 }),
+      session.send('Network.enable', NO_BUFFERS),
+      session.send('Runtime.addBinding', { name: FORM_REPORT, executionContextName: WORLD }),
       rules.enable(session),
       session.send('Page.addScriptToEvaluateOnNewDocument', { source: scripts.hooks, runImmediately: true }),
       session.send('Page.addScriptToEvaluateOnNewDocument', {

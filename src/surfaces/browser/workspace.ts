@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import type { ActionError } from '../../core/errors.ts';
+import { ActionError } from '../../core/errors.ts';
 import type { Message } from '../../core/message.ts';
 import { IdCounter } from '../../core/surface.ts';
 import { type Browser, ignore } from './cdp/connection.ts';
@@ -48,7 +48,9 @@ export class Workspace {
     this.#ids = ids;
     this.settings = settings;
     this.isRelayed = browser.relay !== undefined;
-    this.rules = new NetworkRules(settings);
+    this.rules = new NetworkRules(settings, (reason) => {
+      if (this.news.length < MAX_NEWS) this.news.push(new ActionError(reason));
+    });
     this.tabs = new Tabs(browser, contextId, {
       rules: this.rules,
       evidence: this.evidence,

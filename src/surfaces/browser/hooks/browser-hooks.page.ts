@@ -1,5 +1,16 @@
-import { actionCause, beginAction, endAction, pendingWork } from './causes.ts';
-import { ADOPT, ANSWER, ASK, ASK_TRAITS, keepListening, type Question, WORK } from './channel.ts';
+import { author, reachedBy } from './authors.ts';
+import {
+  actionCause,
+  BACKGROUND,
+  beginAction,
+  endAction,
+  enter,
+  isActing,
+  isLoadingAction,
+  pendingWork,
+  prolongAction,
+} from './causes.ts';
+import { ADOPT, ANSWER, ASK, ASK_TRAITS, AUTHORS, keepListening, type Question, WORK } from './channel.ts';
 import { intercept } from './intercept.ts';
 import { watchRequests } from './requests.ts';
 import { watchTimers } from './timers.ts';
@@ -13,7 +24,13 @@ let copied = false;
 
 function answer(question: Question): number {
   if (question === 'background') return Number(!actionCause());
+  if (question === 'author') return AUTHORS.indexOf(author());
+  if (question === 'own-code') {
+    enter(BACKGROUND, 'page');
+    return 0;
+  }
   if (question === 'work') {
+    prolongAction();
     let work = copied ? WORK.copied : 0;
     for (const kind of pendingWork.values()) work |= kind;
     return work;
@@ -37,6 +54,15 @@ function onCopy(): void {
   copied = true;
 }
 
+function onInput({ isTrusted }: Event): void {
+  if (isTrusted && (!isActing() || isLoadingAction())) reachedBy('person');
+}
+
+/** A frame out of view is not told of a call, but may be asked by the page to send for it. */
+function onMessage(event: Event): void {
+  if ((event as MessageEvent).source !== window && author() === 'page' && !isActing()) reachedBy('call');
+}
+
 if (!(INSTALLED in window)) {
   Object.defineProperty(window, INSTALLED, {});
   keepListening(() => {
@@ -44,7 +70,12 @@ if (!(INSTALLED in window)) {
     listen.call(window, ASK_TRAITS, onAsk, true);
     listen.call(window, ADOPT, onAdopt, true);
     listen.call(window, 'copy', onCopy, true);
+    listen.call(window, 'pointerdown', onInput, true);
+    listen.call(window, 'keydown', onInput, true);
+    if (window !== top) listen.call(window, 'message', onMessage, true);
   });
+  // A window that a script has just opened goes on with that script's work.
+  if (window.opener && history.length <= 1) reachedBy('call');
   watchTraits((root) => listen.call(root, ASK_TRAITS, onAsk, true));
   watchTimers();
   watchRequests();

@@ -1,3 +1,6 @@
+import { enterAuthor, reachedBy } from './authors.ts';
+import type { Author } from './channel.ts';
+
 /** The chain of timers and requests through which an action led to the code that is running. */
 export interface Cause {
   action: number;
@@ -23,7 +26,7 @@ let turnsLeft = 0;
 
 export const pendingWork = new Map<unknown, number>();
 
-const isActing = (): boolean => now() < endsAt;
+export const isActing = (): boolean => now() < endsAt;
 
 export const isLoadingAction = (): boolean => root.action === 0;
 
@@ -34,14 +37,15 @@ export function actionCause(): Cause | undefined {
 }
 
 function countDown(): void {
-  if (--turnsLeft > 0) later(countDown);
-  else entered = undefined;
+  if (--turnsLeft > 0) return void later(countDown);
+  entered = undefined;
+  enterAuthor(undefined);
 }
 
-/** Lays the running callback, and the promise continuations that it sets off, to `cause`. */
-export function enter(cause: Cause): void {
-  if (!isActing()) return;
+/** Lays the running callback, and the promise continuations that it sets off, to `cause` and `author`. */
+export function enter(cause: Cause, author: Author): void {
   entered = cause;
+  enterAuthor(author);
   if (turnsLeft <= 0) later(countDown);
   turnsLeft = MICROTASK_TURNS;
 }
@@ -54,7 +58,13 @@ export const extend = (cause: Cause, step: string, delay = 0): Cause => ({
   delay: cause.delay + delay,
 });
 
+/** An action that is still being waited for goes on, as it does while a user is asked about its request. */
+export function prolongAction(): void {
+  if (isActing()) endsAt = now() + LONGEST_ACTION_MS;
+}
+
 export function beginAction(): void {
+  reachedBy('call');
   root = { action: root.action + 1, steps: [], delay: 0 };
   endsAt = now() + LONGEST_ACTION_MS;
   pendingWork.clear();

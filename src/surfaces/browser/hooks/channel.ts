@@ -9,7 +9,22 @@ export const ANSWER = 'errand:answer';
 /** Hands the console's `getEventListeners` to hooks that arrived after the page had loaded. */
 export const ADOPT = 'errand:adopt';
 
-export type Question = 'begin' | 'end' | 'work' | 'background';
+export type Question = 'begin' | 'end' | 'work' | 'background' | 'author' | 'own-code';
+
+/** Who set off some code: a call, the page by itself, or a person between calls. `author` is answered with an index. */
+export const AUTHORS = ['call', 'page', 'person'] as const;
+export type Author = (typeof AUTHORS)[number];
+
+/** The names of the functions through which requests that are not a call's are started. */
+export const MARKS = { page: 'errand:page', person: 'errand:person' } as const;
+
+/** The function with which the driver tells Node of a form that is being submitted. */
+export const FORM_REPORT = 'errandForm';
+
+export interface FormReport {
+  action: string;
+  author: Author;
+}
 
 /** The bits of an answer to `ASK_TRAITS`. */
 export const TRAIT = { click: 1, drop: 2, hover: 4, closedRoot: 8 } as const;

@@ -1,5 +1,6 @@
+import { author, signed } from './authors.ts';
 import { actionCause, BACKGROUND, type Cause, enter, extend, pendingWork, timesTaken } from './causes.ts';
-import { WORK } from './channel.ts';
+import { type Author, WORK } from './channel.ts';
 import { intercept } from './intercept.ts';
 
 /** The cause of a request's callbacks. Asking for the same address again and again is polling. */
@@ -11,17 +12,22 @@ function causeOfRequest(address: unknown): Cause {
 
 function follow(promise: unknown, cause: Cause): Promise<unknown> {
   if (cause !== BACKGROUND) pendingWork.set(promise, WORK.request);
+  const by = author();
   return (promise as Promise<unknown>).finally(() => {
     pendingWork.delete(promise);
-    enter(cause);
+    enter(cause, by);
   });
 }
 
 function watchFetch(): void {
   intercept(window, 'fetch', (call, args) => {
     const isBeacon = (args[1] as RequestInit | undefined)?.keepalive;
-    return follow(call(...args), isBeacon ? BACKGROUND : causeOfRequest(args[0]));
+    return follow(
+      signed(() => call(...args)),
+      isBeacon ? BACKGROUND : causeOfRequest(args[0]),
+    );
   });
+  intercept(Navigator.prototype, 'sendBeacon', (call, args) => signed(() => call(...args)));
   for (const name of ['json', 'text', 'blob', 'arrayBuffer', 'formData']) {
     intercept<Response>(Response.prototype, name, (call, args) => follow(call(...args), actionCause() ?? BACKGROUND));
   }
@@ -35,10 +41,15 @@ function watchFetch(): void {
 
 function watchXhr(): void {
   const causes = new WeakMap<object, Cause>();
+  const authors = new WeakMap<object, Author>();
   intercept<XMLHttpRequest>(XMLHttpRequest.prototype, 'open', (call, args, request) => {
     if (!causes.has(request)) {
       for (const type of ['readystatechange', 'load', 'error']) {
-        request.addEventListener(type, () => enter(causes.get(request) ?? BACKGROUND), true);
+        request.addEventListener(
+          type,
+          () => enter(causes.get(request) ?? BACKGROUND, authors.get(request) ?? author()),
+          true,
+        );
       }
       request.addEventListener('loadend', () => request.readyState !== request.OPENED && pendingWork.delete(request));
     }
@@ -46,7 +57,8 @@ function watchXhr(): void {
     return call(...args);
   });
   intercept<XMLHttpRequest>(XMLHttpRequest.prototype, 'send', (call, args, request) => {
-    const result = call(...args);
+    authors.set(request, author());
+    const result = signed(() => call(...args));
     if (causes.get(request) !== BACKGROUND && request.readyState !== request.DONE) {
       pendingWork.set(request, WORK.request);
     }
@@ -60,7 +72,7 @@ function watchPushes(): void {
     const watched = new Proxy(window[name], {
       construct(target, args, newTarget) {
         const source: EventTarget = Reflect.construct(target, args, newTarget);
-        source.addEventListener('message', () => enter(BACKGROUND));
+        source.addEventListener('message', () => enter(BACKGROUND, 'page'));
         return source;
       },
     });

@@ -1,3 +1,4 @@
+import { author } from './authors.ts';
 import {
   actionCause,
   BACKGROUND,
@@ -41,10 +42,11 @@ function watch(kind: Kind, start: string, cancel: string): void {
     const [callback, ...rest] = args;
     if (typeof callback !== 'function') return call(...args);
     const awaited = classify(kind, callback, Number(rest[0]) || 0);
+    const by = author();
     const handle = call(
       function (this: unknown, ...passed: unknown[]) {
         if (kind !== 'interval') pendingWork.delete(keyOf(kind, handle));
-        enter(awaited?.cause ?? BACKGROUND);
+        enter(awaited?.cause ?? BACKGROUND, by);
         return Reflect.apply(callback, this, passed);
       },
       ...rest,

@@ -1,4 +1,8 @@
 import { driver } from './driver.ts';
+import { reportForms } from './forms.ts';
 
 // This world outlives a session in the user's own browser, so the script may run twice.
-if (!Object.hasOwn(globalThis, 'errand')) Object.assign(globalThis, { errand: driver });
+if (!Object.hasOwn(globalThis, 'errand')) {
+  Object.assign(globalThis, { errand: driver });
+  reportForms();
+}

@@ -1,0 +1,60 @@
+import { ActionError } from '../core/errors.ts';
+import type { OutgoingRequest, SendWatcher, Sent } from '../core/request.ts';
+import type { Screen } from '../core/screen.ts';
+import type { BoundCall } from './bind-call.ts';
+import type { Feature } from './feature.ts';
+
+/** Gathers what calls send, and puts each send to the features that hold them. One may come after its call. */
+export class CallSends {
+  /** The latest error with which a feature stopped a send and ended the run. */
+  ended: unknown;
+  private readonly sent: Sent[] = [];
+  private refusal: ActionError | undefined;
+  private isEnding = false;
+  /** Sends are decided one at a time, as a user is asked one question at a time. */
+  private decided: Promise<unknown> = Promise.resolve();
+  private readonly features: readonly Feature[];
+  private readonly redact: (request: OutgoingRequest) => OutgoingRequest;
+
+  constructor(features: readonly Feature[], redact: (request: OutgoingRequest) => OutgoingRequest) {
+    this.features = features;
+    this.redact = redact;
+  }
+
+  watcher(call: BoundCall, screen: Screen, signal: AbortSignal): SendWatcher {
+    const left = (sent: Sent) => void this.sent.push(sent);
+    if (!this.features.some((feature) => feature.sending)) return { left };
+    const decide = async (request: OutgoingRequest): Promise<boolean> => {
+      if (this.isEnding) return false;
+      try {
+        for (const feature of this.features) await feature.sending?.(this.redact(request), call, screen, signal);
+        return true;
+      } catch (error) {
+        if (error instanceof ActionError) this.refusal ??= error;
+        else if (!signal.aborted) [this.isEnding, this.ended] = [true, error];
+        return false;
+      }
+    };
+    const allows = (request: OutgoingRequest): Promise<boolean> => {
+      const decision = this.decided.then(() => decide(request));
+      this.decided = decision;
+      return decision;
+    };
+    return { left, allows };
+  }
+
+  /** Waits for the sends that are held. Gives why one was refused, or throws what ends the run. */
+  async verdict(): Promise<ActionError | undefined> {
+    await this.decided;
+    const { refusal, isEnding } = this;
+    this.refusal = undefined;
+    this.isEnding = false;
+    if (isEnding) throw this.ended;
+    return refusal;
+  }
+
+  /** What has left since the last taking. */
+  take(): Sent[] {
+    return this.sent.splice(0);
+  }
+}

@@ -1,0 +1,176 @@
+import type { Protocol } from 'devtools-protocol';
+import type { SendWatcher, Sent } from '../../core/request.ts';
+import type { Session } from './cdp/connection.ts';
+import { Holds } from './holds.ts';
+import { type Author, FORM_REPORT, type FormReport, MARKS } from './hooks/channel.ts';
+import { fieldsOf } from './request-fields.ts';
+import { until } from './until.ts';
+
+export const SEND_TYPES: Protocol.Network.ResourceType[] = ['Document', 'XHR', 'Fetch', 'Ping'];
+const READING = /^(GET|HEAD|OPTIONS)$/;
+/** How long the page's word on a request and the request itself may be apart. */
+const REPORT_MS = 2000;
+/** How long a call waits for the answer to a send that the page itself does not wait for. */
+const ANSWER_MS = 500;
+/** A shorter text could be in any request by chance. */
+const MIN_TYPED = 4;
+
+/** A request that may be a send, from the first word of it until its end. */
+interface Flight {
+  /** Undefined if it turns out to be no send. */
+  send: Promise<Sent | undefined>;
+  status: number | null;
+  state: 'new' | 'left' | 'dropped';
+  isOver: boolean;
+}
+
+const withoutQuery = (url: string): string => url.replace(/[?#].*/s, '');
+
+function authorIn({ stack }: Protocol.Network.Initiator): Author {
+  const names = stack?.callFrames.map(({ functionName }) => functionName) ?? [];
+  return names.includes(MARKS.page) ? 'page' : names.includes(MARKS.person) ? 'person' : 'call';
+}
+
+/** Tells the requests that calls start from the page's own, records them, and holds them if its watcher asks. */
+export class Sends {
+  readonly holds = new Holds();
+  watcher: SendWatcher | undefined;
+  /** How many have been refused. */
+  refused = 0;
+  #isActing = false;
+  #hasActed = false;
+  #forms: (FormReport & { at: number })[] = [];
+  readonly #typed = new Set<string>();
+  readonly #flights = new Map<string, Flight>();
+  /** Those that the current call has started. */
+  #fresh: Flight[] = [];
+
+  /** Whether the browser pauses every request that could be a send. If not, it has left when we hear of it. */
+  readonly #arePaused: () => boolean;
+
+  constructor(arePaused: () => boolean) {
+    this.#arePaused = arePaused;
+  }
+
+  watch(session: Session): void {
+    session.on('Runtime.bindingCalled', ({ name, payload }) => name === FORM_REPORT && this.#note(JSON.parse(payload)));
+    // The page reports no form in a shadow root, and the browser none that opens a tab.
+    session.on('Page.frameRequestedNavigation', ({ reason, url }) => {
+      if (!reason.startsWith('formSubmission') || this.#formAt(url)) return;
+      this.#note({ action: url, author: 'call' });
+    });
+    session.on('Network.requestWillBeSent', ({ requestId, request, type, initiator, redirectResponse }) => {
+      if (redirectResponse) return this.#answered(requestId, redirectResponse.status);
+      // A document is always paused, and is taken up then.
+      if (type === 'Document' || !type || !SEND_TYPES.includes(type) || READING.test(request.method)) return;
+      const flight = this.#flights.get(requestId) ?? this.#begin(requestId, request, type, authorIn(initiator));
+      if (!this.#arePaused()) void this.#leave(flight);
+    });
+    session.on('Network.responseReceived', ({ requestId, response }) => this.#answered(requestId, response.status));
+    // This alone tells of an answer that the page may not read.
+    session.on('Network.responseReceivedExtraInfo', (answer) => this.#answered(answer.requestId, answer.statusCode));
+    session.on('Network.loadingFinished', ({ requestId }) => this.#end(requestId));
+    session.on('Network.loadingFailed', ({ requestId }) => this.#end(requestId));
+  }
+
+  /** Makes a call, which may type `text`, and waits until what it sent is decided and, if soon, answered. */
+  async during<Result>(text: unknown, signal: AbortSignal, call: () => Promise<Result>): Promise<Result> {
+    if (typeof text === 'string' && text.trim().length >= MIN_TYPED) this.#typed.add(text.trim());
+    this.#fresh = [];
+    this.#isActing = this.#hasActed = true;
+    try {
+      return await call();
+    } finally {
+      const isSettled = ({ state, status, isOver }: Flight) =>
+        state === 'dropped' || (state === 'left' && (status !== null || isOver));
+      await this.holds.until(() => signal.aborted || this.#fresh.every(isSettled), ANSWER_MS);
+      this.#isActing = false;
+    }
+  }
+
+  /** Whether a paused request may go on. */
+  async admit(paused: Protocol.Fetch.RequestPausedEvent): Promise<boolean> {
+    const { request, resourceType: type, networkId: id = paused.requestId } = paused;
+    const isDocument = type === 'Document';
+    const allows = this.watcher?.allows;
+    if (paused.redirectedRequestId || !SEND_TYPES.includes(type)) return true;
+    const form = isDocument ? this.#formAt(request.url) : undefined;
+    this.#forms = this.#forms.filter((one) => one !== form);
+    if (!form && READING.test(request.method)) return true;
+    // The page's own word on a request, which names its author, may come after the browser's.
+    if (!isDocument) await until(() => this.#flights.has(id), REPORT_MS);
+    const flight = this.#flights.get(id) ?? this.#begin(id, request, type, form?.author ?? 'call');
+    const send = await flight.send;
+    // Only now is a body that was given as a blob known.
+    if (send && !isDocument) send.fields = await fieldsOf(request);
+    if (send && allows) {
+      const { status: _, ...outgoing } = send;
+      if (!(await this.holds.during(allows(outgoing)))) {
+        flight.state = 'dropped';
+        this.refused++;
+        return false;
+      }
+    }
+    await this.#leave(flight);
+    return true;
+  }
+
+  /** A rule has stopped this request. */
+  async drop({ request, networkId = '' }: Protocol.Fetch.RequestPausedEvent): Promise<void> {
+    if (!READING.test(request.method)) await until(() => this.#flights.has(networkId), REPORT_MS);
+    const flight = this.#flights.get(networkId);
+    if (flight?.state === 'new') flight.state = 'dropped';
+  }
+
+  #note(form: FormReport): void {
+    const at = performance.now();
+    this.#forms = [...this.#forms.filter((one) => at - one.at < REPORT_MS), { ...form, at }];
+  }
+
+  #formAt(url: string): FormReport | undefined {
+    const isRecent = (at: number) => performance.now() - at < REPORT_MS;
+    return this.#forms.findLast(({ action, at }) => withoutQuery(action) === withoutQuery(url) && isRecent(at));
+  }
+
+  #begin(id: string, request: Protocol.Network.Request, type: Protocol.Network.ResourceType, author: Author): Flight {
+    const isForm = type === 'Document';
+    const isCalls = author === 'call' ? this.#hasActed : this.#isActing && (isForm || author === 'person');
+    const describe = async (): Promise<Sent | undefined> => {
+      const fields = isCalls || (author === 'page' && this.#typed.size > 0) ? await fieldsOf(request) : [];
+      // A page that saves by its own clock still sends what a call typed.
+      const holdsTyped = () => [...this.#typed].some((text) => fields.some(([, value]) => value.includes(text)));
+      if (isCalls || holdsTyped()) {
+        const { method, url } = request;
+        return { method, url, fields, isForm, ...(type === 'Ping' && { isBeacon: true }), status: flight.status };
+      }
+      flight.state = 'dropped';
+      return undefined;
+    };
+    const flight: Flight = { send: Promise.resolve().then(describe), status: null, state: 'new', isOver: false };
+    this.#flights.set(id, flight);
+    if (this.#isActing) this.#fresh.push(flight);
+    return flight;
+  }
+
+  async #leave(flight: Flight): Promise<void> {
+    const send = await flight.send;
+    if (!send || flight.state !== 'new') return;
+    flight.state = 'left';
+    this.watcher?.left(send);
+  }
+
+  #answered(id: string, status: number): void {
+    const flight = this.#flights.get(id);
+    if (!flight || flight.status !== null) return;
+    flight.status = status;
+    void flight.send.then((send) => send && Object.assign(send, { status }));
+  }
+
+  #end(id: string): void {
+    const flight = this.#flights.get(id);
+    if (!flight) return;
+    flight.isOver = true;
+    // The status of an answer that the page may not read can still come.
+    setTimeout(() => this.#flights.delete(id), REPORT_MS).unref();
+  }
+}
