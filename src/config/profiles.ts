@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
 import { didYouMean } from '../core/nearest.ts';
 import { packagePath } from '../core/package-root.ts';
@@ -18,15 +18,27 @@ export function profileNames(places: Places): string[] {
   return [...new Set(profileRoots(places).filter(isFolder).flatMap(inRoot))].sort();
 }
 
-/** A profile's layers: a user's folder with a shipped profile's name lies over it. */
-export function findProfile(name: string, places: Places): Layer[] {
+/** The names in a value of the `profile` setting. */
+export const namesIn = (lists: unknown): string[] =>
+  Array.isArray(lists) ? lists.flatMap((list: string) => list.split(/\s*,\s*/)) : [];
+
+/** Whether a folder is one of the user's or the shipped profiles, rather than one that a project brings or points to. */
+export const isInstalled = (folder: string, places: Places): boolean =>
+  profileRoots(places).slice(1).includes(dirname(folder));
+
+/** A user's folder with a shipped profile's name lies over it. A path counts from `from`. */
+export function profileFolders(name: string, places: Places, from = places.cwd): string[] {
   const isPath = /[\\/]|^\./.test(name);
   const named = isPath
     ? []
     : profileRoots(places)
         .map((root) => join(root, name))
         .filter(isFolder);
-  const folders = named.length > 0 ? named : [resolve(places.cwd, name)].filter(isFolder);
+  return named.length > 0 ? named : [resolve(from, name)].filter(isFolder);
+}
+
+export function findProfile(name: string, places: Places, from = places.cwd): Layer[] {
+  const folders = profileFolders(name, places, from);
   if (folders.length > 0) return folders.map((folder) => ({ name: `profile ${name}`, folder }));
   const known = profileNames(places);
   throw new ErrandError(

@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { isMap, isScalar, LineCounter, parseDocument } from 'yaml';
 import { ErrandError } from '../core/errors.ts';
 import { readText } from '../core/files.ts';
 import { didYouMean, nearest } from '../core/nearest.ts';
+import { isFile, isThere } from '../core/paths.ts';
 import { settingInfo } from '../core/setting.ts';
 import { shorten } from '../core/text.ts';
 import { kindOf, SETTING_SCHEMAS, variableOf } from './settings.ts';
@@ -87,7 +87,8 @@ function refuseMisspelling(variable: string, known: string[]): void {
 
 /** The settings in a YAML file; none if there is no such file. Paths count from `folder`. */
 export function settingsFromFile(file: string, folder: string): SettingValues {
-  if (!existsSync(file)) return {};
+  if (!isThere(file)) return {};
+  if (!isFile(file)) throw new ErrandError('input', `${file} is not a regular file, or is a link to nothing.`);
   const lineCounter = new LineCounter();
   const document = parseDocument(readText(file, MAX_FILE_BYTES), { lineCounter, prettyErrors: false });
   const at = (offset = 0) => `${file}:${Object.values(lineCounter.linePos(offset)).join(':')}:`;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type SettingInfo, settingInfo } from '../core/setting.ts';
 import { modelSettings } from '../models/settings.ts';
 import { pythonSettings } from '../sandbox/settings.ts';
 import { secretSettings } from '../secrets/settings.ts';
@@ -43,6 +44,11 @@ export type Settings = z.output<typeof settingsSchema>;
 export type SettingsInput = z.input<typeof settingsSchema>;
 
 export const SETTING_SCHEMAS: ReadonlyMap<string, z.ZodType> = new Map(Object.entries(settingsSchema.shape));
+
+export const infoOf = (key: string): SettingInfo => settingInfo(SETTING_SCHEMAS.get(key) ?? z.never());
+
+/** The allowed hosts that may also be given things, which those that an untrusted project allows may not. */
+export const grantedHosts = ({ allowHost, grantHosts }: Settings): string[] => (grantHosts ? allowHost : []);
 
 export const flagOf = (key: string): string => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 

@@ -1,7 +1,6 @@
-import { settingInfo } from '../core/setting.ts';
 import { publicSettings } from './load-configuration.ts';
 import type { SettingValues } from './setting-source.ts';
-import { SETTING_SCHEMAS, type Settings } from './settings.ts';
+import { infoOf, type Settings } from './settings.ts';
 
 /** No password, no query, and no part of its path long enough to be a token. */
 const isPlainAddress = (value: unknown): boolean =>
@@ -21,7 +20,7 @@ export function storedSettings(all: Settings): { settings: SettingValues; withhe
 
 /** Whether a setting means the same, and is as safe to take, on another machine. */
 export function isPortable(key: string): boolean {
-  const schema = SETTING_SCHEMAS.get(key);
-  const { path, needsTrust } = schema ? settingInfo(schema) : { path: true, needsTrust: true };
-  return key === 'surface' || key === 'url' || !(path || needsTrust);
+  const { path, can } = infoOf(key);
+  if (key === 'surface' || key === 'url') return true;
+  return !path && (typeof can === 'function' || can === 'tune' || can === 'add profiles' || can === 'use stores');
 }

@@ -1,85 +1,60 @@
-import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
-import { ErrandError } from '../core/errors.ts';
+import { existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { writeAtomically } from '../core/files.ts';
-import { settingInfo } from '../core/setting.ts';
-import { plural } from '../core/text.ts';
-import { scriptsNamedIn } from '../tools/mcp/named-scripts.ts';
 import type { Places } from './places.ts';
-import { type SettingValues, settingsFromFile } from './setting-source.ts';
-import { SETTING_SCHEMAS } from './settings.ts';
+import { hash, type Item, projectItems } from './project-items.ts';
 
-const VERSION = 1;
-const MAX_FOLDERS = 5000;
+const VERSION = 2;
 
-const hash = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex');
-
-export const needsTrust = (key: string): boolean => {
-  const schema = SETTING_SCHEMAS.get(key);
-  return Boolean(schema && settingInfo(schema).needsTrust);
-};
-
-const sensitivePart = (values: SettingValues) => Object.entries(values).filter(([key]) => needsTrust(key));
-
-const statOf = (path: string) => statSync(path, { throwIfNoEntry: false });
-
-/** A file, or all the files in a folder. Links are followed, each folder once. */
-function filesAt(path: string, seen = new Set<string>()): string[] {
-  const stats = statOf(path);
-  if (!stats?.isDirectory()) return stats?.isFile() ? [path] : [];
-  if (seen.has(realpathSync(path))) return [];
-  if (seen.add(realpathSync(path)).size > MAX_FOLDERS) {
-    throw new ErrandError('input', `Too much to trust: ${[...seen][0]} holds over ${plural(MAX_FOLDERS, 'folder')}.`);
-  }
-  return readdirSync(path)
-    .sort()
-    .flatMap((name) => filesAt(join(path, name), seen));
+interface Grant {
+  version: number;
+  folder: string;
+  /** A hash of all the project's powers. */
+  content: string;
+  /** A hash of each guard that it may loosen. Version 1 has none. */
+  guards?: string[];
 }
 
-/** A file of MCP servers, and the scripts that their commands name. */
-const withScripts = (file: string, cwd: string): string[] =>
-  statOf(file)?.isFile() ? [file, ...scriptsNamedIn(file, cwd)] : [];
+/** Whether the project is trusted as it is now and, given one of its guards, whether that was there at the time. */
+export type Trust = (guard?: Item) => boolean;
 
-/** All in the project's folder that could run a program or redirect a key: a label for each, and its content's hash. */
-export function sensitiveItems({ project, cwd }: Places): [label: string, hash: string][] {
-  if (!existsSync(project)) return [];
-  const labelOf = (path: string) => relative(project, path).split(sep).join('/');
-  const profiles = filesAt(join(project, 'profiles')).filter((path) =>
-    /^profiles\/[^/]+\/profile\.yaml$/i.test(labelOf(path)),
-  );
-  const settings = [join(project, 'config.yaml'), ...profiles].flatMap((path) =>
-    sensitivePart(settingsFromFile(path, cwd)).map(([key, value]) => ({ path, key, value })),
-  );
-  const pathsOf = (wanted: string) => settings.flatMap(({ key, value }) => (key === wanted ? (value as string[]) : []));
-  const programs = new Set([
-    ...[join(project, 'instruments'), ...pathsOf('instruments')].flatMap((folder) => filesAt(folder)),
-    ...[join(project, 'mcp.json'), ...pathsOf('mcpConfig')].flatMap((file) => withScripts(file, cwd)),
-  ]);
-  return [
-    ...settings.map(({ path, key, value }): [string, string] => [
-      `${labelOf(path)}: ${key}`,
-      hash(JSON.stringify(value)),
-    ]),
-    ...[...programs].map((path): [string, string] => [labelOf(path), hash(readFileSync(path))]),
-  ];
-}
+const hashOf = (items: Item | Item[]): string => hash(JSON.stringify(items));
 
 const recordOf = ({ home, cwd }: Places): string => join(home, 'trust', `${hash(realpathSync(cwd))}.json`);
 
-const grantFor = (places: Places): string =>
-  JSON.stringify({
-    version: VERSION,
-    folder: realpathSync(places.cwd),
-    content: hash(JSON.stringify(sensitiveItems(places))),
-  });
-
-/** Whether the user has trusted the project's folder as it is now. */
-export function isTrusted(places: Places): boolean {
-  if (places.project === places.home) return true;
-  return existsSync(recordOf(places)) && readFileSync(recordOf(places), 'utf8') === grantFor(places);
+function grantFor(places: Places): Grant {
+  const { powers, guards } = projectItems(places);
+  return { version: VERSION, folder: realpathSync(places.cwd), content: hashOf(powers), guards: guards.map(hashOf) };
 }
 
-export const grantTrust = (places: Places): void => writeAtomically(recordOf(places), grantFor(places));
+function storedGrant(places: Places): Grant | undefined {
+  try {
+    return existsSync(recordOf(places)) ? JSON.parse(readFileSync(recordOf(places), 'utf8')) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The project's files are hashed once, and only if a question is asked. */
+export function trustIn(places: Places): Trust {
+  if (places.project === places.home) return () => true;
+  let known: { grant: Grant | undefined; holds: boolean } | undefined;
+  return (guard) => {
+    if (!known) {
+      const grant = storedGrant(places);
+      known = {
+        grant,
+        holds: Boolean(grant && grant.version <= VERSION && grant.content === grantFor(places).content),
+      };
+    }
+    return known.holds && (!guard || (known.grant?.guards ?? []).includes(hashOf(guard)));
+  };
+}
+
+export const isTrusted = (places: Places): boolean => trustIn(places)();
+
+export const grantTrust = (places: Places): void => writeAtomically(recordOf(places), JSON.stringify(grantFor(places)));
 
 export const revokeTrust = (places: Places): void => rmSync(recordOf(places), { force: true });
+
+export const HOW_TO_TRUST = 'If you trust this folder, run "errand trust".';

@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { z } from 'zod';
 import { ErrandError } from '../core/errors.ts';
 import { didYouMean } from '../core/nearest.ts';
 import { isFolder } from '../core/paths.ts';
 import { parseSpec } from '../models/model-spec.ts';
 import type { Places } from './places.ts';
-import { findProfile, profileNames } from './profiles.ts';
+import { findProfile, namesIn, profileNames } from './profiles.ts';
 import { runSettings } from './run-settings.ts';
 import { checkSettings, type SettingValues } from './setting-source.ts';
+import { settingsFileIn } from './settings-file.ts';
 
 /** One way of running that is set against others. */
 export interface Variant {
@@ -27,7 +28,7 @@ function kindOf(word: string, places: Places): string {
   const folder = resolve(places.cwd, word);
   const profiles = profileNames(places);
   const fits: Record<string, boolean> = {
-    [existsSync(join(folder, 'profile.yaml')) ? 'profile' : 'prompts']: word !== '' && isFolder(folder),
+    [existsSync(settingsFileIn(folder, 'profile')) ? 'profile' : 'prompts']: word !== '' && isFolder(folder),
     ...(profiles.includes(word) && { profile: true }),
     strategy: STRATEGY_NAMES.includes(word),
     model: /^(local$|[a-z]{2,}:)/.test(word),
@@ -54,7 +55,7 @@ export function parseVariant(name: string, places: Places): Variant {
     // A stored variant is used from other folders too.
     const known = profileNames(places);
     const lasting = (profile: string) => (known.includes(profile) ? profile : findProfile(profile, places)[0]?.folder);
-    settings.profile = settings.profile.flatMap((list) => list.split(/\s*,\s*/)).map(lasting);
+    settings.profile = namesIn(settings.profile).map(lasting);
   }
   return { name, settings };
 }

@@ -1,9 +1,11 @@
-import { type Stats, statSync } from 'node:fs';
-import { isAbsolute, relative, sep } from 'node:path';
+import { lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
-function statsOf(path: string): Stats | undefined {
+const MAX_LINKS = 40;
+
+function statsOf(path: string, stat = statSync): Stats | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    return stat(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }
@@ -17,4 +19,16 @@ export const isFolder = (path: string): boolean => statsOf(path)?.isDirectory() 
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** True of a link to nothing too. */
+export const isThere = (path: string): boolean => statsOf(path, lstatSync) !== undefined;
+
+/** Where a path leads once its links are followed, whether or not anything is there yet. */
+export function destinationOf(path: string, links = 0): string {
+  if (statsOf(path)) return realpathSync.native(path);
+  if (dirname(path) === path) return path;
+  const folder = destinationOf(dirname(path), links);
+  const isLink = links < MAX_LINKS && statsOf(path, lstatSync)?.isSymbolicLink();
+  return isLink ? destinationOf(resolve(folder, readlinkSync(path)), links + 1) : join(folder, basename(path));
 }

@@ -61,8 +61,8 @@ export function packParcel(work: Work, limits: Limits, given: SettingValues, { a
       if (files.length > 0) parcel.profiles.push(profile);
     } else if (files.length > 0) {
       (profile ? parcel.profiles : parcel.prompts).push(`./${index}`);
-      for (const { path } of files) {
-        parcel.files[`${index}${path.slice(layer.folder.length).replaceAll('\\', '/')}`] = readText(path);
+      for (const { path, source } of files) {
+        parcel.files[`${index}${path.slice(layer.folder.length).replaceAll('\\', '/')}`] = source.text;
       }
     }
   }

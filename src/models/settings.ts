@@ -1,45 +1,54 @@
 import { z } from 'zod';
+import { lowerIsTighter, neverTighter } from '../core/guards.ts';
 import { setting } from '../core/setting.ts';
 
 export const modelSettings = {
   model: setting(z.string().min(1).default('local'), {
     help: 'local, local:<hub repository or path>, anthropic:ID, openai:ID, google:ID, ollama:ID or compatible:ID',
+    can: 'use keys',
     value: 'MODEL',
-    needsTrust: true,
   }),
   baseUrl: setting(z.url({ protocol: /^https?$/, error: 'expected an http or https address' }).optional(), {
     help: "address of the model's server",
+    can: 'use keys',
     value: 'URL',
-    needsTrust: true,
     secret: true,
   }),
   apiKey: setting(z.string().optional(), {
     help: 'key for a compatible or Ollama server (safer in ERRAND_API_KEY)',
+    can: 'use keys',
     value: 'KEY',
-    needsTrust: true,
     secret: true,
   }),
   models: setting(z.string().min(1).optional(), {
     help: 'folder for embedded models (default: in the cache folder)',
+    can: 'reach files',
     value: 'DIR',
     path: true,
-    needsTrust: true,
   }),
   threads: setting(z.int().min(1).max(1024).optional(), {
     help: 'CPU threads for the embedded model (default: one for each core that is free)',
+    can: 'tune',
     value: 'N',
   }),
   contextWindow: setting(z.int().min(256).optional(), {
     help: "the model's context window, in tokens",
+    can: 'tune',
     value: 'N',
   }),
   temperature: setting(z.number().min(0).max(2).optional(), {
     help: "sampling temperature (default: the provider's; 0 for the embedded model)",
+    can: 'tune',
     value: 'N',
   }),
-  maxOutputTokens: setting(z.int().min(1).optional(), { help: 'most tokens in one reply', value: 'N' }),
+  maxOutputTokens: setting(z.int().min(1).optional(), {
+    help: 'most tokens in one reply',
+    can: lowerIsTighter,
+    value: 'N',
+  }),
   modelTimeout: setting(z.number().positive().max(86_400).optional(), {
     help: 'seconds allowed for one model call, with its retries (default: 180; 900 for local and ollama)',
+    can: 'tune',
     value: 'SECONDS',
   }),
   price: setting(
@@ -47,7 +56,11 @@ export const modelSettings = {
       .string()
       .regex(/^\d*\.?\d+(, ?\d*\.?\d+){1,3}$/, 'expected INPUT,OUTPUT[,CACHE_READ[,CACHE_WRITE]], such as 3,15,0.3')
       .optional(),
-    { help: 'US dollars a million tokens: input, output, and optionally cache read and write', value: 'IN,OUT' },
+    {
+      help: 'US dollars a million tokens: input, output, and optionally cache read and write',
+      can: neverTighter,
+      value: 'IN,OUT',
+    },
   ),
 };
 

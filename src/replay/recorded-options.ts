@@ -19,6 +19,8 @@ export function recordedOptions(
   const stored: RunOptions = Object.fromEntries(Object.entries(settings).filter(([key]) => applies(key)));
   // What only came with the model's profile is left to the profile, as the model may be another now.
   const model = hasOtherModel && typeof settings.model === 'string' ? settings.model : stored.model;
+  // Profiles that the files name are left to them, or a project's choice would come back as the user's.
+  if (isDeepStrictEqual(stored.profile, resources.configure({ model }).settings.profile)) stored.profile = undefined;
   const usual = resources.configure({ model, profile: stored.profile }).settings;
   const chosen = Object.entries(stored).filter(
     ([key, value]) => key === 'model' || key === 'profile' || !isDeepStrictEqual(value, usual[key as keyof Settings]),

@@ -1,10 +1,15 @@
 import { z } from 'zod';
+import { offIsTighter } from '../core/guards.ts';
 import { setting } from '../core/setting.ts';
 
 export const secretSettings = {
   bindSecret: setting(z.record(z.string(), z.string().trim().min(1)).default({}), {
     help: 'type this secret only on these hosts, or in these apps (app:NAME)',
+    can: 'use keys',
     value: 'NAME=HOST,…',
-    needsTrust: true,
+  }),
+  grantHosts: setting(z.boolean().default(true), {
+    help: "let the hosts of --allow-host have secrets with no binding, and Python's requests",
+    can: offIsTighter,
   }),
 };

@@ -63,16 +63,17 @@ async function commands() {
 }
 
 function settings() {
+  const markOf = (can) => (can === 'tune' ? '' : typeof can === 'function' || can.startsWith('add') ? ' ‡' : ' †');
   const rowOf = ([key, schema]) => {
-    const { help, value, needsTrust } = settingInfo(schema);
+    const { help, value, can } = settingInfo(schema);
     const usual = schema.safeParse(undefined).data;
     const shown = typeof usual === 'object' ? Object.values(usual).join(', ') : String(usual ?? '');
     const flag = value ? `${flagOf(key)} ${value}` : usual ? flagOf(key).replace('--', '--no-') : flagOf(key);
-    return [code(key) + (needsTrust ? ' †' : ''), code(flag), shown, help];
+    return [code(key) + markOf(can), code(flag), shown, help];
   };
   return page(
     'Settings',
-    '[Running a task](../running.md#settings) says how each is given. † marks those that a project file may set only after `errand trust`.',
+    '[Running a task](../running.md#settings) says how each is given. † marks those that a project file may set only after [`errand trust`](../security.md#trusting-a-project), and ‡ those that count only in part until then.',
     Object.entries(SETTING_GROUPS).map(([group, shape]) => [
       `## ${group}`,
       table(['Key', 'Flag', 'Default', 'Meaning'], Object.entries(shape).map(rowOf)),

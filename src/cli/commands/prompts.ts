@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { loadCommonTokenizer } from '../../agent/count-tokens.ts';
 import { plural } from '../../core/text.ts';
@@ -71,10 +70,9 @@ const check = ({ json, budget }: { json?: boolean; budget?: number }, command: C
   });
 
 const ejectPrompt = (name: string, { block }: { block?: string }, command: Command) =>
-  withPrompts(command, ({ catalogue }, { setup, resources }) => {
-    const folder = setup.settings.prompts[0] ?? join(resources.around.places.project, 'prompts');
-    print(eject(catalogue, name, folder, block));
-  });
+  withPrompts(command, ({ catalogue }, { setup }) =>
+    print(eject(catalogue, name, setup.layers[0]?.folder ?? '', block)),
+  );
 
 const diff = (name: string | undefined, _: object, command: Command) =>
   withPrompts(command, ({ catalogue }, { terminal }) => {

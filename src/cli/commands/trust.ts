@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { findPlaces } from '../../config/places.ts';
-import { grantTrust, revokeTrust, sensitiveItems } from '../../config/trust.ts';
+import { projectItems } from '../../config/project-items.ts';
+import { grantTrust, revokeTrust } from '../../config/trust.ts';
 import { print } from '../output.ts';
+import { printable } from '../printable.ts';
 
 export function define(command: Command): void {
   command.option('--revoke', 'take the trust back').action(({ revoke }) => {
@@ -10,11 +12,12 @@ export function define(command: Command): void {
       revokeTrust(places);
       return print(`${places.project} is no longer trusted.`);
     }
-    const items = sensitiveItems(places);
+    const { powers, guards } = projectItems(places);
+    const items = [...powers, ...guards];
     if (items.length === 0) return print(`Nothing in ${places.project} needs trust.`);
     grantTrust(places);
     print(
-      `Trusted in ${places.project}, until one of them changes:\n${items.map(([label]) => `  ${label}`).join('\n')}`,
+      `Trusted in ${places.project}, until one of them changes:\n${items.map(([label]) => `  ${printable(label)}`).join('\n')}`,
     );
   });
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { grantedHosts } from '../../config/settings.ts';
 import { ActionError } from '../../core/errors.ts';
 import { decodeText } from '../../core/files.ts';
 import { inert, type Message, message } from '../../core/message.ts';
@@ -66,7 +67,7 @@ export function httpFunction(host: RunFeatureHost, log: Message[], signal: Abort
     const { method, url } = request;
     const placeholder = /\[secret:\w+\]/.test(JSON.stringify(args));
     if (placeholder) throw new ActionError(message('errors/python/secret-in-request'));
-    checkAllowed(request, settings.allowHost);
+    checkAllowed(request, grantedHosts(settings));
     const address = shorten(redact(url.href), 200);
     const mustAsk = settings.confirmSubmit && !['GET', 'HEAD'].includes(method);
     if (mustAsk && !(await waitForUser(user.confirm, `May the agent send ${method} ${address}?`, signal))) {
@@ -74,7 +75,7 @@ export function httpFunction(host: RunFeatureHost, log: Message[], signal: Abort
     }
     let response: WebResponse | undefined;
     try {
-      response = await allowedFetch(request, settings.allowHost, signal);
+      response = await allowedFetch(request, grantedHosts(settings), signal);
       return { value: responseValue(response, redact) };
     } catch (error) {
       throw error instanceof ActionError ? new ActionError(operator.redact(error.advice)) : error;

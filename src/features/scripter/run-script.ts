@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { MalformedRoleReply } from '../../agent/bind-role.ts';
 import { userText } from '../../agent/step-request.ts';
+import { grantedHosts } from '../../config/settings.ts';
 import { type Message, message } from '../../core/message.ts';
 import { describeCell, succeeded } from '../../sandbox/describe-cell.ts';
 import { type HostFunction, Sandbox } from '../../sandbox/sandbox.ts';
@@ -78,7 +79,7 @@ export async function runScript(
   const files = new RunFiles(join(run.folder, 'files'), surface, (text) => operator.redact(text));
   const sandbox = new Sandbox({ cache: host.places.cache, seconds: settings.pythonTime });
   const cells: PastCell[] = [];
-  const question = { task: userText(task), goal: userText(goal), known, hosts: settings.allowHost };
+  const question = { task: userText(task), goal: userText(goal), known, hosts: grantedHosts(settings) };
   const gaveUp = (fault: string): Report => ({
     success: false,
     message: prompts.render(

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Surroundings } from '../../config/load-configuration.ts';
 import type { Settings } from '../../config/settings.ts';
-import { isTrusted } from '../../config/trust.ts';
+import { HOW_TO_TRUST, isTrusted } from '../../config/trust.ts';
 
 type Host = Surroundings & { settings: Settings };
 
@@ -10,7 +10,7 @@ type Host = Surroundings & { settings: Settings };
 function usualPlaces(name: string, { places, reporter }: Host): string[] {
   const [project, home] = [join(places.project, name), join(places.home, name)];
   const isRefused = existsSync(project) && !isTrusted(places);
-  if (isRefused) reporter.notice(`Ignoring ${project}. If you trust this folder, run "errand trust".`);
+  if (isRefused) reporter.notice(`Ignoring ${project}. ${HOW_TO_TRUST}`);
   return [...new Set(isRefused ? [home] : [project, home])].filter((path) => existsSync(path));
 }
 

@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { neverTighter } from '../../core/guards.ts';
 import { setting } from '../../core/setting.ts';
 
 export const androidSettings = {
   device: setting(z.string().min(1).optional(), {
     help: 'the serial of the Android device to use, as `adb devices` lists it (default: ANDROID_SERIAL, or the only one)',
+    can: neverTighter,
     value: 'SERIAL',
   }),
 };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { commonHosts } from '../../core/host-pattern.ts';
 import { setting } from '../../core/setting.ts';
 
 const HOST_PATTERN = /^(\*|(\*\.)?[\p{L}\p{N}_.-]+|\[[\da-f:]+\])(:\d+)?$/iu;
@@ -8,63 +9,63 @@ const SIGN_IN_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.@-]{0,63}$/u;
 export const browserSettings = {
   browser: setting(z.string().min(1).optional(), {
     help: 'the Chrome, Chromium or Edge program to run',
+    can: 'run programs',
     value: 'PROGRAM',
-    needsTrust: true,
   }),
   viewport: setting(
     z
       .string()
       .regex(/^[1-9]\d{2,3}x[1-9]\d{2,3}$/, 'expected WIDTHxHEIGHT, each from 100 to 9999, such as 1280x720')
       .default('1280x720'),
-    { help: 'the size of the page in view', value: 'WxH' },
+    { help: 'the size of the page in view', can: 'tune', value: 'WxH' },
   ),
-  headed: setting(z.boolean().default(false), { help: 'show the browser window' }),
+  headed: setting(z.boolean().default(false), { help: 'show the browser window', can: 'tune' }),
   cdp: setting(z.string().min(1).optional(), {
     help: 'work in a browser that is already running, at this debugging address',
+    can: 'choose targets',
     value: 'URL',
-    needsTrust: true,
     secret: true,
   }),
   as: setting(z.string().regex(SIGN_IN_NAME, 'expected a name of letters, digits and _ . @ -').optional(), {
     help: 'start signed in, as saved by "errand login"',
+    can: 'use keys',
     value: 'NAME',
-    needsTrust: true,
   }),
   allowHost: setting(
     z
       .array(z.string().regex(HOST_PATTERN, 'expected a host such as shop.test, *.shop.test or localhost:3000'))
       .default([]),
-    { help: 'open pages only on this host (*.shop.test covers its subdomains)', value: 'HOST' },
+    { help: 'open pages only on this host (*.shop.test covers its subdomains)', can: commonHosts, value: 'HOST' },
   ),
   allowPath: setting(z.array(z.string().min(1)).default([]), {
     help: 'a file or folder that the agent may upload from',
+    can: 'reach files',
     value: 'PATH',
     path: true,
-    needsTrust: true,
   }),
   downloadDir: setting(z.string().min(1).optional(), {
     help: 'where downloads go (default: downloads in the data folder)',
+    can: 'reach files',
     value: 'DIR',
     path: true,
-    needsTrust: true,
   }),
   proxy: setting(z.string().min(1).optional(), {
     help: "the browser's proxy, such as http://user:password@host:3128",
+    can: 'choose targets',
     value: 'URL',
-    needsTrust: true,
     secret: true,
   }),
   basicAuth: setting(z.array(z.string().regex(/^[^:]+:.*@[^@]+$/, 'expected USER:PASSWORD@HOST')).default([]), {
     help: "answer a host's basic authentication",
+    can: 'use keys',
     value: 'USER:PASSWORD@HOST',
-    needsTrust: true,
     secret: true,
   }),
   certificate: setting(z.array(z.string().min(1)).default([]), {
     help: "trust this private certificate or authority's file",
+    can: 'use keys',
     value: 'FILE',
     path: true,
-    needsTrust: true,
   }),
 };
 

@@ -1,0 +1,95 @@
+import { isFolder, isInside } from '../core/paths.ts';
+import type { Reporter } from '../core/reporter.ts';
+import type { Layer } from '../prompts/prompts.ts';
+import { admit, type Claim } from './admit.ts';
+import type { Places } from './places.ts';
+import { findProfile, isInstalled, namesIn, profileFolders } from './profiles.ts';
+import { isGuard, leavesProject, settingItem, settingsAt } from './project-items.ts';
+import type { SettingValues } from './setting-source.ts';
+import type { Settings } from './settings.ts';
+import { checkNames, nameStrayFiles, settingsFileIn } from './settings-file.ts';
+import { HOW_TO_TRUST, type Trust, trustIn } from './trust.ts';
+
+/** A file of settings. One that is not the user's own word is a claim, and says what of it is trusted. */
+export type Source = Omit<Claim, 'isTrusted'> & Partial<Claim>;
+
+type Profile = Source & { name: string; layer: Layer };
+
+interface Counted {
+  values: SettingValues;
+  /** Nothing of it was held back. */
+  isWhole: boolean;
+  /** It gives the only list of hosts. That confines the browser, but must not open them to secrets and to Python. */
+  opensHosts: boolean;
+}
+
+/** The files of settings as they are now, and whose word each of them is. */
+export class Sources {
+  readonly home: Source;
+  readonly project: Source;
+  private readonly around: { places: Places; reporter: Reporter };
+  private readonly trust: Trust;
+  /** The project's own folders that it names as profiles. They stay the project's, whoever else names them. */
+  private readonly namedInProject: string[];
+
+  constructor(around: { places: Places; reporter: Reporter }) {
+    const { places, reporter } = around;
+    this.around = around;
+    this.trust = trustIn(places);
+    nameStrayFiles(places, reporter);
+    this.home = this.read(places.home, 'config', true);
+    this.project = this.read(places.project, 'config', false);
+    this.namedInProject = namesIn(this.project.values.profile)
+      .flatMap((name) => profileFolders(name, places))
+      .filter((folder) => isInside(places.cwd, folder));
+  }
+
+  private read(folder: string, stem: 'config' | 'profile', isOwn: boolean): Source {
+    const { places, reporter } = this.around;
+    checkNames(folder, stem, reporter);
+    const file = settingsFileIn(folder, stem);
+    const values = settingsAt(file, places);
+    if (isOwn) return { file, values };
+    const isTrusted = (key: string) =>
+      this.trust(isGuard(key) ? settingItem(file, key, values[key], places) : undefined);
+    return { file, values, isTrusted };
+  }
+
+  /** `by` says whose choice they are: `stranger` is a project that is not trusted to choose. */
+  profiles(names: string[], by: 'user' | 'project' | 'stranger', from?: string): Profile[] {
+    const { places } = this.around;
+    const isTheProjects = (folder: string) =>
+      !isInstalled(folder, places) &&
+      (by !== 'user' || isInside(places.project, folder) || this.namedInProject.includes(folder));
+    return names
+      .filter((name) => name !== 'default')
+      .flatMap((name) => findProfile(name, places, from).map((layer) => ({ name, layer })))
+      .map(({ name, layer }) => {
+        const source = this.read(layer.folder, 'profile', !isTheProjects(layer.folder));
+        return { name, layer, ...source, ...(by === 'stranger' && { isTrusted: () => false }) };
+      });
+  }
+
+  /** What counts of a source. Nothing is said of a guard that `direct` overrules anyway. */
+  admitted(source: Source, own: Settings, direct: SettingValues): Counted {
+    const { file, isTrusted } = source;
+    if (!isTrusted) return { values: source.values, isWhole: true, opensHosts: false };
+    const { places, reporter } = this.around;
+    const { profile: _, ...asked } = source.values;
+    const { values, ignored, tightened } = admit({ file, values: asked, isTrusted }, own, places);
+    const held = tightened.filter((key) => !(key in direct));
+    if (ignored.length > 0) reporter.notice(`Ignoring ${ignored.join(', ')} in ${file}. ${HOW_TO_TRUST}`);
+    if (held.length > 0) reporter.notice(`Ignoring what would loosen ${held.join(', ')} in ${file}. ${HOW_TO_TRUST}`);
+    const opensHosts = own.allowHost.length === 0 && String(values.allowHost ?? '') !== '' && !isTrusted('allowHost');
+    const isWhole = ignored.length + tightened.length === 0 && !opensHosts;
+    return { values, isWhole, opensHosts };
+  }
+
+  /** A template can include any text file of its layer, so a project's layer must lie inside the project. */
+  mayRead({ folder }: Layer): boolean {
+    const { places, reporter } = this.around;
+    if (!isFolder(folder) || isInstalled(folder, places) || !leavesProject(folder, places) || this.trust()) return true;
+    reporter.notice(`Ignoring the prompts in ${folder}, which lie outside the project. ${HOW_TO_TRUST}`);
+    return false;
+  }
+}
