@@ -4,13 +4,14 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeEach, describe, expect, test, vi } from 'vitest';
+import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { errand, tempDir } from '../support/cli.ts';
 import { mockHub } from './mock-hub.ts';
 import { sharedErrand } from './shared-errand.ts';
 import { tinyModel } from './tiny-model.ts';
 
 const WEIGHTS = 'model.safetensors';
+const TOKEN_VARIABLES = ['HF_TOKEN', 'HF_TOKEN_PATH', 'HF_HOME', 'HF_HUB_DISABLE_IMPLICIT_TOKEN'];
 const tiny = tinyModel();
 const repos = { 'test/tiny': tiny, 'test/other': tinyModel({ config: { model_type: 'mamba' } }) };
 const hub = await mockHub(repos);
@@ -60,6 +61,63 @@ describe('fetching', () => {
   ])('%s fetches only %s', async (id, file) => {
     expect((await use(id)).replies).toHaveLength(1);
     expect(hub.requests.map(({ path }) => path)).toEqual(['listing', file]);
+  });
+
+  test.each([
+    [{ 'mtp-tiny-Q4_K_M.gguf': 'no', 'tiny-MTP-Q4_K_M.gguf': gguf }, 'tiny-MTP-Q4_K_M.gguf'],
+    [{ 'imatrix.gguf': 'no', 'tiny-imatrix.gguf': 'no', 'tiny-imatrix-IQ3_M.gguf': gguf }, 'tiny-imatrix-IQ3_M.gguf'],
+    [{ 'imatrix.gguf': 'no', 'drafts/mtp-tiny-Q8_0.gguf': 'no', ...tiny }, WEIGHTS],
+  ])('what lies beside a model is not taken for it, case %#', async (files, model) => {
+    repos['test/mixed'] = files;
+    expect((await use('test/mixed')).replies).toHaveLength(1);
+    expect(hub.requests.map(({ path }) => path).filter((path) => /gguf|safetensors/.test(path))).toEqual([model]);
+  });
+
+  test.each([
+    ['listing', { ratelimit: '"api";r=0;t=1' }],
+    [WEIGHTS, { 'retry-after': '1' }],
+  ])('a 429 for the %s is waited out', async (limited, headers) => {
+    let opens;
+    hub.intercept = ({ path, response }) => {
+      if (path !== limited) return false;
+      opens ??= Date.now() + 900;
+      return Date.now() < opens && response.writeHead(429, headers).end();
+    };
+    expect((await use('test/tiny')).replies).toHaveLength(1);
+    expect(fetchesOf(limited)).toHaveLength(2);
+    expect(notices).toContainEqual(expect.stringMatching(/ \(HTTP 429\)\. Trying again in 1 s\.$/));
+  });
+
+  test.each([
+    [{ 'retry-after': '601' }, '601'],
+    [{ 'retry-after': new Date(Date.now() + 9_000_000).toUTCString() }, '\\d{4}'],
+    [{ 'retry-after': 'soon', ratelimit: '"pages";r=7;t=9000, "resolvers"; r=0; t=700' }, '700'],
+  ])('a wait of %j is refused at once', async (headers, seconds) => {
+    onWeights(({ response }) => response.writeHead(429, headers).end());
+    expect((await use('test/tiny')).answer).toMatch(new RegExp(`HTTP 429.*Run again in ${seconds} s`));
+    expect(fetchesOf(WEIGHTS)).toHaveLength(1);
+  });
+
+  test('without HF_TOKEN, the saved token is sent', async () => {
+    const saved = tempDir({ 'huggingface/token': 'hf_cache\n', token: 'hf_home', own: 'hf_path', bad: 'hf a' });
+    const before = { ...process.env };
+    onTestFinished(() => {
+      for (const name of ['XDG_CACHE_HOME', ...TOKEN_VARIABLES]) vi.stubEnv(name, before[name]);
+    });
+    const sentWith = async (name, value) => {
+      vi.stubEnv(name, value);
+      await use('test/gated');
+      return hub.requests.at(-1).authorization;
+    };
+    for (const name of TOKEN_VARIABLES) vi.stubEnv(name, undefined);
+    expect(await sentWith('XDG_CACHE_HOME', saved)).toBe('Bearer hf_cache');
+    expect(await sentWith('HF_HOME', saved)).toBe('Bearer hf_home');
+    expect(await sentWith('HF_TOKEN_PATH', join(saved, 'none'))).toBeUndefined();
+    vi.stubEnv('HF_TOKEN_PATH', join(saved, 'bad'));
+    expect((await use('test/gated')).answer).toContain('bad holds a character that no token has');
+    expect(await sentWith('HF_TOKEN_PATH', join(saved, 'own'))).toBe('Bearer hf_path');
+    expect(await sentWith('HF_HUB_DISABLE_IMPLICIT_TOKEN', '1')).toBeUndefined();
+    expect(await sentWith('HF_TOKEN', 'hf_given')).toBe('Bearer hf_given');
   });
 
   test('a cut download is told, and the next run resumes it', async () => {

@@ -1,6 +1,7 @@
 import { APICallError } from '@ai-sdk/provider';
 import { shorten } from '../../core/text.ts';
 import { networkFault } from '../network-fault.ts';
+import { retryAfter } from '../retry-after.ts';
 
 const MAX_MESSAGE_LENGTH = 500;
 
@@ -32,11 +33,9 @@ function messageInBody(body: string): string {
 }
 
 function statedWait(headers: Record<string, string>, body: string): number | undefined {
-  const after = headers['retry-after'] || undefined;
   const waits = [
     Number(headers['retry-after-ms']),
-    Number(after) * 1000,
-    Date.parse(after ?? '') - Date.now(),
+    retryAfter(headers['retry-after']),
     Number(/"retryDelay": *"([\d.]+)s"/.exec(body)?.[1]) * 1000,
   ];
   const wait = waits.find(Number.isFinite);

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { ErrandError } from '../../core/errors.ts';
 import type { HubFile } from './hub.ts';
 
@@ -5,7 +6,15 @@ const PREFERRED_QUANTISATIONS = ['Q4_K_M', 'Q4_0', 'Q5_K_M', 'Q8_0'];
 const SHARD = /-\d{5}-of-\d{5}(?=\.gguf$)/i;
 const IMPORT_INPUT = /^(model[\w-]*\.safetensors|config\.json|tokenizer(_config)?\.json|chat_template\.jinja)$/;
 
-export const isGguf = ({ path }: HubFile): boolean => /\.gguf$/i.test(path) && !/mmproj/i.test(path);
+/** A projector for pictures, or a draft model for speculative decoding. A model's own name may hold "MTP" later on. */
+const COMPANION = /mmproj|^(mtp|eagle3|dflash|dspark)-/i;
+const QUANTISATION = /(^|[-_.])(I?Q|B?F)\d/i;
+
+/** Whether the file is a model as GGUF. One that was quantised with an importance matrix may be named after both. */
+export function isGguf({ path }: HubFile): boolean {
+  const name = basename(path);
+  return /\.gguf$/i.test(name) && !COMPANION.test(name) && (!/imatrix/i.test(name) || QUANTISATION.test(name));
+}
 
 function chooseGguf(repo: string, ggufs: HubFile[], choice?: string): HubFile[] {
   const named = (label: string) =>

@@ -7,6 +7,7 @@ import { networkFault } from '../network-fault.ts';
 import { formatBytes, sizeOf } from './disk.ts';
 import { hashFile } from './hash-file.ts';
 import { type HubFile, hubHeaders, refusal } from './hub.ts';
+import { RateLimited, withinRateLimit } from './rate-limit.ts';
 
 const STALL_MS = 60_000;
 const TRIES_WITHOUT_PROGRESS = 3;
@@ -28,7 +29,8 @@ async function fetchRest(file: HubFile, part: string, onBytes: (done: number) =>
       headers: { ...hubHeaders(), ...(done > 0 && { range: `bytes=${done}-` }) },
       signal: signal ? AbortSignal.any([signal, stalled.signal]) : stalled.signal,
     });
-    if (response.status === 429 || response.status >= 500) throw new Error(`HTTP ${response.status}`);
+    if (response.status === 429) throw new RateLimited(response.headers);
+    if (response.status >= 500) throw new Error(`HTTP ${response.status}`);
     if (!response.ok || !response.body) throw refusal(file.path, response);
     if (response.status !== 206) done = 0;
     const output = await open(part, done > 0 ? 'a' : 'w');
@@ -51,7 +53,8 @@ async function fetchRest(file: HubFile, part: string, onBytes: (done: number) =>
 }
 
 /** Resumes where an earlier try stopped. `target` appears only once the file matches its hash. */
-export async function download(file: HubFile, target: string, { reporter, signal }: Host): Promise<void> {
+export async function download(file: HubFile, target: string, host: Host): Promise<void> {
+  const { reporter, signal } = host;
   const isWhole = async (path: string) =>
     existsSync(path) && sizeOf(path) === file.size && (await hashFile(path, file.hash.kind, signal)) === file.hash.hex;
   if (await isWhole(target)) return;
@@ -65,7 +68,7 @@ export async function download(file: HubFile, target: string, { reporter, signal
   };
   for (let failures = 0, furthest = sizeOf(part); !existsSync(part) || sizeOf(part) < file.size; ) {
     try {
-      await fetchRest(file, part, show, signal);
+      await withinRateLimit(file.path, host, () => fetchRest(file, part, show, signal));
     } catch (error) {
       signal?.throwIfAborted();
       const explained = explainFileError(error, part);

@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import { withDeadline } from '../../core/deadline.ts';
 import { ErrandError } from '../../core/errors.ts';
+import type { Host } from '../host.ts';
 import { networkFault } from '../network-fault.ts';
 import { noAnswer } from '../time-limits.ts';
+import { hubToken } from './hub-token.ts';
+import { RateLimited, withinRateLimit } from './rate-limit.ts';
 
 const LISTING_SECONDS = 30;
 const MAX_LISTING_PAGES = 20;
@@ -35,14 +38,13 @@ function endpoint(): string {
 
 /** `fetch` drops these when the hub redirects to another host. */
 export function hubHeaders(): Record<string, string> {
-  const token = process.env.HF_TOKEN?.trim();
-  if (token && /[^!-~]/.test(token)) throw new ErrandError('setup', 'HF_TOKEN holds a character that no token has.');
+  const token = hubToken();
   return token ? { authorization: `Bearer ${token}` } : {};
 }
 
 export function refusal(what: string, { status }: Response): ErrandError {
   const advice = [401, 403, 404].includes(status)
-    ? 'Check the name. For a private or gated repository, set HF_TOKEN to a token that may read it.'
+    ? 'Check the name. For a private or gated repository, set HF_TOKEN to a token that may read it, or run "hf auth login".'
     : 'Try again later, or set HF_ENDPOINT to a mirror.';
   return new ErrandError('setup', `${new URL(endpoint()).host} refused ${what} (HTTP ${status}). ${advice}`);
 }
@@ -61,6 +63,7 @@ async function readPage(url: string, repo: string, signal?: AbortSignal) {
         'to a mirror, or name a file with --model local:PATH.gguf.',
     );
   });
+  if (response.status === 429) throw new RateLimited(response.headers);
   if (!response.ok) throw refusal(repo, response);
   const { data } = listing.safeParse(body);
   if (!data) throw new ErrandError('setup', `${host} did not answer with the files of ${repo}. Check HF_ENDPOINT.`);
@@ -68,11 +71,12 @@ async function readPage(url: string, repo: string, signal?: AbortSignal) {
   return { entries: data, nextQuery: next && new URL(next, url).search };
 }
 
-export async function listHubFiles(repo: string, signal?: AbortSignal): Promise<HubFile[]> {
+export async function listHubFiles(repo: string, host: Host): Promise<HubFile[]> {
   const files: HubFile[] = [];
   let query: string | undefined = '?recursive=true';
   for (let page = 0; query && page < MAX_LISTING_PAGES; page++) {
-    const { entries, nextQuery } = await readPage(`${endpoint()}/api/models/${repo}/tree/main${query}`, repo, signal);
+    const address: string = `${endpoint()}/api/models/${repo}/tree/main${query}`;
+    const { entries, nextQuery } = await withinRateLimit(repo, host, () => readPage(address, repo, host.signal));
     for (const { path, size, oid, lfs } of entries.filter(({ type }) => type === 'file')) {
       const url = `${endpoint()}/${repo}/resolve/main/${path.split('/').map(encodeURIComponent).join('/')}`;
       files.push({ path, url, size, hash: lfs ? { kind: 'sha256', hex: lfs.oid } : { kind: 'git', hex: oid } });

@@ -40,7 +40,7 @@ async function fetchInto(
   host: Host,
   architecture: Architecture,
 ): Promise<void> {
-  const files = chooseFiles(repo, await listHubFiles(repo, host.signal), choice);
+  const files = chooseFiles(repo, await listHubFiles(repo, host), choice);
   const ready = files.every(isGguf);
   const downloads = ready ? folder : join(folder, 'source');
   const target = (file: HubFile) => join(downloads, basename(file.path));
