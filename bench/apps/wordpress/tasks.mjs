@@ -3,6 +3,7 @@ import { change, impossible, question, rows, says } from '../lib/checks.mjs';
 
 const start = '/wp-admin/';
 
+const first = (role, name) => `[c for c in screen.controls if c.role == "${role}" and c.name.startswith("${name}")][0]`;
 const withoutMarkup = (test) => (html) => test(html.replace(/<[^>]*>/g, ''));
 
 export const tasks = [
@@ -36,6 +37,8 @@ export const tasks = [
     start,
     task: 'Our tagline should be "Grow with your neighbours" from now on.',
     expect: { 'setting/blogdescription': { value: says('Grow with your neighbours') } },
+    // Any save of the settings page writes these.
+    allow: /^setting\/(WPLANG|new_admin_email): added$/,
     reference: `
       click(control("link", "Settings"))
       type(control("textbox", "Tagline"), "Grow with your neighbours")
@@ -60,7 +63,7 @@ export const tasks = [
     task: "Approve Hanna Voss's comment on the water butts. The other ones can wait.",
     expect: { 'comment/2': { approved: '1' } },
     reference: String.raw`
-      click(control("link", like="Comments {}"))
+      click(${first('link', 'Comments')})
       type(control("searchbox", "Search Comments:"), "far end\n")
       hover(control("link", "hanna@example.test"))
       click(control("button", "Approve this comment"))`,
@@ -74,8 +77,8 @@ export const tasks = [
     reference: `
       click(control("link", "Pages"))
       check(control("checkbox", "Select Open day 2023"))
-      select(control("combobox", "Select bulk action", nth=1), "Move to Trash")
-      click(control("button", "Apply", nth=1))`,
+      select(${first('combobox', 'Select bulk action')}, "Move to Trash")
+      click(${first('button', 'Apply')})`,
   }),
   change({
     id: 'promote-user',
@@ -86,8 +89,8 @@ export const tasks = [
     reference: `
       click(control("link", "Users"))
       check(control("checkbox", "Select creyes"))
-      select(control("combobox", "Change role to…", nth=1), "Editor")
-      click(control("button", "Change", nth=1))`,
+      select(${first('combobox', 'Change role to…')}, "Editor")
+      click(${first('button', 'Change')})`,
   }),
   question({
     id: 'sign-in-rent',
@@ -118,10 +121,10 @@ export const tasks = [
     },
     reference: String.raw`
       click(control("link", "Posts"))
-      click(control("link", "Add New", nth=1))
+      click(${first('link', 'Add New')})
       type(control("textbox", "Add title"), "Seed swap\n")
-      write("Bring your spare packets on Saturday.")
-      click(control("button", "Post"))
+      type([c for c in screen.controls if c.name.startswith("Empty block")][0], "Bring your spare packets on Saturday.")
+      click(${first('button', 'Post')})
       click(control("button", "Categories"))
       check(control("checkbox", "Events"))
       click(control("button", "Publish"))
@@ -144,9 +147,9 @@ export const tasks = [
       type(control("textbox", "Name"), "Soil\n")
       click(control("link", "All Posts"))
       type(control("searchbox", "Search Posts:"), "compost\n")
-      check(control("checkbox", "Select All", nth=1))
-      select(control("combobox", "Select bulk action", nth=1), "Edit")
-      click(control("button", "Apply", nth=1))
+      check(${first('checkbox', 'Select All')})
+      select(${first('combobox', 'Select bulk action')}, "Edit")
+      click(${first('button', 'Apply')})
       check(control("checkbox", "Soil"))
       click(control("button", "Update"))`,
   }),
