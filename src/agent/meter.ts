@@ -22,6 +22,7 @@ export class Meter {
   usage: Usage = NO_USAGE;
   private readonly limits: Limits;
   private before = { steps: 0, usage: NO_USAGE };
+  private deadline: number | undefined;
 
   constructor(limits: Limits) {
     this.limits = limits;
@@ -38,12 +39,13 @@ export class Meter {
     return this.limits.maxSteps - (this.steps - this.before.steps);
   }
 
-  /** Aborts at the time limit. Returns the way to call that off. */
+  /** Aborts at the time limit, which counts from the first call. Returns the way to call that off. */
   startClock(controller: AbortController): () => void {
     const { maxTime } = this.limits;
+    this.deadline ??= performance.now() + maxTime * 1000;
     const timer = setTimeout(
       () => controller.abort(limitReached('max-time', plural(maxTime, 'second'))),
-      maxTime * 1000,
+      Math.max(0, this.deadline - performance.now()),
     );
     return () => clearTimeout(timer);
   }

@@ -1,6 +1,8 @@
+import type { Ending } from '../core/action.ts';
 import type { RunResult } from '../core/events.ts';
 
-export type Outcome = Pick<RunResult, 'status' | 'answer' | 'data' | 'cause' | 'error' | 'old'>;
+export type Outcome = Pick<RunResult, 'status' | 'answer' | 'data' | 'cause' | 'error' | 'old'> &
+  Pick<Ending, 'unsure'>;
 
 /** Thrown, or given as an abort reason, to end a run from wherever the cause is found. */
 export class RunOver extends Error {

@@ -1,6 +1,7 @@
 import { ErrandError } from '../core/errors.ts';
 import { loadSchema } from '../features/data/load-schema.ts';
 import { parseSpec } from '../models/model-spec.ts';
+import { Fallback } from '../wiring/fallback.ts';
 import { openPrompts } from '../wiring/open-prompts.ts';
 import type { Resources, Setup } from '../wiring/resources.ts';
 
@@ -12,4 +13,5 @@ export async function checkSetup(resources: Resources, setup: Setup): Promise<vo
   for (const spec of [settings.model, ...Object.values(settings.modelFor)]) parseSpec(spec);
   for (const key of ['schema', 'rowSchema'] as const) if (settings[key]) loadSchema(settings[key], key);
   await openPrompts(resources, setup);
+  await Fallback.prepare(resources, setup);
 }

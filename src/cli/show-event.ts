@@ -38,6 +38,8 @@ export function showEvent(event: RunEvent): [text: string, tone?: Tone][] {
   switch (event.type) {
     case 'resumed':
       return [[`Resumed after step ${event.step}.`]];
+    case 'switched':
+      return [[numbered(`${event.to} takes over from ${event.from}. ${event.reason}`), 'yellow']];
     case 'misfit':
       return [[numbered(`Line ${event.line} no longer fits, so the agent takes over.`), 'yellow']];
     case 'decided':

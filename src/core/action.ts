@@ -9,6 +9,8 @@ export type EffectClass = 'read' | 'change' | 'leave';
 export interface Ending {
   status: 'done' | 'failed' | 'needs_user';
   answer: string;
+  /** @internal It failed because the model could not tell what to do, so a fallback model may take over. */
+  unsure?: boolean;
   data?: unknown;
   /** The fields of a structured answer that were not found. */
   missing?: string[];

@@ -90,6 +90,8 @@ interface EventData {
   started: Opening;
   /** The run goes on in the same journal, after a crash or an `ended`. */
   resumed: Opening;
+  /** The fallback model takes the run over. `resumed`: it had done so before the run broke off. */
+  switched: { from: string; to: string; why: 'stuck' | 'unsure' | 'error' | 'resumed'; reason: string };
   observed: { location: string; screen: string };
   /** `role` is `agent` for the acting model. */
   asked: {

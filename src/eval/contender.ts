@@ -28,7 +28,7 @@ export interface Contender extends Variant {
   fingerprint: string;
 }
 
-const NO_BEARING_ON_RESULTS = ['apiKey', 'threads', 'modelTimeout', 'headed', 'record'];
+const NO_BEARING_ON_RESULTS = ['apiKey', 'fallbackApiKey', 'threads', 'modelTimeout', 'headed', 'record'];
 
 /** The variant's settings win, then the flags, the task's and the suite's. Only these can name a memory store. */
 export function optionsFor({ suite, resources, flags, signal }: Bench, variant?: Variant, task?: Task): RunOptions {

@@ -10,7 +10,15 @@ import { modelSettings } from '../models/settings.ts';
 const VERSION = 1;
 
 /** Every other model setting is part of the key, a new one too. */
-const NO_BEARING_ON_REPLIES = ['model', 'apiKey', 'threads', 'modelTimeout'];
+const NO_BEARING_ON_REPLIES = [
+  'model',
+  'apiKey',
+  'fallbackModel',
+  'fallbackBaseUrl',
+  'fallbackApiKey',
+  'threads',
+  'modelTimeout',
+];
 
 interface Entry {
   version: number;

@@ -31,7 +31,7 @@ export interface Parcel {
 
 /** What could hold a credential, run a program or reach a file is the worker's own, as is what suits its machine. */
 const travels = (key: string): boolean =>
-  ['model', 'modelFor', 'as'].includes(key) ||
+  ['model', 'fallbackModel', 'modelFor', 'as'].includes(key) ||
   (isPortable(key) && !['url', 'surface', 'threads', 'headed', 'profile'].includes(key));
 
 export function packParcel(work: Work, limits: Limits, given: SettingValues, { around, modelChosen }: Setup): Parcel {

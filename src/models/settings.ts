@@ -2,13 +2,15 @@ import { z } from 'zod';
 import { lowerIsTighter, neverTighter } from '../core/guards.ts';
 import { setting } from '../core/setting.ts';
 
+const address = z.url({ protocol: /^https?$/, error: 'expected an http or https address' });
+
 export const modelSettings = {
   model: setting(z.string().min(1).default('local'), {
     help: 'local, local:<hub repository or path>, anthropic:ID, openai:ID, google:ID, ollama:ID or compatible:ID',
     can: 'use keys',
     value: 'MODEL',
   }),
-  baseUrl: setting(z.url({ protocol: /^https?$/, error: 'expected an http or https address' }).optional(), {
+  baseUrl: setting(address.optional(), {
     help: "address of the model's server",
     can: 'use keys',
     value: 'URL',
@@ -16,6 +18,23 @@ export const modelSettings = {
   }),
   apiKey: setting(z.string().optional(), {
     help: 'key for a compatible or Ollama server (safer in ERRAND_API_KEY)',
+    can: 'use keys',
+    value: 'KEY',
+    secret: true,
+  }),
+  fallbackModel: setting(z.string().min(1).optional(), {
+    help: 'model that takes a run over when the first is stuck, unsure or out of service',
+    can: 'use keys',
+    value: 'MODEL',
+  }),
+  fallbackBaseUrl: setting(address.optional(), {
+    help: "address of the fallback model's server",
+    can: 'use keys',
+    value: 'URL',
+    secret: true,
+  }),
+  fallbackApiKey: setting(z.string().optional(), {
+    help: "key for the fallback model's compatible or Ollama server (safer in ERRAND_FALLBACK_API_KEY)",
     can: 'use keys',
     value: 'KEY',
     secret: true,

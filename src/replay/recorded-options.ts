@@ -14,8 +14,10 @@ export function recordedOptions(
 ): RunOptions {
   // One model's address and key must not go to another.
   const hasOtherModel = given.model !== undefined && given.model !== settings.model;
-  const applies = (key: string) =>
-    SETTING_SCHEMAS.has(key) && keeps(key) && !(hasOtherModel && key in SETTING_GROUPS.Model);
+  const hasOtherFallback = given.fallbackModel !== undefined && given.fallbackModel !== settings.fallbackModel;
+  const isReplaced = (key: string) =>
+    (hasOtherModel && key in SETTING_GROUPS.Model) || (hasOtherFallback && key.startsWith('fallback'));
+  const applies = (key: string) => SETTING_SCHEMAS.has(key) && keeps(key) && !isReplaced(key);
   const stored: RunOptions = Object.fromEntries(Object.entries(settings).filter(([key]) => applies(key)));
   // What only came with the model's profile is left to the profile, as the model may be another now.
   const model = hasOtherModel && typeof settings.model === 'string' ? settings.model : stored.model;

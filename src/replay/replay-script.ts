@@ -19,13 +19,14 @@ export interface ReplayOptions<Data = unknown> extends RunOptions<Data> {
 
 /** A replay is no part of its run's conversation or experiment, and needs no plan. */
 const NOT_REPEATED = ['session', 'experiment', 'subject', 'strategy', 'maxTime'];
+const CREDENTIALS = ['apiKey', 'baseUrl', 'fallbackApiKey', 'fallbackBaseUrl'];
 
 function scriptOfRun(resources: Resources, name: string, given: RunOptions, heal = false): [Script, RunOptions] {
   const { home } = resources.around.places;
   const events = readJournal(home, findRun(home, name));
   const script = parseScript(exportRun(events));
   const opening = events.findLast(isOpening);
-  const leftOut = [...NOT_REPEATED, ...(script.url ? ['url'] : []), ...(heal ? [] : ['apiKey', 'baseUrl'])];
+  const leftOut = [...NOT_REPEATED, ...(script.url ? ['url'] : []), ...(heal ? [] : CREDENTIALS)];
   const keeps = (key: string) => !leftOut.includes(key);
   return [script, opening ? recordedOptions(resources, opening, given, keeps) : given];
 }

@@ -1,5 +1,5 @@
 import type { EventOf, RunEvent } from '../core/events.ts';
-import { isOpening } from '../runs/journal.ts';
+import { isOpening } from './journal.ts';
 
 /** A call in a journal. It was refused if it has no `calling`, and its outcome is unknown if it has no `called`. */
 export interface RecordedCall {

@@ -41,6 +41,10 @@ export class RunSpans {
     else if (event.type === 'ended') this.finish(event);
     else if (event.step > (this.step?.number ?? 0)) this.beginStep(event.step);
 
+    if (event.type === 'switched') {
+      const before = this.modelOf;
+      this.modelOf = (role) => (before(role) === event.from ? event.to : before(role));
+    }
     if (event.type === 'asked' || event.type === 'calling') this.open.push(event);
     if (event.type === 'replied') {
       this.settle((begun) => begun.type === 'asked' && begun.role === event.role);

@@ -13,9 +13,12 @@ type OneOrMany<Value> = Value extends (infer Item)[] ? Item | Item[] : Value;
 
 /** Every setting, by its name in `config.yaml`. A model or a schema may also be an object. */
 export type SettingOptions<Data = unknown> = {
-  [Key in Exclude<keyof SettingsInput, 'model' | 'modelFor' | 'schema' | 'rowSchema'>]?: OneOrMany<SettingsInput[Key]>;
+  [Key in Exclude<keyof SettingsInput, 'model' | 'fallbackModel' | 'modelFor' | 'schema' | 'rowSchema'>]?: OneOrMany<
+    SettingsInput[Key]
+  >;
 } & {
   model?: string | Model;
+  fallbackModel?: string | Model;
   modelFor?: Record<string, string | Model>;
   /** What the answer must fit: a zod schema, which types the result's `data`, a JSON Schema, or the path of one. */
   schema?: string | z.ZodType<Data> | JsonSchema;

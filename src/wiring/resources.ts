@@ -1,5 +1,6 @@
 import { type Configuration, loadConfiguration, type Surroundings } from '../config/load-configuration.ts';
 import { findPlaces } from '../config/places.ts';
+import type { SettingValues } from '../config/setting-source.ts';
 import { SETTING_GROUPS, type SettingGroup, type Settings } from '../config/settings.ts';
 import { ErrandError } from '../core/errors.ts';
 import type { Model } from '../core/model.ts';
@@ -19,10 +20,14 @@ export interface Setup extends Configuration {
   options: RunOptions;
   extensions: Extensions;
   around: Surroundings;
+  /** In a fallback model's setup: that of the model which it takes over from. */
+  first?: Setup;
 }
 
 const groupOf = (settings: Settings, group: SettingGroup): unknown[] =>
-  Object.keys(SETTING_GROUPS[group]).map((key) => (key === 'model' ? null : settings[key as keyof Settings]));
+  Object.keys(SETTING_GROUPS[group]).map((key) =>
+    /^(model$|fallback)/.test(key) ? null : settings[key as keyof Settings],
+  );
 
 const nameOf = (model: string | Model): string => (typeof model === 'string' ? model : model.name);
 
@@ -56,7 +61,8 @@ export class Resources {
     this.closed = this.closing.signal;
   }
 
-  configure(options: ErrandOptions): Setup {
+  /** `fixed` are settings that not even an experiment changes. */
+  configure(options: ErrandOptions, fixed?: SettingValues): Setup {
     const { signal, onEvent, user, clock, home, cwd, env, reporter, model, modelFor, ...rest } = options;
     const { hooks: _hooks, actions: _actions, roles: _roles, schema, rowSchema, ...given } = rest;
     const ownModel = typeof model === 'object';
@@ -64,13 +70,15 @@ export class Resources {
     const values = {
       ...given,
       model: model && nameOf(model),
+      fallbackModel: given.fallbackModel && nameOf(given.fallbackModel),
       modelFor: roles,
       schema: pathOf(schema),
       rowSchema: pathOf(rowSchema),
     };
     const usual = loadConfiguration(values, this.around, ownModel);
     const variant = experimentSettings(usual.settings, this.around.places.home, ownModel);
-    const configuration = variant ? loadConfiguration({ ...values, ...variant }, this.around, ownModel) : usual;
+    const configuration =
+      variant || fixed ? loadConfiguration({ ...values, ...variant, ...fixed }, this.around, ownModel) : usual;
     const extensions = checkExtensions(options, Object.keys(configuration.settings.modelFor));
     return { ...configuration, options, extensions, around: this.around };
   }
@@ -105,8 +113,10 @@ export class Resources {
     return this.others.get(key, make) as Promise<Item>;
   }
 
-  async modelFor({ settings, options, modelChosen }: Setup, role: string): Promise<Model> {
+  async modelFor({ settings, options, modelChosen, first }: Setup, role: string): Promise<Model> {
     const modelOf = (one: string) => objectOf(options.modelFor?.[one]) ?? settings.modelFor[one];
+    // A role's own model stays, at the address that it had.
+    if (first && modelOf(role)) return this.modelFor(first, role);
     const chosen =
       modelOf(role) ??
       modelOf(['executor', 'grounding'].includes(role) ? 'agent' : role) ??
@@ -114,12 +124,13 @@ export class Resources {
       settings.model;
     if (typeof chosen === 'object') return chosen;
     const { places, reporter, env } = this.around;
-    const hint = modelChosen ? undefined : keyHint(env);
+    const hint = modelChosen || settings.fallbackModel ? undefined : keyHint(env);
     if (hint) reporter.notice(hint);
-    // Another provider's key must not go to the address that was given for the main model.
+    // Another provider's key must not go to the address that was given for the main model, nor that server's key elsewhere.
     const sameProvider = chosen.split(':')[0] === settings.model.split(':')[0];
     const baseUrl = sameProvider || chosen.startsWith('compatible:') ? settings.baseUrl : undefined;
-    const own = { ...settings, baseUrl };
+    const apiKey = baseUrl === settings.baseUrl ? settings.apiKey : undefined;
+    const own = { ...settings, baseUrl, apiKey };
     const model = await this.models.get([chosen, groupOf(own, 'Model')], async () => {
       const { openModel } = await import('../models/open-model.ts');
       return openModel(chosen, own, { cache: places.cache, reporter, signal: this.closed });

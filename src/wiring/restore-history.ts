@@ -1,16 +1,16 @@
-import type { BoundCall } from '../../agent/bind-call.ts';
-import type { Step } from '../../agent/history.ts';
-import type { CallResult } from '../../agent/operator.ts';
-import type { RunContext } from '../../agent/run-context.ts';
-import { userText } from '../../agent/step-request.ts';
-import { type Action, parametersOf } from '../../core/action.ts';
-import { PointReference } from '../../core/call.ts';
-import type { RunEvent } from '../../core/events.ts';
-import { groupBy } from '../../core/group-by.ts';
-import { type Message, message } from '../../core/message.ts';
-import { parseCalls } from '../../core/parse-calls.ts';
-import type { Screen } from '../../core/screen.ts';
-import { type RecordedCall, recordedCalls } from '../recorded-calls.ts';
+import type { BoundCall } from '../agent/bind-call.ts';
+import type { Step } from '../agent/history.ts';
+import type { CallResult } from '../agent/operator.ts';
+import type { RunContext } from '../agent/run-context.ts';
+import { userText } from '../agent/step-request.ts';
+import { type Action, parametersOf } from '../core/action.ts';
+import { PointReference } from '../core/call.ts';
+import type { RunEvent } from '../core/events.ts';
+import { groupBy } from '../core/group-by.ts';
+import { type Message, message } from '../core/message.ts';
+import { parseCalls } from '../core/parse-calls.ts';
+import type { Screen } from '../core/screen.ts';
+import { type RecordedCall, recordedCalls } from '../runs/recorded-calls.ts';
 
 const GONE: Screen = { kind: 'Page', title: '', location: '', nodes: [] };
 

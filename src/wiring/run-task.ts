@@ -32,6 +32,12 @@ export interface Job {
   past?: readonly RunEvent[];
   signal: AbortSignal;
   onEvent(event: RunEvent): void;
+  /** The name of a model that is not to be opened, as a fallback will stand in for it. */
+  absentModel?: string;
+  /** The work that takes the run over after this outcome, if any does. */
+  successor?(outcome: Outcome, run: RunContext): (() => Promise<RunResult>) | undefined;
+  /** For such work: the meter of the run, which is already under way. */
+  meter?: Meter;
 }
 
 function outcomeOf(error: unknown, signal: AbortSignal): Outcome {
@@ -49,9 +55,9 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
   const { home } = resources.around.places;
   const timeLimit = new AbortController();
   const signal = AbortSignal.any([job.signal, timeLimit.signal]);
-  const meter = new Meter(settings);
+  const meter = job.meter ?? new Meter(settings);
   const spent = past.flatMap((event) => (event.type === 'replied' ? event.usage : []));
-  meter.goOnFrom(past.at(-1)?.step ?? 0, spent.reduce(addUsage, NO_USAGE));
+  if (!job.meter) meter.goOnFrom(past.at(-1)?.step ?? 0, spent.reduce(addUsage, NO_USAGE));
   const write = journalWriter(home, id);
   const emit: Emit = (body) => {
     const event = { ...operator.scrub(body), at: Date.now(), step: meter.steps };
@@ -106,20 +112,27 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
   const agent = await STRATEGIES[settings.strategy](setup);
   const strategy = course?.conduct(agent, { ...host, withoutByHand: setup.withoutByHand }) ?? agent;
 
-  const model = course?.scripted ? SCRIPT_MODEL : (await access.modelFor('agent')).name;
-  const opening = { run: id, task, model, promptVersion: prompts.version() };
-  emit({ type: past.length > 0 ? 'resumed' : 'started', ...opening, ...operator.redact(storedSettings(settings)) });
+  if (!job.meter) {
+    const model = course?.scripted ? SCRIPT_MODEL : (job.absentModel ?? (await access.modelFor('agent')).name);
+    const opening = { run: id, task, model, promptVersion: prompts.version() };
+    emit({ type: past.length > 0 ? 'resumed' : 'started', ...opening, ...operator.redact(storedSettings(settings)) });
+  }
   const stopClock = meter.startClock(timeLimit);
-  const outcome = await strategy(run, history).catch((error) => operator.redact(outcomeOf(error, signal)));
+  const outcome: Outcome = await strategy(run, history).catch((error) => operator.redact(outcomeOf(error, signal)));
   stopClock();
+  const successor = job.successor?.(outcome, run);
+  // Nothing is to be learnt from half a run.
+  if (successor) timeLimit.abort();
 
   const downloads = surface.downloads?.() ?? [];
-  const { status, answer, ...rest } = outcome;
+  const { status, answer, unsure: _unsure, ...rest } = outcome;
   const result: RunResult = { run: id, status, answer, ...rest, steps: meter.steps, usage: meter.usage };
   if (downloads.length > 0) result.downloads = downloads;
   // The work is done by now, so a fault in keeping it is reported and the answer still returned.
   const report = (error: unknown) => resources.around.reporter.notice(errorText(error));
   for (const feature of made) await (async () => feature.finish?.(result, history.steps))().catch(report);
+  const later = await successor?.().catch(report);
+  if (later) return later;
   const ended: RunEvent = {
     type: 'ended',
     result: Object.assign(result, operator.scrub(result), { usage: meter.usage }),

@@ -73,13 +73,17 @@ export function startRun(
     checkTask(task);
     const setup = resources.configure(options);
     const prompts = await openPrompts(resources, setup);
+    const fallback = setup.settings.fallbackModel
+      ? await (await import('./fallback.ts')).Fallback.prepare(resources, setup)
+      : undefined;
     spans = await traceRun(resources);
     try {
       return await lend(setup, signal, async (surface) => {
         // After the address, so that a mistake in it does not wait for a download.
-        if (!scripted) await abortable(resources.modelFor(setup, 'agent'), signal);
+        if (!scripted) await abortable<unknown>(fallback?.openFirst() ?? resources.modelFor(setup, 'agent'), signal);
         const release = past ? undefined : claimRun(resources.around.places.home, id);
-        return runTask(resources, { id, task, setup, prompts, surface, inbox, past, signal, onEvent }).finally(release);
+        const job = { id, task, setup, prompts, surface, inbox, past, signal, onEvent };
+        return runTask(resources, fallback?.behind(job) ?? job).finally(release);
       });
     } catch (error) {
       if (!signal.aborted) throw error;

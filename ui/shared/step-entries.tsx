@@ -52,6 +52,8 @@ function Entry({ event }: { event: LightEvent }) {
           {event.text}
         </Remark>
       );
+    case 'switched':
+      return <Remark by={`${event.to} takes over`}>{event.reason}</Remark>;
     case 'judged':
       return <Remark by={event.role}>{`${event.verdict.replaceAll('_', ' ')}. ${event.reason}`}</Remark>;
     case 'collected':

@@ -1,7 +1,7 @@
 import { ControlReference } from '../../core/call.ts';
 import type { EventOf, RunEvent, RunResult } from '../../core/events.ts';
 import { parseCalls } from '../../core/parse-calls.ts';
-import { recordedCalls } from '../recorded-calls.ts';
+import { recordedCalls } from '../../runs/recorded-calls.ts';
 import { pythonString } from '../script/python-literal.ts';
 import { type Script, valuesOf } from '../script/script.ts';
 import { writeScript } from './export-run.ts';

@@ -1,5 +1,5 @@
 import type { RunEvent } from '../../core/events.ts';
-import { recordedCalls } from '../recorded-calls.ts';
+import { recordedCalls } from '../../runs/recorded-calls.ts';
 import type { Sight } from './trace-value.ts';
 
 const MAX_CHARACTERS = 60;

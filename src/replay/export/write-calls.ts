@@ -2,8 +2,8 @@ import { ControlReference, type Literal, PointReference } from '../../core/call.
 import type { RunEvent, RunResult, Target } from '../../core/events.ts';
 import { parseCalls } from '../../core/parse-calls.ts';
 import { shorten } from '../../core/text.ts';
+import { type RecordedCall, recordedCalls } from '../../runs/recorded-calls.ts';
 import { NOT_READY } from '../play/player.ts';
-import { type RecordedCall, recordedCalls } from '../recorded-calls.ts';
 import { pythonLiteral, pythonString } from '../script/python-literal.ts';
 import { confirmationsOf, proofOf } from './proof.ts';
 import type { ScriptWriter } from './script-writer.ts';

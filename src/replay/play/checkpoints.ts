@@ -1,7 +1,7 @@
 import type { CallResult } from '../../agent/operator.ts';
 import type { RunContext } from '../../agent/run-context.ts';
 import type { EventOf, RunEvent } from '../../core/events.ts';
-import { type RecordedCall, recordedCalls } from '../recorded-calls.ts';
+import { type RecordedCall, recordedCalls } from '../../runs/recorded-calls.ts';
 import type { Variables } from './played.ts';
 import { NOT_READY, type Player } from './player.ts';
 

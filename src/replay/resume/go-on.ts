@@ -3,9 +3,9 @@ import type { EventBody, RunEvent } from '../../core/events.ts';
 import { inert, message } from '../../core/message.ts';
 import type { RunFeatureHost } from '../../features/feature-host.ts';
 import { readKeptState } from '../../features/kept-state.ts';
+import { recordedCalls } from '../../runs/recorded-calls.ts';
 import type { Course } from '../../wiring/options.ts';
-import { recordedCalls } from '../recorded-calls.ts';
-import { restoreHistory } from './restore-history.ts';
+import { restoreHistory } from '../../wiring/restore-history.ts';
 
 function lastId(past: readonly RunEvent[]): number {
   const shown = past.map((event) => (event.type === 'observed' ? event.screen : event.type === 'called' && event.text));

@@ -5,8 +5,8 @@ import { inert, message } from '../../core/message.ts';
 import { labelOf } from '../../core/print-screen.ts';
 import { shorten } from '../../core/text.ts';
 import type { FeatureDefinition } from '../../features/feature-host.ts';
-import type { RecordedCall } from '../recorded-calls.ts';
-import { rebind } from './restore-history.ts';
+import type { RecordedCall } from '../../runs/recorded-calls.ts';
+import { rebind } from '../../wiring/restore-history.ts';
 
 const MAX_CALL_CHARACTERS = 200;
 

@@ -40,6 +40,8 @@ function remarkOn(event: RunEvent): Entry | undefined {
       return { kind: 'user', text: event.text };
     case 'advised':
       return { kind: 'note', text: event.text };
+    case 'switched':
+      return { kind: 'note', text: `${event.to} takes over. ${event.reason}` };
     case 'judged':
       return { kind: 'note', text: `The ${event.role}: ${event.verdict.replace('_', ' ')}. ${event.reason}` };
     case 'computed':

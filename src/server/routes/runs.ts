@@ -82,7 +82,9 @@ export const RUN_ROUTES = {
     handle({ run, message }, services) {
       // The journal holds no credentials, so those are the server's.
       const { baseUrl, apiKey, signal } = optionsFor(services, { model: settingsOf(services, run).model });
-      return services.runs.resume(run, { baseUrl, apiKey, signal, message }).state;
+      const { fallbackModel, fallbackBaseUrl, fallbackApiKey } = services.defaults;
+      const fallback = { fallbackModel, fallbackBaseUrl, fallbackApiKey };
+      return services.runs.resume(run, { baseUrl, apiKey, ...fallback, signal, message }).state;
     },
   }),
   'POST /runs/:run/stop': control('Stop a run, and reply once it has ended', {}, (run) => {
