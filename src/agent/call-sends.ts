@@ -22,7 +22,16 @@ export class CallSends {
   }
 
   watcher(call: BoundCall, screen: Screen, signal: AbortSignal): SendWatcher {
-    const left = (sent: Sent) => void this.sent.push(sent);
+    const left = (live: Sent): void => {
+      const sent = {
+        ...this.redact(live),
+        get status() {
+          return live.status;
+        },
+      };
+      this.sent.push(sent);
+      for (const feature of this.features) feature.sent?.(sent);
+    };
     if (!this.features.some((feature) => feature.sending)) return { left };
     const decide = async (request: OutgoingRequest): Promise<boolean> => {
       if (this.isEnding) return false;

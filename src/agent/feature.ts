@@ -2,7 +2,7 @@ import type { Action, Ending } from '../core/action.ts';
 import type { RunResult } from '../core/events.ts';
 import type { Message } from '../core/message.ts';
 import type { Eyesight, Image } from '../core/model.ts';
-import type { OutgoingRequest } from '../core/request.ts';
+import type { OutgoingRequest, Sent } from '../core/request.ts';
 import type { Bounds, Point, Screen } from '../core/screen.ts';
 import type { BoundCall } from './bind-call.ts';
 import type { Step } from './history.ts';
@@ -52,6 +52,8 @@ export interface Feature {
    * starts after its call has ended, `call` is the latest one.
    */
   sending?(request: OutgoingRequest, call: BoundCall, screen: Screen, signal: AbortSignal): Soon<void>;
+  /** Runs as a send leaves, even if its call never ends. Its `status` is filled in when the answer comes. */
+  sent?(sent: Sent): void;
   /** Runs after each call, whether or not it worked. */
   called?(result: CallResult): void;
   /** The user's own lasting rules, which replace the default ones. */

@@ -30,6 +30,8 @@ export interface CallResult {
   bound?: BoundCall;
   /** The screen that the call was made on. */
   screen: Screen;
+  /** The screen that it left. */
+  after?: Screen | undefined;
   navigated?: boolean;
   ending?: Ending;
   value?: unknown;
@@ -180,7 +182,8 @@ export class Operator {
   }
 
   private report(result: CallResult, began: number): void {
-    result.sent = this.redact(this.sends.take());
+    result.sent = this.sends.take();
+    result.after = this.latest;
     const { call, ok, changed, says, screen } = result;
     const text = says.map((said) => this.setup.prompts.render(said)).join('\n');
     const code = ok ? undefined : says[0]?.prompt;

@@ -1,5 +1,5 @@
 import { ActionError, ErrandError, errorText, explainFileError } from '../core/errors.ts';
-import type { RunResult } from '../core/events.ts';
+import { noEvidence, type RunResult } from '../core/events.ts';
 import { NO_USAGE } from '../core/model.ts';
 import type { Errand } from '../errand.ts';
 import { parseScript, readScript, type Script, valuesOf } from '../replay/script/script.ts';
@@ -21,6 +21,7 @@ export const failure = (answer: string, run = ''): RunResult => ({
   run,
   status: 'failed',
   answer,
+  evidence: noEvidence(),
   steps: 0,
   usage: NO_USAGE,
 });

@@ -32,6 +32,28 @@ const showData = ({ missing, collected, old, mended }: RunResult): [string][] =>
   ...(collected?.file ? [[`Saved ${plural(collected.count, 'row')} to ${collected.file}`] satisfies [string]] : []),
 ];
 
+const lastOf = (count: number): string => (count > 1 ? ` (the last of ${count})` : '');
+
+function showEvidence({ status, evidence: { sent, seen } }: RunResult): [string, Tone?][] {
+  const [send, [line]] = [sent.at(-1), seen];
+  const lines: [string, Tone?][] = [];
+  if (send) {
+    const text = `Sent in step ${send.step}${lastOf(sent.length)}: ${send.method} ${shorten(send.url, 120)}`;
+    lines.push([
+      `${text}, ${send.status ? `status ${send.status}` : 'no answer'}`,
+      (send.status ?? 400) < 400 ? undefined : 'yellow',
+    ]);
+  }
+  if (line) {
+    const more = seen.length > 1 ? `, and ${plural(seen.length - 1, 'more line')}` : '';
+    lines.push([`Seen in step ${line.step} at ${shorten(line.url, 120)}: "${shorten(line.text, 200)}"${more}`]);
+  }
+  const isBare = lines.length === 0 && status === 'done';
+  return isBare
+    ? [['No evidence: no request was seen to leave, and no line of a screen holds the answer.', 'dim']]
+    : lines;
+}
+
 /** What a person watching a run is told of an event, if anything. */
 export function showEvent(event: RunEvent): [text: string, tone?: Tone][] {
   const numbered = (text: string) => `${String(event.step).padStart(3)} ${shorten(text, 400)}`;
@@ -65,6 +87,7 @@ export function showEvent(event: RunEvent): [text: string, tone?: Tone][] {
       return [
         ...(event.result.downloads ?? []).map((path): [string] => [`Downloaded ${path}`]),
         ...showData(event.result),
+        ...showEvidence(event.result),
         [summaryOf(event.result), event.result.status === 'done' ? 'green' : 'red'],
       ];
     default:

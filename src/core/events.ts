@@ -34,6 +34,28 @@ export interface Note {
 /** A collected row, by column. */
 export type Row = Record<string, string | number | boolean | null>;
 
+/** A line of a screen, or of what `read` or `find` gave. `url` is the screen's location. */
+export interface SeenLine {
+  step: number;
+  url: string;
+  text: string;
+}
+
+export interface RunEvidence {
+  /** The form submissions, and requests other than GET, that calls started. `status` is null with no answer. */
+  sent: { step: number; method: string; url: string; status: number | null }[];
+  /** The lines that hold the answer's values. */
+  seen: SeenLine[];
+}
+
+export const noEvidence = (): RunEvidence => ({ sent: [], seen: [] });
+
+/** A stored result may be from before results had evidence. */
+export const withEvidence = (stored: RunResult): RunResult => ({
+  ...stored,
+  evidence: stored.evidence ?? noEvidence(),
+});
+
 export interface RunResult<Data = unknown> {
   run: string;
   status: Ending['status'] | 'stopped';
@@ -44,6 +66,7 @@ export interface RunResult<Data = unknown> {
   missing?: string[];
   /** How many rows were collected, and either the file that holds them or the rows. */
   collected?: { count: number; file?: string; rows?: Row[] };
+  evidence: RunEvidence;
   steps: number;
   usage: Usage;
   cause?: Cause;

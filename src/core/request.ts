@@ -1,5 +1,7 @@
 import type { Message } from './message.ts';
 
+export const isReading = (method: string): boolean => /^(GET|HEAD|OPTIONS)$/.test(method);
+
 /** A send: a form submission, or a request other than GET, HEAD and OPTIONS, that a call starts. */
 export interface OutgoingRequest {
   method: string;

@@ -2,6 +2,7 @@ import { advice } from './advice.ts';
 import { behaviour } from './behaviour.ts';
 import { collecting } from './collecting.ts';
 import { confirmation } from './confirmation.ts';
+import { contradiction } from './contradiction.ts';
 import { conversation } from './conversation.ts';
 import { customActions } from './custom-actions.ts';
 import { customRoles } from './custom-roles.ts';
@@ -40,6 +41,7 @@ export const FEATURES: FeatureDefinition[] = [
   instruments,
   mcpTools,
   customActions,
+  contradiction,
   customRoles,
   verification,
   reflection,

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { ErrandError, explainFileError } from '../core/errors.ts';
-import type { EventOf, RunEvent } from '../core/events.ts';
+import { type EventOf, type RunEvent, withEvidence } from '../core/events.ts';
 import { appendJsonLine, parseJsonLines, readJsonLines, refuseNewerFormat } from '../core/json-lines.ts';
 import { isLocked, takeLock } from '../core/take-lock.ts';
 
@@ -80,6 +80,7 @@ export function readJournal(home: string, run: string): RunEvent[] {
   const lastAsked = new Map<string, EventOf<'asked'>>();
   return readJsonLines<JournalRow>(path).map(({ version, repeats = 0, ...event }) => {
     refuseNewerFormat(path, version, JOURNAL_VERSION);
+    if (event.type === 'ended') return { ...event, result: withEvidence(event.result) };
     if (event.type !== 'asked') return event;
     const { messages = [], sources = [] } = lastAsked.get(event.role) ?? {};
     const whole = {

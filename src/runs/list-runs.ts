@@ -1,7 +1,7 @@
 import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
-import type { RunResult } from '../core/events.ts';
+import { type RunResult, withEvidence } from '../core/events.ts';
 import { parseJsonLines, readJsonLines } from '../core/json-lines.ts';
 import { isRunning, type JournalRow, journalPath } from './journal.ts';
 
@@ -39,7 +39,7 @@ export function summariseRun(home: string, run: string): RunSummary | undefined 
   if (first?.type !== 'started') return undefined;
   const last = rows.at(-1);
   const known = { run, task: first.task, model: first.model, started: new Date(first.at).toISOString() };
-  if (last?.type === 'ended') return { ...last.result, ...known };
+  if (last?.type === 'ended') return { ...withEvidence(last.result), ...known };
   return { status: isRunning(home, run) ? 'running' : 'crashed', steps: last?.step ?? 0, ...known };
 }
 

@@ -37,6 +37,15 @@ export const stepNumber = z.coerce.number().int().min(0);
 
 export const modelReply = z.object({ text: z.string(), usage, ms: z.number() });
 
+const evidence = z.object({
+  sent: z
+    .array(z.object({ step: z.int(), method: z.string(), url: z.string(), status: z.int().nullable() }))
+    .describe('the form submissions, and requests other than GET, that calls started; status is null with no answer'),
+  seen: z
+    .array(z.object({ step: z.int(), url: z.string(), text: z.string() }))
+    .describe("the lines of screens that hold the answer's values"),
+});
+
 export const runSummary = z.object({
   run: z.string(),
   status: z.enum(['done', 'failed', 'needs_user', 'stopped', 'running', 'crashed']),
@@ -46,6 +55,7 @@ export const runSummary = z.object({
   steps: z.int().optional(),
   answer: z.string().optional(),
   data: z.unknown().optional(),
+  evidence: evidence.optional(),
   usage: usage.optional(),
 });
 

@@ -1,7 +1,7 @@
 import type { Operator } from '../agent/operator.ts';
 import { storedSettings } from '../config/stored-settings.ts';
 import { errorText } from '../core/errors.ts';
-import type { EventBody } from '../core/events.ts';
+import { type EventBody, noEvidence } from '../core/events.ts';
 import { NO_USAGE } from '../core/model.ts';
 import { printScreen } from '../core/print-screen.ts';
 import type { Screen } from '../core/screen.ts';
@@ -16,6 +16,7 @@ export class HandJournal {
   private readonly operator: Operator;
   private open: { run: string; write: ReturnType<typeof journalWriter>; release(): void } | undefined;
   private step = 0;
+  private evidence = noEvidence();
   private isAtStart = true;
   private isBroken = false;
 
@@ -37,6 +38,8 @@ export class HandJournal {
   }
 
   add(body: EventBody): void {
+    if (body.type === 'called')
+      this.evidence.sent.push(...(body.sent ?? []).map((one) => ({ step: this.step, ...one })));
     this.attempt(() => this.open?.write({ ...this.operator.scrub(body), at: Date.now(), step: this.step }));
   }
 
@@ -44,11 +47,15 @@ export class HandJournal {
   end(): void {
     if (this.open) {
       const { run, release } = this.open;
-      this.add({ type: 'ended', result: { run, status: 'done', answer: '', steps: this.step, usage: NO_USAGE } });
+      this.add({
+        type: 'ended',
+        result: { run, status: 'done', answer: '', evidence: this.evidence, steps: this.step, usage: NO_USAGE },
+      });
       release();
     }
     this.open = undefined;
     this.step = 0;
+    this.evidence = noEvidence();
     this.isAtStart = false;
   }
 

@@ -1,5 +1,6 @@
 import { roleBinder } from '../agent/bind-role.ts';
 import { done, fail } from '../agent/ending-actions.ts';
+import { EvidenceRecord } from '../agent/evidence-record.ts';
 import type { Feature } from '../agent/feature.ts';
 import { History } from '../agent/history.ts';
 import { Meter } from '../agent/meter.ts';
@@ -9,6 +10,7 @@ import { ProgressGuard } from '../agent/progress-guard.ts';
 import type { ModelAccess, RunContext } from '../agent/run-context.ts';
 import { type Outcome, RunOver } from '../agent/run-over.ts';
 import { storedSettings } from '../config/stored-settings.ts';
+import type { Ending } from '../core/action.ts';
 import { ErrandError, errorText } from '../core/errors.ts';
 import type { Emit, RunEvent, RunResult } from '../core/events.ts';
 import { addUsage, NO_USAGE } from '../core/model.ts';
@@ -65,7 +67,8 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
     job.onEvent(event);
   };
   const progress = new ProgressGuard();
-  const features: Feature[] = [progress, { actions: [done, fail] }];
+  const record = new EvidenceRecord(meter, past);
+  const features: Feature[] = [progress, record, { actions: [done, fail] }];
   const operator = new Operator({
     surface,
     features,
@@ -125,8 +128,9 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
   if (successor) timeLimit.abort();
 
   const downloads = surface.downloads?.() ?? [];
-  const { status, answer, unsure: _unsure, ...rest } = outcome;
-  const result: RunResult = { run: id, status, answer, ...rest, steps: meter.steps, usage: meter.usage };
+  const { status, answer, seen, unsure: _unsure, ...rest }: Outcome & Pick<Ending, 'seen'> = outcome;
+  const evidence = operator.redact(record.evidenceFor({ answer, data: rest.data, seen }, status === 'done', task));
+  const result: RunResult = { run: id, status, answer, ...rest, evidence, steps: meter.steps, usage: meter.usage };
   if (downloads.length > 0) result.downloads = downloads;
   // The work is done by now, so a fault in keeping it is reported and the answer still returned.
   const report = (error: unknown) => resources.around.reporter.notice(errorText(error));

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { abortable } from '../core/abortable.ts';
 import { ErrandError } from '../core/errors.ts';
-import type { RunEvent, RunResult } from '../core/events.ts';
+import { noEvidence, type RunEvent, type RunResult } from '../core/events.ts';
 import { NO_USAGE } from '../core/model.ts';
 import type { Surface } from '../core/surface.ts';
 import { claimRun, isOpening, newRunId } from '../runs/journal.ts';
@@ -88,7 +88,15 @@ export function startRun(
     } catch (error) {
       if (!signal.aborted) throw error;
       const answer = 'The run was interrupted before it began.';
-      return { run: id, status: 'stopped', cause: 'interrupted', answer, steps: 0, usage: NO_USAGE };
+      return {
+        run: id,
+        status: 'stopped',
+        cause: 'interrupted',
+        answer,
+        evidence: noEvidence(),
+        steps: 0,
+        usage: NO_USAGE,
+      };
     }
   }
 

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { findExactly, lastingReference } from '../../src/core/lasting-reference.ts';
+import { linesOf } from '../../src/core/page-text.ts';
 import { printScreen } from '../../src/core/print-screen.ts';
 import { exportRun } from '../../src/replay/export/export-run.ts';
 import { mendScript } from '../../src/replay/export/mend-script.ts';
 import { joined } from '../../src/replay/export/names.ts';
-import { linesOf } from '../../src/replay/page-text.ts';
 import { parsePlain } from '../../src/replay/script/parse-plain.ts';
 import { parseScript, withValues } from '../../src/replay/script/script.ts';
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { RunResult } from '../../core/events.ts';
+import { type RunResult, withEvidence } from '../../core/events.ts';
 import { writeAtomically } from '../../core/files.ts';
 import { appendJsonLine, readJsonLines, refuseNewerFormat } from '../../core/json-lines.ts';
 import type { Values } from '../rows/table.ts';
@@ -58,7 +58,7 @@ export class Ledger {
       this.entries.delete(line.key);
       if (line.run) this.runs.set(line.key, line.run);
       else this.runs.delete(line.key);
-    } else if (line.type === 'ended') this.entries.set(line.key, line);
+    } else if (line.type === 'ended') this.entries.set(line.key, { ...line, result: withEvidence(line.result) });
     else if (line.type === 'spent') this.spent += line.cost;
     else if (line.type === 'queued') this.queued = line.queued;
   }

@@ -3,6 +3,7 @@ import { grantedHosts } from '../../config/settings.ts';
 import { ActionError } from '../../core/errors.ts';
 import { decodeText } from '../../core/files.ts';
 import { inert, type Message, message } from '../../core/message.ts';
+import { isReading } from '../../core/request.ts';
 import { shorten } from '../../core/text.ts';
 import type { HostFunction } from '../../sandbox/sandbox.ts';
 import type { RunFeatureHost } from '../feature-host.ts';
@@ -58,7 +59,7 @@ function responseValue({ url, status, headers, body }: WebResponse, redact: (tex
 /** The scripter's way to the web. Each request that is sent is added to `log`. */
 export function httpFunction(host: RunFeatureHost, log: Message[], signal: AbortSignal): HostFunction {
   const { settings, user, prompts } = host;
-  const { operator } = host.run.context();
+  const { operator, features } = host.run.context();
   const redact = (text: string) => operator.redact(text);
   return hostFunction('http', httpArguments, prompts, async (args) => {
     if (log.length >= MAX_REQUESTS)
@@ -69,7 +70,7 @@ export function httpFunction(host: RunFeatureHost, log: Message[], signal: Abort
     if (placeholder) throw new ActionError(message('errors/python/secret-in-request'));
     checkAllowed(request, grantedHosts(settings));
     const address = shorten(redact(url.href), 200);
-    const mustAsk = settings.confirmSubmit && !['GET', 'HEAD'].includes(method);
+    const mustAsk = settings.confirmSubmit && !isReading(method);
     if (mustAsk && !(await waitForUser(user.confirm, `May the agent send ${method} ${address}?`, signal))) {
       throw new ActionError(message('errors/user-declined'));
     }
@@ -80,6 +81,8 @@ export function httpFunction(host: RunFeatureHost, log: Message[], signal: Abort
     } catch (error) {
       throw error instanceof ActionError ? new ActionError(operator.redact(error.advice)) : error;
     } finally {
+      const sent = { method, url: redact(url.href), fields: [], isForm: false, status: response?.status ?? null };
+      if (!isReading(method)) for (const feature of features) feature.sent?.(sent);
       log.push(message('effects/python/request', { method: inert(method), address, status: response?.status }));
     }
   });

@@ -1,8 +1,8 @@
 import { flagOf } from '../../config/settings.ts';
 import { ErrandError } from '../../core/errors.ts';
 import type { EventOf, RunEvent, RunResult } from '../../core/events.ts';
+import { wholly } from '../../core/page-text.ts';
 import { HAND_MODEL } from '../../runs/journal.ts';
-import { wholly } from '../page-text.ts';
 import { pythonString } from '../script/python-literal.ts';
 import { parseScript, SCRIPT_VERSION, withValues } from '../script/script.ts';
 import { cutAt, RESERVED, type Stand } from './names.ts';

@@ -1,4 +1,4 @@
-import { wholly } from '../page-text.ts';
+import { wholly } from '../../core/page-text.ts';
 import { SCRIPT_FUNCTIONS } from '../play/script-functions.ts';
 import { pythonString } from '../script/python-literal.ts';
 

@@ -1,5 +1,5 @@
 import type { Target } from '../../core/events.ts';
-import { wholly } from '../page-text.ts';
+import { wholly } from '../../core/page-text.ts';
 import { pythonString } from '../script/python-literal.ts';
 import { cutAt, joined, Names, type Stand } from './names.ts';
 import { type Sight, type Trace, traceValue } from './trace-value.ts';

@@ -1,4 +1,4 @@
-import { wholly } from '../page-text.ts';
+import { wholly } from '../../core/page-text.ts';
 import { cutAt } from './names.ts';
 import { type Sight, type Trace, traceValue, wordsOf } from './trace-value.ts';
 

@@ -1,6 +1,15 @@
 import type { RunEvent } from '../../core/events.ts';
+import {
+  bare,
+  type Line,
+  linesOf,
+  type Piece,
+  readValues,
+  type ValuePlace,
+  wholly,
+  widthOf,
+} from '../../core/page-text.ts';
 import { isFigure } from '../../core/text.ts';
-import { bare, type Line, linesOf, type Piece, readValues, type ValuePlace, wholly, widthOf } from '../page-text.ts';
 
 const LABEL_WORDS = 6;
 const MAX_LABEL = 80;

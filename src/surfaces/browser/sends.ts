@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import type { SendWatcher, Sent } from '../../core/request.ts';
+import { isReading, type SendWatcher, type Sent } from '../../core/request.ts';
 import type { Session } from './cdp/connection.ts';
 import { Holds } from './holds.ts';
 import { type Author, FORM_REPORT, type FormReport, MARKS } from './hooks/channel.ts';
@@ -7,7 +7,6 @@ import { fieldsOf } from './request-fields.ts';
 import { until } from './until.ts';
 
 export const SEND_TYPES: Protocol.Network.ResourceType[] = ['Document', 'XHR', 'Fetch', 'Ping'];
-const READING = /^(GET|HEAD|OPTIONS)$/;
 /** How long the page's word on a request and the request itself may be apart. */
 const REPORT_MS = 2000;
 /** How long a call waits for the answer to a send that the page itself does not wait for. */
@@ -62,7 +61,7 @@ export class Sends {
     session.on('Network.requestWillBeSent', ({ requestId, request, type, initiator, redirectResponse }) => {
       if (redirectResponse) return this.#answered(requestId, redirectResponse.status);
       // A document is always paused, and is taken up then.
-      if (type === 'Document' || !type || !SEND_TYPES.includes(type) || READING.test(request.method)) return;
+      if (type === 'Document' || !type || !SEND_TYPES.includes(type) || isReading(request.method)) return;
       const flight = this.#flights.get(requestId) ?? this.#begin(requestId, request, type, authorIn(initiator));
       if (!this.#arePaused()) void this.#leave(flight);
     });
@@ -96,7 +95,7 @@ export class Sends {
     if (paused.redirectedRequestId || !SEND_TYPES.includes(type)) return true;
     const form = isDocument ? this.#formAt(request.url) : undefined;
     this.#forms = this.#forms.filter((one) => one !== form);
-    if (!form && READING.test(request.method)) return true;
+    if (!form && isReading(request.method)) return true;
     // The page's own word on a request, which names its author, may come after the browser's.
     if (!isDocument) await until(() => this.#flights.has(id), REPORT_MS);
     const flight = this.#flights.get(id) ?? this.#begin(id, request, type, form?.author ?? 'call');
@@ -117,7 +116,7 @@ export class Sends {
 
   /** A rule has stopped this request. */
   async drop({ request, networkId = '' }: Protocol.Fetch.RequestPausedEvent): Promise<void> {
-    if (!READING.test(request.method)) await until(() => this.#flights.has(networkId), REPORT_MS);
+    if (!isReading(request.method)) await until(() => this.#flights.has(networkId), REPORT_MS);
     const flight = this.#flights.get(networkId);
     if (flight?.state === 'new') flight.state = 'dropped';
   }

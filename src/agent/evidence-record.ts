@@ -1,0 +1,97 @@
+import type { Ending } from '../core/action.ts';
+import type { RunEvent, RunEvidence, SeenLine } from '../core/events.ts';
+import { printScreen } from '../core/print-screen.ts';
+import type { Sent } from '../core/request.ts';
+import type { Screen } from '../core/screen.ts';
+import { fold } from '../core/text.ts';
+import type { Feature } from './feature.ts';
+import { findSeen, readableLines } from './find-seen.ts';
+import type { CallResult } from './operator.ts';
+
+const MAX_SIGHTS = 300;
+const MAX_SENT = 1000;
+
+/** A screen, or what a call read, as text. */
+interface Sight {
+  step: number;
+  url: string;
+  printed: string | Screen;
+}
+
+/** What a run has sent and seen, for its result. */
+export class EvidenceRecord implements Feature {
+  private readonly sends: { step: number; sent: Pick<Sent, 'method' | 'url' | 'status'> }[] = [];
+  private readonly sights: Sight[] = [];
+  private readonly meter: { steps: number };
+
+  constructor(meter: { steps: number }, past: readonly RunEvent[]) {
+    this.meter = meter;
+    let url = '';
+    for (const event of past) {
+      const { step } = event;
+      if (event.type === 'observed') {
+        url = event.location;
+        this.see({ step, url, printed: event.screen });
+      }
+      // A result knows of late answers too, and of the sends of a call that was cut short.
+      if (event.type === 'ended') this.restore(event.result.evidence);
+      if (event.type !== 'called') continue;
+      this.sends.push(...(event.sent ?? []).map((sent) => ({ step, sent })));
+      url = event.movedTo ?? url;
+      // Its first line only says which part this is.
+      if (event.ok && event.call.startsWith('read(')) this.see({ step, url, printed: event.text.replace(/^.*/, '') });
+    }
+  }
+
+  /** Every line seen so far, each once, in the order in which they were last seen. */
+  get lines(): SeenLine[] {
+    const lines = new Map<string, SeenLine>();
+    for (const { step, url, printed } of this.sights) {
+      for (const text of readableLines(typeof printed === 'string' ? printed : printScreen(printed))) {
+        lines.delete(`${url} ${text}`);
+        lines.set(`${url} ${text}`, { step, url, text });
+      }
+    }
+    return [...lines.values()];
+  }
+
+  observed(screen: Screen): void {
+    this.see({ step: this.meter.steps, url: screen.location, printed: screen });
+  }
+
+  called({ says, screen, after }: CallResult): void {
+    for (const { prompt, vars } of says) {
+      const [, kind] = /^effects\/(?:browser|android|desktop)\/(read|found)$/.exec(prompt) ?? [];
+      const read = kind === 'read' ? [vars.text] : kind && [vars.excerpts ?? vars.matches].flat();
+      if (read) this.see({ step: this.meter.steps, url: screen.location, printed: read.join('\n') });
+    }
+    if (after && after !== screen) this.observed(after);
+  }
+
+  sent(sent: Sent): void {
+    this.sends.push({ step: this.meter.steps, sent });
+    this.sends.splice(0, this.sends.length - MAX_SENT);
+  }
+
+  evidenceFor(ending: Pick<Ending, 'answer' | 'data' | 'seen'>, isDone: boolean, task: string): RunEvidence {
+    const sent = this.sends.map(({ step, sent: { method, url, status } }) => ({ step, method, url, status }));
+    if (!ending.seen) return { sent, seen: isDone ? findSeen(ending, this.lines, task) : [] };
+    const { lines } = this;
+    const seen = ending.seen.map(({ url, text }) => {
+      const there = lines.filter((line) => line.url === url);
+      const line = there.findLast((one) => fold(one.text).includes(fold(text))) ?? there.at(-1);
+      return { step: line?.step ?? this.meter.steps, url, text };
+    });
+    return { sent, seen };
+  }
+
+  private restore({ sent }: RunEvidence): void {
+    this.sends.splice(0, this.sends.length, ...sent.map(({ step, ...one }) => ({ step, sent: one })));
+  }
+
+  private see(sight: Sight): void {
+    if (this.sights.at(-1)?.printed === sight.printed) this.sights.pop();
+    this.sights.push(sight);
+    this.sights.splice(0, this.sights.length - MAX_SIGHTS);
+  }
+}
