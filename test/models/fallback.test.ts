@@ -8,7 +8,7 @@ import { tinyModel } from './tiny-model.ts';
 
 vi.stubEnv('XDG_CACHE_HOME', tempDir());
 afterAll(() => vi.unstubAllEnvs());
-const rig = agentRig({ '/': COUNTER, '/sent': 'ok' });
+const rig = agentRig({ '/': COUNTER.replace("'/sent'", "'/sent', { method: 'POST' }"), '/sent': 'ok' });
 
 const DONE = action('done("finished")');
 const IDLE = action(press('Idle'));
@@ -37,6 +37,7 @@ test('a stuck model is relieved on the same page, with its history and notes', a
   const result = await rig.run('/', (_, index) => opening[index] ?? IDLE, { fallbackModel });
   expect(result).toMatchObject({ status: 'done', answer: 'finished', steps: result.requests.length + 1 });
   expect(switches(result)).toMatchObject([{ to: 'second', why: 'stuck' }]);
+  expect(result.evidence.sent).toEqual([{ step: 1, method: 'POST', url: `${rig.site.origin}/sent`, status: 200 }]);
   const ends = result.events.filter(({ type }) => ['started', 'resumed', 'ended'].includes(type));
   expect(ends.map(({ type }) => type)).toEqual(['started', 'ended']);
   const told = textOf(fallbackModel.requests[0]);
