@@ -13,6 +13,8 @@ export interface BoundCall {
   args: Record<string, unknown>;
   /** The controls that it names, by argument, where they are on the screen. */
   targets: Map<string, Control>;
+  /** The call as it was written, not redacted. Only guards get it. */
+  written?: string;
 }
 
 /** The arguments that are `at(description)`, by name. They become points only once the guards have let the call by. */

@@ -34,6 +34,8 @@ export interface Feature {
   redactScreen?(screen: Screen): Screen;
   /** A last check of whole prompts and events, so it may touch nothing that could be an ordinary word. */
   scrub?(text: string): string;
+  /** Applied to the result that the user gets, and to nothing that is stored. */
+  disclose?(text: string): string;
   /** What to black out in a picture of this screen, which is not redacted. `undefined` means all of it. */
   masks?(screen: Screen): (Bounds | undefined)[];
   /** A digest of the picture of a screen that was just seen, if its nodes are not enough to tell a change. */

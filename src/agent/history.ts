@@ -1,5 +1,5 @@
 import type { Emit } from '../core/events.ts';
-import { inert, type Message, message } from '../core/message.ts';
+import { inert, type Message, mapText, message } from '../core/message.ts';
 import { quote } from '../core/print-screen.ts';
 import { shorten } from '../core/text.ts';
 import type { Prompts } from '../prompts/prompts.ts';
@@ -97,6 +97,18 @@ export class History {
     const thought = inert(shorten(step.thought, MAX_THOUGHT_CHARACTERS));
     const action = step.action.replace(/^.+$/gm, (call) => shorten(call, MAX_CALL_CHARACTERS));
     this.views.push({ number: step.number, thought, action, results, advice: step.advice });
+  }
+
+  /** Changes what has been said so far, for a secret that became known only later. */
+  rewrite(change: (text: string) => string): void {
+    this.views = mapText(this.views, change);
+    this.summary = change(this.summary);
+    this.steering.splice(0, this.steering.length, ...this.steering.map(change));
+    for (const step of this.steps) {
+      [step.thought, step.action] = [change(step.thought), change(step.action)];
+      for (const result of step.results)
+        [result.call, result.says] = [change(result.call), mapText(result.says, change)];
+    }
   }
 
   fold(count: number, summary: string): void {

@@ -57,7 +57,8 @@ async function carryOut(run: RunContext, reply: ModelReply, dialect: Dialect): P
     if (!(error instanceof ActionError)) throw error;
     step.advice.push(mapText(run.operator.redact(error.advice), inert));
   }
-  return step;
+  // A call may have made a secret of something that the reply holds.
+  return Object.assign(step, run.operator.redact({ thought: step.thought, action: step.action }));
 }
 
 async function review(run: RunContext, ending: Ending | undefined): Promise<Ending | Message | undefined> {

@@ -85,6 +85,10 @@ export class Operator {
     return this.filter(value, 'scrub');
   }
 
+  disclose<Value>(value: Value): Value {
+    return this.filter(value, 'disclose');
+  }
+
   /** A PNG of what is in view, with whatever the features hide blacked out. */
   async screenshot(): Promise<Uint8Array> {
     const { surface, features } = this.setup;
@@ -161,7 +165,8 @@ export class Operator {
     const result: CallResult = { call: printed, ok: false, changed: false, says: [], sent: [], screen };
     try {
       const bound = bindCall(call, this.actions, screen);
-      for (const feature of this.setup.features) await feature.guard?.(bound, screen, signal);
+      const guarded = { ...bound, written: printCall(call) };
+      for (const feature of this.setup.features) await feature.guard?.(guarded, screen, signal);
       result.bound = { ...bound, args: this.redact(bound.args) };
       await this.run(bound, result, signal);
     } catch (error) {
@@ -184,6 +189,7 @@ export class Operator {
   private report(result: CallResult, began: number): void {
     result.sent = this.sends.take();
     result.after = this.latest;
+    result.call = this.redact(result.call);
     const { call, ok, changed, says, screen } = result;
     const text = says.map((said) => this.setup.prompts.render(said)).join('\n');
     const code = ok ? undefined : says[0]?.prompt;
@@ -200,6 +206,8 @@ export class Operator {
     signal.throwIfAborted();
     const sends = maySend(bound);
     const targets = describeTargets(bound, screen);
+    // A guard may have found a secret in the call.
+    result.call = this.redact(result.call);
     this.setup.emit({ type: 'calling', call: result.call, targets, ...(sends && { sends }) });
     if (sends) for (const feature of this.setup.features) await feature.committing?.();
     await this.setup.surface.watchSends?.(this.sends.watcher(bound, screen, signal));
@@ -239,7 +247,7 @@ export class Operator {
     return points;
   }
 
-  private filter<Value>(value: Value, hook: 'redact' | 'scrub'): Value {
+  private filter<Value>(value: Value, hook: 'redact' | 'scrub' | 'disclose'): Value {
     const filters = this.setup.features.filter((feature) => feature[hook]);
     if (filters.length === 0) return value;
     return mapText(value, (text) => filters.reduce((result, feature) => feature[hook]?.(result) ?? result, text));

@@ -34,7 +34,8 @@ export const conversation: FeatureDefinition = {
               text: shorten(says.map((said) => prompts.render(said)).join(' '), 200),
             })),
         }));
-        addTurn(places.home, session, { run: id, task: run.context().task, status, answer, location, steps: told });
+        const { task, operator } = run.context();
+        addTurn(places.home, session, { run: id, task, status, answer, location, steps: operator.redact(told) });
       },
     };
   },

@@ -24,6 +24,10 @@ export interface FeatureHost extends Surroundings {
   surface: Surface;
   prompts: Prompts;
   user: User;
+  /** What the user has said of where the work lies: the task as given, and whether the first screen is their choice. */
+  named?: { task: string; firstScreen: boolean };
+  /** Changes the text of all that has been journalled so far. */
+  rewriteJournal?(change: (text: string) => string): void;
   /** The models, where there is no run to ask through. */
   modelsByHand?(): ModelAccess;
   /** Absent when calls are made by hand, as through the MCP tool `act`. */

@@ -102,6 +102,7 @@ export async function serveMcp({ errand, setup, prompts: loading, signal }: McpS
       let progress = 0;
       const result = await workspace.run(task, {
         signal: mcpReq.signal,
+        hooks: { isRelayed: true },
         onEvent(event) {
           if (progressToken === undefined || (event.type !== 'called' && event.type !== 'started')) return;
           const params = {

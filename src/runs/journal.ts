@@ -11,8 +11,11 @@ export const JOURNAL_VERSION = 1;
 /** What a run of calls made by hand has for its model's name. It has no task and no answer. */
 export const HAND_MODEL = 'hand';
 
-/** `started` and `resumed` carry the version; `asked` leaves out the messages that it repeats. */
-export type JournalRow = RunEvent & { version?: number; repeats?: number };
+/**
+ * `started` and `resumed` carry the version; `asked` leaves out the messages that it repeats. A line that was
+ * rewritten starts with `was`, its first length in bytes.
+ */
+export type JournalRow = RunEvent & { version?: number; repeats?: number; was?: number };
 
 /** Sorts by time, and is short enough to type. */
 export function newRunId(): string {
@@ -78,7 +81,7 @@ export function journalWriter(home: string, run: string): (event: RunEvent) => v
 export function readJournal(home: string, run: string): RunEvent[] {
   const path = journalPath(home, run);
   const lastAsked = new Map<string, EventOf<'asked'>>();
-  return readJsonLines<JournalRow>(path).map(({ version, repeats = 0, ...event }) => {
+  return readJsonLines<JournalRow>(path).map(({ version, repeats = 0, was: _was, ...event }) => {
     refuseNewerFormat(path, version, JOURNAL_VERSION);
     if (event.type === 'ended') return { ...event, result: withEvidence(event.result) };
     if (event.type !== 'asked') return event;

@@ -28,9 +28,10 @@ interface Row {
   constraint?: Constraint;
 }
 
-const pathOf = (home: string, run: string): string => join(runFolder(home, run), 'requests.jsonl');
+export const requestsPath = (home: string, run: string): string => join(runFolder(home, run), 'requests.jsonl');
 
-const digestOf = (messages: ChatMessage[]): string => digest(messages.map(({ content }) => content)).slice(0, 16);
+export const digestOf = (messages: ChatMessage[]): string =>
+  digest(messages.map(({ content }) => content)).slice(0, 16);
 
 const mapFields = <From, To>(fields: Iterable<[string, From]>, change: (key: string, value: From) => [string, To]) =>
   Object.fromEntries([...fields].map(([key, value]) => change(String(key), value)));
@@ -70,13 +71,13 @@ export function requestKeeper(home: string, run: string): RequestKeeper {
     });
     lastTexts.set(role, texts);
     const row: Row = { version: VERSION, role, digest: digestOf(messages), prompt: request.prompt, vars, constraint };
-    appendJsonLine(pathOf(home, run), row);
+    appendJsonLine(requestsPath(home, run), row);
   };
 }
 
 /** What the request with these messages was made from; undefined if that was not kept. */
 export function keptRequest(home: string, run: string, role: string, messages: ChatMessage[]): KeptRequest | undefined {
-  const path = pathOf(home, run);
+  const path = requestsPath(home, run);
   const wanted = digestOf(messages);
   let vars: Record<string, unknown> = {};
   for (const row of readJsonLines<Row>(path)) {

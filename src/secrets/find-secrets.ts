@@ -13,10 +13,12 @@ export interface SecretEntry extends StoredSecret {
 
 function parseBinding(places: string): Binding {
   const all = places.split(',').map((place) => place.trim());
+  if (all.includes('*')) return { hosts: [], apps: [], anywhere: true };
   const isApp = (place: string) => /^app:\D/.test(place);
   return {
     hosts: all.filter((place) => !isApp(place)).map(checkHost),
     apps: all.filter(isApp).map((place) => place.slice('app:'.length)),
+    anywhere: false,
   };
 }
 
@@ -28,14 +30,14 @@ export function listSecrets(home: string, env: NodeJS.ProcessEnv, bindings: Reco
   for (const [variable, given] of Object.entries(env)) {
     if (!variable.startsWith(PREFIX) || !given?.trim()) continue;
     const name = secretName(variable.slice(PREFIX.length));
-    const { hosts = [], apps = [] } = found.get(name) ?? {};
+    const { hosts = [], apps = [], anywhere } = found.get(name) ?? {};
     const value = checkValue(name, given);
     if (isTotp(value)) parseTotp(name, value);
-    found.set(name, { name, hosts, apps, value, totp: isTotp(value), source: 'environment' });
+    found.set(name, { name, hosts, apps, anywhere, value, totp: isTotp(value), source: 'environment' });
   }
   for (const [name, places] of Object.entries(bindings)) {
     const entry = found.get(secretName(name));
-    // A misspelt name would leave the real secret free to be typed anywhere.
+    // A misspelt name would leave the real secret with no binding.
     if (!entry) {
       const hint = didYouMean(name, found.keys()) || ` Set ${PREFIX}${secretName(name)}, or drop the binding.`;
       throw new ErrandError('input', `--bind-secret names ${name}, but there is no such secret.${hint}`);
@@ -48,9 +50,9 @@ export function listSecrets(home: string, env: NodeJS.ProcessEnv, bindings: Reco
 /** The secrets with their values. One that the keyring will not give is reported and left out. */
 export async function openSecrets(entries: SecretEntry[], reporter: Reporter): Promise<Secret[]> {
   const opened = entries.map(async (entry) => {
-    const { name, hosts, apps } = entry;
+    const { name, hosts, apps, anywhere } = entry;
     try {
-      return [{ name, hosts, apps, value: await storedValue(entry) }];
+      return [{ name, hosts, apps, anywhere, value: await storedValue(entry) }];
     } catch (error) {
       reporter.notice(
         `The secret ${name} is left out, as the system keyring did not give it (${errorText(error)}). ` +

@@ -5,6 +5,8 @@ const MAX_HARMLESS = 500;
 
 export const placeholderOf = (name: string): string => `[secret:${name}]`;
 
+export const PLACEHOLDER = /\[secret:(\w+)\]/g;
+
 interface Watched {
   name: string;
   finder: ValueFinder;
@@ -31,6 +33,16 @@ function withPlaceholders(text: string, finds: Find[]): string {
 /** Replaces secrets' values with their placeholders. */
 export class Redactor {
   private readonly values = new Map<string, Watched>();
+  private readonly phrases = new Map<string, { name: string; before: number; after: number }>();
+
+  get isEmpty(): boolean {
+    return this.values.size + this.phrases.size === 0;
+  }
+
+  /** Hides a value only where it stands between these very texts. */
+  watchPhrase(name: string, before: string, value: string, after: string): void {
+    this.phrases.set(before + value + after, { name, before: before.length, after: after.length });
+  }
 
   watch(name: string, value: string): Watched {
     const watched = this.values.get(value) ?? {
@@ -79,6 +91,16 @@ export class Redactor {
   }
 
   private find(text: string, only?: 'distinctive'): Find[] {
+    const inPhrases = [...this.phrases].flatMap(([phrase, { name, before, after }]) =>
+      Array.from(
+        spansOf(asItIs(text), [phrase]),
+        ([start, end]): Find => ({ name, span: [start + before, end - after] }),
+      ),
+    );
+    return [...inPhrases, ...this.findValues(text, only)];
+  }
+
+  private findValues(text: string, only?: 'distinctive'): Find[] {
     const watched = [...this.values.values()];
     const active = watched.filter(({ finder, typed }) =>
       only ? finder.rarity === only : finder.rarity !== 'common' || typed,

@@ -7,7 +7,7 @@ import { ErrandError, errorText } from '../core/errors.ts';
 import { readText, writeAtomically } from '../core/files.ts';
 import { takeLock } from '../core/take-lock.ts';
 import { inKeyring } from './keyring.ts';
-import type { Secret } from './secret.ts';
+import type { Binding, Secret } from './secret.ts';
 
 const VERSION = 1;
 const LOCK_WAIT_MS = 20_000;
@@ -16,6 +16,7 @@ const entrySchema = z.object({
   name: z.string(),
   hosts: z.array(z.string()),
   apps: z.array(z.string()),
+  anywhere: z.boolean().optional(),
   totp: z.boolean(),
   /** The value itself, or else its account in the system keyring. */
   value: z.string().optional(),
@@ -60,12 +61,22 @@ async function locked<Result>(home: string, work: () => Result): Promise<Result>
   throw new ErrandError('setup', `Another process is changing the secrets. Try again, or remove ${lock}.`);
 }
 
+const save = (home: string, secrets: StoredSecret[]): void =>
+  writeAtomically(secretsFile(home), `${JSON.stringify({ version: VERSION, secrets }, null, 2)}\n`, 0o600);
+
+/** Changes where a stored secret may be typed, and leaves its value alone. */
+export const rebindSecret = (home: string, name: string, binding: Binding): Promise<void> =>
+  locked(home, () => {
+    const rebound = (entry: StoredSecret) =>
+      entry.name === name ? { ...entry, anywhere: undefined, ...binding } : entry;
+    save(home, storedSecrets(home).map(rebound));
+  });
+
 /** Puts `entry` in the place of the secret of that name, and returns the one that was there. */
 async function replace(home: string, name: string, entry?: StoredSecret): Promise<StoredSecret | undefined> {
   const old = await locked(home, () => {
     const all = storedSecrets(home);
-    const secrets = [...all.filter((other) => other.name !== name), ...(entry ? [entry] : [])];
-    writeAtomically(secretsFile(home), `${JSON.stringify({ version: VERSION, secrets }, null, 2)}\n`, 0o600);
+    save(home, [...all.filter((other) => other.name !== name), ...(entry ? [entry] : [])]);
     return all.find((other) => other.name === name);
   });
   if (!old?.account) return old;

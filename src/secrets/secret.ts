@@ -4,10 +4,11 @@ export const MAX_SECRET_LENGTH = 4096;
 
 const HOST = /^((\*\.)?[\p{L}\p{N}_.-]+|\[[\da-f:]+\])(:\d+)?$/iu;
 
-/** Where a secret may be typed. With both lists empty, that is anywhere. */
+/** Where a secret may be typed. With no binding at all, that is where the user has named for the run. */
 export interface Binding {
   hosts: string[];
   apps: string[];
+  anywhere?: boolean | undefined;
 }
 
 export interface Secret extends Binding {
@@ -17,6 +18,8 @@ export interface Secret extends Binding {
 }
 
 export const placesOf = ({ hosts, apps }: Binding): string[] => [...hosts, ...apps];
+
+export const isBound = (binding: Binding): boolean => placesOf(binding).length > 0;
 
 /** Names are in capitals, as they are in `ERRAND_SECRET_<NAME>`. */
 export function secretName(given: string): string {

@@ -1,6 +1,10 @@
 import { createHmac } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ErrandError } from '../core/errors.ts';
+import type { Secret } from './secret.ts';
 
+/** A code with less time left than this would expire before the form is sent. */
+const FRESH_MS = 3000;
 const BASE32 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567';
 
 /** The recipe for one-time codes (RFC 6238). */
@@ -53,4 +57,15 @@ export function totpCode({ key, algorithm, digits, period }: Totp, at: number): 
   const mac = createHmac(algorithm, keyBytes(key)).update(counter).digest();
   const number = mac.readUInt32BE(mac.readUInt8(mac.length - 1) & 0xf) & 0x7fffffff;
   return String(number % 10 ** digits).padStart(digits, '0');
+}
+
+/** What must never show: the value, or the key that one-time codes are made from. */
+export const lastingValue = ({ name, value }: Secret): string => (isTotp(value) ? parseTotp(name, value).key : value);
+
+export async function textToType({ name, value }: Secret, signal: AbortSignal): Promise<string> {
+  if (!isTotp(value)) return value;
+  const totp = parseTotp(name, value);
+  const left = totp.period * 1000 - (Date.now() % (totp.period * 1000));
+  if (left < FRESH_MS) await sleep(left + 10, undefined, { signal });
+  return totpCode(totp, Date.now());
 }

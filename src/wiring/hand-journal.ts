@@ -7,6 +7,7 @@ import { printScreen } from '../core/print-screen.ts';
 import type { Screen } from '../core/screen.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { claimRun, HAND_MODEL, journalWriter, newRunId } from '../runs/journal.ts';
+import { rewriteRun } from '../runs/rewrite-run.ts';
 import type { Setup } from './resources.ts';
 
 /** Keeps calls that were made by hand as a run, so that they can be shown, exported and replayed. */
@@ -41,6 +42,10 @@ export class HandJournal {
     if (body.type === 'called')
       this.evidence.sent.push(...(body.sent ?? []).map((one) => ({ step: this.step, ...one })));
     this.attempt(() => this.open?.write({ ...this.operator.scrub(body), at: Date.now(), step: this.step }));
+  }
+
+  rewrite(change: (text: string) => string): void {
+    if (this.open) rewriteRun(this.setup.around.places.home, this.open.run, change);
   }
 
   /** Later calls begin another run, from wherever the surface is by then. */

@@ -56,6 +56,8 @@ export interface RunOptions<Data = unknown> extends SettingOptions<Data> {
     /** A surface that is already where the work begins, in place of the one that the settings name. */
     openSurface?(settings: Settings): Promise<Surface>;
     course?: Course;
+    /** The task is a client model's wording, so a host in it is not one that the user has named. */
+    isRelayed?: boolean;
     wrapModel?(model: Model, spec: string, settings: Settings): Model;
   };
 }

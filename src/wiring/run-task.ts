@@ -18,9 +18,11 @@ import type { Surface } from '../core/surface.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { journalWriter, runFolder } from '../runs/journal.ts';
 import { requestKeeper } from '../runs/requests.ts';
+import { rewriteRun } from '../runs/rewrite-run.ts';
 import { makeFeatures } from './make-features.ts';
 import { SCRIPT_MODEL } from './options.ts';
 import type { Resources, Setup } from './resources.ts';
+import { startsWhereLeft } from './start-address.ts';
 import { STRATEGIES } from './strategies.ts';
 
 export interface Job {
@@ -104,7 +106,19 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
     context: () => run,
   };
   const user = options.user ?? {};
-  const host = { ...resources.around, settings, extensions, surface, prompts, user, run: forRun };
+  const named = { task: options.hooks?.isRelayed ? '' : job.task, firstScreen: startsWhereLeft(setup) };
+  const rewriteJournal = (change: (text: string) => string) => rewriteRun(home, id, change);
+  const host = {
+    ...resources.around,
+    settings,
+    extensions,
+    surface,
+    prompts,
+    user,
+    named,
+    rewriteJournal,
+    run: forRun,
+  };
   const made = await makeFeatures(host, options.hooks?.features);
   features.push(...made);
   const task = operator.redact(job.task);
@@ -148,6 +162,7 @@ export async function runTask(resources: Resources, job: Job): Promise<RunResult
   } catch (error) {
     report(error);
   }
-  job.onEvent(ended);
-  return result;
+  const told = operator.disclose(result);
+  job.onEvent({ ...ended, result: told });
+  return told;
 }

@@ -23,3 +23,9 @@ export async function goToStart(
   if (!/^https?:/.test(address)) return;
   await surface.visit?.(address, signal).catch(() => around.reporter.notice(`Could not go back to ${address}.`));
 }
+
+/** Whether the work starts wherever the user has left their own browser, phone or desktop. */
+export function startsWhereLeft({ settings, options: { hooks } }: Setup): boolean {
+  if (settings.url || hooks?.course?.past) return false;
+  return Boolean(settings.cdp || hooks?.openSurface) || !settings.surface.startsWith('browser');
+}

@@ -15,7 +15,7 @@ import { openPrompts } from './open-prompts.ts';
 import { mergeOptions, type RunOptions } from './options.ts';
 import type { Resources } from './resources.ts';
 import { modelsOutsideRuns } from './roles-outside-runs.ts';
-import { goToStart } from './start-address.ts';
+import { goToStart, startsWhereLeft } from './start-address.ts';
 import { type Run, type SurfaceLender, startRun } from './start-run.ts';
 
 const MAX_CALLS = 100;
@@ -74,6 +74,8 @@ export async function workspaceOn(surface: Surface, resources: Resources, option
     surface,
     prompts,
     user: options.user ?? {},
+    named: { task: '', firstScreen: startsWhereLeft(setup) },
+    rewriteJournal: (change) => journal.rewrite(change),
     modelsByHand: () => modelsOutsideRuns(resources, setup, prompts),
   });
   let isRecording = false;

@@ -9,7 +9,7 @@ import { didYouMean } from '../../core/nearest.ts';
 import { SILENT } from '../../core/reporter.ts';
 import { listSecrets } from '../../secrets/find-secrets.ts';
 import { type Binding, checkHost, checkValue, MAX_SECRET_LENGTH, placesOf, secretName } from '../../secrets/secret.ts';
-import { removeSecret, secretsFile, storedSecrets, storeSecret } from '../../secrets/secret-store.ts';
+import { rebindSecret, removeSecret, secretsFile, storedSecrets, storeSecret } from '../../secrets/secret-store.ts';
 import { isTotp, parseTotp, totpAddress } from '../../secrets/totp.ts';
 import { rarityOf } from '../../secrets/value-finder.ts';
 import { print, printJson, printTable } from '../output.ts';
@@ -24,7 +24,8 @@ interface SetFlags {
 
 const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
-const describe = (binding: Binding): string => placesOf(binding).join(', ') || 'anywhere';
+const describe = (binding: Binding): string =>
+  placesOf(binding).join(', ') || (binding.anywhere ? 'anywhere' : 'where you name for the run');
 
 async function* boundedInput(): AsyncGenerator<Buffer> {
   let size = 0;
@@ -47,7 +48,32 @@ async function readValue(name: string): Promise<string> {
   return value;
 }
 
-async function set(given: string, { host = [], app = [], anywhere, totp, file }: SetFlags, { args }: Command) {
+/** Undefined if the flags give none. */
+function bindingOf({ host = [], app = [], anywhere }: SetFlags): Binding | undefined {
+  const isListed = host.length + app.length > 0;
+  if (isListed && anywhere) throw new ErrandError('input', 'Give either --anywhere, or --host and --app.');
+  if (app.some((one) => one.trim() === '')) throw new ErrandError('input', '--app needs a package or a program name.');
+  return isListed || anywhere ? { hosts: host.map(checkHost), apps: app, anywhere } : undefined;
+}
+
+function requireStored(home: string, name: string, otherwise: string): void {
+  const names = storedSecrets(home).map((entry) => entry.name);
+  if (names.includes(name)) return;
+  throw new ErrandError('input', `No secret ${name} is stored.${otherwise || didYouMean(name, names)}`);
+}
+
+async function bind(given: string, flags: SetFlags): Promise<void> {
+  const { home } = findPlaces(process.env);
+  const [name, binding] = [secretName(given), bindingOf(flags)];
+  if (!binding) throw new ErrandError('input', 'Say where it may be typed, with --host, --app or --anywhere.');
+  const isVariable = process.env[`ERRAND_SECRET_${name}`];
+  requireStored(home, name, isVariable ? ` Bind a variable with --bind-secret, or bindSecret in config.yaml.` : '');
+  await rebindSecret(home, name, binding);
+  print(`${name} may be typed: ${describe(binding)}.`);
+}
+
+async function set(given: string, flags: SetFlags, { args }: Command) {
+  const { totp, file } = flags;
   if (args.length > 1 || given.includes('=')) {
     throw new ErrandError(
       'input',
@@ -56,12 +82,13 @@ async function set(given: string, { host = [], app = [], anywhere, totp, file }:
   }
   const { home } = findPlaces(process.env);
   const name = secretName(given);
-  const rebound = host.length + app.length > 0;
-  if (rebound && anywhere) throw new ErrandError('input', 'Give either --anywhere, or --host and --app.');
-  if (app.some((one) => one.trim() === '')) throw new ErrandError('input', '--app needs a package or a program name.');
   // A new value for an old secret must not set it free by accident.
-  const kept = rebound || anywhere ? undefined : storedSecrets(home).find((entry) => entry.name === name);
-  const binding = { hosts: kept?.hosts ?? host.map(checkHost), apps: kept?.apps ?? app };
+  const {
+    hosts = [],
+    apps = [],
+    anywhere,
+  } = bindingOf(flags) ?? storedSecrets(home).find((entry) => entry.name === name) ?? {};
+  const binding = { hosts, apps, anywhere };
   const text = checkValue(name, await readValue(name));
   const value = totp ? totpAddress(text) : text;
   if (isTotp(value)) parseTotp(name, value);
@@ -77,7 +104,17 @@ function list({ json }: { json?: boolean }): void {
   const { settings } = loadConfiguration({}, { places, env, reporter: SILENT });
   const entries = listSecrets(places.home, env, settings.bindSecret);
   const rows = entries.map((entry) => [entry.name, entry.totp ? 'totp' : 'text', entry.source, describe(entry)]);
-  if (json) printJson(entries.map(({ name, source, totp, hosts, apps }) => ({ name, source, totp, hosts, apps })));
+  if (json)
+    printJson(
+      entries.map(({ name, source, totp, hosts, apps, anywhere }) => ({
+        name,
+        source,
+        totp,
+        hosts,
+        apps,
+        ...(anywhere && { anywhere }),
+      })),
+    );
   else if (rows.length === 0) print('There are no secrets. Add one with "errand secrets set NAME".');
   else printTable([['NAME', 'KIND', 'FROM', 'MAY BE TYPED'], ...rows]);
 }
@@ -85,28 +122,31 @@ function list({ json }: { json?: boolean }): void {
 async function remove(given: string): Promise<void> {
   const { home } = findPlaces(process.env);
   const name = secretName(given);
-  const names = storedSecrets(home).map((entry) => entry.name);
   const variable = `ERRAND_SECRET_${name}`;
   const note = process.env[variable] ? ` The variable ${variable} is set: unset it to be rid of that value.` : '';
-  if (!names.includes(name)) {
-    throw new ErrandError('input', `No secret ${name} is stored.${note || didYouMean(name, names)}`);
-  }
+  requireStored(home, name, note);
   await removeSecret(home, name);
   print(`Removed ${name}.${note}`);
 }
 
-export function define(command: Command): void {
+const withBindingFlags = (command: Command): Command =>
   command
-    .command('set')
+    .option('--host <HOST>', 'type it only on this host (*.shop.test covers its subdomains)', repeated)
+    .option('--app <APP>', 'type it only in this Android package or desktop program', repeated)
+    .option('--anywhere', 'type it wherever the agent is led');
+
+export function define(command: Command): void {
+  withBindingFlags(command.command('set'))
     .description('store a secret; its value is asked for, or read from a pipe')
     .argument('<name>', 'what models call it, such as SHOP_PASSWORD')
     .allowExcessArguments()
-    .option('--host <HOST>', 'type it only on this host (*.shop.test covers its subdomains)', repeated)
-    .option('--app <APP>', 'type it only in this Android package or desktop program', repeated)
-    .option('--anywhere', 'drop the hosts and apps that it was bound to')
     .option('--totp', 'the value is the key for one-time codes')
     .option('--file', 'keep it in the owner-only file, even if there is a keyring')
     .action(set);
+  withBindingFlags(command.command('bind'))
+    .description('change where a stored secret may be typed')
+    .argument('<name>')
+    .action(bind);
   command
     .command('list')
     .description('list the names, never the values')

@@ -1,6 +1,7 @@
 import type { Feature } from '../../agent/feature.ts';
 import type { RunResult } from '../../core/events.ts';
-import { Memory } from '../../memory/memory.ts';
+import { shorten } from '../../core/text.ts';
+import { MAX_FACT_CHARACTERS, Memory } from '../../memory/memory.ts';
 import { workedExample } from '../../memory/worked-example.ts';
 import { readJournal } from '../../runs/journal.ts';
 import type { RunFeatureHost } from '../feature-host.ts';
@@ -20,7 +21,19 @@ export function memoryFeature(host: RunFeatureHost, path: string): Feature {
   // Once offered, the calls stay: a list that came and went would cost the prompt's cache each time.
   let isFilled = memory.store?.isEmpty === false;
 
+  /** What the agent saved may hold a password that it typed only later. */
+  function hideLateSecrets(): void {
+    const { operator } = run.context();
+    for (const { id, text, data, expires } of memory.store?.where("owner = ? AND kind = 'fact'", run.id) ?? []) {
+      const hidden = shorten(operator.redact(text), MAX_FACT_CHARACTERS);
+      if (hidden === text) continue;
+      memory.forget([id]);
+      memory.save({ ...data, kind: 'fact', text: hidden, run: run.id, expires: expires ?? undefined });
+    }
+  }
+
   async function keepExperience(result: RunResult): Promise<void> {
+    if (isFilled && !settings.freezeMemory) hideLateSecrets();
     const { plan, signal } = run.context();
     const mayBeChecked = result.status === 'done' && (settings.verify ?? plan.inUse);
     const mayLearn = settings.learn && !result.error && !signal.aborted && result.status !== 'needs_user';

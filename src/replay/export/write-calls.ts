@@ -34,6 +34,13 @@ function writeCall({ call: printed, calling, index }: RecordedCall, writer: Scri
     if (call.name === 'find') return writer.sought(value);
     return ['navigate', 'open_tab'].includes(call.name) ? writer.address(value) : writer.text(value);
   };
+  const typed = call.name === 'type' ? String(call.args[1] ?? call.keywords.text) : '';
+  const [, placeholder, secret = '', enter] = /^(\[secret:(\w+)\])(\n?)$/.exec(typed) ?? [];
+  if (placeholder && first && !writer.material.known.some(({ value }) => value === placeholder)) {
+    const field = writer.control(first);
+    const note = `# The password was not kept. Give it as ERRAND_SECRET_${secret}.`;
+    return `type_secret(${field}, ${pythonString(secret)})  ${note}${enter ? `\npress("Enter", ${field})` : ''}`;
+  }
   const named = () => Object.entries(call.keywords).map(([key, value]) => `${key}=${write(value, key)}`);
   const ticks = call.name === 'click' && first && TICKED.includes(first.role);
   const name = ticks ? (first.checked ? 'uncheck' : 'check') : call.name;

@@ -16,7 +16,7 @@ import { Player } from './player.ts';
 
 const MAX_REST_CHARACTERS = 1500;
 const MAX_TITLE_CHARACTERS = 80;
-const SCRIPT_FAULT = /^errors\/(bad-arguments|secrets\/(unknown|placeholder)|browser\/upload-(off|refused))$/;
+const SCRIPT_FAULT = /^errors\/(bad-arguments|secrets\/(unknown|placeholder|not-kept)|browser\/upload-(off|refused))$/;
 /** A rule or the user said no, which is not for an agent to get round. */
 const REFUSED = /declined$|-blocked$|not-allowed$|wrong-place$/;
 

@@ -104,6 +104,12 @@ export class Player {
     return performance.now() + seconds * 1000;
   }
 
+  /** A script may look for the very text that it has typed as a password, which screens hide. */
+  private asShown(reference: ControlReference): ControlReference {
+    const { name, near } = this.stage.operator.redact({ ...reference });
+    return new ControlReference(reference.role, name, near);
+  }
+
   private tell(says: Message[]): string {
     return says.map((said) => this.run.prompts.render(said)).join('\n');
   }
@@ -117,7 +123,7 @@ export class Player {
   /** A reference stays in the call, for those who read the journal, wherever a reply's would mean the same control. */
   private async locate(value: Literal, deadline: number): Promise<Literal> {
     if (!(value instanceof ControlReference)) return value;
-    const id = await this.only(soughtControl(value), printLiteral(value), deadline);
+    const id = await this.only(soughtControl(this.asShown(value)), printLiteral(value), deadline);
     const loosely = findControls(await this.stage.current(), value);
     return loosely.length === 1 && loosely[0]?.id === id ? value : id;
   }
@@ -153,7 +159,7 @@ export class Player {
   }
 
   private read(args: Record<string, unknown>): Promise<string> {
-    const place = SCRIPT_FUNCTIONS.text.parse(args);
+    const place = this.stage.operator.redact(SCRIPT_FUNCTIONS.text.parse(args));
     const sought: Sought<string> = {
       hint: place.near,
       matches: (screen) => readValues(linesOf(printScreen(screen)), place),
@@ -164,7 +170,8 @@ export class Player {
   private async isThere(args: Record<string, unknown>, must: boolean): Promise<boolean> {
     const { what, seconds = must ? this.seconds : 0 } = SCRIPT_FUNCTIONS.expect.parse(args);
     const wanted = what instanceof ControlReference ? what : String(what);
-    const sought = typeof wanted === 'string' ? soughtText(wanted) : soughtControl(wanted);
+    const sought =
+      typeof wanted === 'string' ? soughtText(this.stage.operator.redact(wanted)) : soughtControl(this.asShown(wanted));
     const matches = await seek(this.stage, sought, this.deadline(seconds));
     if (must && matches.length === 0) throw refusal(matches, printLiteral(wanted));
     return matches.length > 0;

@@ -1,4 +1,4 @@
-import { constants, copyFileSync, mkdirSync, rmSync } from 'node:fs';
+import { chmodSync, constants, copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { type ActionError, errorCode, errorText, explainFileError } from '../../core/errors.ts';
 import type { Message } from '../../core/message.ts';
@@ -20,7 +20,9 @@ interface Download {
 /** Copies `source` into `folder` under `name`, or under `name (2)` and so on. It never overwrites. */
 function saveAs(source: string, folder: string, name: string): string {
   const { name: stem, ext } = parse(name.replace(/[\\/:*?"<>|\p{Cc}]/gu, '_').replace(/^\.+/, '') || 'download');
-  mkdirSync(folder, { recursive: true });
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  // The copy takes its mode from the source, so others cannot read it even for a moment.
+  chmodSync(source, 0o600);
   for (let copy = 1; ; copy++) {
     const path = join(folder, `${stem}${copy > 1 ? ` (${copy})` : ''}${ext}`);
     try {
