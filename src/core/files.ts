@@ -1,11 +1,24 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import {
+  accessSync,
+  chmodSync,
+  chownSync,
+  constants,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, extname, resolve } from 'node:path';
 import { ErrandError, explainFileError } from './errors.ts';
+import { destinationOf, isThere } from './paths.ts';
 
 const MAX_TEXT_BYTES = 10 * 2 ** 20;
 
-function encodingOf(bytes: Uint8Array): string {
+export function encodingOf(bytes: Uint8Array): string {
   const [first, second] = bytes;
   if ((first === 0xff && second === 0xfe) || (first && second === 0)) return 'utf-16le';
   if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return 'utf-16be';
@@ -35,18 +48,55 @@ export function readText(path: string, maxBytes = MAX_TEXT_BYTES): string {
   }
 }
 
-/** Replaces a file in one step, so that a crash or a full disk leaves the old one whole. */
-export function writeAtomically(path: string, content: string | Uint8Array, mode?: number): void {
-  const draft = `${path}.${randomBytes(4).toString('hex')}.tmp`;
+/** False if this user may not give the file that owner. */
+function takeOwner(path: string, { uid, gid }: Stats): boolean {
   try {
-    mkdirSync(dirname(path), { recursive: true });
+    const now = statSync(path);
+    if (now.uid !== uid || now.gid !== gid) chownSync(path, uid, gid);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Replaces a file's content in one step, so that a crash or a full disk leaves the old one whole.
+ * Links to it, its owner and its permissions stay; `mode` is the most that those may allow.
+ */
+export function writeAtomically(path: string, content: string | Uint8Array, mode?: number): void {
+  try {
+    const old = statSync(path, { throwIfNoEntry: false });
+    // A device or a pipe, such as /dev/stdout.
+    if (old && !old.isFile()) {
+      writeFileSync(path, content);
+      return;
+    }
+    const target = destinationOf(resolve(path));
+    if (old) accessSync(target, constants.W_OK);
+    mkdirSync(dirname(target), { recursive: true });
+    const draft = `${target}.${randomBytes(4).toString('hex')}.tmp`;
+    const kept = old && old.mode & (mode ?? 0o777);
     try {
-      writeFileSync(draft, content, { mode });
-      renameSync(draft, path);
+      writeFileSync(draft, content, { mode: kept ?? mode });
+      // A new file would part from its other names or its owner. The draft has shown that the disk has room.
+      const isInPlace = old && (old.nlink > 1 || !takeOwner(draft, old));
+      const written = isInPlace ? target : draft;
+      if (kept !== undefined && (statSync(written).mode & 0o777) !== kept) chmodSync(written, kept);
+      if (isInPlace) writeFileSync(target, content);
+      else renameSync(draft, target);
     } finally {
       rmSync(draft, { force: true });
     }
   } catch (error) {
     throw explainFileError(error, path);
+  }
+}
+
+/** A name that nothing has, such as `orders.partial.csv` or `orders.partial-2.csv` for `orders.csv`. */
+export function nameBeside(path: string, word: string): string {
+  const ending = extname(path);
+  for (let number = 1; ; number++) {
+    const name = `${path.slice(0, path.length - ending.length)}.${word}${number > 1 ? `-${number}` : ''}${ending}`;
+    if (!isThere(name)) return name;
   }
 }

@@ -15,6 +15,12 @@ export const isFile = (path: string): boolean => statsOf(path)?.isFile() ?? fals
 
 export const isFolder = (path: string): boolean => statsOf(path)?.isDirectory() ?? false;
 
+/** Whatever links lead to it. */
+export function isSameFile(one: string, other: string): boolean {
+  const [a, b] = [statsOf(one), statsOf(other)];
+  return a && b ? a.dev === b.dev && a.ino === b.ino && a.size === b.size : resolve(one) === resolve(other);
+}
+
 /** Goes by the names alone: follow links first. A folder is inside itself. */
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
 import { writeAtomically } from '../core/files.ts';
+import { isThere } from '../core/paths.ts';
 import type { Catalogue } from './catalogue.ts';
 import { fileExpressions, stringsIn } from './check/references.ts';
 import type { Compiled } from './compile.ts';
@@ -50,7 +50,7 @@ export function eject(catalogue: Catalogue, written: string, folder: string, blo
   const { name, path: winner } = versions[0] ?? refuse(catalogue.explainMissing(written));
   const own = versions.find(({ layer }) => resolve(layer.folder) === resolve(folder));
   const path = own?.path ?? join(folder, `${name}.md`);
-  if (existsSync(path)) throw new ErrandError('input', `${path} already exists. Edit it, or move it away first.`);
+  if (isThere(path)) throw new ErrandError('input', `${path} already exists. Edit it, or move it away first.`);
   const text =
     ejectedText(catalogue, name, block) ??
     refuse(`${winner} holds only changes to a lower layer. Eject one block with --block, or leave that layer out.`);

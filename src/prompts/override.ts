@@ -2,7 +2,7 @@ import { existsSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { digest } from '../core/digest.ts';
 import { readText, writeAtomically } from '../core/files.ts';
-import { isInside } from '../core/paths.ts';
+import { isInside, isThere } from '../core/paths.ts';
 import { isShipped } from './catalogue.ts';
 import type { Layer } from './prompt-file.ts';
 import type { Prompts } from './prompts.ts';
@@ -47,8 +47,8 @@ export class Override {
 
   save(text: string): void {
     if (Buffer.byteLength(text) > MAX_TEMPLATE_BYTES) refuse('The text is over the limit of 1 MiB for a template.');
-    // A link inside the layer stays a link.
-    writeAtomically(existsSync(this.path) ? realpathSync.native(this.path) : this.path, text);
+    if (isThere(this.path) && !existsSync(this.path)) refuse(`${this.path} is a link that leads nowhere. Remove it.`);
+    writeAtomically(this.path, text);
   }
 
   remove(): void {

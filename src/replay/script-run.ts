@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ErrandError, errorText } from '../core/errors.ts';
 import { writeAtomically } from '../core/files.ts';
+import { isFile, isThere } from '../core/paths.ts';
 import { fill } from '../core/placeholders.ts';
 import type { FeatureDefinition } from '../features/feature-host.ts';
 import { readJournal } from '../runs/journal.ts';
@@ -14,7 +15,7 @@ function freePath(path: string, source: string): string {
   const stem = path.replace(/(\.mended(-\d+)?)?(\.py)?$/, '');
   for (let number = 1; ; number++) {
     const candidate = `${stem}.mended${number > 1 ? `-${number}` : ''}.py`;
-    if (!existsSync(candidate) || readFileSync(candidate, 'utf8') === source) return candidate;
+    if (!isThere(candidate) || (isFile(candidate) && readFileSync(candidate, 'utf8') === source)) return candidate;
   }
 }
 

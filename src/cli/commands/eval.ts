@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { variantsOf } from '../../config/variant.ts';
+import { ErrandError } from '../../core/errors.ts';
 import { percent } from '../../core/figures.ts';
 import { writeAtomically } from '../../core/files.ts';
+import { isSameFile } from '../../core/paths.ts';
 import { evaluate } from '../../eval/evaluate.ts';
 import { keepResults, reportPath } from '../../eval/keep-results.ts';
 import { junit } from '../../eval/report/junit.ts';
@@ -28,6 +30,8 @@ async function run(file: string, command: Command, context: Context): Promise<vo
   const { terminal, signal } = context;
   const { places } = context.resources.around;
   const flags = command.opts();
+  const clash = ['report', 'results', 'junit'].find((flag) => flags[flag] && isSameFile(flags[flag], file));
+  if (clash) throw new ErrandError('input', `--${clash} would replace ${file}. Give another file.`);
   const bench = await openBench(file, command, context);
   const variants = variantsOf(flags.compare ?? [], places);
   const evaluated = await evaluate(bench, variants, {
