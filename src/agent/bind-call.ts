@@ -1,9 +1,10 @@
-import { type Action, parametersOf, signatureOf } from '../core/action.ts';
+import { type Action, type Parameter, parametersOf, signatureOf } from '../core/action.ts';
 import { type Call, ControlReference, PointReference, printLiteral } from '../core/call.ts';
 import { ActionError } from '../core/errors.ts';
 import { controlById, findControls } from '../core/find-control.ts';
 import { message } from '../core/message.ts';
 import { nearest } from '../core/nearest.ts';
+import { Numeral, withoutNumerals } from '../core/numeral.ts';
 import { printNode } from '../core/print-screen.ts';
 import { type Control, isControl, type Screen } from '../core/screen.ts';
 
@@ -46,6 +47,16 @@ function actionNamed(name: string, actions: readonly Action[]): Action {
   throw new ActionError(message('errors/unknown-action', { name, nearest: nearest(name, known), known }));
 }
 
+/** A number is typed as it was written, and is never rounded to fit. */
+function asDeclared(value: unknown, { name, schema }: Parameter, action: Action): unknown {
+  const { type } = schema._zod.def;
+  if (type === 'string' && (typeof value === 'number' || value instanceof Numeral)) return String(value);
+  if (type !== 'number' || !(value instanceof Numeral)) return action.takesNumerals ? value : withoutNumerals(value);
+  if (value.quantity !== undefined) return value.quantity;
+  const signature = signatureOf(action);
+  throw new ActionError(message('errors/bad-arguments', { signature, fault: 'digits', argument: name }));
+}
+
 export function bindCall(call: Call, actions: readonly Action[], screen: Screen): BoundCall {
   const action = actionNamed(call.name, actions);
   const parameters = parametersOf(action);
@@ -59,7 +70,8 @@ export function bindCall(call: Call, actions: readonly Action[], screen: Screen)
   const given: Record<string, unknown> = {};
   const targets = new Map<string, Control>();
   const points: Record<string, PointReference> = {};
-  for (const [index, { name, meaning, optional, schema }] of parameters.entries()) {
+  for (const [index, parameter] of parameters.entries()) {
+    const { name, meaning, optional } = parameter;
     let value: unknown = index < call.args.length ? call.args[index] : call.keywords[name];
     if (value === undefined && !optional) throw refuse('missing', name);
     if (value === undefined || (value === null && optional)) continue;
@@ -72,9 +84,10 @@ export function bindCall(call: Call, actions: readonly Action[], screen: Screen)
       if (value instanceof ControlReference) value = resolveReference(value, screen);
       // Models often copy the id as they saw it: "3" or [3].
       else if (/^\[?\d+\]?$/.test(String(value))) value = Number(String(value).replace(/\D/g, ''));
+      else value = withoutNumerals(value);
       const control = controlById(screen, value);
       if (control) targets.set(name, control);
-    } else if (typeof value === 'number' && schema._zod.def.type === 'string') value = String(value);
+    } else value = asDeclared(value, parameter, action);
     given[name] = value;
   }
 

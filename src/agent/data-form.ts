@@ -4,8 +4,8 @@ import { isRecord } from '../core/is-record.ts';
 import type { ReplyForm } from '../core/model.ts';
 import { fieldsOf, variantsOf } from './schema-variants.ts';
 
-const MAX_STRING = 400;
-const MAX_ITEMS = 50;
+export const MAX_STRING = 400;
+export const MAX_ITEMS = 50;
 /** Bounds a schema that refers to itself. */
 const MAX_DEPTH = 7;
 const NONE = [printLiteral(null)];
@@ -26,6 +26,19 @@ function scalarForms(schema: JsonSchema): ReplyForm[] {
   if (type === undefined) return ['string', 'number', 'boolean'].flatMap((one) => scalarForms({ type: one }));
   const digits: ReplyForm = [{ slot: 'number', whole: type === 'integer' }];
   return Number(minimum) < 0 ? [digits, ['-', ...digits]] : [digits];
+}
+
+/** Whether a text or a list in a value ends just where the grammar would have made it end, and its schema not. */
+export function reachesBound(value: unknown, schema: unknown, root: JsonSchema): boolean {
+  const variants = variantsOf(schema, root);
+  const isOpen = (bound: string, most: number) => variants.some((one) => !(Number(one[bound]) <= most));
+  if (typeof value === 'string') return [...value].length === MAX_STRING && isOpen('maxLength', MAX_STRING);
+  if (Array.isArray(value)) {
+    if (value.length === MAX_ITEMS && isOpen('maxItems', MAX_ITEMS)) return true;
+    return value.some((item) => reachesBound(item, variants.find(({ items }) => items)?.items, root));
+  }
+  const fields = new Map(variants.flatMap(fieldsOf));
+  return isRecord(value) && Object.entries(value).some(([name, item]) => reachesBound(item, fields.get(name), root));
 }
 
 /** The Python literals that fit a JSON Schema. With `orMissing`, any field may be None, for "not found". */

@@ -1,3 +1,5 @@
+import { parseJson, withoutNumerals } from '../core/numeral.ts';
+
 const MAX_STARTS = 50;
 
 function endOfObject(text: string, start: number): number | undefined {
@@ -14,7 +16,7 @@ export function firstJsonObject(text: string): unknown {
   for (const { index } of [...text.matchAll(/\{/g)].slice(0, MAX_STARTS)) {
     const end = endOfObject(text, index);
     try {
-      if (end !== undefined) return JSON.parse(text.slice(index, end));
+      if (end !== undefined) return withoutNumerals(parseJson(text.slice(index, end)));
     } catch {
       // Braces in prose: try the next one.
     }

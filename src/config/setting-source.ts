@@ -7,6 +7,7 @@ import { didYouMean, nearest } from '../core/nearest.ts';
 import { isFile, isThere } from '../core/paths.ts';
 import { settingInfo } from '../core/setting.ts';
 import { shorten } from '../core/text.ts';
+import { findCutValue, keepSpellings, strictYaml } from '../core/yaml-as-written.ts';
 import { kindOf, SETTING_SCHEMAS, variableOf } from './settings.ts';
 
 export type SettingValues = Record<string, unknown>;
@@ -90,16 +91,20 @@ export function settingsFromFile(file: string, folder: string): SettingValues {
   if (!isThere(file)) return {};
   if (!isFile(file)) throw new ErrandError('input', `${file} is not a regular file, or is a link to nothing.`);
   const lineCounter = new LineCounter();
-  const document = parseDocument(readText(file, MAX_FILE_BYTES), { lineCounter, prettyErrors: false });
+  const source = strictYaml(readText(file, MAX_FILE_BYTES));
+  const document = parseDocument(source, { lineCounter, prettyErrors: false });
   const at = (offset = 0) => `${file}:${Object.values(lineCounter.linePos(offset)).join(':')}:`;
   const [fault] = document.errors;
   if (fault) throw new ErrandError('input', `${at(fault.pos[0])} ${fault.message}.`);
+  const cut = findCutValue(document, source, ([key]) => key === 'note');
+  if (cut) throw new ErrandError('input', `${at(cut.offset)} ${cut.text}`);
+  keepSpellings(document);
   const { contents } = document;
   if (contents === null || (isScalar(contents) && contents.value === null)) return {};
   if (!isMap(contents)) throw new ErrandError('input', `${at()} expected settings such as "maxSteps: 20", one a line.`);
   const offsetOf = (key: string) => contents.items.find((pair) => String(pair.key) === key)?.key.range[0];
   const { version = 1, ...raw } = document.toJS();
-  if (version !== 1)
+  if (Number(version) !== 1)
     throw new ErrandError('input', `${at(offsetOf('version'))} this Errand reads only version 1. Upgrade it.`);
   return checkSettings(raw, folder, (key) => `${at(offsetOf(key))} "${key}"`);
 }

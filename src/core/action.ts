@@ -53,6 +53,8 @@ export interface Action<Args extends z.ZodObject = z.ZodObject> {
   offScreen?: boolean;
   /** Doing it twice does no harm, so it is tried again after a timeout. Every `read` action is. */
   repeatable?: boolean;
+  /** An argument of any type may hold a `Numeral`, as the action knows best what type is meant. */
+  takesNumerals?: boolean;
   /** Whether the action can be of use on this screen. It narrows the decoding grammar, and nothing else. */
   offered?(screen: Screen): boolean;
   /** Resolves once the surface has settled. Throws an `ActionError` if the call did not do what it says. */

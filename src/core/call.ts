@@ -1,3 +1,4 @@
+import { Numeral } from './numeral.ts';
 import { quote } from './print-screen.ts';
 
 /** `control(role, name, near?)`: a control by what it is. `near` is a text or an id close to it. */
@@ -24,7 +25,7 @@ export class PointReference {
 
 type Reference = ControlReference | PointReference;
 
-export type Literal = string | number | boolean | null | Reference | Literal[] | { [key: string]: Literal };
+export type Literal = string | number | Numeral | boolean | null | Reference | Literal[] | { [key: string]: Literal };
 
 export interface Call {
   name: string;
@@ -34,7 +35,7 @@ export interface Call {
 
 export function printLiteral(value: Literal): string {
   if (typeof value === 'string') return quote(value);
-  if (typeof value === 'number') return String(value);
+  if (typeof value === 'number' || value instanceof Numeral) return String(value);
   if (typeof value === 'boolean') return value ? 'True' : 'False';
   if (value === null) return 'None';
   if (Array.isArray(value)) return `[${value.map(printLiteral).join(', ')}]`;

@@ -152,8 +152,8 @@ interface EventData {
   /** From now on, prompts leave out this many of the first steps, and have the summary for them. */
   folded: { steps: number; summary: string };
   noted: Note;
-  /** Only the rows that are new. */
-  collected: { columns: string[]; rows: Row[] };
+  /** Only the rows that are new. `marks` tell apart those of a table that had more columns than were kept. */
+  collected: { columns: string[]; rows: Row[]; location?: string; marks?: string[] };
   /** Python that a model wrote as `role`, and what the model is told of its output. */
   computed: { role: string; code: string; ok: boolean; text: string };
   /** The run is a script's, with these values for its parameters. */

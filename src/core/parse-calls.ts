@@ -1,6 +1,7 @@
 import { type Call, ControlReference, type Literal, PointReference } from './call.ts';
 import { ActionError } from './errors.ts';
 import { message } from './message.ts';
+import { Numeral, readNumeral } from './numeral.ts';
 
 const MAX_DEPTH = 32;
 const CONSTANTS = new Map<string, Literal>(
@@ -75,7 +76,7 @@ class CallParser {
     const quotes = this.match(QUOTES);
     if (quotes) return this.string(quotes);
     const number = this.match(NUMBER);
-    if (number) return Number(number);
+    if (number) return readNumeral(number);
     if (this.take('[')) return this.items(']', () => this.value(depth + 1));
     if (this.take('(')) return this.items(')', () => this.value(depth + 1));
     if (this.take('{')) {
@@ -93,7 +94,9 @@ class CallParser {
 
   private control(depth: number, start: number): ControlReference {
     const { args, keywords } = this.call('control', depth + 1);
-    const [role = keywords.role, name = keywords.name, near = keywords.near] = args;
+    const [role = keywords.role, name = keywords.name, beside = keywords.near] = args;
+    // No id is written as a numeral is, so that is a text.
+    const near = beside instanceof Numeral ? beside.text : beside;
     const nearFits = near == null || typeof near === 'string' || typeof near === 'number';
     if (typeof role !== 'string' || typeof name !== 'string' || !nearFits) return this.fail('control', start);
     return new ControlReference(role, name, near ?? undefined);

@@ -8,12 +8,22 @@ export interface Evidence {
   failedRequests: { url: string; reason: string }[];
 }
 
+/** Which table it is, so that its rows are told from equal ones of another. */
+export interface TableOrigin {
+  key: string;
+  /** The keys of earlier readings whose rows are certainly others: of tables beside it, or of its part before a limit. */
+  apart: string[];
+  /** The page's title and the heading above it. */
+  label: string;
+}
+
 export interface Table {
   /** Empty if it has no header. */
   columns: string[];
   rows: string[][];
   /** A limit left some rows out. */
   partial?: boolean;
+  origin?: TableOrigin;
 }
 
 /** A place where work is done: a browser context, a phone or a desktop. */

@@ -13,3 +13,6 @@ export const isFigure = (text: string): boolean => !/\p{L}/u.test(text) && !/^\W
 
 /** `RegExp.escape`, which Node 20 lacks. Not for the inside of a character class. */
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+
+/** Takes off the code fence that is often copied with a file from a chat or a manual. Lines keep their numbers. */
+export const withoutFence = (text: string): string => text.replace(/^(\s*)```\w*(\n[\s\S]*\n)```\s*$/, '$1$2');

@@ -61,6 +61,27 @@ class KeepCallable(ast.NodeTransformer):
         return node
 
 
+class KeepSpelling(ast.NodeTransformer):
+    """Makes a `Written` of each decimal that would lose digits."""
+
+    def __init__(self, code):
+        self.lines = code.encode().splitlines()
+
+    def visit_Constant(self, node):
+        if not isinstance(node.value, float):
+            return node
+        text = self.lines[node.lineno - 1][node.col_offset : node.end_col_offset].decode()
+        if not re.fullmatch(r"(0|[1-9]\d*)\.\d+", text) or (text == repr(node.value) and not text.endswith("0")):
+            return node
+        return ast.copy_location(ast.Call(ast.Name("__written__", ast.Load()), [ast.Constant(text)], []), node)
+
+    def visit_MatchValue(self, node):
+        """A pattern can hold no call."""
+        return node
+
+    visit_MatchMapping = visit_MatchValue
+
+
 def sleep(seconds):
     """Pyodide's own keeps a core busy, and cannot be interrupted."""
     end = time.monotonic() + seconds
@@ -76,6 +97,7 @@ def start():
     os.environ.pop("_", None)
     provided = vars(builtins) | {"ActionError": ActionError, "at": At, "control": Control, "exit": sys.exit, "quit": sys.exit}
     provided["__callable__"] = lambda value, name: value if callable(value) else functions[name]
+    provided["__written__"] = Written.read
     # Dataclasses and pickle look a class up by its module.
     module = sys.modules["__main__"] = types.ModuleType("__main__")
     scope = vars(module)
@@ -119,7 +141,7 @@ def next_cell():
 def execute(code, name):
     """Returns the value of a final expression, as a notebook does."""
     linecache.cache[name] = (len(code), None, code.splitlines(True), name)
-    tree = ast.fix_missing_locations(KeepCallable().visit(ast.parse(code, name)))
+    tree = ast.fix_missing_locations(KeepCallable().visit(KeepSpelling(code).visit(ast.parse(code, name))))
     last = tree.body.pop().value if tree.body and isinstance(tree.body[-1], ast.Expr) else ast.Constant(None, lineno=1, col_offset=0)
     statements, expression = compile(tree, name, "exec"), compile(ast.Expression(last), name, "eval")
     exec(statements, scope)

@@ -5,6 +5,7 @@ import builtins
 import datetime
 import decimal
 import json
+import math
 import os
 import pathlib
 
@@ -58,6 +59,38 @@ class At:
         return f"at({self.description!r})"
 
 
+class Written(float):
+    """A float from the code's own text, which is printed and typed as it stands there: 19.90 stays 19.90."""
+
+    text = None
+
+    @classmethod
+    def read(cls, text):
+        number = cls(text)
+        number.text = text
+        return number
+
+    def __str__(self):
+        return self.text or repr(self)
+
+    def __reduce__(self):
+        return float, (float(self),)
+
+    def __neg__(self):
+        return Written.read(f"-{self}".removeprefix("--"))
+
+
+def with_digits(value):
+    """Marks the numbers whose digits would not outlast the host's reading of JSON."""
+    if isinstance(value, dict):
+        return {key: with_digits(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [with_digits(item) for item in value]
+    if (isinstance(value, Written) and math.isfinite(value)) or (isinstance(value, int) and abs(value) >= 2**53):
+        return {"$number": str(value)}
+    return value
+
+
 def from_json(fields):
     if list(fields) == ["$bytes"]:
         return base64.b64decode(fields["$bytes"])
@@ -66,7 +99,7 @@ def from_json(fields):
 
 def to_json(value):
     if isinstance(value, Control):
-        return {"$control": value.parts}
+        return {"$control": with_digits(value.parts)}
     if isinstance(value, At):
         return {"$at": value.description}
     if isinstance(value, (bytes, bytearray)):
@@ -74,11 +107,11 @@ def to_json(value):
     if isinstance(value, (datetime.date, datetime.time)):
         return value.isoformat()
     if isinstance(value, decimal.Decimal):
-        return float(value)
+        return {"$number": f"{value:f}"} if value.is_finite() else float(value)
     if isinstance(value, pathlib.PurePath):
         return str(value)
     if hasattr(value, "__iter__"):
-        return list(value)
+        return with_digits(list(value))
     raise TypeError(f"{type(value).__name__} is not JSON")
 
 
@@ -104,7 +137,7 @@ class Host:
     def function(self, name, signature):
         def call(*args, **keywords):
             if not self.halted:
-                self.send({"call": name, "args": args, "keywords": keywords})
+                self.send({"call": name, "args": with_digits(args), "keywords": with_digits(keywords)})
                 reply = self.receive()
                 self.halted = "halt" in reply
             if self.halted:

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { z } from 'zod';
 import { abortable } from '../core/abortable.ts';
 import { errorText } from '../core/errors.ts';
+import { reviveNumeral } from '../core/numeral.ts';
 import { LIMITS, OUT_OF_MEMORY } from './limits.ts';
 import { cannotStart, startingSnapshot } from './snapshot.ts';
 import { type PythonChild, spawnPython } from './spawn-python.ts';
@@ -91,7 +92,8 @@ export class Interpreter {
         size += value.length;
         if (size > LIMITS.messageBytes) return { lost: 'size' };
       }
-      return childMessage.parse(JSON.parse(Buffer.concat(line).toString()));
+      const text = Buffer.concat(line).toString();
+      return childMessage.parse(JSON.parse(text, text.includes('"$number"') ? reviveNumeral : undefined));
     } catch {
       return { lost: 'crash' };
     }

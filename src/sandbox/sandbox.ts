@@ -11,7 +11,7 @@ export interface HostFunction {
   name: string;
   /** Its docstring. */
   signature: string;
-  /** Arguments are JSON. If it throws, the interpreter is ended and `run` rejects with that error. */
+  /** Arguments are JSON, with numerals. If it throws, the interpreter is ended and `run` rejects with that error. */
   call(args: unknown[], keywords: Record<string, unknown>): HostReply | Promise<HostReply>;
 }
 

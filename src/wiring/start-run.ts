@@ -5,6 +5,7 @@ import { noEvidence, type RunEvent, type RunResult } from '../core/events.ts';
 import { NO_USAGE } from '../core/model.ts';
 import type { Surface } from '../core/surface.ts';
 import { claimRun, isOpening, newRunId } from '../runs/journal.ts';
+import { checkFiles } from './check-files.ts';
 import { openPrompts } from './open-prompts.ts';
 import type { RunOptions } from './options.ts';
 import type { Resources, Setup } from './resources.ts';
@@ -72,6 +73,7 @@ export function startRun(
     resources.closed.throwIfAborted();
     checkTask(task);
     const setup = resources.configure(options);
+    await checkFiles(setup);
     const prompts = await openPrompts(resources, setup);
     const fallback = setup.settings.fallbackModel
       ? await (await import('./fallback.ts')).Fallback.prepare(resources, setup)

@@ -40,7 +40,7 @@ describe('a structured answer', () => {
     const bad = [done('{"name": "Mug", "price": "1,250"}'), done('{"name": "Mug"}')];
     const mended = await rig.run('/', [...bad, done('{"name": "Mug", "price": 4}')], { schema: product });
     expect(mended.data).toEqual({ name: 'Mug', price: 4 });
-    expect(mended.prompts[1]).toMatch(/does not fit the schema\. price: .*expected number/);
+    expect(mended.prompts[1]).toMatch(/does not fit the schema\. price: "1,250" is ambiguous/);
     const hopeless = await rig.run('/', [...bad, done('"a mug"')], { schema: product });
     expect(hopeless).toMatchObject({ status: 'failed', answer: expect.stringContaining('does not fit the schema') });
     expect(hopeless).not.toHaveProperty('data');
@@ -71,9 +71,20 @@ describe('a structured answer', () => {
     ['{"type": "object",', 'is not a usable JSON Schema'],
     ['{"name": "string"}', 'it names no type'],
     ['{"type": "thing"}', 'Unsupported type'],
+    ['{"type": "number", "minimum": "5"}', '"minimum" must be a number'],
     ['{"$ref": "other.json"}', 'External $ref'],
   ])('refuses the schema %s', async (text, told) => {
     await expect(rig.run('/', [], { schema: join(tempDir({ 's.json': text }), 's.json') })).rejects.toThrow(told);
+  });
+
+  test('that the grammar may have cut is not done', async () => {
+    const run = (count, schema) => {
+      const model = Object.assign(scriptedModel([done(JSON.stringify(Array(count).fill(1)))]), { constrained: true });
+      return rig.run('/', [], { model, schema });
+    };
+    const list = z.array(z.number());
+    expect(await run(50, list)).toMatchObject({ status: 'failed', answer: expect.stringContaining('may be cut') });
+    expect([(await run(49, list)).status, (await run(50, list.max(50))).status]).toEqual(['done', 'done']);
   });
 
   test('has a grammar that follows the schema, with None for what was not found', async () => {

@@ -1,4 +1,13 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  linkSync,
+  lstatSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
@@ -116,9 +125,10 @@ describe('collect_table', () => {
 describe('collect', () => {
   const out = (name) => join(tempDir(), name);
 
-  test('drops duplicates, and refuses bad rows whole', async () => {
+  test('drops a row that was given before, and refuses bad rows whole', async () => {
     const calls = [
-      '[{"name": "Ada", "age": 36}, {"age": "36", "name": " Ada"}, {}]',
+      '[{"name": "Ada", "age": 36}]',
+      '[{"age": "36", "name": " Ada"}, {}]',
       '[{"Name": "Bo"}, {"nmae": "Cy"}]',
       '[{"name": ["Di"]}]',
       '["Ed"]',
@@ -133,7 +143,7 @@ describe('collect', () => {
       ],
     });
     for (const told of [
-      '2 more were duplicates',
+      '2 more were read before',
       'row 2 has the unknown column "nmae"',
       'a list or a dict under "name"',
       'is not a dict',
@@ -167,6 +177,31 @@ describe('collect', () => {
     writeFileSync(file, 'kept');
     await rig.run('/empty', [done], { out: file });
     expect(readFileSync(file, 'utf8')).toBe('kept');
+  });
+
+  test('a run that does not end done puts its rows beside an old file', async () => {
+    const folder = tempDir({ 'all.csv': 'a\n1\n2\n', 'all.partial.csv': 'mine' });
+    const run = await rig.run('/empty', [action('collect([{"a": 3}])'), action('fail("no")')], {
+      out: join(folder, 'all.csv'),
+    });
+    expect(run.collected).toEqual({ count: 1, file: join(folder, 'all.partial-2.csv') });
+    const texts = ['all', 'all.partial', 'all.partial-2'].map((name) =>
+      readFileSync(join(folder, `${name}.csv`), 'utf8'),
+    );
+    expect(texts).toEqual(['a\n1\n2\n', 'mine', 'a\n3\n']);
+  });
+
+  test('a file keeps its permissions and its links', async () => {
+    const folder = tempDir({ 'real.csv': 'old', 'shared.csv': 'old' });
+    const at = (name) => join(folder, `${name}.csv`);
+    chmodSync(at('real'), 0o600);
+    symlinkSync('real.csv', at('link'));
+    symlinkSync('new.csv', at('ahead'));
+    linkSync(at('shared'), at('hard'));
+    for (const name of ['link', 'ahead', 'hard'])
+      await rig.run('/empty', [action('collect([{"a": 1}])'), done], { out: at(name) });
+    expect(['real', 'new', 'shared'].map((name) => readFileSync(at(name), 'utf8'))).toEqual(Array(3).fill('a\n1\n'));
+    expect([lstatSync(at('link')).isSymbolicLink(), statSync(at('real')).mode & 0o777]).toEqual([true, 0o600]);
   });
 
   test('a file that cannot be written is refused before the first step', async () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { scriptedModel } from 'errand-agent';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseLooseJson } from '../../src/tools/mcp/server-config.ts';
+import { strictJson } from '../../src/core/loose-json.ts';
 import { agentRig } from '../support/agent.ts';
 import { cleanEnv, errand, ROOT, tempDir } from '../support/cli.ts';
 import { mockModel } from '../support/mock-model.ts';
@@ -142,7 +142,7 @@ test('comments and trailing commas never change what a file holds', () => {
   const property = fc.property(fc.array(fc.oneof(fc.jsonValue(), tricky), { minLength: 1 }), (value) => {
     const json = JSON.stringify(value, null, 1);
     const loose = json.replace(/(?<![,[{])\n(?= *[\]}])/g, ',\n').replaceAll('\n', ' /* "a, */ // it\'s "b\n');
-    expect(parseLooseJson(loose)).toEqual(JSON.parse(json));
+    expect(JSON.parse(strictJson(loose))).toEqual(JSON.parse(json));
   });
   fc.assert(property, { seed: 8 });
 });

@@ -1,5 +1,6 @@
 import { type Action, parametersOf } from '../../core/action.ts';
 import { type Call, ControlReference, type Literal, PointReference } from '../../core/call.ts';
+import { Numeral } from '../../core/numeral.ts';
 import { printScreen } from '../../core/print-screen.ts';
 import { isControl, type Screen, type ScreenNode, screenLines } from '../../core/screen.ts';
 import { shorten } from '../../core/text.ts';
@@ -36,9 +37,10 @@ export function screenData(screen: Screen): object {
 
 function toLiteral(json: unknown, isControlArgument = false): Literal {
   if (Array.isArray(json)) return json.map((item) => toLiteral(item));
-  if (json === null || typeof json !== 'object') return json as Literal;
+  if (json === null || typeof json !== 'object' || json instanceof Numeral) return json as Literal;
   if ('$control' in json && Array.isArray(json.$control)) {
-    const [role, name, near] = json.$control;
+    const [role, name, beside] = json.$control;
+    const near = beside instanceof Numeral ? beside.text : beside;
     const anchor = typeof near === 'number' || typeof near === 'string' ? near : undefined;
     return new ControlReference(String(role), String(name), anchor);
   }

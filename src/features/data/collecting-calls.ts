@@ -9,5 +9,6 @@ export const collectTable = {
     id: controlArgument().optional(),
     text: z.string().optional(),
     columns: z.array(z.string()).optional(),
+    decimal: z.enum(['.', ',']).optional(),
   }),
 };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Feature } from '../../agent/feature.ts';
 import { type Action, dataArgument, defineAction, type Effect } from '../../core/action.ts';
+import { digest } from '../../core/digest.ts';
 import { ActionError, ErrandError } from '../../core/errors.ts';
 import type { Row } from '../../core/events.ts';
 import { inert, mapText, message } from '../../core/message.ts';
@@ -9,9 +10,11 @@ import type { FeatureHost } from '../feature-host.ts';
 import { checkRows, columnsOf } from './check-rows.ts';
 import { collect, collectTable } from './collecting-calls.ts';
 import { loadSchema } from './load-schema.ts';
-import { RowStore } from './row-store.ts';
+import { decimalMarkOf } from './read-number.ts';
+import { markOf, RowStore, type Sifted } from './row-store.ts';
 import { checkWritable, saveRows } from './save-rows.ts';
 import { tableRows } from './table-rows.ts';
+import { timesShown } from './times-shown.ts';
 
 const MAX_ROWS = 200_000;
 const SAMPLE_CHARACTERS = 200;
@@ -34,18 +37,21 @@ export function collector(host: FeatureHost, run: NonNullable<FeatureHost['run']
   if (settings.out) checkWritable(settings.out);
   const store = new RowStore();
   if (schema) store.columns = columnsOf(schema);
-  for (const event of run.past) if (event.type === 'collected') store.add(event);
+  for (const event of run.past) if (event.type === 'collected') store.restore(event);
 
-  function keep(columns: string[], rows: Row[], partial = false): Effect {
+  function keep(columns: string[], given: number, sifted: Sifted, partial = false): Effect {
+    const { rows, marks, equal, reading } = sifted;
     if (store.rows.length + rows.length > MAX_ROWS) {
       throw new ActionError(message('errors/data/too-many-rows', { limit: MAX_ROWS }));
     }
-    const fresh = store.add({ columns, rows });
-    if (fresh.length > 0) run.context().emit({ type: 'collected', columns: store.columns, rows: fresh });
-    const counts = { added: fresh.length, dropped: rows.length - fresh.length, total: store.rows.length };
+    store.add(columns, sifted);
+    const ownMarks = rows.some((row, at) => markOf(row) !== marks[at]) && { marks };
+    const event = { columns: store.columns, rows, location: reading.location, ...ownMarks };
+    if (rows.length > 0) run.context().emit({ type: 'collected', ...event });
+    const counts = { added: rows.length, dropped: given - rows.length, total: store.rows.length };
     return {
-      says: [message('effects/data/collected', { ...counts, partial })],
-      changed: fresh.length > 0,
+      says: [message('effects/data/collected', { ...counts, equal, partial })],
+      changed: rows.length > 0,
       value: counts,
     };
   }
@@ -54,27 +60,41 @@ export function collector(host: FeatureHost, run: NonNullable<FeatureHost['run']
     ...collect,
     args: z.object({ rows: dataArgument({ type: 'array', minItems: 1, items: schema?.json ?? { type: 'object' } }) }),
     effect: 'read',
-    async run(args) {
+    takesNumerals: true,
+    async run(args, { screen }) {
       const rows = await checkRows([run.context().operator.redact(args.rows)].flat(), store.columns, schema);
-      return keep(rows.flatMap(Object.keys), rows);
+      const sifted = store.sift(rows, { marks: rows.map(markOf), location: screen.location }, timesShown(screen));
+      return keep(rows.flatMap(Object.keys), rows.length, sifted);
     },
   });
 
   const collectWhole = defineAction({
     ...collectTable,
     effect: 'read',
-    async run({ id, text, columns: names = [] }, { signal }) {
+    async run({ id, text, columns: names = [], decimal }, { screen, signal }) {
       const { operator } = run.context();
       const table = operator.redact(await surface.table?.({ id, text }, signal));
+      // A model is told to call again for the rest. A script would end `done` without it.
+      while (run.scripted && table?.partial && table.rows.length <= MAX_ROWS) {
+        const rest = operator.redact(await surface.table?.({ id, text }, signal));
+        if (!rest) throw new ActionError(message('errors/data/no-table', { id, text }));
+        Object.assign(table, { rows: [...table.rows, ...rest.rows], partial: rest.partial });
+      }
       if (!table?.rows.length) throw new ActionError(message('errors/data/no-table', { id, text }));
       const { columns, rows } = tableRows(table, operator.redact(names), store.columns);
-      if (!schema) return keep(columns, rows, table.partial);
+      const read = { marks: rows.map(markOf), location: screen.location, origin: table.origin };
+      if (!schema) return keep(columns, rows.length, store.sift(rows, read), table.partial);
       const wanted = columns.filter((column) => store.columns.includes(column));
       if (wanted.length === 0) {
         throw new ActionError(message('errors/data/other-columns', { found: columns, wanted: store.columns }));
       }
       const picked = rows.map((row) => Object.fromEntries(wanted.map((column) => [column, row[column]])));
-      return keep(wanted, await checkRows(picked, store.columns, schema), table.partial);
+      const markIn = (column: string) => decimal ?? decimalMarkOf(rows.map((row) => row[column]));
+      const checked = await checkRows(picked, store.columns, schema, new Map(wanted.map((one) => [one, markIn(one)])));
+      // Rows that differ only in a column that is not kept are still different rows.
+      const marks =
+        wanted.length < columns.length ? read.marks.map((mark) => digest(mark).slice(0, 16)) : checked.map(markOf);
+      return keep(wanted, rows.length, store.sift(checked, { ...read, marks }), table.partial);
     },
   });
 

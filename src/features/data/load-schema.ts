@@ -3,9 +3,12 @@ import type { JsonSchema } from '../../core/action.ts';
 import { ErrandError, errorText } from '../../core/errors.ts';
 import { readText } from '../../core/files.ts';
 import { isRecord } from '../../core/is-record.ts';
+import { strictJson } from '../../core/loose-json.ts';
+import { Numeral, parseJson } from '../../core/numeral.ts';
 
 const MAX_BYTES = 100_000;
 const SHAPING_KEYS = ['type', 'properties', 'items', '$ref', 'anyOf', 'oneOf', 'allOf', 'enum', 'const'];
+const BOUND = /^(m(in|ax)(imum|Length|Items|Properties)|exclusiveM(in|ax)imum|multipleOf)$/;
 const EXAMPLE = '{"type": "object", "properties": {"price": {"type": "number"}}}';
 
 /** One schema in two forms: the one that checks, and the one that prompts and grammars are made from. */
@@ -21,7 +24,22 @@ function withTypes(key: string, value: unknown): unknown {
   return holdsSchemas && key !== 'properties' ? { type: 'object', ...value } : value;
 }
 
+/** A rounded value would become the answer, and a bound in quotes would be passed over. */
+function refuseBadNumbers(value: unknown, isValue = false): void {
+  if (value instanceof Numeral) {
+    if (!isValue || value.quantity !== undefined) return;
+    throw new Error(`${value} has more digits than a number can hold, so make it a string`);
+  }
+  for (const [key, item] of value && typeof value === 'object' ? Object.entries(value) : []) {
+    if (BOUND.test(key) && typeof item === 'string' && isRecord(value) && 'type' in value) {
+      throw new Error(`its "${key}" must be a number, with no quotes`);
+    }
+    refuseBadNumbers(item, ['const', 'enum', 'default'].includes(key) || (isValue && Array.isArray(value)));
+  }
+}
+
 function fromJson(text: string): DataSchema {
+  refuseBadNumbers(parseJson(text));
   const given: unknown = JSON.parse(text, withTypes);
   if (!isRecord(given) || !SHAPING_KEYS.some((key) => key in given)) throw new Error('it names no type');
   const type = z.fromJSONSchema(given, { defaultTarget: 'definitions' in given ? 'draft-7' : 'draft-2020-12' });
@@ -33,7 +51,7 @@ function fromJson(text: string): DataSchema {
 export function loadSchema(source: string | object, option: string): DataSchema {
   try {
     if (!(source instanceof z.ZodType)) {
-      return fromJson(typeof source === 'string' ? readText(source, MAX_BYTES) : JSON.stringify(source));
+      return fromJson(typeof source === 'string' ? strictJson(readText(source, MAX_BYTES)) : JSON.stringify(source));
     }
     const { $schema: _dialect, ...json } = z.toJSONSchema(source, { io: 'input', unrepresentable: 'any' });
     return { type: source, json };

@@ -3,6 +3,7 @@ import { grantedHosts } from '../../config/settings.ts';
 import { ActionError } from '../../core/errors.ts';
 import { decodeText } from '../../core/files.ts';
 import { inert, type Message, message } from '../../core/message.ts';
+import { stringifyJson } from '../../core/numeral.ts';
 import { isReading } from '../../core/request.ts';
 import { shorten } from '../../core/text.ts';
 import type { HostFunction } from '../../sandbox/sandbox.ts';
@@ -30,7 +31,7 @@ function requestOf({ url: address, method, headers, params, json, data }: z.outp
   for (const [name, value] of Object.entries(params)) url.searchParams.append(name, value);
   const given = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
   const typed = (type: string, body: string) => ({ url, method, headers: { 'content-type': type, ...given }, body });
-  if (json !== undefined) return typed('application/json', JSON.stringify(json));
+  if (json !== undefined) return typed('application/json', stringifyJson(json));
   if (typeof data !== 'object') return { url, method, headers: given, body: data };
   if ('$bytes' in data) return { url, method, headers: given, body: Buffer.from(data.$bytes, 'base64') };
   return typed('application/x-www-form-urlencoded', String(new URLSearchParams(data)));

@@ -4,6 +4,7 @@ import { MalformedRoleReply } from '../../agent/bind-role.ts';
 import { userText } from '../../agent/step-request.ts';
 import { grantedHosts } from '../../config/settings.ts';
 import { type Message, message } from '../../core/message.ts';
+import { stringifyJson } from '../../core/numeral.ts';
 import { describeCell, succeeded } from '../../sandbox/describe-cell.ts';
 import { type HostFunction, Sandbox } from '../../sandbox/sandbox.ts';
 import { unfenced } from '../../sandbox/unfenced.ts';
@@ -46,7 +47,7 @@ async function runCell(host: RunFeatureHost, sandbox: Sandbox, files: RunFiles, 
   let report: Report | undefined;
   const ending = (name: string, success: boolean): HostFunction =>
     hostFunction(name, z.object({ message: z.unknown() }), host.prompts, ({ message: given = '' }) => {
-      const text = typeof given === 'string' ? given : JSON.stringify(given);
+      const text = typeof given === 'string' ? given : stringifyJson(given);
       if (success && requests.length > 0)
         notes.push(message('effects/not-run', { calls: [name], reason: 'unseen', limit: 0 }));
       else report = { success, message: operator.redact(text) };

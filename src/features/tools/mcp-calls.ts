@@ -10,6 +10,7 @@ import { resolveServer, type ServerEntry } from '../../tools/mcp/server-config.t
 import { outputOf } from '../../tools/mcp/tool-result.ts';
 import { shownOutput, type ToolHost } from './tool-host.ts';
 import { identifierFor, parametersOfTool } from './tool-parameters.ts';
+import { typedNumerals } from './typed-numerals.ts';
 
 const MAX_TOOLS = 100;
 
@@ -38,6 +39,7 @@ function actionOf(host: ToolHost, server: McpServer, tool: Tool, name: string): 
     args: z.object(Object.fromEntries(parameters.map(({ name, schema }) => [name, schema]))),
     effect: readOnly ? 'read' : 'change',
     offScreen: true,
+    takesNumerals: true,
     async run(given, { signal }) {
       if (!readOnly) {
         await host.mayChange(
@@ -49,7 +51,8 @@ function actionOf(host: ToolHost, server: McpServer, tool: Tool, name: string): 
       const args = Object.fromEntries(
         parameters.filter(({ name }) => Object.hasOwn(given, name)).map(({ name, key }) => [key, given[name]]),
       );
-      const result = await server.call(tool, name, args, { seconds: host.settings.toolTime, signal });
+      const typed = typedNumerals(args, tool.inputSchema, tool.inputSchema) as typeof args;
+      const result = await server.call(tool, name, typed, { seconds: host.settings.toolTime, signal });
       const { text, leftOut, value } = outputOf(result);
       if (result.isError) throw new ActionError(message('errors/custom/failed', { name, reason: text }));
       return { says: [shownOutput(host, text, leftOut)], changed: !readOnly, value };

@@ -28,5 +28,6 @@ export const SCRIPT_ACTIONS: Action[] = Object.entries(SCRIPT_FUNCTIONS).map(([n
   name,
   args,
   effect: 'read',
+  takesNumerals: true,
   run: async () => ({}),
 }));

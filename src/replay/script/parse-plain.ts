@@ -1,5 +1,7 @@
+import { type Numeral, readNumeral } from '../../core/numeral.ts';
+
 export type Expression =
-  | { kind: 'value'; value: string | number | boolean | null }
+  | { kind: 'value'; value: string | number | Numeral | boolean | null }
   | { kind: 'name'; name: string }
   | { kind: 'format' | 'list'; parts: Expression[] }
   | { kind: 'dict'; fields: [string, Expression][] }
@@ -17,7 +19,7 @@ const MAX_DEPTH = 32;
 const CONSTANTS = new Map(Object.entries({ True: true, False: false, None: null }));
 const NAME = /[A-Za-z_]\w*/y;
 const ASSIGNED = /[A-Za-z_]\w*(?=[ \t]*=(?!=))/y;
-const NUMBER = /-?(?:0|[1-9]\d{0,14})(?:\.\d+)?/y;
+const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?/y;
 const STRING = /f?(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')/y;
 const BLANK_LINES = /(?:[ \t]*(?:#.*)?\n)*/y;
 const LINE_END = /[ \t]*(?:#.*)?\n/y;
@@ -80,7 +82,7 @@ class PlainParser {
     }
     if (string) return unescaped(string.slice(1, -1));
     const number = this.match(NUMBER);
-    if (number) return { kind: 'value', value: Number(number) || 0 };
+    if (number) return { kind: 'value', value: number === '-0' ? 0 : readNumeral(number) };
     if (this.take('[')) return { kind: 'list', parts: this.items(']', () => this.expression()) };
     if (this.take('{')) return { kind: 'dict', fields: this.items('}', () => this.field()) };
     const name = this.match(NAME) ?? giveUp();

@@ -1,3 +1,5 @@
+import { Numeral } from '../../core/numeral.ts';
+
 /** JSON's escapes are all Python's too. The separators would end a line in some editors. */
 export const pythonString = (text: string): string =>
   JSON.stringify(text).replace(/[\u0085\u2028\u2029]/g, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`);
@@ -9,6 +11,7 @@ export function pythonLiteral(
   key = '',
 ): string {
   if (Array.isArray(value)) return `[${value.map((item) => pythonLiteral(item, leaf, key)).join(', ')}]`;
+  if (value instanceof Numeral) return value.isCode ? pythonString(value.text) : value.text;
   if (typeof value === 'string') return leaf(value, key) ?? pythonString(value);
   if (typeof value === 'number') return leaf(value, key) ?? String(value);
   if (typeof value === 'boolean') return leaf(value, key) ?? (value ? 'True' : 'False');

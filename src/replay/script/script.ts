@@ -2,6 +2,7 @@ import { ErrandError } from '../../core/errors.ts';
 import { readText } from '../../core/files.ts';
 import { refuseNewerFormat } from '../../core/json-lines.ts';
 import { didYouMean } from '../../core/nearest.ts';
+import { Numeral, readNumeral } from '../../core/numeral.ts';
 import { parsePlain } from './parse-plain.ts';
 import { pythonLiteral } from './python-literal.ts';
 
@@ -15,7 +16,7 @@ const PREAMBLE = /^(\s*(#.*)?$|import |from )/;
 export interface Parameter {
   name: string;
   /** Its default; null if it has none. */
-  value: string | number | boolean | null;
+  value: string | number | Numeral | boolean | null;
   line: number;
 }
 
@@ -75,11 +76,13 @@ export function parseScript(text: string, path?: string): Script {
 export const readScript = (path: string): Script => parseScript(readText(path, MAX_BYTES), path);
 
 /** A value takes the type of its default. As text it is only ever typed: a last line break must not press Enter. */
-function typed(text: string, { name, value }: Parameter): string | number | boolean {
+function typed(text: string, { name, value }: Parameter): Parameter['value'] {
   const refuse = (expected: string) => new ErrandError('input', `"${name}" cannot be "${text}": expected ${expected}.`);
-  if (typeof value === 'number') {
-    if (/^-?\d{1,15}(\.\d+)?$/.test(text.trim())) return Number(text);
-    throw refuse('a number');
+  if (typeof value === 'number' || value instanceof Numeral) {
+    if (!/^-?\d+(\.\d+)?$/.test(text.trim())) throw refuse('a number');
+    const number = readNumeral(text.trim());
+    if (!(number instanceof Numeral && number.isCode)) return number;
+    throw refuse(`a number, which has no leading zero. If it is text, write ${name} = "${value}" in the script`);
   }
   if (typeof value !== 'boolean') return text.replace(/\r?\n$/, '\r');
   if (/^(true|false|yes|no|1|0)$/i.test(text.trim())) return /^[ty1]/i.test(text.trim());

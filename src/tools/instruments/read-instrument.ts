@@ -1,10 +1,11 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { parse } from 'yaml';
+import { parseDocument } from 'yaml';
 import { z } from 'zod';
 import { ErrandError } from '../../core/errors.ts';
 import { readText } from '../../core/files.ts';
+import { findCutValue, keepSpellings } from '../../core/yaml-as-written.ts';
 import { isScript } from './script-command.ts';
 
 export const MAX_TEXT_BYTES = 200_000;
@@ -42,22 +43,30 @@ const frontMatter = z.object({
   'read-only': z.union([z.boolean(), z.stringbool()]).nullish(),
 });
 
-/** Skills are often written with a colon in a bare description, which YAML forbids: those are read line by line. */
+/** Skills are often written with a colon in a bare description, which YAML forbids, or a `#`: those are read line by line. */
 function parseHead(head: string): Record<string, unknown> {
   try {
-    return { ...parse(head, { logLevel: 'error' }) };
+    const document = parseDocument(head, { logLevel: 'error' });
+    if (document.errors.length > 0) throw document.errors[0];
+    keepSpellings(document);
+    const isCut = findCutValue(document, head, ([key]) => key === 'description');
+    return { ...document.toJS(), ...(isCut && { description: readLines(head).description }) };
   } catch {
-    const lines = head.replace(/\n[ \t]+/g, ' ').matchAll(/^([\w-]+):(.*)$/gm);
-    return Object.fromEntries(
-      [...lines].map(([, key, value = '']) => [
-        key,
-        value
-          .trim()
-          .replace(/^[["'>|]-?|[\]"']$/g, '')
-          .trim(),
-      ]),
-    );
+    return readLines(head);
   }
+}
+
+function readLines(head: string): Record<string, string> {
+  const lines = head.replace(/\n[ \t]+/g, ' ').matchAll(/^([\w-]+):(.*)$/gm);
+  return Object.fromEntries(
+    [...lines].map(([, key, value = '']) => [
+      key,
+      value
+        .trim()
+        .replace(/^[["'>|]-?|[\]"']$/g, '')
+        .trim(),
+    ]),
+  );
 }
 
 function filesIn(folder: string, under = '', depth = 1): string[] {

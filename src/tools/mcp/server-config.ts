@@ -3,12 +3,15 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { ErrandError, errorText } from '../../core/errors.ts';
 import { readText } from '../../core/files.ts';
+import { strictJson } from '../../core/loose-json.ts';
 import { mapText } from '../../core/message.ts';
+import { Numeral, parseJson } from '../../core/numeral.ts';
 
 const MAX_FILE_BYTES = 2 ** 20;
-const STRING = /"(?:[^"\\\n]|\\.)*"/.source;
 
-const text = z.union([z.string(), z.number(), z.boolean()], { error: 'expected text' }).transform(String);
+const text = z
+  .union([z.string(), z.number(), z.instanceof(Numeral), z.boolean()], { error: 'expected text' })
+  .transform(String);
 const texts = z.record(z.string(), text).default({});
 
 /** Keys that only other clients know are passed over. A function, as most runs never need it. */
@@ -41,21 +44,13 @@ export type ServerEntry = z.output<ReturnType<typeof entrySchema>> & { name: str
 /** An entry with its variables filled in. It has either a `command` or a `url`. */
 export type ServerConfig = ServerEntry & { cwd: string };
 
-/** JSON as editors let it be written: with comments and trailing commas. Blanks keep a fault at its position. */
-export function parseLooseJson(source: string): unknown {
-  const blank = (text: string, pattern: string) =>
-    text.replace(new RegExp(`(${STRING})|${pattern}`, 'g'), (found, kept) => kept ?? found.replace(/./g, ' '));
-  return JSON.parse(blank(blank(source, String.raw`//.*|/\*[^]*?(?:\*/|$)`), String.raw`,(?=\s*[\]}])`));
-}
-
 /** The servers of one file, as written. */
 export function readServers(file: string): ServerEntry[] {
-  // Servers' manuals show their entry in a code fence, which is often copied with it.
-  const source = readText(file, MAX_FILE_BYTES).replace(/^```\w*$/gm, '');
+  const source = strictJson(readText(file, MAX_FILE_BYTES));
   if (source.trim() === '') return [];
   let json: unknown;
   try {
-    json = parseLooseJson(source);
+    json = parseJson(source);
   } catch (error) {
     // The parser's own message may quote the file, and so a key.
     const position = /at position (\d+)/.exec(errorText(error))?.[1];

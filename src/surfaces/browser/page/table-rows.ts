@@ -47,7 +47,7 @@ function spanOf(cell: Element, name: 'colspan' | 'rowspan'): number {
 }
 
 /** A cell that spans rows is repeated in each. One that spans columns fills only its first, but for a heading. */
-function readGrid(rows: Element[]): Table {
+function readGrid(rows: Element[]): Table & { elements: Element[] } {
   const grid = rows.map((): string[] => []);
   const headers = new Set<string[]>();
   for (const [top, row] of rows.entries()) {
@@ -72,7 +72,8 @@ function readGrid(rows: Element[]): Table {
     [...new Set(naming.map((line) => line[at]))].filter(Boolean).join(' '),
   );
   const body = grid.filter((line) => !headers.has(line));
-  return { columns, rows: body.map((line) => Array.from(line, (text = '') => text)) };
+  const elements = rows.filter((_, at) => !headers.has(grid[at] ?? []));
+  return { columns, elements, rows: body.map((line) => Array.from(line, (text = '') => text)) };
 }
 
 /** Items that lack a part, such as a badge, still have their other parts in the same columns as the rest. */
@@ -89,8 +90,11 @@ export function alignPieces(items: Piece[][]): string[][] {
 }
 
 /** The rows that are in the document now, as pieces. A table's cells are pieces that need no aligning. */
-export function readRows(holder: Element, rows: Element[]): { columns: string[]; items: Piece[][] } {
-  if (!isTable(holder)) return { columns: [], items: rows.map((row) => piecesOf(row, true)) };
-  const { columns, rows: lines } = readGrid(rows);
-  return { columns, items: lines.map((line) => line.map((text) => ({ text, kind: '' }))) };
+export function readRows(
+  holder: Element,
+  rows: Element[],
+): { columns: string[]; items: Piece[][]; elements: Element[] } {
+  if (!isTable(holder)) return { columns: [], elements: rows, items: rows.map((row) => piecesOf(row, true)) };
+  const { columns, elements, rows: lines } = readGrid(rows);
+  return { columns, elements, items: lines.map((line) => line.map((text) => ({ text, kind: '' }))) };
 }

@@ -3,14 +3,16 @@ import { nextFrame, pageScroller, sleep } from './dom.ts';
 import { resolve } from './look.ts';
 import { scrollerAround } from './scrolling.ts';
 import { findTable } from './table-finder.ts';
+import { originOf } from './table-origin.ts';
 import { alignPieces, readRows, rowsOf } from './table-rows.ts';
 import type { Piece } from './table-text.ts';
+import { type DrawnRow, newlyDrawn } from './table-window.ts';
 
 const DRAW_WAITS = 20;
 const DRAW_WAIT_MS = 25;
 
 /** Where a reading that ran out of time goes on. */
-const resumeAt = new WeakMap<Element, number>();
+const resumeAt = new WeakMap<Element, { top: number; drawn: DrawnRow[] }>();
 
 const boxOf = (element: Element | undefined) => element?.getBoundingClientRect() ?? new DOMRect();
 
@@ -50,13 +52,14 @@ async function untilDrawn(holder: Element, scroller: Element, before: string): P
 async function scrollThrough(holder: Element, scroller: Element, limitMs: number): Promise<Table> {
   const deadline = performance.now() + limitMs;
   const start = scroller.scrollTop;
-  const items = new Map<string, Piece[]>();
+  const step = Math.max(20, scroller.clientHeight * 0.9);
+  const items: Piece[][] = [];
   let columns: string[] = [];
-  let top = resumeAt.get(holder) ?? 0;
+  let { top, drawn } = resumeAt.get(holder) ?? { top: 0, drawn: [] };
   resumeAt.delete(holder);
-  for (let atEnd = false; !atEnd; top += Math.max(20, scroller.clientHeight * 0.9)) {
+  for (let atEnd = false; !atEnd; top += step) {
     if (performance.now() > deadline) {
-      resumeAt.set(holder, top);
+      resumeAt.set(holder, { top, drawn });
       break;
     }
     const before = scroller.scrollTop === top ? '' : holder.textContent;
@@ -64,12 +67,19 @@ async function scrollThrough(holder: Element, scroller: Element, limitMs: number
     await untilDrawn(holder, scroller, before ?? '');
     const seen = readRows(holder, drawnRows(holder));
     if (seen.columns.length > 0) columns = seen.columns;
-    for (const item of seen.items) items.set(JSON.stringify(item.map(({ text }) => text)), item);
+    const now = seen.items.map((pieces, at): DrawnRow => {
+      const element = seen.elements[at] ?? holder;
+      const box = boxOf(element);
+      const text = JSON.stringify(pieces.map((piece) => piece.text));
+      return { pieces, text, element, box, top: box.top + scroller.scrollTop };
+    });
+    for (const { pieces } of newlyDrawn(drawn, now, step)) items.push(pieces);
+    if (now.length > 0) drawn = now;
     atEnd = top + scroller.clientHeight >= scroller.scrollHeight;
   }
   scroller.scrollTo({ top: start, behavior: 'instant' });
   await nextFrame();
-  return { columns, rows: alignPieces([...items.values()]), partial: resumeAt.has(holder) };
+  return { columns, rows: alignPieces(items), partial: resumeAt.has(holder) };
 }
 
 /** How well this document's best table fits, for choosing between frames. */
@@ -85,7 +95,8 @@ export async function readTable(
   const holder = findTable(anchor, text)?.holder;
   if (!holder) return undefined;
   const scroller = virtualScroller(holder);
-  if (scroller) return scrollThrough(holder, scroller, limitMs);
+  const origin = originOf(holder, resumeAt.has(holder));
+  if (scroller) return { ...(await scrollThrough(holder, scroller, limitMs)), origin };
   const { columns, items } = readRows(holder, rowsOf(holder));
-  return { columns, rows: alignPieces(items.filter((pieces) => pieces.length > 0)) };
+  return { columns, rows: alignPieces(items.filter((pieces) => pieces.length > 0)), origin };
 }
