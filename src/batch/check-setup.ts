@@ -1,6 +1,6 @@
 import { ErrandError } from '../core/errors.ts';
-import { loadSchema } from '../features/data/load-schema.ts';
 import { parseSpec } from '../models/model-spec.ts';
+import { checkFiles } from '../wiring/check-files.ts';
 import { Fallback } from '../wiring/fallback.ts';
 import { openPrompts } from '../wiring/open-prompts.ts';
 import type { Resources, Setup } from '../wiring/resources.ts';
@@ -11,7 +11,7 @@ export async function checkSetup(resources: Resources, setup: Setup): Promise<vo
   const shared = (['out', 'session'] as const).find((key) => settings[key]);
   if (shared) throw new ErrandError('input', `Rows cannot share the setting "${shared}". Unset it for a batch.`);
   for (const spec of [settings.model, ...Object.values(settings.modelFor)]) parseSpec(spec);
-  for (const key of ['schema', 'rowSchema'] as const) if (settings[key]) loadSchema(settings[key], key);
+  await checkFiles(setup);
   await openPrompts(resources, setup);
   await Fallback.prepare(resources, setup);
 }

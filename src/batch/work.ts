@@ -31,6 +31,8 @@ export interface BatchRow extends TableRow {
 export interface Sheet {
   columns: string[];
   rows: BatchRow[];
+  /** How many rows were left out, as the workbook hides them. */
+  hidden: number;
 }
 
 export interface RowSource {
@@ -65,7 +67,10 @@ function faultIn({ values }: TableRow, used: string[]): string | undefined {
 
 function bindRows(table: Table, columns: [name: string, column: string][], set: Values): BatchRow[] {
   const seen = new Map<string, number>();
-  return table.rows.map((row) => {
+  // Hidden rows are counted too, so that equal rows keep their keys when the filter changes.
+  const all = [...table.rows, ...(table.hidden ?? [])].sort((a, b) => a.number - b.number);
+  const shown = new Set(table.rows);
+  return all.flatMap((row) => {
     const own = columns.map(([name, column]) => [name, cellOf(row.values, column) ?? '']);
     const fault =
       row.fault ??
@@ -76,7 +81,7 @@ function bindRows(table: Table, columns: [name: string, column: string][], set: 
     const inputs = { ...Object.fromEntries(own), ...set };
     const content = digest([Object.entries(inputs).sort(), Boolean(fault)]).slice(0, 20);
     seen.set(content, (seen.get(content) ?? 0) + 1);
-    return { ...row, fault, inputs, key: `${content}-${seen.get(content)}` };
+    return shown.has(row) ? { ...row, fault, inputs, key: `${content}-${seen.get(content)}` } : [];
   });
 }
 
@@ -105,5 +110,7 @@ export async function readSheet(work: Work, { path, sheet, set }: RowSource, rep
     const advice = work.task ? `Write {{ ${first} }} in --task or --url` : "Name a column as a script's parameter";
     throw new ErrandError('input', `No column of ${path} is used, so every row would do the same. ${advice}.`);
   }
-  return { columns: table.columns, rows: bindRows(table, columns, set) };
+  const hidden = table.hidden?.length ?? 0;
+  if (hidden > 0) reporter.notice(`Leaving out ${plural(hidden, 'row')} that ${path} hides or filters out.`);
+  return { columns: table.columns, rows: bindRows(table, columns, set), hidden };
 }

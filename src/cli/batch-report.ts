@@ -28,6 +28,7 @@ export function printRows({ task, url }: Work, { rows }: Sheet, json: boolean): 
 
 interface Ending {
   out: string;
+  hidden: number;
   stoppedBy: string | undefined;
   interrupted: boolean;
   json: boolean;
@@ -61,7 +62,7 @@ export class BatchReport {
     this.showProgress();
   }
 
-  end(entries: Entry[], { out, stoppedBy, interrupted, json }: Ending): void {
+  end(entries: Entry[], { out, hidden, stoppedBy, interrupted, json }: Ending): void {
     const { terminal, total, skipped } = this;
     const count = (status: string) => entries.filter(({ result }) => result.status === status).length;
     const counts = Object.fromEntries(Object.keys(STATUSES).map((status) => [status, count(status)]));
@@ -69,13 +70,15 @@ export class BatchReport {
     const left = total - entries.length;
     terminal.status();
     if (left > 0) terminal.line(stoppedBy ? `errand: ${stoppedBy}` : 'Run this again to go on.', 'yellow');
-    if (json) printJson({ rows: total, ...counts, left, skipped, usage, out });
+    if (json) printJson({ rows: total, ...counts, left, skipped, hidden, usage, out });
     else {
       const parts = Object.entries(STATUSES).map(([status, label]) => [count(status), label] as const);
       const told = [...parts, [left, 'left'] as const].filter(([amount, label]) => amount > 0 || label === 'done');
       const spending = `${plural(usage.inputTokens + usage.outputTokens, 'token')}, cost ${dollars(usage.cost)}`;
       const tally = told.map(([amount, label]) => `${whole(amount)} ${label}`).join(', ');
-      print(`${plural(total, 'row')}: ${tally}. ${spending}. Results: ${out}`);
+      print(
+        `${plural(total, 'row')}: ${tally}${hidden > 0 ? `; ${whole(hidden)} more hidden` : ''}. ${spending}. Results: ${out}`,
+      );
     }
     if (interrupted && left > 0) process.exitCode = EXIT.interrupted;
     else if (count('done') + count('needs_user') < total) process.exitCode = EXIT.failed;

@@ -8,8 +8,9 @@ export const SAMPLE_ROWS = 50;
 
 export const filledCells = (row: readonly string[]): number => row.filter((cell) => cell.trim()).length;
 
+/** Papa's fast mode would split the whole text. */
 export const sampleCsv = (text: string, delimiter: string): string[][] =>
-  Papa.parse<string[]>(text, { delimiter, newline: '\n', preview: SAMPLE_ROWS }).data;
+  Papa.parse<string[]>(text, { delimiter, newline: '\n', preview: SAMPLE_ROWS, fastMode: false }).data;
 
 /** Best first: the one that gives the most rows one width; of several, the one that makes them widest. */
 export function likelyDelimiters(text: string): string[] {

@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { strToU8, zipSync } from 'fflate';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { printXlsx } from '../../src/batch/results/print-xlsx.ts';
 import { readTable } from '../../src/batch/rows/read-table.ts';
 import { errand, tempDir } from '../support/cli.ts';
+import { HEADER, workbook } from '../support/workbook.js';
 
 const folder = tempDir();
 
@@ -18,26 +18,6 @@ function read(content, wanted = ['name', 'sku'], sheet = undefined) {
 const cellsOf = async (...args) =>
   (await read(...args)).rows.map(({ values, fault }) => fault ?? Object.values(values));
 
-/** Sheets by name, each as the XML of its rows. Style 1 is `00000`, 2 a short date, 3 `dd.mm.yyyy` and 4 scientific. */
-function workbook(sheets, properties = '') {
-  const names = Object.keys(sheets);
-  const links = [
-    ...names.map((_, id) => [id, `/xl/s${id}.xml`]),
-    ['sharedStrings', 'text.xml'],
-    ['styles', 'look.xml'],
-  ];
-  const parts = {
-    'workbook.xml': `<x:workbook><x:workbookPr ${properties}/><x:sheets>${names.map((name, id) => `<x:sheet name="${name}" r:id="${id}"/>`).join('')}</x:sheets></x:workbook>`,
-    '_rels/workbook.xml.rels': `<Relationships>${links.map(([id, target]) => `<Relationship Id="${id}" Type="/${id}" Target="${target}"/>`).join('')}</Relationships>`,
-    'text.xml': '<sst><si><t>name</t></si><si><r><t>s</t></r><r><t>ku</t></r><rPh><t>spoken</t></rPh></si></sst>',
-    'look.xml': `<s><numFmts><numFmt numFmtId="164" formatCode="00000"/><numFmt numFmtId="165" formatCode="dd.mm.yyyy"/></numFmts><cellXfs>${[0, 164, 14, 165, 11].map((id) => `<xf numFmtId="${id}"/>`).join('')}</cellXfs></s>`,
-    ...Object.fromEntries(names.map((name, id) => [`s${id}.xml`, `<w><sheetData>${sheets[name]}</sheetData></w>`])),
-  };
-  return zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [`xl/${name}`, strToU8(xml)])));
-}
-
-const HEADER = '<row r="3"><c r="B3" t="s"><v>0</v></c><c t="s"><v>1</v></c></row>';
-
 test.each([
   ['a BOM and CRLF', '\ufeffname,sku\r\n"Zoë, Jr.",007\r\n'],
   ['semicolons', 'name;sku\nZoë, Jr.;007'],
@@ -48,6 +28,7 @@ test.each([
   ['spaces after commas', 'name, sku\n"Zoë, Jr.", "007"'],
   ['protected zeros in a fence', '```csv\nname;sku\nZoë, Jr.;="007"\n```\n'],
   ['JSON Lines', '\n{"name": "Zoë, Jr.", "sku": "007"}\r\n'],
+  ['a comment and last commas', '[{"name": "Zoë, Jr.", // who\n"sku": "007",},]'],
   ['a JSON list', '[\n{"name": "Zoë, Jr.",\n "sku": "007"}]'],
 ])('rows with %s', async (_, content) => {
   expect(await cellsOf(content)).toEqual([['Zoë, Jr.', '007']]);
@@ -55,9 +36,9 @@ test.each([
 
 test('a single column keeps its commas, and JSON its digits', async () => {
   expect(await cellsOf('name\nLovelace, Ada\na;b', ['name'])).toEqual([['Lovelace, Ada'], ['a;b']]);
-  expect(await cellsOf('{"name": 12345678901234567890, "sku": 1.10, "more": [1], "none": null}')).toEqual([
-    ['12345678901234567890', '1.10', '[1]', ''],
-  ]);
+  expect(
+    await cellsOf('{"name": 12345678901234567890, "sku": 1.10, "more": [1.10, 12345678901234567890], "none": NaN}'),
+  ).toEqual([['12345678901234567890', '1.10', '[1.10,12345678901234567890]', '']]);
 });
 
 test('a bad row is marked, and its neighbours are read', async () => {
@@ -87,6 +68,20 @@ test("a workbook's cells are read as they are shown, from the sheet that has the
   expect((await read(book, ['name'], 'later')).rows).toEqual([{ number: 4, values: { name: '7', sku: '8' } }]);
   expect(await cellsOf(workbook({ Mac: HEADER + row([2, 43894]) }, 'date1904="1"'))).toEqual([['2024-03-05', '']]);
   await expect(read(book, [], 'Order')).rejects.toThrow('Did you mean "Orders"?');
+});
+
+test('a formula that was never worked out is no 0, and one that was may be', async () => {
+  const rows = [
+    '<f>A1*2</f><v>0</v>',
+    '<f t="array" ref="B5:B6">A1:A2</f><v>0</v>',
+    '<v>0</v>',
+    '<v>0</v>',
+    '<f>A1</f><v>7</v>',
+  ];
+  const sheets = { Sums: HEADER + rows.map((cell) => `<row><c r="B1">${cell}</c></row>`).join('') };
+  const none = expect.stringContaining('formula with no value');
+  expect(await cellsOf(workbook(sheets, '', 'fullCalcOnLoad="1"'))).toEqual([none, none, none, ['0', ''], ['7', '']]);
+  expect((await cellsOf(workbook(sheets))).map(([name]) => name)).toEqual(['0', '0', '0', '0', '7']);
 });
 
 test.each([

@@ -1,10 +1,14 @@
-import { appendFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { appendFileSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { ErrandError, explainFileError } from '../../core/errors.ts';
-import { writeAtomically } from '../../core/files.ts';
-import { printCsvRow } from '../../core/print-csv.ts';
-import type { Entry } from './ledger.ts';
+import { nameBeside, writeAtomically } from '../../core/files.ts';
+import { printCsvRow, quoteCell } from '../../core/print-csv.ts';
+import type { Reporter } from '../../core/reporter.ts';
+import { cellOf, type Values } from '../rows/table.ts';
+import type { Entry, Ledger } from './ledger.ts';
 import { printXlsx } from './print-xlsx.ts';
+import { addedIn, type RecordReader, recordsByKey } from './read-back.ts';
 import { ResultTable } from './result-table.ts';
 
 /** A file that cannot be added to is written whole, at most a twentieth of the time. */
@@ -12,54 +16,176 @@ const REST_TO_WORK = 20;
 
 const recordOf = ({ row, input, result }: Entry) => ({ row, input, ...result });
 
-/** Shows results as they come, in the format that its name ends in. */
+export const hashOf = (content: string | Uint8Array) => createHash('sha256').update(content);
+
+export function formatOf(path: string): string {
+  const format = extname(path).toLowerCase();
+  if (['.csv', '.xlsx', '.jsonl', '.json'].includes(format)) return format;
+  const advice = 'End its name in .csv, .xlsx, .jsonl or .json.';
+  throw new ErrandError('input', `--out cannot tell the format of ${path}. ${advice}`);
+}
+
+/** Copies a file to a free name beside it, no more readable than it is, and gives that name. */
+export function copyBeside(path: string, word: string): string {
+  const copy = nameBeside(path, word);
+  writeAtomically(copy, readFileSync(path), statSync(path).mode & 0o666);
+  return copy;
+}
+
+export interface OutFileSetup {
+  path: string;
+  /** The input's. */
+  columns: string[];
+  ledger: Ledger;
+  /** In the order of the input. */
+  entries(): Entry[];
+  readRecords: RecordReader;
+  reporter: Reporter;
+}
+
+/** Shows results as they come, in the format that its name ends in, and loses nothing that its owner adds. */
 export class OutFile {
-  private readonly path: string;
+  private readonly setup: OutFileSetup;
   private readonly format: string;
   private readonly table: ResultTable;
-  private readonly entries: () => Entry[];
   private restsUntil = 0;
+  /** A result has come that the file lacks. */
+  private isBehind = false;
+  /** How the file looked when it was last read or written. */
+  private stamp = '';
+  /** Of its content, while that is as the batch wrote it. */
+  private hash: ReturnType<typeof hashOf> | undefined;
+  /** The keys of the rows that it has, while it is as somebody else saved it. */
+  private edited: Set<string> | undefined;
 
-  constructor(path: string, columns: string[], entries: () => Entry[]) {
-    this.path = path;
-    this.format = extname(path).toLowerCase();
-    if (!['.csv', '.xlsx', '.jsonl', '.json'].includes(this.format)) {
-      const advice = 'End its name in .csv, .xlsx, .jsonl or .json.';
-      throw new ErrandError('input', `--out cannot tell the format of ${path}. ${advice}`);
-    }
-    this.table = new ResultTable(columns);
-    this.entries = entries;
+  constructor(setup: OutFileSetup) {
+    this.setup = setup;
+    this.format = formatOf(setup.path);
+    this.table = new ResultTable(setup.columns);
   }
 
   add(entry: Entry): void {
-    if (this.format === '.jsonl') this.append(JSON.stringify(recordOf(entry)));
-    else if (this.format !== '.csv') {
+    this.isBehind = true;
+    const isWider = this.table.widen(entry);
+    if (this.format !== '.csv' && this.format !== '.jsonl') {
       if (performance.now() >= this.restsUntil) this.rewrite();
-    } else if (this.table.widen(entry)) this.rewrite();
-    else this.append(printCsvRow(this.table.cells(entry)));
+    } else if (!this.hash || this.isEditedSince() || (isWider && this.format === '.csv')) this.rewrite();
+    else this.append(entry);
   }
 
-  /** Writes every result, in the order of the input. */
+  /** Writes every result, in the order of the input. A file that was edited is left alone while nothing is new. */
   rewrite(): void {
     const began = performance.now();
-    writeAtomically(this.path, this.print(this.entries()));
+    const { path, ledger, reporter } = this.setup;
+    this.readEdits();
+    const entries = this.setup.entries();
+    if (this.edited && !this.isBehind && entries.every(({ key }) => this.edited?.has(key))) return;
+    if (this.edited) {
+      const carried = ledger.added.columns.length > 0 ? ' The columns that were added stay in both.' : '';
+      reporter.notice(`${path} was changed by hand, and is kept as ${copyBeside(path, 'edited')}.${carried}`);
+    }
+    const content = this.print(entries);
+    const hash = hashOf(content);
+    if (!this.hash || hash.copy().digest('hex') !== ledger.wrote) {
+      writeAtomically(path, content);
+      this.noteWritten(hash, entries);
+    }
+    this.isBehind = false;
     this.restsUntil = began + (performance.now() - began) * REST_TO_WORK;
+  }
+
+  /** Takes in what somebody else has saved. The ledger keeps the columns that they added. */
+  private readEdits(): void {
+    const { path, ledger } = this.setup;
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (this.stampNow() === this.stamp) return;
+    this.stamp = this.stampNow();
+    [this.hash, this.edited] = [undefined, undefined];
+    // Results are read back, which a device or a pipe would not allow.
+    if (stats && !stats.isFile()) renameSync(path, nameBeside(path, 'edited'));
+    if (!stats?.isFile() || stats.size === 0) return;
+    const bytes = readFileSync(path);
+    const hash = hashOf(bytes);
+    if (hash.copy().digest('hex') === ledger.wrote) {
+      this.hash = hash;
+      return;
+    }
+    const entries = [...ledger.entries.values()];
+    const records = recordsByKey(this.setup.readRecords(bytes), entries);
+    const own = new Set([...ledger.columns, ...this.ownColumns(entries)]);
+    ledger.add({ type: 'added', ...addedIn(records, own, ledger.added) });
+    this.edited = new Set(records.keys());
+  }
+
+  private stampNow(): string {
+    const stats = statSync(this.setup.path, { throwIfNoEntry: false });
+    return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs}`;
+  }
+
+  /** A device in its place is written to as it is, so that it gives its own error. */
+  private isEditedSince(): boolean {
+    const isDevice = statSync(this.setup.path, { throwIfNoEntry: false })?.isCharacterDevice();
+    return !isDevice && this.stampNow() !== this.stamp;
+  }
+
+  private ownColumns(entries: Entry[]): string[] {
+    if (this.format.startsWith('.json')) return [...new Set(entries.flatMap((entry) => Object.keys(recordOf(entry))))];
+    const table = new ResultTable(this.setup.columns);
+    for (const entry of entries) table.widen(entry);
+    // In CSV, a name that a spreadsheet would run has an apostrophe.
+    return table.header().flatMap((name) => (/^\w/.test(name) ? [name.trim()] : [name.trim(), `'${name}`]));
+  }
+
+  private noteWritten(hash: ReturnType<typeof hashOf>, entries: Entry[]): void {
+    const { ledger } = this.setup;
+    [this.hash, this.edited, this.stamp] = [hash, undefined, this.stampNow()];
+    const columns = this.ownColumns(entries).filter((name) => !ledger.columns.has(name));
+    ledger.add({ type: 'wrote', digest: hash.copy().digest('hex'), ...(columns.length > 0 && { columns }) });
+  }
+
+  private addedColumns(): string[] {
+    const { added, columns } = this.setup.ledger;
+    return added.columns.filter((name) => !columns.has(name) && !this.setup.columns.includes(name));
+  }
+
+  private addedCells({ key }: Entry): string[] {
+    const cells = (this.setup.ledger.added.cells[key] ?? {}) as Values;
+    return this.addedColumns().map((name) => cellOf(cells, name) ?? '');
+  }
+
+  private record(entry: Entry): object {
+    return { ...recordOf(entry), ...this.setup.ledger.added.cells[entry.key] };
+  }
+
+  /** The user's own cells are left as they are, formulas too. */
+  private line(entry: Entry): string {
+    if (this.format === '.jsonl') return `${JSON.stringify(this.record(entry))}\n`;
+    return `${[printCsvRow(this.table.cells(entry)), ...this.addedCells(entry).map(quoteCell)].join(',')}\n`;
   }
 
   private print(entries: Entry[]): string | Uint8Array {
     const { table, format } = this;
-    if (format === '.json') return `${JSON.stringify(entries.map(recordOf), null, 2)}\n`;
-    if (format === '.jsonl') return entries.map((entry) => `${JSON.stringify(recordOf(entry))}\n`).join('');
+    if (format === '.json')
+      return `${JSON.stringify(
+        entries.map((entry) => this.record(entry)),
+        null,
+        2,
+      )}\n`;
+    if (format === '.jsonl') return entries.map((entry) => this.line(entry)).join('');
     for (const entry of entries) table.widen(entry);
-    const rows = [table.header(), ...entries.map((entry) => table.cells(entry))];
-    return format === '.xlsx' ? printXlsx(rows) : rows.map((cells) => `${printCsvRow(cells)}\n`).join('');
+    const header = [...table.header(), ...this.addedColumns()];
+    if (format === '.csv') return `${printCsvRow(header)}\n${entries.map((entry) => this.line(entry)).join('')}`;
+    return printXlsx([header, ...entries.map((entry) => [...table.cells(entry), ...this.addedCells(entry)])]);
   }
 
-  private append(line: string): void {
+  private append(entry: Entry): void {
+    const line = this.line(entry);
     try {
-      appendFileSync(this.path, `${line}\n`);
+      appendFileSync(this.setup.path, line);
     } catch (error) {
-      throw explainFileError(error, this.path);
+      throw explainFileError(error, this.setup.path);
     }
+    this.isBehind = false;
+    if (this.hash) this.noteWritten(this.hash.update(line), [entry]);
   }
 }

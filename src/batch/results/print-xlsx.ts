@@ -3,6 +3,8 @@ import type { Row } from '../../core/events.ts';
 import { shorten } from '../../core/text.ts';
 
 const MAX_CELL_CHARACTERS = 32_767;
+/** So that the same results give the same bytes. */
+const UNDATED = new Date(2000, 0);
 const FORMATS = 'http://schemas.openxmlformats.org';
 const TYPES = 'application/vnd.openxmlformats';
 const MAIN = `xmlns="${FORMATS}/spreadsheetml/2006/main"`;
@@ -48,5 +50,8 @@ export function printXlsx(table: Row[string][][]): Uint8Array {
   const sheet = `<worksheet ${MAIN}><sheetData>${rows.join('')}</sheetData></worksheet>`;
   const parts = Object.entries({ ...FRAME, 'xl/worksheets/sheet1.xml': sheet });
   const declaration = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
-  return zipSync(Object.fromEntries(parts.map(([name, xml]) => [name, strToU8(declaration + xml)])), { level: 1 });
+  return zipSync(Object.fromEntries(parts.map(([name, xml]) => [name, strToU8(declaration + xml)])), {
+    level: 1,
+    mtime: UNDATED,
+  });
 }

@@ -3,6 +3,7 @@ import { isRecord } from '../../core/is-record.ts';
 import { cellOf } from '../rows/table.ts';
 import type { Entry } from './ledger.ts';
 
+/** The fields beyond these share the column `more`, as JSON. */
 const MAX_FIELDS = 100;
 
 type Cell = Row[string];
@@ -22,6 +23,7 @@ const fieldsOf = ({ result: { data, collected, downloads, old } }: Entry): Recor
 export class ResultTable {
   private readonly inputs: Set<string>;
   private readonly fields = new Set<string>();
+  private overflows = false;
 
   constructor(columns: string[]) {
     this.inputs = new Set(columns);
@@ -29,15 +31,27 @@ export class ResultTable {
 
   /** Makes room for an entry. True if that added a column. */
   widen(entry: Entry): boolean {
-    const before = this.inputs.size + this.fields.size;
+    const width = () => this.inputs.size + this.fields.size + Number(this.overflows);
+    const before = width();
     for (const name of Object.keys(entry.input)) this.inputs.add(name);
-    for (const name of Object.keys(fieldsOf(entry))) if (this.fields.size < MAX_FIELDS) this.fields.add(name);
-    return this.inputs.size + this.fields.size > before;
+    for (const name of Object.keys(fieldsOf(entry))) {
+      if (this.fields.size < MAX_FIELDS) this.fields.add(name);
+      this.overflows ||= !this.fields.has(name);
+    }
+    return width() > before;
   }
 
   header(): string[] {
     const names = new Set(this.inputs);
-    for (let name of ['status', 'answer', ...this.fields, 'steps', 'cost', 'run']) {
+    for (let name of [
+      'status',
+      'answer',
+      ...this.fields,
+      ...(this.overflows ? ['more'] : []),
+      'steps',
+      'cost',
+      'run',
+    ]) {
       while (names.has(name)) name = `result_${name}`;
       names.add(name);
     }
@@ -47,11 +61,13 @@ export class ResultTable {
   cells(entry: Entry): Cell[] {
     const { status, answer, steps, usage, run } = entry.result;
     const fields = new Map(Object.entries(fieldsOf(entry)));
+    const more = [...fields].filter(([name]) => !this.fields.has(name));
     return [
       ...[...this.inputs].map((name) => cellOf(entry.input, name) ?? ''),
       status,
       answer,
       ...[...this.fields].map((name) => asCell(fields.get(name))),
+      ...(this.overflows ? [more.length > 0 ? asCell(Object.fromEntries(more)) : null] : []),
       steps,
       usage.cost && Number(usage.cost.toFixed(6)),
       run,

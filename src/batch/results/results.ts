@@ -1,15 +1,18 @@
-import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { digest } from '../../core/digest.ts';
 import { ErrandError, explainFileError } from '../../core/errors.ts';
 import type { RunResult } from '../../core/events.ts';
+import { writeAtomically } from '../../core/files.ts';
+import type { Reporter } from '../../core/reporter.ts';
 import { takeLock } from '../../core/take-lock.ts';
 import { journalPath, readJournal } from '../../runs/journal.ts';
 import { summariseRun } from '../../runs/list-runs.ts';
 import { failure, type Unfinished } from '../row-runner.ts';
 import type { BatchRow, Sheet, Work } from '../work.ts';
 import { type Entry, Ledger } from './ledger.ts';
-import { OutFile } from './out-file.ts';
+import { copyBeside, formatOf, hashOf, OutFile } from './out-file.ts';
+import { type RecordReader, recordReader } from './read-back.ts';
 
 export interface Keeping {
   out: string;
@@ -19,10 +22,14 @@ export interface Keeping {
   /** Start the rows anew that ended other than `done`. */
   retry?: boolean;
   onResult(entry: Entry): void;
+  reporter: Reporter;
 }
 
 /** An error, such as an outage, is not the row's last word. */
 const isFinished = (entry: Entry | undefined): boolean => entry !== undefined && entry.result.cause !== 'error';
+
+const countDone = ({ entries }: Ledger): number =>
+  [...entries.values()].filter(({ result }) => result.status === 'done').length;
 
 function lock(out: string): () => void {
   try {
@@ -43,16 +50,22 @@ export class Results {
   private readonly file: OutFile;
   private readonly release: () => void;
   private readonly isOtherWork: boolean;
+  /** What `--fresh` replaced. It is kept until the batch has done as many rows, and for good if it was edited. */
+  private previous: { path: string; done: number | undefined } | undefined;
 
-  constructor(work: Work, sheet: Sheet, keeping: Keeping) {
-    const { out, fresh, retry } = keeping;
+  static async open(work: Work, sheet: Sheet, keeping: Keeping): Promise<Results> {
+    return new Results(work, sheet, keeping, await recordReader(formatOf(keeping.out)));
+  }
+
+  private constructor(work: Work, sheet: Sheet, keeping: Keeping, readRecords: RecordReader) {
+    const { out, fresh, retry, reporter } = keeping;
     this.sheet = sheet;
     this.keeping = keeping;
-    this.file = new OutFile(out, sheet.columns, () => [...this.current(), ...this.others()]);
     this.release = lock(out);
     try {
       const existing = statSync(out, { throwIfNoEntry: false });
       if (existing?.isDirectory()) throw explainFileError({ code: 'EISDIR' }, out);
+      if (existing && !existing.isFile()) throw new ErrandError('input', `${out} is not a file. Give another --out.`);
       this.ledger = new Ledger(`${out}.ledger`, existing !== undefined && !fresh);
       const [before, now] = [this.ledger.work, digest([work.task, work.script, work.url])];
       const refuse = (fault: string) => new ErrandError('input', `${fault} --fresh to replace it, or another --out.`);
@@ -62,6 +75,16 @@ export class Results {
         throw refuse(`${out} is from another task, script or address. Give --retry to keep its rows that are done,`);
       }
       this.isOtherWork = before !== now;
+      if (fresh && existing?.size) this.setAside();
+      const entries = () => [...this.current(), ...this.others()];
+      this.file = new OutFile({
+        path: out,
+        columns: sheet.columns,
+        ledger: this.ledger,
+        entries,
+        readRecords,
+        reporter,
+      });
       this.ledger.open(now);
       this.file.rewrite();
     } catch (error) {
@@ -108,8 +131,8 @@ export class Results {
   }
 
   add({ key, number, values }: BatchRow, result: RunResult): void {
-    const entry = { row: number, input: values, result };
-    this.ledger.add({ type: 'ended', key, ...entry });
+    const entry = { key, row: number, input: values, result };
+    this.ledger.add({ type: 'ended', ...entry });
     this.file.add(entry);
     this.keeping.onResult(entry);
   }
@@ -118,22 +141,42 @@ export class Results {
   current(): Entry[] {
     return this.sheet.rows.flatMap(({ key, number, values }) => {
       const result = this.ledger.entries.get(key)?.result;
-      return result ? [{ row: number, input: values, result }] : [];
+      return result ? [{ key, row: number, input: values, result }] : [];
     });
   }
 
   close(): void {
     try {
       this.file.rewrite();
+      this.settlePrevious();
     } finally {
       this.release();
     }
   }
 
-  /** Work that was done is not dropped because its row has left the input. */
+  private setAside(): void {
+    const { out } = this.keeping;
+    const old = new Ledger(`${out}.ledger`, true);
+    const isUnedited = hashOf(readFileSync(out)).digest('hex') === old.wrote;
+    this.previous = { path: copyBeside(out, 'previous'), done: isUnedited ? countDone(old) : undefined };
+    writeAtomically(out, '');
+  }
+
+  private settlePrevious(): void {
+    const { previous, sheet, keeping } = this;
+    if (!previous) return;
+    const isOutdone =
+      previous.done !== undefined && countDone(this.ledger) >= Math.min(previous.done, sheet.rows.length);
+    if (isOutdone) rmSync(previous.path, { force: true });
+    else keeping.reporter.notice(`What ${keeping.out} held before is kept as ${previous.path}.`);
+  }
+
+  /** Work that was done is not dropped because its row has left the input, nor is what the user wrote beside it. */
   private others(): Entry[] {
     const keys = new Set(this.sheet.rows.map(({ key }) => key));
-    const kept = [...this.ledger.entries].filter(([key, { result }]) => !keys.has(key) && result.status === 'done');
-    return kept.map(([, entry]) => entry);
+    const { entries, added } = this.ledger;
+    return [...entries.values()].filter(
+      ({ key, result }) => !keys.has(key) && (result.status === 'done' || added.cells[key]),
+    );
   }
 }

@@ -1,6 +1,7 @@
 import type { XmlElement } from '@rgrove/parse-xml';
 import { format, isDateFormat } from 'numfmt';
 import { below, type Workbook } from './workbook.ts';
+import type { XmlPart } from './xml-part.ts';
 
 const DAYS_FROM_1900_TO_1904 = 1462;
 
@@ -56,21 +57,44 @@ const unescaped = (text: string): string =>
 const richText = (item: XmlElement | undefined): string =>
   unescaped([...below(item, 't'), ...below(item, 'r', 't')].map(({ text }) => text).join(''));
 
-/** Reads a workbook's cells as they are shown. One that has an error in place of a value gives `undefined`. */
-export function cellReader({ strings, styles, from1904 }: Workbook): (cell: XmlElement) => string | undefined {
-  const shared = below(strings, 'si').map(richText);
+/** Looks no further than it is asked to, so that a sheet's header can be read before its size is known. */
+function sharedStrings(part: XmlPart | undefined): (index: number) => string | undefined {
+  const rest = part?.spans('si');
+  const [starts, ends]: [number[], number[]] = [[], []];
+  const texts = new Map<number, string>();
+  return (index) => {
+    while (starts.length <= index) {
+      const span = rest?.next().value;
+      if (!span) return undefined;
+      starts.push(span[0]);
+      ends.push(span[1]);
+    }
+    if (!texts.has(index)) texts.set(index, richText(part?.parse([starts[index] ?? 0, ends[index] ?? 0])));
+    return texts.get(index);
+  };
+}
+
+/** `inArray`: the formula of another cell fills this one. */
+export type CellReader = (cell: XmlElement, inArray: boolean) => string | undefined;
+
+/** Reads a workbook's cells as they are shown. A formula that failed or was never worked out gives `undefined`. */
+export function cellReader({ strings, styles, from1904, uncomputed }: Workbook): CellReader {
+  const shared = sharedStrings(strings);
   const own = new Map(below(styles, 'numFmts', 'numFmt').map(({ attributes }) => [attributes.numFmtId, attributes]));
   const patterns = below(styles, 'cellXfs', 'xf').map(
     ({ attributes: { numFmtId = '0' } }) => own.get(numFmtId)?.formatCode ?? builtIn(numFmtId),
   );
-  return (cell) => {
+  return (cell, inArray) => {
     const { t: type, s: style = 0 } = cell.attributes;
-    const stored = below(cell, 'v')[0]?.text ?? '';
+    const [value] = below(cell, 'v');
+    const stored = value?.text ?? '';
     if (type === 'inlineStr') return richText(below(cell, 'is')[0]);
+    // Such a program stores 0 or nothing where the result will go.
+    const isBlank = uncomputed ? type !== 's' && Number(stored) === 0 : !value || (stored === '' && type !== 'str');
+    if (type === 'e' || (isBlank && (inArray || below(cell, 'f').length > 0))) return undefined;
     if (type === 'str') return unescaped(stored);
-    if (type === 'e' || (stored === '' && below(cell, 'f').length > 0)) return undefined;
     if (stored === '') return '';
-    if (type === 's') return shared[Number(stored)];
+    if (type === 's') return shared(Number(stored));
     if (type === 'b') return stored === '1' ? 'TRUE' : 'FALSE';
     if (type === 'd') return stored.replace(/T00:00:00(\.0+)?Z?$/, '');
     return numberText(stored, patterns[Number(style)], from1904);

@@ -1,29 +1,30 @@
 import { ErrandError, errorText } from '../../core/errors.ts';
+import { isRecord } from '../../core/is-record.ts';
+import { strictJson, withoutNaN } from '../../core/loose-json.ts';
+import { Numeral, parseJson, stringifyJson } from '../../core/numeral.ts';
 import type { Table, TableRow } from './table.ts';
 
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
-
-/** The value, and the same with each number as it was written: a long id or `1.10` would not survive as a number. */
-function parseTwice(text: string): [unknown, unknown] {
-  const quoted = () => text.replace(STRING_OR_NUMBER, (token) => (token.startsWith('"') ? token : `"${token}"`));
-  return [JSON.parse(text), JSON.parse(quoted())];
+/** Undefined if it holds only comments. */
+function parse(text: string): unknown {
+  try {
+    return parseJson(text);
+  } catch {
+    const strict = withoutNaN(strictJson(text));
+    return strict.trim() ? parseJson(strict) : undefined;
+  }
 }
 
-function rowOf(number: number, value: unknown, asWritten: unknown): TableRow {
-  if (!value || typeof value !== 'object' || Array.isArray(value)) {
+function rowOf(number: number, value: unknown): TableRow {
+  if (!isRecord(value) || value instanceof Numeral) {
     return { number, values: {}, fault: 'It is not a JSON object such as {"name": "Ada"}.' };
   }
-  const cells = Object.entries(value).map(([key, cell]) => {
-    const nested = cell !== null && typeof cell === 'object';
-    return [key, nested ? JSON.stringify(cell) : String((asWritten as Record<string, unknown>)[key] ?? '')];
-  });
-  return { number, values: Object.fromEntries(cells) };
+  const textOf = (cell: unknown) => (typeof cell === 'string' ? cell : cell === null ? '' : stringifyJson(cell));
+  return { number, values: Object.fromEntries(Object.entries(value).map(([key, cell]) => [key, textOf(cell)])) };
 }
 
 function readList(text: string): TableRow[] {
   try {
-    const [items, asWritten] = parseTwice(text) as [unknown[], unknown[]];
-    return items.map((item, index) => rowOf(index + 1, item, asWritten[index]));
+    return (parse(text) as unknown[]).map((item, index) => rowOf(index + 1, item));
   } catch (error) {
     throw new ErrandError('input', `it is neither a JSON list nor one object a line (${errorText(error)})`);
   }
@@ -32,7 +33,8 @@ function readList(text: string): TableRow[] {
 function readLine(line: string, index: number): TableRow[] {
   if (!line.trim()) return [];
   try {
-    return [rowOf(index + 1, ...parseTwice(line.trim()))];
+    const value = parse(line.trim());
+    return value === undefined ? [] : [rowOf(index + 1, value)];
   } catch (error) {
     return [{ number: index + 1, values: {}, fault: `It is not JSON: ${errorText(error)}.` }];
   }
@@ -40,7 +42,7 @@ function readLine(line: string, index: number): TableRow[] {
 
 /** One object a line, or a list of objects. */
 export function readJson(text: string): Table {
-  const rows = /^\s*\[/.test(text) ? readList(text) : text.split('\n').flatMap(readLine);
+  const rows = /^\s*(\/\/.*\n\s*)*\[/.test(text) ? readList(text) : text.split('\n').flatMap(readLine);
   const [first] = rows;
   if (first && rows.every(({ fault }) => fault)) {
     throw new ErrandError('input', `it has no whole JSON object on a line of its own (see row ${first.number})`);

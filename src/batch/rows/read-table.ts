@@ -1,18 +1,33 @@
 import { readFileSync, statSync } from 'node:fs';
 import { ErrandError, explainFileError } from '../../core/errors.ts';
-import { whole } from '../../core/figures.ts';
 import { decodeText } from '../../core/files.ts';
+import { countItems, countRows, undecoded } from '../../core/measure-text.ts';
+import { limitRows, MAX_ROWS } from './limits.ts';
 import { readCsv } from './read-csv.ts';
 import { readJson } from './read-json.ts';
 import type { Table } from './table.ts';
 
 const MAX_MB = 50;
-const MAX_ROWS = 100_000;
 
 /** The byte order mark at each join of joined files, DOS's final Ctrl-Z, and the fence of a table from a chat. */
 const DEBRIS = /(?<=^|\n)\ufeff+|\cZ\s*$|^```\w*(?=\n)|(?<=\n)```\s*$/g;
 
 const refusal = (reason: string): ErrandError => new ErrandError('input', reason);
+
+const isJson = (path: string, text: string): boolean => /\.(jsonl?|ndjson)$/i.test(path) || /^\s*(\[\s*)?\{/.test(text);
+
+/** Counting rows takes a small part of the time and memory that reading them does. */
+function refuseTooMany(path: string, bytes: Buffer): void {
+  const all = undecoded(bytes);
+  const [fence = ''] = /^\s*(```\w*\s*)?(\/\/.*\s*)*/.exec(all) ?? [];
+  const text = all.slice(fence.length);
+  const json = isJson(path, text);
+  if (json && text.startsWith('[')) limitRows(countItems(text, 0, MAX_ROWS));
+  else {
+    const rows = countRows(text, MAX_ROWS + 1, !json);
+    limitRows(rows.filled - (json ? 0 : 1), rows.all);
+  }
+}
 
 /** The content decides, as exports often carry the wrong ending. */
 async function parse(path: string, wanted: readonly string[], sheet: string | undefined): Promise<Table> {
@@ -22,9 +37,10 @@ async function parse(path: string, wanted: readonly string[], sheet: string | un
   if (mark === '504b0304') return (await import('./read-xlsx.ts')).readXlsx(bytes, wanted, sheet);
   if (mark === 'd0cf11e0') throw refusal('it is an old .xls workbook, or has a password. Save it as .xlsx or CSV');
   if (sheet !== undefined) throw refusal('--sheet needs an .xlsx workbook');
+  refuseTooMany(path, bytes);
   const text = decodeText(bytes).replace(DEBRIS, '');
   if (text.includes('\0')) throw refusal('it holds a NUL byte, so it is damaged, or is not CSV, .xlsx or JSON Lines');
-  return /\.(jsonl?|ndjson)$/i.test(path) || /^\s*(\[\s*)?\{/.test(text) ? readJson(text) : readCsv(text, wanted);
+  return isJson(path, text) ? readJson(text) : readCsv(text, wanted);
 }
 
 /** Reads CSV, .xlsx or JSON Lines. The `wanted` columns tell which row is the header, and which sheet is meant. */
@@ -32,7 +48,7 @@ export async function readTable(path: string, wanted: readonly string[], sheet?:
   try {
     const table = await parse(path, wanted, sheet);
     if (table.columns.length === 0) throw refusal('it is empty');
-    if (table.rows.length > MAX_ROWS) throw refusal(`it has more than the limit of ${whole(MAX_ROWS)} rows. Split it`);
+    limitRows(table.rows.length);
     return table;
   } catch (error) {
     throw error instanceof ErrandError

@@ -1,9 +1,11 @@
-import type { XmlElement } from '@rgrove/parse-xml';
 import { ErrandError } from '../../core/errors.ts';
 import { didYouMean } from '../../core/nearest.ts';
-import { cellReader } from './cell-text.ts';
-import { headerNaming, namesAll, type Table, tableOf } from './table.ts';
-import { below, openWorkbook } from './workbook.ts';
+import { SAMPLE_ROWS } from '../../core/parse-csv.ts';
+import { type CellReader, cellReader } from './cell-text.ts';
+import { limitRows } from './limits.ts';
+import { headerNaming, namesAll, type Table, type TableRow, tableOf } from './table.ts';
+import { below, isOn, openWorkbook } from './workbook.ts';
+import { damaged, type Span, type XmlPart } from './xml-part.ts';
 
 /** Stands in a cell whose formula failed or was never worked out. */
 const NO_VALUE = '#N/A';
@@ -16,28 +18,59 @@ function placeOf(reference = ''): { row: number; column: number } | undefined {
   return { row: Number(digits) - 1, column: column - 1 };
 }
 
-function gridOf(sheet: XmlElement | undefined, textOf: ReturnType<typeof cellReader>): string[][] {
+/** The rows that hold a value or a formula. A sheet may have a million others that are only formatted. */
+function* filledRows(sheet: XmlPart): Generator<{ span: Span; row: number }> {
+  const content = /[^>]<\/(?:\w+:)?[vtf]>|<(?:\w+:)?f\s/g;
+  let [row, next] = [-1, -1];
+  for (const span of sheet.spans('row')) {
+    if (next < span[0]) {
+      content.lastIndex = span[0];
+      next = content.exec(sheet.raw)?.index ?? -1;
+      if (next < 0) return;
+    }
+    row = Number(/^[^>]*\sr=["'](\d{1,7})["']/.exec(sheet.raw.slice(...span))?.[1] ?? row + 2) - 1;
+    if (next < span[1]) yield { span, row };
+  }
+}
+
+function refuseTooMany(sheet: XmlPart): void {
+  // The first is the header.
+  let count = -1;
+  for (const { row } of filledRows(sheet)) limitRows(++count, row + 1);
+}
+
+/** The cells of the first `most` rows, and the indexes of the rows that are hidden. */
+function gridOf(sheet: XmlPart, textOf: CellReader, most = Number.POSITIVE_INFINITY) {
   const grid: string[][] = [];
-  let [row, width] = [-1, 0];
-  for (const line of below(sheet, 'sheetData', 'row')) {
-    row = placeOf(`A${line.attributes.r}`)?.row ?? row + 1;
+  const hidden = new Set<number>();
+  let arrays: ReturnType<typeof placeOf>[][] = [];
+  let width = 0;
+  for (const { span, row } of filledRows(sheet)) {
+    if (row >= most) break;
+    const line = sheet.parse(span);
+    if (isOn(line?.attributes.hidden) || Number(line?.attributes.ht) === 0) hidden.add(row);
+    arrays = arrays.filter(([, to]) => to && to.row >= row);
     let column = -1;
     for (const cell of below(line, 'c')) {
       column = placeOf(cell.attributes.r)?.column ?? column + 1;
-      const text = textOf(cell) ?? NO_VALUE;
+      const { t: kind, ref = '' } = below(cell, 'f')[0]?.attributes ?? {};
+      if (kind === 'array') arrays.push(ref.split(':').map(placeOf));
+      const inArray = arrays.some(([from, to]) => from && to && from.column <= column && column <= to.column);
+      const text = textOf(cell, inArray) ?? NO_VALUE;
       if (!text) continue;
       grid[row] = Object.assign(grid[row] ?? [], { [column]: text });
       width = Math.max(width, column + 1);
     }
   }
   // A cell merged down over several rows belongs to each.
-  for (const { attributes } of below(sheet, 'mergeCells', 'mergeCell')) {
-    const [from, to] = (attributes.ref ?? '').split(':').map(placeOf);
+  for (const span of most > SAMPLE_ROWS ? sheet.spans('mergeCell') : []) {
+    const [from, to] = (sheet.parse(span)?.attributes.ref ?? '').split(':').map(placeOf);
     const text = from && grid[from.row]?.[from.column];
     if (!text || !to) continue;
     for (const cells of grid.slice(from.row, to.row + 1)) if (cells) cells[from.column] = text;
   }
-  return Array.from(grid, (cells) => (cells ? Array.from({ length: width }, (_, index) => cells[index] ?? '') : []));
+  const padded = (cells?: string[]) => (cells ? Array.from({ length: width }, (_, index) => cells[index] ?? '') : []);
+  return { grid: Array.from(grid, padded), hidden };
 }
 
 /** Reads the sheet that is named; else the first visible one that has the wanted columns. */
@@ -52,19 +85,25 @@ export function readXlsx(bytes: Uint8Array, wanted: readonly string[], named: st
     );
   }
   const textOf = cellReader(book);
-  let chosen: string[][] = [];
+  let chosen: XmlPart | undefined;
   for (const sheet of sheets) {
-    const grid = gridOf(sheet.read(), textOf);
-    const fits = headerNaming(grid, wanted) >= 0;
-    if (fits || chosen.length === 0) chosen = grid;
+    const part = sheet.read();
+    if (!part || filledRows(part).next().done) continue;
+    const fits = headerNaming(gridOf(part, textOf, SAMPLE_ROWS).grid, wanted) >= 0;
+    if (fits || !chosen) chosen = part;
     if (fits) break;
   }
-  const table = tableOf(chosen, wanted);
+  if (!chosen) return { columns: [], rows: [] };
+  refuseTooMany(chosen);
+  if (!/<\/(\w+:)?sheetData>/.test(chosen.raw)) throw damaged('its sheet is cut short');
+  const { grid, hidden } = gridOf(chosen, textOf);
+  const table = tableOf(grid, wanted);
   const used = table.columns.filter((column) => namesAll(wanted, [column]));
   for (const row of table.rows) {
     const column = used.find((name) => row.values[name] === NO_VALUE);
     if (column)
-      row.fault ??= `Its "${column}" is a formula with no value. Mend it in a spreadsheet, and save the file.`;
+      row.fault ??= `Its "${column}" is a formula with no value. Have a spreadsheet work it out, and save the file.`;
   }
-  return table;
+  const isHidden = ({ number }: TableRow) => hidden.has(number - 1);
+  return { ...table, rows: table.rows.filter((row) => !isHidden(row)), hidden: table.rows.filter(isHidden) };
 }

@@ -15,6 +15,8 @@ export interface TableRow {
 export interface Table {
   columns: string[];
   rows: TableRow[];
+  /** Those that a workbook hides, by a filter or by hand. */
+  hidden?: TableRow[];
 }
 
 /** Names that differ only in case, spacing or `_` mean one column. */

@@ -1,13 +1,15 @@
 import { posix } from 'node:path';
-import { parseXml, XmlElement } from '@rgrove/parse-xml';
-import { unzipSync } from 'fflate';
-import { ErrandError, errorText } from '../../core/errors.ts';
-import { decodeText } from '../../core/files.ts';
+import { XmlElement } from '@rgrove/parse-xml';
+import { ErrandError, errorCode } from '../../core/errors.ts';
+import { TOO_LARGE, unzipOne } from './unzip-one.ts';
+import { damaged, XmlPart } from './xml-part.ts';
 
 const MAX_PART_MB = 100;
 
 /** Writers differ in the prefixes that they give to names. */
 const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
+
+export const isOn = (attribute: string | undefined): boolean => attribute === '1' || attribute === 'true';
 
 /** The elements at the end of a path of names. */
 export const below = (parent: XmlElement | undefined, ...path: string[]): XmlElement[] =>
@@ -19,33 +21,32 @@ export const below = (parent: XmlElement | undefined, ...path: string[]): XmlEle
     parent ? [parent] : [],
   );
 
-function readPart(bytes: Uint8Array, path: string | undefined): XmlElement | undefined {
-  const filter = ({ name, originalSize }: { name: string; originalSize: number }) => {
-    if (name.replaceAll('\\', '/').toLowerCase() !== path?.toLowerCase()) return false;
-    if (originalSize <= MAX_PART_MB * 1e6) return true;
-    throw new ErrandError('input', `it unpacks to more than the limit of ${MAX_PART_MB} MB`);
-  };
+function readPart(bytes: Uint8Array, path: string | undefined): XmlPart | undefined {
   try {
-    const [part] = Object.values(unzipSync(bytes, { filter }));
-    return (part && parseXml(decodeText(part)).root) ?? undefined;
+    const part = path === undefined ? undefined : unzipOne(bytes, path, MAX_PART_MB * 1e6);
+    return part && new XmlPart(part);
   } catch (error) {
-    if (error instanceof ErrandError) throw error;
-    throw new ErrandError('input', `it is damaged (${errorText(error).split('\n')[0]})`);
+    if (errorCode(error) !== TOO_LARGE) throw damaged(error);
+    throw new ErrandError('input', `it unpacks to more than the limit of ${MAX_PART_MB} MB`);
   }
 }
 
 export interface Workbook {
-  sheets: { name: string; hidden: boolean; read(): XmlElement | undefined }[];
-  strings: XmlElement | undefined;
+  sheets: { name: string; hidden: boolean; read(): XmlPart | undefined }[];
+  strings: XmlPart | undefined;
   styles: XmlElement | undefined;
   /** Its dates count from 1904, not from 1900. */
   from1904: boolean;
+  /** A program wrote it that leaves its formulas for a spreadsheet to work out. */
+  uncomputed: boolean;
 }
 
 export function openWorkbook(bytes: Uint8Array): Workbook {
-  const book = readPart(bytes, 'xl/workbook.xml');
+  const book = readPart(bytes, 'xl/workbook.xml')?.parse();
   if (!book) throw new ErrandError('input', 'it is a zip file, but no .xlsx workbook. Save it as .xlsx or CSV');
-  const links = below(readPart(bytes, 'xl/_rels/workbook.xml.rels'), 'Relationship').map((link) => link.attributes);
+  const links = below(readPart(bytes, 'xl/_rels/workbook.xml.rels')?.parse(), 'Relationship').map(
+    (link) => link.attributes,
+  );
   const linked = (fits: (link: Record<string, string>) => unknown) => {
     const target = links.find(fits)?.Target;
     return readPart(bytes, target && posix.resolve('/xl', target).slice(1));
@@ -55,10 +56,12 @@ export function openWorkbook(bytes: Uint8Array): Workbook {
     const { name = '', state = 'visible' } = attributes;
     return { name, hidden: state !== 'visible', read: () => linked(({ Id }) => Id === id) };
   });
+  const { fullCalcOnLoad, calcCompleted = '1' } = below(book, 'calcPr')[0]?.attributes ?? {};
   return {
     sheets,
     strings: linked(({ Type }) => Type?.endsWith('/sharedStrings')),
-    styles: linked(({ Type }) => Type?.endsWith('/styles')),
-    from1904: /^(1|true)$/.test(below(book, 'workbookPr')[0]?.attributes.date1904 ?? ''),
+    styles: linked(({ Type }) => Type?.endsWith('/styles'))?.parse(),
+    from1904: isOn(below(book, 'workbookPr')[0]?.attributes.date1904),
+    uncomputed: isOn(fullCalcOnLoad) || !isOn(calcCompleted),
   };
 }

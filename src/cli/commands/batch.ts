@@ -1,11 +1,13 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { checkSetup } from '../../batch/check-setup.ts';
+import type { Entry } from '../../batch/results/ledger.ts';
 import { Results } from '../../batch/results/results.ts';
 import { runHere } from '../../batch/run-here.ts';
 import { readSheet, type Work } from '../../batch/work.ts';
 import { SETTING_SCHEMAS } from '../../config/settings.ts';
 import { ErrandError } from '../../core/errors.ts';
+import { isSameFile } from '../../core/paths.ts';
 import { readScript } from '../../replay/script/script.ts';
 import type { SettingOptions } from '../../wiring/options.ts';
 import { pairs } from '../arguments.ts';
@@ -43,7 +45,7 @@ async function batch(path: string, command: Command, context: Context): Promise<
   await checkSetup(resources, setup);
   if (flags.dryRun) return printRows(work, sheet, flags.json);
   if (!out) throw new ErrandError('input', 'Give --out FILE for the results, or --dry-run.');
-  if (resolve(out) === resolve(path)) throw new ErrandError('input', `--out would replace ${path}. Give another file.`);
+  if (isSameFile(out, path)) throw new ErrandError('input', `--out would replace ${path}. Give another file.`);
   const concurrency = rowsAtOnce(
     flags.concurrency,
     { ...setup.settings, surface: work.surface },
@@ -53,7 +55,8 @@ async function batch(path: string, command: Command, context: Context): Promise<
   const report = new BatchReport(terminal, sheet.rows.length);
   const { fresh, retry } = flags;
   const { home } = setup.around.places;
-  const results = new Results(work, sheet, { out, home, fresh, retry, onResult: (entry) => report.add(entry) });
+  const onResult = (entry: Entry) => report.add(entry);
+  const results = await Results.open(work, sheet, { out, home, fresh, retry, onResult, reporter: terminal });
   let stoppedBy: string | undefined;
   try {
     if (results.ledger.queued && !queue) {
@@ -67,7 +70,13 @@ async function batch(path: string, command: Command, context: Context): Promise<
   } finally {
     results.close();
   }
-  report.end(results.current(), { out, stoppedBy, interrupted: signal.aborted, json: flags.json });
+  report.end(results.current(), {
+    out,
+    hidden: sheet.hidden,
+    stoppedBy,
+    interrupted: signal.aborted,
+    json: flags.json,
+  });
 }
 
 export function define(command: Command): void {

@@ -1,0 +1,68 @@
+import { ErrandError } from '../../core/errors.ts';
+import { decodeText } from '../../core/files.ts';
+import { groupBy } from '../../core/group-by.ts';
+import { isRecord } from '../../core/is-record.ts';
+import { parseJson } from '../../core/numeral.ts';
+import { readCsv } from '../rows/read-csv.ts';
+import type { Added, Entry } from './ledger.ts';
+
+type Cells = Record<string, unknown>;
+
+/** The rows of an output file that somebody may have edited; none if it can no longer be read. */
+export type RecordReader = (bytes: Buffer) => Cells[];
+
+function jsonRecords(text: string): unknown[] {
+  try {
+    return [parseJson(text)].flat();
+  } catch {
+    return [];
+  }
+}
+
+export async function recordReader(format: string): Promise<RecordReader> {
+  if (format === '.json') return (bytes) => jsonRecords(decodeText(bytes)).filter(isRecord);
+  if (format === '.jsonl') return (bytes) => decodeText(bytes).split('\n').flatMap(jsonRecords).filter(isRecord);
+  const xlsx = format === '.xlsx' ? await import('../rows/read-xlsx.ts') : undefined;
+  const wanted = ['answer', 'steps', 'run'];
+  return (bytes) => {
+    try {
+      const { rows, hidden = [] } = xlsx ? xlsx.readXlsx(bytes, wanted, undefined) : readCsv(decodeText(bytes), wanted);
+      return [...rows, ...hidden].map(({ values }) => values);
+    } catch (error) {
+      if (error instanceof ErrandError) return [];
+      throw error;
+    }
+  };
+}
+
+/** The record of each row, by its key. It is known by the id of its run or, if it never ran, by its input. */
+export function recordsByKey(records: Cells[], entries: Entry[]): Map<string, Cells> {
+  const byRun = new Map(entries.flatMap(({ key, result }) => (result.run ? [[result.run, key] as const] : [])));
+  const neverRan = entries.filter(({ result }) => !result.run);
+  const columns = [...new Set(neverRan.flatMap(({ input }) => Object.keys(input)))];
+  const inputOf = (cells: Cells) => JSON.stringify(columns.map((name) => String(cells[name] ?? '').replace(/^'/, '')));
+  const byInput = groupBy(neverRan, ({ input }) => inputOf(input));
+  const found = new Map<string, Cells>();
+  for (const record of records) {
+    const run = Object.values(record).findLast((cell) => byRun.has(String(cell)));
+    const input = isRecord(record.input) ? record.input : record;
+    const key = byRun.get(String(run)) ?? byInput.get(inputOf(input))?.shift()?.key;
+    if (key && !found.has(key)) found.set(key, record);
+  }
+  return found;
+}
+
+/** What the records hold beyond the batch's own columns. A row that they lack keeps what it had `before`. */
+export function addedIn(records: Map<string, Cells>, own: ReadonlySet<string>, before: Added): Added {
+  if (records.size === 0) return before;
+  const columns = new Set<string>();
+  const cells = { ...before.cells };
+  for (const [key, record] of records) {
+    const added = Object.entries(record).filter(([name]) => !own.has(name));
+    for (const [name] of added) columns.add(name);
+    const filled = added.filter(([, cell]) => cell !== '');
+    if (filled.length > 0) cells[key] = Object.fromEntries(filled);
+    else delete cells[key];
+  }
+  return { columns: [...columns], cells };
+}
