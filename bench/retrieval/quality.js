@@ -38,7 +38,7 @@ const SEARCHES = {
   vector: (text) =>
     withKnowledge(places.home, ['default'], async (sets) => {
       const byMeaningAlone = { query: async (...args) => ({ ...(await meaning.query(...args)), text: '' }) };
-      return (await sets.search(text, RESULTS, byMeaningAlone)).map(({ file }) => file);
+      return (await sets.search(text, RESULTS, { meaning: byMeaningAlone })).map(({ file }) => file);
     }),
   both: (text) => found(text, 'local'),
 };

@@ -41,10 +41,14 @@ export const knowledge: FeatureDefinition = {
     const meaning = openMeaning(settings, host, { mostToEmbed });
     // A run keeps the sets open, which spares each later search the loading. Calls by hand have no end to close them at.
     const held = run && new Knowledge(places.home, names);
-    const search = (text: string, signal?: AbortSignal) =>
-      held
-        ? held.search(run.context().operator.redact(text), PASSAGES, meaning, signal)
-        : withKnowledge(places.home, names, (sets) => sets.search(text, PASSAGES, meaning, signal));
+    function search(text: string, signal?: AbortSignal) {
+      const indexing = async () =>
+        (await import('./memory/manage-knowledge.ts')).indexingFor({ settings, around: host }, signal);
+      const searching = { meaning, signal, indexing };
+      return held
+        ? held.search(run.context().operator.redact(text), PASSAGES, searching)
+        : withKnowledge(places.home, names, (sets) => sets.search(text, PASSAGES, searching));
+    }
     const action = defineAction({
       ...searchKnowledge,
       effect: 'read',

@@ -1,16 +1,20 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { parse, sep } from 'node:path';
+import { existsSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { basename, parse, sep } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { ErrandError, errorText, explainFileError } from '../core/errors.ts';
 import { mapText } from '../core/message.ts';
+import { isFile } from '../core/paths.ts';
 import type { Reporter } from '../core/reporter.ts';
+import { DocumentReader } from './documents/document-reader.ts';
 import { findDocuments } from './documents/find-documents.ts';
 import { Unreadable } from './documents/passage.ts';
 import { FORMAT_NAMES, readerFor } from './documents/read-document.ts';
 import { Store } from './store/store.ts';
 
 const MAX_MEGABYTES = 50;
+/** A file of this size takes some seconds. */
+const LARGE_BYTES = 1e6;
 
 export interface Indexing {
   reporter: Reporter;
@@ -34,6 +38,14 @@ const isUnder = (path: string, root: string): boolean =>
 const reasonFor = (error: unknown, path: string): string =>
   errorText(explainFileError(error, path)).replace(`Cannot use ${path}: `, '').replace(/\.$/, '');
 
+const emptyReport = (): IndexReport => ({ read: 0, unchanged: 0, removed: 0, others: 0, skipped: [] });
+
+function skip(report: IndexReport, reporter: Reporter, path: string, error: unknown): void {
+  const reason = reasonFor(error, path);
+  report.skipped.push({ path, reason });
+  reporter.notice(`Skipped ${path}: ${reason}.`);
+}
+
 /** The passages of a user's files. Each file is replaced in one step, so a kill leaves its old passages or its new. */
 export class KnowledgeSet {
   readonly store: Store<{ place?: string | undefined }>;
@@ -55,33 +67,55 @@ export class KnowledgeSet {
 
   /** Reads what is new or changed under these absolute paths, and drops what is gone from them. */
   async add(roots: string[], indexing: Indexing): Promise<IndexReport> {
-    const { reporter, signal } = indexing;
-    const report: IndexReport = { read: 0, unchanged: 0, removed: 0, others: 0, skipped: [] };
-    const skip = (path: string, error: unknown) => {
-      const reason = reasonFor(error, path);
-      report.skipped.push({ path, reason });
-      reporter.notice(`Skipped ${path}: ${reason}.`);
-    };
-    const { files, others } = findDocuments(roots, skip);
+    const report = emptyReport();
+    const { files, others } = findDocuments(roots, (path, error) => skip(report, indexing.reporter, path, error));
+    await this.store.database.inTurn(async () => {
+      report.removed = this.noteRoots(roots, files);
+      await this.addFiles(files, report, indexing);
+    });
+    return { ...report, others };
+  }
+
+  /** Gives how many files were gone from them. */
+  private noteRoots(roots: string[], files: string[]): number {
+    let removed = 0;
     for (const root of roots.filter((root) => existsSync(root) && (readerFor(root) || !files.includes(root)))) {
       this.store.database.run('INSERT OR IGNORE INTO roots VALUES (?)', root);
       // Only under a root that is there: a drive that is not mounted has lost nothing.
       const gone = this.files().filter(({ path }) => isUnder(path, root) && !existsSync(path));
-      for (const { path } of gone) report.removed += this.remove(path);
+      for (const { path } of gone) removed += this.remove(path);
     }
-    for (const [index, path] of files.entries()) {
-      await breathe(undefined, { signal });
-      if (files.length > 1) reporter.progress('Reading files', index, files.length);
-      try {
-        report[(await this.addFile(path, indexing)) ? 'read' : 'unchanged']++;
-      } catch (error) {
-        // An `ErrandError` is the store's, and would be the same for every file.
-        if (signal.aborted || error instanceof ErrandError) throw error;
-        skip(path, error);
+    return removed;
+  }
+
+  private async addFiles(files: string[], report: IndexReport, indexing: Indexing): Promise<void> {
+    const { reporter, signal } = indexing;
+    const reader = new DocumentReader();
+    try {
+      for (const [index, path] of files.entries()) {
+        await breathe(undefined, { signal });
+        if (files.length > 1) reporter.progress('Reading files', index, files.length);
+        try {
+          report[(await this.addFile(path, reader, indexing)) ? 'read' : 'unchanged']++;
+        } catch (error) {
+          // An `ErrandError` is the store's, and would be the same for every file.
+          if (signal.aborted || error instanceof ErrandError) throw error;
+          skip(report, reporter, path, error);
+        }
       }
+    } finally {
+      reader.close();
     }
     if (files.length > 1) reporter.progress('Reading files', files.length, files.length);
-    return { ...report, others };
+  }
+
+  /** Reads those of these files again that have changed since they were added. Gives whether any was. */
+  async refresh(paths: string[], indexing: () => Promise<Indexing>): Promise<boolean> {
+    const changed = paths.filter((path) => isFile(path) && this.known(path) && !this.isCurrent(path, statSync(path)));
+    if (changed.length === 0) return false;
+    const report = emptyReport();
+    await this.store.database.inTurn(async () => this.addFiles(changed, report, await indexing()));
+    return report.read > 0;
   }
 
   /** Whether this file, or anything in this folder, was added. */
@@ -104,38 +138,56 @@ export class KnowledgeSet {
     });
   }
 
+  private known(path: string) {
+    const sql = 'SELECT size, modified, hash FROM files WHERE path = ?';
+    return this.store.database.all<{ size: number; modified: number; hash: string }>(sql, path)[0];
+  }
+
+  private isCurrent(path: string, { size, mtimeMs }: Stats): boolean {
+    const known = this.known(path);
+    return known?.size === size && known.modified === mtimeMs;
+  }
+
   /** Returns whether the file had changed. */
-  private async addFile(path: string, { reporter, signal, redact }: Indexing): Promise<boolean> {
+  private async addFile(
+    path: string,
+    reader: DocumentReader,
+    { reporter, signal, redact }: Indexing,
+  ): Promise<boolean> {
     const { database } = this.store;
-    const read = readerFor(path);
     const stats = statSync(path);
-    if (!read || !stats.isFile()) throw new Unreadable(`it is not a ${FORMAT_NAMES} file`);
+    if (!readerFor(path) || !stats.isFile()) throw new Unreadable(`it is not a ${FORMAT_NAMES} file`);
     if (stats.size > MAX_MEGABYTES * 1e6) throw new Unreadable(`it is over the limit of ${MAX_MEGABYTES} MB. Split it`);
-    const [known] = database.all<{ size: number; modified: number; hash: string }>(
-      'SELECT size, modified, hash FROM files WHERE path = ?',
-      path,
-    );
-    if (known?.size === stats.size && known.modified === stats.mtimeMs) return false;
+    if (this.isCurrent(path, stats)) return false;
+    const known = this.known(path);
     const bytes = readFileSync(path);
     const hash = createHash('sha256').update(bytes).digest('hex');
     if (known?.hash === hash) {
       database.run('UPDATE files SET modified = ? WHERE path = ?', stats.mtimeMs, path);
       return false;
     }
-    const passages = await read(bytes, (fault) => reporter.notice(`${path}: ${fault}.`), signal);
+    const isLarge = stats.size > LARGE_BYTES;
+    if (isLarge) reporter.notice(`Reading ${path}`);
+    const { passages, warnings } = await reader.read(path, bytes, signal);
+    for (const fault of warnings) reporter.notice(`${path}: ${fault}.`);
     if (passages.length === 0 && !known) throw new Unreadable('it has no text');
     const { name } = parse(path);
-    const drafts = mapText(passages, redact).map(({ title, text, place }) => ({
-      kind: 'passage',
-      title: [name, title].filter(Boolean).join(' > '),
-      text,
-      data: { place },
-    }));
-    database.write(() => {
-      this.store.replace(path, drafts);
+    function* drafts() {
+      for (const passage of passages) {
+        const { title, text, place } = mapText(passage, redact);
+        yield { kind: 'passage', title: [name, title].filter(Boolean).join(' > '), text, data: { place } };
+      }
+    }
+    const show = (done: number) => isLarge && reporter.progress(`Indexing ${basename(path)}`, done, passages.length);
+    await database.writeSlowly(async () => {
+      await this.store.replace(path, drafts(), async (done) => {
+        show(Math.min(done, passages.length - 1));
+        await breathe(undefined, { signal });
+      });
       const row = [path, stats.size, stats.mtimeMs, hash, Date.now()];
       database.run('INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)', ...row);
     });
+    show(passages.length);
     return true;
   }
 }

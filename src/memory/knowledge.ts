@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
 import { groupBy } from '../core/group-by.ts';
 import { didYouMean } from '../core/nearest.ts';
-import { KnowledgeSet } from './knowledge-set.ts';
+import { type Indexing, KnowledgeSet } from './knowledge-set.ts';
 import type { Meaning } from './meaning.ts';
 import { DEFAULT_STORE, knowledgeFolder, knowledgePath } from './store-paths.ts';
 
@@ -33,6 +34,16 @@ export function openSet(home: string, name: string): KnowledgeSet | undefined {
   throw new ErrandError('input', `There is no knowledge set "${name}".${didYouMean(name, setNames(home))} ${advice}`);
 }
 
+/** A folder that is missing as a whole may be a drive that is not mounted. */
+const isDeleted = (file: string): boolean => !existsSync(file) && existsSync(dirname(file));
+
+export interface Searching {
+  meaning: Meaning;
+  signal?: AbortSignal | undefined;
+  /** For reading a file again that has changed. */
+  indexing(): Promise<Indexing>;
+}
+
 /** Several knowledge sets, searched as one. */
 export class Knowledge {
   private readonly sets: KnowledgeSet[];
@@ -45,11 +56,20 @@ export class Knowledge {
     return this.sets.every(({ store }) => store.isEmpty);
   }
 
-  /** Best first; between equals, the earlier set wins. */
-  async search(text: string, limit: number, meaning: Meaning, signal?: AbortSignal): Promise<Citation[]> {
+  /** Best first; between equals, the earlier set wins. A file that has changed is read again before it is cited. */
+  async search(text: string, limit: number, { meaning, signal, indexing }: Searching): Promise<Citation[]> {
     const found = new Map<string, Citation>();
-    for (const { store } of this.sets.filter(({ store }) => !store.isEmpty)) {
-      for (const hit of store.search(await meaning.query(store, text, signal), limit * CANDIDATES_A_RESULT)) {
+    for (const set of this.sets.filter(({ store }) => !store.isEmpty)) {
+      const look = async () =>
+        set.store.search(await meaning.query(set.store, text, signal), limit * CANDIDATES_A_RESULT);
+      let hits = await look();
+      // Once each, as a file may be one that is written all the time.
+      for (const checked = new Set<string>(); ; hits = await look()) {
+        const files = [...new Set(hits.map(({ owner }) => owner))].filter((file) => !checked.has(file));
+        for (const file of files) checked.add(file);
+        if (!(await set.refresh(files, indexing))) break;
+      }
+      for (const hit of hits.filter(({ owner }) => !isDeleted(owner))) {
         const { owner: file, data, score, relevance } = hit;
         const source = [file, data.place].filter(Boolean).join(', ');
         const key = `${source}\n${hit.text}`;

@@ -60,7 +60,7 @@ export class Meaning {
     const { reporter, mostToEmbed = Number.POSITIVE_INFINITY } = this.setup;
     const total = store.vectors.missing(like);
     if (total === 0) return true;
-    if (total > mostToEmbed) {
+    if (total > mostToEmbed || store.database.isHeld) {
       const advice = '"errand knowledge add" embeds documents, and "errand memory search" memories.';
       reporter.notice(`${WORDS_ONLY} There is no vector yet for ${plural(total, 'text')}. ${advice}`);
       return false;
@@ -73,7 +73,7 @@ export class Meaning {
       if (batch.length === 0) return true;
       const texts = batch.map(({ text }) => text);
       const made = await this.embed(texts, signal);
-      if (made.length === 0) return false;
+      if (made.length === 0 || store.database.isHeld) return false;
       if (!store.vectors.put(made.map((embedding, index) => ({ ...embedding, id: batch[index]?.id ?? 0 })))) {
         reporter.notice(`${WORDS_ONLY} Another embedding model has taken over this index meanwhile.`);
         return false;

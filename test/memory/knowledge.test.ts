@@ -133,3 +133,24 @@ test('a kill leaves whole files, and two processes at once finish the work', asy
   expect(both.map(({ code }) => code)).toEqual([0, 0]);
   expect(await sizes()).toEqual(Array(30).fill(100));
 });
+
+test('a large file shows its progress, and Ctrl-C leaves its old passages', async () => {
+  const { cwd, start, cli, json } = place({ 'stock.csv': 'part,place\nbolt,cellar\n' });
+  await cli('knowledge', 'add', 'stock.csv');
+  writeFileSync(join(cwd, 'stock.csv'), `part,place\n${'washer,attic\n'.repeat(100_000)}`);
+  const adding = start('knowledge', 'add', 'stock.csv');
+  adding.child.stderr.on(
+    'data',
+    (text) => /Indexing stock\.csv/.test(text) && !adding.child.killed && adding.child.kill('SIGINT'),
+  );
+  expect((await adding.ended).code).toBe(130);
+  expect(await json('knowledge', 'list')).toMatchObject([{ passages: 1 }]);
+}, 180_000);
+
+test('a search cites a file as it is now, and none that was deleted', async () => {
+  const { cwd, cli, json } = place({ 'a.md': 'A refund takes 14 days.', 'b.md': 'No refund on sale items.' });
+  await cli('knowledge', 'add', '.');
+  writeFileSync(join(cwd, 'a.md'), 'A refund takes 5 days.');
+  rmSync(join(cwd, 'b.md'));
+  expect((await json('knowledge', 'search', 'refund')).map(({ text }) => text)).toEqual(['A refund takes 5 days.']);
+});

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { storeName } from '../../config/run-settings.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { type Citation, openSet, setNames, withKnowledge } from '../../memory/knowledge.ts';
-import { type IndexReport, KnowledgeSet } from '../../memory/knowledge-set.ts';
+import { type Indexing, type IndexReport, KnowledgeSet } from '../../memory/knowledge-set.ts';
 import { DEFAULT_STORE, knowledgePath, loadedSets, NO_STORE } from '../../memory/store-paths.ts';
 import { secretsRedactor } from '../secrets.ts';
 import { MOST_TO_CATCH_UP, type Owner, openMeaning } from './open-meaning.ts';
@@ -22,6 +22,13 @@ function existingSet({ around }: Owner, name: string): KnowledgeSet {
   return set;
 }
 
+export async function indexingFor(
+  { settings, around }: Owner,
+  signal = new AbortController().signal,
+): Promise<Indexing> {
+  return { reporter: around.reporter, signal, redact: await secretsRedactor(settings, around) };
+}
+
 /** Indexes files and folders; with none, those that were added before. It fetches the embedding model. */
 export async function addKnowledge(owner: Owner, paths: string[], signal: AbortSignal, name = DEFAULT_STORE) {
   const { settings, around } = owner;
@@ -30,11 +37,11 @@ export async function addKnowledge(owner: Owner, paths: string[], signal: AbortS
   if (named.length > 0 && !named.some(existsSync)) {
     throw new ErrandError('input', `${named[0]} does not exist. Check the path.`);
   }
-  const redact = await secretsRedactor(settings, around);
+  const indexing = await indexingFor(owner, signal);
   const path = knowledgePath(around.places.home, checkedName(name));
   const set = named.length > 0 ? new KnowledgeSet(path) : existingSet(owner, name);
   try {
-    const report: IndexReport = await set.add(named.length > 0 ? named : set.roots, { ...around, signal, redact });
+    const report: IndexReport = await set.add(named.length > 0 ? named : set.roots, indexing);
     await openMeaning(settings, around, { download: true, signal }).index(set.store, signal);
     return report;
   } finally {
@@ -61,7 +68,8 @@ export async function searchKnowledge(
 ): Promise<Citation[]> {
   const names = set === undefined ? loadedSets(settings.knowledge) : [checkedName(set)];
   const meaning = openMeaning(settings, around, { mostToEmbed: MOST_TO_CATCH_UP, signal });
-  return withKnowledge(around.places.home, names, (sets) => sets.search(query, limit, meaning, signal));
+  const indexing = () => indexingFor({ settings, around }, signal);
+  return withKnowledge(around.places.home, names, (sets) => sets.search(query, limit, { meaning, signal, indexing }));
 }
 
 /** Takes files or folders out of the index, and gives how many files that was. If one is unknown, none goes. */

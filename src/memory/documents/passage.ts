@@ -15,11 +15,6 @@ export interface Passage {
 /** Why a file is skipped, as the end of a sentence. */
 export class Unreadable extends Error {}
 
-/** For reading one file. */
-export const MAX_SECONDS = 120;
-
-export const tooSlow = () => new Unreadable(`reading it takes over the limit of ${MAX_SECONDS} s. Split it`);
-
 /** Where a text may be cut, from the least harmful place to the most. */
 const BREAKS = [/\n\s*\n/g, /[.!?]\s|[。！？]/g, /\n/g, /\s/g];
 

@@ -1,10 +1,11 @@
 import { errorText } from '../../core/errors.ts';
 import { filledCells, findHeader, parseCsv } from '../../core/parse-csv.ts';
+import { withoutFence } from '../../core/text.ts';
 import { type Passage, passagesOf, Unreadable } from './passage.ts';
 
 function rowsOf(text: string): string[][] {
   try {
-    return parseCsv(text).map((row) => row.map((cell) => cell.trim()));
+    return parseCsv(withoutFence(text)).map((row) => row.map((cell) => cell.trim()));
   } catch (error) {
     throw new Unreadable(errorText(error));
   }

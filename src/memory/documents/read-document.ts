@@ -1,16 +1,14 @@
 import { isUtf8 } from 'node:buffer';
 import { extname } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { runInNewContext } from 'node:vm';
-import { errorCode } from '../../core/errors.ts';
 import { decodeText } from '../../core/files.ts';
-import { MAX_SECONDS, type Passage, passagesOf, tooSlow, Unreadable } from './passage.ts';
+import { type Passage, passagesOf, Unreadable } from './passage.ts';
 import { readJson } from './read-json.ts';
 import { readMarkdown } from './read-markdown.ts';
 
 export const FORMAT_NAMES = 'PDF, Markdown, text, HTML, CSV or JSON';
 
-type Reader = (bytes: Uint8Array, warn: (fault: string) => void, signal?: AbortSignal) => Promise<Passage[]>;
+type Reader = (bytes: Uint8Array, warn: (fault: string) => void) => Promise<Passage[]>;
 
 function textOf(bytes: Uint8Array): string {
   // Some Windows programs end a file with Ctrl-Z.
@@ -32,23 +30,13 @@ function htmlOf(bytes: Uint8Array): string {
   }
 }
 
-/** A parser cannot be interrupted from outside, but a script's time limit ends it wherever it is. */
-function bounded(parse: (text: string) => Passage[], text: string): Passage[] {
-  try {
-    return runInNewContext('parse(text)', { parse, text }, { timeout: MAX_SECONDS * 1000 });
-  } catch (error) {
-    if (errorCode(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw tooSlow();
-    throw error instanceof RangeError ? new Unreadable('it is nested too deep') : error;
-  }
-}
-
 const READERS: [extensions: RegExp, read: Reader][] = [
   [/^\.pdf$/, async (...args) => (await import('./read-pdf.ts')).readPdf(...args)],
-  [/^\.(mdx?|markdown)$/, async (bytes) => bounded(readMarkdown, textOf(bytes))],
+  [/^\.(mdx?|markdown)$/, async (bytes) => readMarkdown(textOf(bytes))],
   [/^\.(txt|text|rst)$/, async (bytes) => passagesOf(textOf(bytes))],
-  [/^\.x?html?$/, async (bytes) => bounded((await import('./read-html.ts')).readHtml, htmlOf(bytes))],
-  [/^\.[ct]sv$/, async (bytes) => bounded((await import('./read-csv.ts')).readCsv, textOf(bytes))],
-  [/^\.(json[lc]?|ndjson)$/, async (bytes) => bounded(readJson, textOf(bytes))],
+  [/^\.x?html?$/, async (bytes) => (await import('./read-html.ts')).readHtml(htmlOf(bytes))],
+  [/^\.[ct]sv$/, async (bytes) => (await import('./read-csv.ts')).readCsv(textOf(bytes))],
+  [/^\.(json[lc]?|ndjson)$/, async (bytes) => readJson(textOf(bytes))],
 ];
 
 /** Undefined for a file of a kind that is not read. A reader throws `Unreadable`. */

@@ -1,10 +1,11 @@
 import { errorText } from '../../core/errors.ts';
+import { measureRecords } from '../../core/measure-text.ts';
 import { shorten } from '../../core/text.ts';
+import { limitDepth } from './limits.ts';
 import { MAX_LABEL_CHARACTERS, PASSAGE_CHARACTERS, type Passage, passagesOf, Unreadable } from './passage.ts';
 
 /** One that is never closed counts too, or each quote in it would be tried as the start of another. */
 const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/.source;
-const MAX_DEPTH = 100;
 const FENCE = /^```.*/gm;
 const COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?(?:\\*/|$)`, 'g');
 const NUMBER_OR_LAST_COMMA = new RegExp(`(${STRING})|(-?\\d[\\d.eE+-]*|NaN|-?Infinity)|,(?=\\s*[\\]}])`, 'g');
@@ -50,7 +51,7 @@ const label = (path: string[], between: string): string =>
   shorten(path.join(between).replace(/\s+/g, ' '), MAX_LABEL_CHARACTERS);
 
 function* passagesIn(value: unknown, path: string[]): Generator<Passage> {
-  if (path.length > MAX_DEPTH) throw new Unreadable(`it is nested over the limit of ${MAX_DEPTH} deep`);
+  limitDepth(path.length);
   const about = { place: label(path, ', ') || undefined };
   const isLarge = (part: unknown) => isNested(part) && flatten(part).join('; ').length > PASSAGE_CHARACTERS;
   const standsAlone = (part: unknown) => holdsRecords(part) || isLarge(part);
@@ -69,4 +70,7 @@ function* passagesIn(value: unknown, path: string[]): Generator<Passage> {
 }
 
 /** A passage for each record, cited by the keys and the row that lead to it. */
-export const readJson = (text: string): Passage[] => [...passagesIn(parseWholeOrLines(text.replace(FENCE, '')), [])];
+export function readJson(text: string): Passage[] {
+  limitDepth(measureRecords(text, Number.POSITIVE_INFINITY).depth - 2);
+  return [...passagesIn(parseWholeOrLines(text.replace(FENCE, '')), [])];
+}

@@ -1,25 +1,20 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import { getDocumentProxy } from 'unpdf';
 import { errorText } from '../../core/errors.ts';
 import { shorten } from '../../core/text.ts';
-import { MAX_SECONDS, type Passage, passagesOf, tooSlow, Unreadable } from './passage.ts';
+import { type Passage, passagesOf, Unreadable } from './passage.ts';
 
 function explain(error: unknown): Unreadable {
-  if (error instanceof Unreadable) return error;
   if (error instanceof Error && error.name === 'PasswordException') {
     return new Unreadable('it is encrypted. Save a copy without the password');
   }
   return new Unreadable(`it is not a whole PDF (${errorText(error).replace(/\.$/, '')})`);
 }
 
-async function pageTexts(bytes: Uint8Array, signal?: AbortSignal): Promise<string[]> {
-  const deadline = Date.now() + MAX_SECONDS * 1000;
+async function pageTexts(bytes: Uint8Array): Promise<string[]> {
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
   try {
     const texts = [];
     for (let number = 1; number <= pdf.numPages; number++) {
-      await breathe(undefined, { signal });
-      if (Date.now() > deadline) throw tooSlow();
       const { items } = await (await pdf.getPage(number)).getTextContent();
       texts.push(items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : '')).join(''));
     }
@@ -30,9 +25,8 @@ async function pageTexts(bytes: Uint8Array, signal?: AbortSignal): Promise<strin
 }
 
 /** A page at a time. `warn` hears of the pages that gave nothing. */
-export async function readPdf(bytes: Uint8Array, warn: (fault: string) => void, signal?: AbortSignal) {
-  const texts = await pageTexts(bytes, signal).catch((error) => {
-    signal?.throwIfAborted();
+export async function readPdf(bytes: Uint8Array, warn: (fault: string) => void) {
+  const texts = await pageTexts(bytes).catch((error) => {
     throw explain(error);
   });
   const blank = texts.flatMap((text, index) => (text.trim() ? [] : [index + 1]));

@@ -52,6 +52,10 @@ function loadLibsql(): typeof Libsql {
   }
 }
 
+/** By file, the work that this process has under way or waiting, and the connections that are in a slow write. */
+const turns = new Map<string, Promise<unknown>>();
+const writing = new Map<string, Database>();
+
 /** One libSQL file, which several processes may use at once. */
 export class Database {
   private readonly path: string;
@@ -93,8 +97,37 @@ export class Database {
     return Number(this.explained(() => this.statement(sql).run(values)).lastInsertRowid);
   }
 
+  /** Another connection of this process is writing. To wait for it would stop it too. */
+  get isHeld(): boolean {
+    return (writing.get(this.path) ?? this) !== this;
+  }
+
+  /** Starts `work` once all that this process gave before it for this file has ended. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const turn = (turns.get(this.path) ?? Promise.resolve()).then(work);
+    turns.set(
+      this.path,
+      turn.catch(() => {}),
+    );
+    return turn;
+  }
+
+  /** As `write`, for work that pauses so that it can be interrupted. Call it `inTurn`. */
+  async writeSlowly(work: () => Promise<void>): Promise<void> {
+    this.begin('BEGIN IMMEDIATE');
+    writing.set(this.path, this);
+    try {
+      await work();
+      this.exec('COMMIT');
+    } finally {
+      writing.delete(this.path);
+      this.end();
+    }
+  }
+
   /** All of `work` happens, or none of it. */
   write<Result>(work: () => Result): Result {
+    if (this.isHeld) throw new ErrandError('setup', `Cannot use ${this.path} while a file is being added. Try again.`);
     return this.transaction('BEGIN IMMEDIATE', work);
   }
 
@@ -112,16 +145,24 @@ export class Database {
 
   private transaction<Result>(begin: string, work: () => Result): Result {
     if (this.inTransaction) return work();
-    this.exec(begin);
-    this.inTransaction = true;
+    this.begin(begin);
     try {
       const result = work();
       this.exec('COMMIT');
       return result;
     } finally {
-      this.inTransaction = false;
-      if (this.connection.inTransaction) this.exec('ROLLBACK');
+      this.end();
     }
+  }
+
+  private begin(statement: string): void {
+    this.exec(statement);
+    this.inTransaction = true;
+  }
+
+  private end(): void {
+    this.inTransaction = false;
+    if (this.connection.inTransaction) this.exec('ROLLBACK');
   }
 
   /** SQLite does not wait for the lock that this takes, so two new processes must take turns themselves. */

@@ -1,4 +1,3 @@
-import { groupBy } from '../../core/group-by.ts';
 import { spaced, wordRelevance } from '../words.ts';
 import { Database } from './database.ts';
 import { matchWords } from './match-words.ts';
@@ -10,6 +9,7 @@ const MEANING = 0.75;
 const LEAST_COSINE = 0.2;
 
 const LEAST_PROSE = 120;
+const BETWEEN_PAUSES = 200;
 
 export interface Draft<Data> {
   kind: string;
@@ -87,18 +87,29 @@ export class Store<Data> {
     return rows.map((row) => ({ ...row, data: JSON.parse(row.data), expires: row.expires ?? undefined }));
   }
 
-  /** Puts `drafts` in the place of an owner's entries. One whose text is the same stays, and so keeps its vector. */
-  replace(owner: string, drafts: Omit<Draft<Data>, 'owner'>[]): void {
+  /**
+   * Puts `drafts` in the place of an owner's entries. One whose text is the same stays, and so keeps its vector.
+   * Call it inside `writeSlowly`. It waits for `pause` now and then, which is told how many drafts are done.
+   */
+  async replace(owner: string, drafts: Iterable<Omit<Draft<Data>, 'owner'>>, pause: (done: number) => Promise<void>) {
     const keyOf = ({ title = '', text }: Pick<Draft<Data>, 'title' | 'text'>) => `${title}\n${text}`;
-    this.database.write(() => {
-      const old = groupBy(this.where('owner = ?', owner), keyOf);
-      for (const draft of drafts) {
-        const same = old.get(keyOf(draft))?.pop();
-        if (same) this.database.run('UPDATE entries SET data = ? WHERE id = ?', JSON.stringify(draft.data), same.id);
-        else this.add({ ...draft, owner });
-      }
-      for (const { id } of [...old.values()].flat()) this.remove('id', id);
-    });
+    const old = new Map<string, number[]>();
+    for (let after: number | undefined = 0; after !== undefined; await pause(0)) {
+      const page: Entry<Data>[] = this.where('owner = ? AND id > ? ORDER BY id LIMIT ?', owner, after, BETWEEN_PAUSES);
+      for (const entry of page) if (!old.get(keyOf(entry))?.push(entry.id)) old.set(keyOf(entry), [entry.id]);
+      after = page.at(-1)?.id;
+    }
+    let done = 0;
+    for (const draft of drafts) {
+      const same = old.get(keyOf(draft))?.pop();
+      if (same) this.database.run('UPDATE entries SET data = ? WHERE id = ?', JSON.stringify(draft.data), same);
+      else this.add({ ...draft, owner });
+      if (++done % BETWEEN_PAUSES === 0) await pause(done);
+    }
+    for (const [index, id] of [...old.values()].flat().entries()) {
+      this.remove('id', id);
+      if (index % BETWEEN_PAUSES === 0) await pause(done);
+    }
   }
 
   remove(column: 'id' | 'owner', value: number | string): void {
