@@ -58,6 +58,12 @@ function metricsOf(arms: { name: string; runs: LiveRun[] }[]) {
   return rows.map((row) => ({ ...row, adjustedP: tests.find((test) => test.row === row)?.adjustedP ?? null }));
 }
 
+/** A profile, a rule or a layer under the variant may have been edited meanwhile. */
+function caveatOn({ name, runs }: { name: string; runs: LiveRun[] }): string[] {
+  const { size } = new Set(runs.flatMap(({ promptVersion }) => promptVersion ?? []));
+  return size > 1 ? [`The runs of ${name} had ${size} versions of the prompts, and its figures mix them.`] : [];
+}
+
 /** Only ratings decide: that an agent says it is done proves nothing. */
 export function reportExperiment(home: string, { name, created, stopped, kept, variants }: Experiment) {
   const runs = readEnrolments(home, name).map((enrolment): LiveRun => {
@@ -82,6 +88,7 @@ export function reportExperiment(home: string, { name, created, stopped, kept, v
   return {
     variants: arms.map((arm) => ({ name: arm.name, weight: arm.weight, ...figuresOf(arm.runs) })),
     ...verdict,
+    caveats: arms.flatMap(caveatOn),
     metrics: metricsOf(arms),
     experiment: name,
     created,

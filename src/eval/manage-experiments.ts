@@ -3,7 +3,7 @@ import { SETTING_SCHEMAS } from '../config/settings.ts';
 import { parseVariant, type Variant } from '../config/variant.ts';
 import { ErrandError } from '../core/errors.ts';
 import { settingInfo } from '../core/setting.ts';
-import { type Experiment, experimentNames, readExperiment, saveExperiment } from '../runs/experiments.ts';
+import { type Experiment, experimentNames, readExperiment, saveExperiment, withCopies } from '../runs/experiments.ts';
 import { openPrompts } from '../wiring/open-prompts.ts';
 import type { Resources } from '../wiring/resources.ts';
 
@@ -39,7 +39,7 @@ export async function createExperiment(
     refuseSecrets(variant);
     await openPrompts(resources, resources.configure(variant.settings));
   }
-  saveExperiment(places.home, experiment);
+  saveExperiment(places.home, withCopies(places.home, experiment));
   return experiment;
 }
 

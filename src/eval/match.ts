@@ -3,16 +3,29 @@ import { shorten } from '../core/text.ts';
 import type { Matcher, Variables } from './suite/schema.ts';
 import { fillPattern } from './suite/variables.ts';
 
-const plain = (text: string): string => text.normalize('NFKC').replace(/\s+/g, ' ').trim().toLowerCase();
+const plain = (text: string): string =>
+  text.normalize('NFKC').replaceAll('−', '-').replace(/\s+/g, ' ').trim().toLowerCase();
 
-/** Whatever the case and spacing. A number is matched whole: 42 is not in 142, nor in 42.5. */
+/** A space that cannot break sets off thousands, where an ordinary one may stand between two numbers. */
+const THOUSANDS = /(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))/g;
+
+/** A dash after a word or a number joins the two, as in A-42 and 10-42. Any other is a minus. */
+const ENDS_IN_MINUS = /(?<![\p{L}\p{N}])[-–](\p{Sc} ?)?$/u;
+
+function startsInsideNumber(before: string, wanted: string): boolean {
+  if (/^-\p{Sc}?\d/u.test(wanted)) return /[\p{L}\p{N}]$/u.test(before);
+  if (/^\p{Sc} ?\d/u.test(wanted)) return ENDS_IN_MINUS.test(before);
+  return /^\d/.test(wanted) && (/\d[.,'’]?$|(?<![\p{L}.])\.$/u.test(before) || ENDS_IN_MINUS.test(before));
+}
+
+/** Whatever the case and spacing. A number is matched whole: 42 is not in 142, 42.5 or -42. */
 function contains(text: string, part: string): boolean {
+  const marked = plain(text.replace(THOUSANDS, "'"));
   const [whole, wanted] = [plain(text), plain(part)];
   for (let at = whole.indexOf(wanted); at >= 0; at = whole.indexOf(wanted, at + 1)) {
     const end = at + wanted.length;
-    const startsInside = /^\d/.test(wanted) && /\d[.,]?$/.test(whole.slice(Math.max(0, at - 2), at));
-    const endsInside = /\d$/.test(wanted) && /^[.,]?\d/.test(whole.slice(end, end + 2));
-    if (!startsInside && !endsInside) return true;
+    const endsInside = /\d$/.test(wanted) && /^[.,'’]?\d/.test(marked.slice(end, end + 2));
+    if (!endsInside && !startsInsideNumber(marked.slice(Math.max(0, at - 4), at), wanted)) return true;
   }
   return false;
 }

@@ -4,12 +4,12 @@ import type { FeatureDefinition } from './feature-host.ts';
 
 /** Counts a run in its experiment before it begins, so that one that crashes is counted too. */
 export const experiment: FeatureDefinition = {
-  create({ settings: { experiment: name, subject }, places: { home }, run }) {
+  create({ settings: { experiment: name, subject }, places: { home }, prompts, run }) {
     if (!run || !name) return undefined;
     if (!subject) throw new ErrandError('input', '--experiment needs --subject ID, such as the id of your user.');
     const definition = readExperiment(home, name);
     const variant = assign(definition, subject).name;
-    if (!definition.stopped) enrol(home, name, { run: run.id, subject, variant });
+    if (!definition.stopped) enrol(home, name, { run: run.id, subject, variant, promptVersion: prompts.version() });
     return {
       finish(result) {
         result.variant = variant;

@@ -1,15 +1,22 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { ErrandError } from '../core/errors.ts';
 import { readText, writeAtomically } from '../core/files.ts';
 import { appendJsonLine, parseJsonLines, readJsonLines, refuseNewerFormat } from '../core/json-lines.ts';
 import { didYouMean } from '../core/nearest.ts';
+import { isFolder, isInside } from '../core/paths.ts';
 
 const VERSION = 1;
 
-const arm = z.object({ name: z.string(), weight: z.number().positive(), settings: z.record(z.string(), z.unknown()) });
+const arm = z.object({
+  name: z.string(),
+  weight: z.number().positive(),
+  settings: z.record(z.string(), z.unknown()),
+  /** Copies of its prompt folders, which stand in for them until it is stopped. */
+  copies: z.array(z.string()).optional(),
+});
 
 const experimentSchema = z.object({
   name: z.string(),
@@ -30,6 +37,8 @@ export interface Enrolment {
   run: string;
   subject: string;
   variant: string;
+  /** Absent in an older record. */
+  promptVersion?: string;
 }
 
 const definitionPath = (home: string, name: string): string => join(home, 'experiments', name, 'experiment.json');
@@ -57,6 +66,25 @@ export function readExperiment(home: string, name: string): Experiment {
 
 export const saveExperiment = (home: string, experiment: Experiment): void =>
   writeAtomically(definitionPath(home, experiment.name), JSON.stringify({ version: VERSION, ...experiment }, null, 2));
+
+/** The variants with copies of their prompt folders, so that an edit cannot change what is being measured. */
+export function withCopies(home: string, { name, variants: [first, ...others], ...rest }: Experiment): Experiment {
+  const root = join(home, 'experiments', name, 'prompts');
+  rmSync(root, { recursive: true, force: true });
+  const copied = (variant: Arm, index: number): Arm => {
+    const { prompts } = variant.settings;
+    if (!Array.isArray(prompts)) return variant;
+    const copies = prompts.map((folder: string, layer) => {
+      const copy = join(root, `${index}-${layer}`, basename(folder));
+      const isPrompt = (path: string) =>
+        !/^(\.|node_modules$)/.test(basename(path)) && !isInside(root, path) && (isFolder(path) || /\.md$/i.test(path));
+      cpSync(folder, copy, { recursive: true, dereference: true, filter: (path) => path === folder || isPrompt(path) });
+      return copy;
+    });
+    return { ...variant, copies };
+  };
+  return { ...rest, name, variants: [copied(first, 0), ...others.map((variant, index) => copied(variant, index + 1))] };
+}
 
 /** The same subject always gets the same variant, on any machine; another experiment deals afresh. */
 export function assign({ name, variants, stopped, kept }: Experiment, subject: string): Arm {

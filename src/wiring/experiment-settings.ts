@@ -12,5 +12,7 @@ export function experimentSettings(settings: Settings, home: string, ownModel: b
   if (ownModel && experiment.variants.some((variant) => 'model' in variant.settings)) {
     throw new ErrandError('input', `The experiment "${name}" chooses the model. Leave out your model object.`);
   }
-  return subject ? variantOver(assign(experiment, subject), prompts) : undefined;
+  if (!subject) return undefined;
+  const { settings: own, copies } = assign(experiment, subject);
+  return variantOver({ settings: copies && !experiment.stopped ? { ...own, prompts: copies } : own }, prompts);
 }

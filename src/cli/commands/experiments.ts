@@ -70,7 +70,7 @@ function report(name: string, { json }: { json?: boolean }): void {
     print('');
     printTable([['METRIC', 'VARIANT', 'MEAN', 'SUBJECTS', 'AGAINST THE FIRST'], ...metrics]);
   }
-  print(`\n${found.verdict}`);
+  print(['', ...found.caveats, found.verdict].join('\n'));
   if (found.winner && !found.stopped) print('It is still running: to stop at the first good report favours chance.');
 }
 

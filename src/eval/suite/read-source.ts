@@ -1,8 +1,13 @@
 import { pathToFileURL } from 'node:url';
-import { type Document, isMap, isNode, isPair, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { type Document, isMap, isNode, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { ErrandError, errorText } from '../../core/errors.ts';
+import { whole } from '../../core/figures.ts';
 import { readText } from '../../core/files.ts';
-import type { Variables } from './schema.ts';
+import { strictJson } from '../../core/loose-json.ts';
+import { countItems } from '../../core/measure-text.ts';
+import { Numeral } from '../../core/numeral.ts';
+import { findCutValue, keepSpellings, strictYaml } from '../../core/yaml-as-written.ts';
+import { MAX_TASKS, type Variables } from './schema.ts';
 
 export type FieldPath = readonly PropertyKey[];
 
@@ -33,23 +38,42 @@ function offsetOf(document: Document, path: FieldPath): number {
   return offset;
 }
 
+const QUANTITIES = /^(version|repeats|concurrency|timeout|tasks\.expect\.max(Steps|Tokens))$/;
+const PROSE =
+  /^(vars|(tasks\.)?(name|url|settings\.note)|tasks\.(task|set|expect\.(screen|url|answer|data|judge|js)))(\.|$)/;
+
 /** `24.50` and `01234` are meant as they are written, wherever text is compared or inserted. */
-function keepSpellings(document: Document): void {
-  visit(document, {
-    Scalar(place, node, ancestors) {
-      if (place === 'key' || typeof node.value !== 'number' || String(node.value) === node.source) return;
-      const keys = ancestors.filter(isPair).map((pair) => String(pair.key));
-      if (keys.some((key) => /^(vars|name|screen|url|answer)$/.test(key)) && !keys.includes('data')) {
-        node.value = node.source;
-      }
-    },
-  });
+function asMeant(text: string, keys: string[], value: number | boolean): unknown {
+  const field = keys.join('.');
+  if (!/^tasks\.expect\.data(\.|$)/.test(field)) return QUANTITIES.test(field) ? value : text;
+  return typeof value === 'number' ? new Numeral(text).toJSON() : value;
+}
+
+/** Parsing a suite takes far longer than counting its tasks. */
+function refuseTooMany(source: string, shown: string): void {
+  const list = /(?:^|[{,])[ \t]*["']?tasks["']?[ \t]*:(?:\s|#.*)*(?=[-[])/m.exec(source);
+  if (!list) return;
+  const start = list.index + list[0].length;
+  let count = source[start] === '[' ? countItems(source, start, MAX_TASKS) : 0;
+  if (source[start] === '-') {
+    const indent = start - source.lastIndexOf('\n', start) - 1;
+    // A task's own lines are indented further, and the suite's next field is not.
+    const line = new RegExp(`^(?: {${indent}}(-)\\s| {0,${indent}}[^\\s#])`, 'gm');
+    line.lastIndex = start - indent;
+    while (count <= MAX_TASKS && line.exec(source)?.[1]) count++;
+  }
+  if (count > MAX_TASKS) {
+    throw new ErrandError('input', `${shown} has more than the limit of ${whole(MAX_TASKS)} tasks. Split it.`);
+  }
 }
 
 function readData(path: string, shown: string): SuiteSource {
+  const text = strictYaml(readText(path));
+  refuseTooMany(text, shown);
+  const source = /\.json$/i.test(path) && /^\s*[{/]/.test(text) ? strictJson(text) : text;
   const lineCounter = new LineCounter();
   // JSON is YAML too, so both get positions from one parser.
-  const document = parseDocument(readText(path), { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
   const at = (offset: number) => {
     const { line, col } = lineCounter.linePos(offset);
     return `${shown}:${Math.max(1, line)}:${Math.max(1, col)}:`;
@@ -62,7 +86,9 @@ function readData(path: string, shown: string): SuiteSource {
       throw new ErrandError('input', `${at(node.range?.[0] ?? 0)} put a value that starts with {{ in quotes.`);
     },
   });
-  keepSpellings(document);
+  const cut = findCutValue(document, source, (keys) => PROSE.test(keys.join('.')));
+  if (cut) throw new ErrandError('input', `${at(cut.offset)} ${cut.text}`);
+  keepSpellings(document, asMeant);
   try {
     return { value: document.toJS(), locate: (field) => `${at(offsetOf(document, field))} ${fieldOf(field)}` };
   } catch (error) {

@@ -5,7 +5,7 @@ import type { Workspace } from '../../wiring/workspace.ts';
 const SUITE_VERSION = 1;
 export const MAX_REPEATS = 100;
 export const MAX_CONCURRENCY = 64;
-const MAX_TASKS = 10_000;
+export const MAX_TASKS = 10_000;
 
 export type Variables = Record<string, string>;
 
