@@ -1,14 +1,20 @@
 import { ActionError } from '../core/errors.ts';
+import type { Message } from '../core/message.ts';
 import type { OutgoingRequest, SendWatcher, Sent } from '../core/request.ts';
 import type { Screen } from '../core/screen.ts';
 import type { BoundCall } from './bind-call.ts';
 import type { Feature } from './feature.ts';
+
+/** Stops a send that its call can do without. The model is told, and the call does not fail. */
+export class SendDropped extends ActionError {}
 
 /** Gathers what calls send, and puts each send to the features that hold them. One may come after its call. */
 export class CallSends {
   /** The latest error with which a feature stopped a send and ended the run. */
   ended: unknown;
   private readonly sent: Sent[] = [];
+  private hasTalked = false;
+  private note: Message | undefined;
   private refusal: ActionError | undefined;
   private isEnding = false;
   /** Sends are decided one at a time, as a user is asked one question at a time. */
@@ -32,14 +38,18 @@ export class CallSends {
       this.sent.push(sent);
       for (const feature of this.features) feature.sent?.(sent);
     };
-    if (!this.features.some((feature) => feature.sending)) return { left };
+    const talked = (): void => {
+      this.hasTalked = true;
+    };
+    if (!this.features.some((feature) => feature.sending)) return { left, talked };
     const decide = async (request: OutgoingRequest): Promise<boolean> => {
       if (this.isEnding) return false;
       try {
         for (const feature of this.features) await feature.sending?.(this.redact(request), call, screen, signal);
         return true;
       } catch (error) {
-        if (error instanceof ActionError) this.refusal ??= error;
+        if (error instanceof SendDropped) this.note ??= error.advice;
+        else if (error instanceof ActionError) this.refusal ??= error;
         else if (!signal.aborted) [this.isEnding, this.ended] = [true, error];
         return false;
       }
@@ -49,7 +59,7 @@ export class CallSends {
       this.decided = decision;
       return decision;
     };
-    return { left, allows };
+    return { left, talked, allows };
   }
 
   /** Waits for the sends that are held. Gives why one was refused, or throws what ends the run. */
@@ -62,8 +72,11 @@ export class CallSends {
     return refusal;
   }
 
-  /** What has left since the last taking. */
-  take(): Sent[] {
-    return this.sent.splice(0);
+  /** What has left since the last taking, whether a server was reached otherwise, and word of a dropped send. */
+  take(): { sent: Sent[]; talked: boolean; note: Message | undefined } {
+    const { hasTalked: talked, note } = this;
+    this.hasTalked = false;
+    this.note = undefined;
+    return { sent: this.sent.splice(0), talked, note };
   }
 }

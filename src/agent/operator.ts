@@ -16,7 +16,7 @@ import { withoutHandles } from './guide/handles.ts';
 import { maskedScreenshot } from './masked-screenshot.ts';
 import { maySend } from './may-send.ts';
 import { RunOver } from './run-over.ts';
-import { InterruptedCall, runWithRecovery } from './run-with-recovery.ts';
+import { InterruptedCall, runWithRecovery, withWhatLeft } from './run-with-recovery.ts';
 import { describeChange } from './screen-change.ts';
 
 export interface CallResult {
@@ -187,7 +187,12 @@ export class Operator {
   }
 
   private report(result: CallResult, began: number): void {
-    result.sent = this.sends.take();
+    const { sent: left, talked, note } = this.sends.take();
+    // A tool's requests are its own.
+    const seesRequests = this.setup.surface.seesRequests && !result.bound?.action.offScreen;
+    result.sent = left;
+    if (!result.ok && result.bound) result.says = withWhatLeft(result.says, left, Boolean(seesRequests) && !talked);
+    if (note) result.says.push(this.admit(note));
     result.after = this.latest;
     result.call = this.redact(result.call);
     const { call, ok, changed, says, screen } = result;
@@ -196,8 +201,8 @@ export class Operator {
     const movedTo = this.latest?.location === screen.location ? undefined : this.latest?.location;
     const ms = performance.now() - began;
     const sent = result.sent.map(({ method, url, status }) => ({ method, url, status }));
-    const seen = { ...(movedTo && { movedTo }), ...((this.setup.surface.seesRequests || sent.length > 0) && { sent }) };
-    this.setup.emit({ type: 'called', call, ok, changed, text, code, ms, ...seen });
+    const seen = { ...(movedTo && { movedTo }), ...((seesRequests || sent.length > 0) && { sent }) };
+    this.setup.emit({ type: 'called', call, ok, changed, text, code, ms, ...seen, ...(talked && { talked }) });
   }
 
   private async run(bound: BoundCall, result: CallResult, signal: AbortSignal): Promise<void> {

@@ -61,8 +61,10 @@ export class ProgressGuard implements Feature {
     throw new ActionError(message('errors/repeated-call'));
   }
 
-  called({ bound, screen, ok, changed }: CallResult): void {
+  called({ bound, screen, ok, changed, says }: CallResult): void {
     if (!bound || bound.action.ends) return;
+    // The user may say yes the next time.
+    if (says[0]?.prompt === 'errors/user-declined') return;
     if (ok && bound.action.name === 'wait') {
       this.waited += Number(bound.args.seconds);
       this.forget((kind) => kind !== 'idle' || this.waited >= SECONDS_TO_RETRY);

@@ -1,7 +1,9 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Action, ActionContext, Effect } from '../core/action.ts';
 import { ActionError } from '../core/errors.ts';
-import { message } from '../core/message.ts';
+import { inert, type Message, message } from '../core/message.ts';
+import type { Sent } from '../core/request.ts';
+import { shorten } from '../core/text.ts';
 
 const PAUSE_MS = 1000;
 
@@ -13,6 +15,18 @@ export class InterruptedCall extends ActionError {
     super(error.advice, error.interruption);
     this.recovery = message(`errors/recovery/${recovery}`);
   }
+}
+
+/** What a failed call says, with what it has sent in place of a guess. `isComplete`: nothing else reached a server. */
+export function withWhatLeft(says: Message[], sent: Sent[], isComplete: boolean): Message[] {
+  const sure = says.filter(({ prompt }) => prompt !== 'errors/recovery/not-resent');
+  const sends = sent
+    .filter(({ isBeacon }) => !isBeacon)
+    .map(({ method, url }) => inert(`${method} ${shorten(url, 200)}`));
+  if (sends.length > 0)
+    return [...sure, message('errors/recovery/already-sent', { sends: [...new Set(sends)].slice(-3) })];
+  const isKnown = isComplete && sent.length === 0 && sure.length < says.length;
+  return isKnown ? [...sure, message('errors/recovery/nothing-sent')] : says;
 }
 
 /** Runs an action. A read or a load that times out is tried once more; nothing else is ever sent twice. */

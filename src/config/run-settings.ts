@@ -1,10 +1,15 @@
 import { z } from 'zod';
-import { lowerIsTighter, moreIsTighter, offIsTighter, onIsTighter } from '../core/guards.ts';
+import { fewerIsTighter, lowerIsTighter, moreIsTighter, offIsTighter, onIsTighter } from '../core/guards.ts';
 import { setting } from '../core/setting.ts';
 
 const MAX_SECONDS = 7 * 86_400;
 const text = z.string().trim().min(1);
 const list = z.array(text).default([]);
+
+const sendAddress = text.regex(
+  /^(https?:\/\/)?(\*\.)?([\p{L}\p{N}._-]+|\[[\da-f:]+\])(:\d+)?([/?]\S*)?$/u,
+  'expected a host and perhaps a path, such as shop.test/api/search',
+);
 
 export const storeName = z
   .string()
@@ -98,7 +103,19 @@ export const runSettings = {
     value: 'ID',
   }),
   takeover: setting(z.boolean().default(true), { help: 'let the agent ask you questions', can: 'tune' }),
-  confirmSubmit: setting(z.boolean().default(false), { help: 'ask you before a form is submitted', can: onIsTighter }),
+  confirmSubmit: setting(z.boolean().default(false), {
+    help: 'ask you before a form or a request other than GET is sent',
+    can: onIsTighter,
+  }),
+  readOnly: setting(z.boolean().default(false), {
+    help: 'refuse every send but a search and a sign-in, and every tool that may change something',
+    can: onIsTighter,
+  }),
+  allowSend: setting(z.array(sendAddress).default([]), {
+    help: 'an address that only searches, such as shop.test/api/search: sends to it are not refused or asked about',
+    can: fewerIsTighter,
+    value: 'ADDRESS',
+  }),
   confirmWords: setting(list, {
     help: 'ask you before a control named with this word is used',
     can: moreIsTighter,

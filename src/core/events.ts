@@ -142,6 +142,8 @@ interface EventData {
     movedTo?: string;
     /** What has left since the call before. Absent where requests cannot be seen. */
     sent?: Pick<Sent, 'method' | 'url' | 'status'>[];
+    /** It also reached a server by GET or through a socket. */
+    talked?: boolean;
   };
   /** The reply could not be used, or the agent was warned. */
   advised: { text: string; code: string };

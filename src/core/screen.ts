@@ -52,6 +52,10 @@ export interface ScreenNode {
   editable?: boolean;
   /** A click on this button, or Enter in this field, submits a form. */
   submits?: boolean;
+  /** That form names an address or a method, so it is taken to leave as a request. */
+  sendsForm?: boolean;
+  /** That form's answer is shown elsewhere, as in a new tab. */
+  opensTab?: boolean;
   /** It changes by itself, like a clock, so a change in it is not a call's effect. */
   ambient?: boolean;
 }

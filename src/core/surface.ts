@@ -1,6 +1,6 @@
 import type { Action } from './action.ts';
 import type { RequestFilter, SendWatcher } from './request.ts';
-import type { Screen } from './screen.ts';
+import type { Control, Screen } from './screen.ts';
 
 /** What went wrong behind the screen. */
 export interface Evidence {
@@ -54,6 +54,8 @@ export interface Surface {
   restoreState?(state: unknown): Promise<void>;
   /** From now on, what calls send goes to this watcher, in place of the one before. */
   watchSends?(watcher: SendWatcher): Promise<void>;
+  /** Whether this control submits a form in a way that may not be held, as through a WebSocket. */
+  missesSendsOf?(control: Control): boolean;
   /** Puts every request to `filter`, between calls too. That slows pages down. Gives the way to end it. */
   filterRequests?(filter: RequestFilter): Promise<() => void>;
   /** What has gone wrong since it was last asked. */

@@ -1,73 +1,78 @@
-import { type BoundCall, pointReferences } from '../agent/bind-call.ts';
-import { parametersOf } from '../core/action.ts';
-
+import type { BoundCall } from '../agent/bind-call.ts';
+import { SendDropped } from '../agent/call-sends.ts';
 import { ActionError } from '../core/errors.ts';
 import { message } from '../core/message.ts';
-import { quote } from '../core/print-screen.ts';
-import { type Control, hasState, isControl, type Screen } from '../core/screen.ts';
+import { looksSameSite } from '../core/same-site.ts';
 import type { FeatureDefinition } from './feature-host.ts';
+import { addressOf, describeFields, describeSend } from './sending/describe-send.ts';
+import { isAllowed, isSearching } from './sending/harmless-sends.ts';
+import { PasswordFields } from './sending/password-fields.ts';
+import { mentions, riskOf } from './sending/risk-of.ts';
+import { subjectOf } from './sending/use-of.ts';
 import { waitForUser } from './wait-for-user.ts';
 
-const ENTER = /(^|[+\s])(Numpad)?(Enter|Return)\b|\n/i;
-const SPACE = /(^|\+)(Space| )$/i;
-const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+const declined = (): ActionError => new ActionError(message('errors/user-declined'));
 
-const wordsOf = (text: string): string =>
-  ` ${text
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim()} `;
-
-export const mentions = (text: string, word: string): boolean =>
-  wordsOf(text).includes(UNSPACED_SCRIPT.test(word) ? wordsOf(word).trim() : wordsOf(word));
-
-/** What a call would do that needs the user's yes, in their words; undefined if nothing. */
-function riskOf(
-  { action, args, targets }: BoundCall,
-  screen: Screen,
-  submit: boolean,
-  words: string[],
-): string | undefined {
-  const listed = (text: unknown) => typeof text === 'string' && words.some((word) => mentions(text, word));
-  const describe = (control: Control) => `the ${control.role} ${quote(control.name)}`;
-  if (action.effect === 'read' || action.name === 'hover') return undefined;
-  // Whatever is drawn at a point could be anything.
-  const places = pointReferences({ args }).map(([, { description }]) => quote(description));
-  if (places.length > 0) return action.name === 'scroll' ? undefined : `${action.name} on ${places.join(' and ')}`;
-  if (action.name === 'dialog') {
-    return args.accept && listed(screen.front?.text) ? `accept ${quote(screen.front?.text ?? '')}` : undefined;
-  }
-  if (listed(args.option)) return `choose ${quote(String(args.option))}`;
-
-  const keys = String(args.keys ?? '');
-  const enter = ENTER.test(keys) || String(args.text ?? '').endsWith('\n');
-  if (action.name === 'press' && !enter && !SPACE.test(keys)) return undefined;
-  const focused = screen.nodes.filter(isControl).find((control) => hasState(control, 'focused'));
-  const controls = targets.size > 0 ? [...targets.values()] : action.name === 'press' && focused ? [focused] : [];
-  // A control out of view, or whatever has the focus, could be anything.
-  if (controls.length === 0) {
-    const takesControl = parametersOf(action).some(({ name, meaning }) => meaning?.kind === 'control' && name in args);
-    return takesControl || action.name === 'press' ? `${action.name} on a control that is not in view` : undefined;
-  }
-  for (const control of controls) {
-    if (control.editable && !enter) continue;
-    if (submit && control.submits) return `submit the form with ${describe(control)}`;
-    if (listed(control.name)) return `use ${describe(control)}`;
-  }
-  return undefined;
+/** What the user has said of one call, and of the dialog that it opens. */
+interface Consent {
+  /** Of the call as a whole. */
+  answer?: boolean;
+  /** The sends that have had a yes. */
+  sends: Set<string>;
+  /** It works a form's button, so the question is put when the form is sent. */
+  isAskedLater?: boolean;
 }
 
-/** Pauses for the user's yes before a form is submitted or a control on the word list is used. */
+/** Holds each send for the user's yes, and asks before a control on the word list is used. */
 export const confirmation: FeatureDefinition = {
-  create({ settings: { confirmSubmit, confirmWords }, user }) {
-    if (!confirmSubmit && confirmWords.length === 0) return undefined;
+  create({ settings: { confirmSubmit: submit, confirmWords, allowSend }, user, surface, extensions, run }) {
+    if (!submit && confirmWords.length === 0) return undefined;
+    const listed = (text: unknown) => typeof text === 'string' && confirmWords.some((word) => mentions(text, word));
+    const passwords = new PasswordFields();
+    let consent: Consent = { sends: new Set() };
+
+    async function ask(what: string, signal: AbortSignal): Promise<void> {
+      const question = `May the agent ${what}?`;
+      if (await waitForUser(user.confirm, run?.context().operator.redact(question) ?? question, signal)) return;
+      consent.answer = false;
+      throw declined();
+    }
+
+    function riskOfCustom({ action: { name, effect }, args }: BoundCall): string | undefined {
+      if (effect === 'read' || !(submit || listed(name))) return undefined;
+      const fields = Object.entries(args).map(([key, value]): [string, string] => [
+        key,
+        typeof value === 'string' ? value : JSON.stringify(value),
+      ]);
+      return `call ${name}${describeFields({ fields })}`;
+    }
+
     return {
       async guard(call, screen, signal) {
-        const risk = riskOf(call, screen, confirmSubmit, confirmWords);
-        if (risk && !(await waitForUser(user.confirm, `May the agent ${risk} at ${screen.location}?`, signal))) {
-          throw new ActionError(message('errors/user-declined'));
-        }
+        passwords.note(call);
+        const goesOn = call.action.name === 'dialog' && (consent.answer === true || consent.isAskedLater);
+        if (goesOn) return;
+        consent = { sends: new Set(), isAskedLater: submit && subjectOf(call, screen)?.sendsForm };
+        const isCustom = extensions.actions.some(({ name }) => name === call.action.name);
+        const risk = isCustom ? riskOfCustom(call) : riskOf(call, screen, { submit, listed, surface });
+        if (!risk) return;
+        await ask(isCustom ? risk : `${risk} at ${screen.location}`, signal);
+        consent.answer = true;
       },
+      ...(submit && {
+        async sending(request, call, screen, signal) {
+          if (isAllowed(request, allowSend) || isSearching(request, call, screen)) return;
+          // Nobody wants to be asked about analytics.
+          if (request.isBeacon && !looksSameSite(request.url, screen.location)) {
+            throw new SendDropped(message('effects/beacon-dropped', { url: addressOf(request.url) }));
+          }
+          if (consent.answer === false) throw declined();
+          const send = JSON.stringify(request);
+          if (consent.answer || consent.sends.has(send)) return;
+          await ask(`send ${describeSend(request, passwords)}`, signal);
+          consent.sends.add(send);
+        },
+      }),
     };
   },
 };

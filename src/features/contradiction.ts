@@ -8,6 +8,7 @@ import { looksSameSite } from '../core/same-site.ts';
 import { type Control, hasState, type Screen } from '../core/screen.ts';
 import { fold, shorten } from '../core/text.ts';
 import type { FeatureDefinition } from './feature-host.ts';
+import { buttonAfter } from './sending/use-of.ts';
 
 const FILLING_CALLS = ['type', 'type_secret', 'edit_text', 'select', 'upload'];
 const TELEMETRY = /\/(analytics|track(ing)?|collect|telemetry|metrics|stats|beacon|rum|log|ping)(\.\w+)?(\/|$)/i;
@@ -32,11 +33,10 @@ function forbidsSending(task: string, button = ''): boolean {
 }
 
 /** Whether a field is in a form that is to be sent. Its button may be out of view. */
-function awaitsSending(field: Control, { nodes, below }: Screen, task: string): boolean {
-  const later = nodes.slice(nodes.findIndex(({ id }) => id === field.id) + 1);
-  const button = later.find(({ submits, role }) => submits && role === 'button');
+function awaitsSending(field: Control, screen: Screen, task: string): boolean {
+  const button = buttonAfter(field, screen);
   if (forbidsSending(task, button?.name)) return false;
-  return button ? !isSearch(button) : Boolean(field.submits && below);
+  return button ? !isSearch(button) : Boolean(field.submits && screen.below);
 }
 
 /** The calls' sends and the fields filled since, and what of that speaks against `done`. */

@@ -13,6 +13,7 @@ import { keptState } from './kept-state.ts';
 import { knowledge } from './knowledge.ts';
 import { memory } from './memory.ts';
 import { notes } from './notes.ts';
+import { readOnly } from './read-only.ts';
 import { recording } from './recording.ts';
 import { reflection } from './reflection.ts';
 import { scripter } from './scripter.ts';
@@ -26,6 +27,7 @@ import { vision } from './vision.ts';
 /** In the order in which their hooks run. */
 export const FEATURES: FeatureDefinition[] = [
   secrets,
+  readOnly,
   confirmation,
   takeover,
   behaviour,

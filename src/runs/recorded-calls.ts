@@ -30,3 +30,8 @@ export function recordedCalls(events: readonly RunEvent[]): RecordedCall[] {
   }
   return calls;
 }
+/** By the record of its requests. Where there is none, or it cannot tell, by the kind of call. */
+export function mayHaveSent({ calling, called }: RecordedCall): boolean {
+  if (called?.sent?.length) return true;
+  return Boolean(calling?.sends) && (!called?.sent || Boolean(called.talked));
+}

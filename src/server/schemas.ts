@@ -79,7 +79,7 @@ export const profileName = z.string().regex(/^[^\\/.,\0][^\\/,\0]*$/, 'expected 
 export const askedSettings = {
   ...askable('url', 'surface', 'model', 'modelFor', 'memory', 'knowledge', 'learn', 'session', 'as', 'viewport'),
   ...askable('strategy', 'verify', 'collect', 'note', 'language', 'record', 'headed', 'experiment', 'subject'),
-  ...askable('maxSteps', 'maxTime', 'maxTokens', 'maxCost', 'takeover', 'confirmSubmit', 'confirmWords'),
+  ...askable('maxSteps', 'maxTime', 'maxTokens', 'maxCost', 'takeover', 'confirmSubmit', 'confirmWords', 'readOnly'),
   profile: z.array(profileName).optional().describe('prompt profiles, by name; the first wins'),
   schema: z.record(z.string(), z.unknown()).optional().describe('a JSON Schema that the answer must fit'),
 };

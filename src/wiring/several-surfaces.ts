@@ -59,6 +59,7 @@ function combine(members: Surface[], first: Surface): Surface {
     restoreState: browser?.restoreState,
     visit: browser?.visit,
     evaluate: browser?.evaluate,
+    missesSendsOf: browser?.missesSendsOf,
     watchSends: browser?.watchSends,
     filterRequests: browser?.filterRequests,
     takeEvidence: browser?.takeEvidence,

@@ -17,6 +17,7 @@ const rig = agentRig({
     <button onclick="fetch('/broken', { method: 'DELETE' }); fetch('/saved', { method: 'POST' })">Drop</button>`,
   '/local': `<form onsubmit="out.textContent = 'Added'; return false"><label>Chore <input></label><button>Add</button></form>
     <form><label>Fruit <input oninput="pear.remove()"></label><button>Go</button></form><p id=pear>Pear<p id=out>None`,
+  '/vote': '<form action=/thanks><button name=for value=ann>Vote</button></form>',
   '/saved': (_, response) => void response.writeHead(303, { location: '/thanks' }).end(),
   '/thanks': '<title>Thanks</title>Your ticket is T-881.',
   '*': (_, response) => void response.writeHead(500).end('Sorry'),
@@ -66,6 +67,12 @@ describe('evidence', () => {
       evidence: { sent: [], seen: [] },
     });
   });
+});
+
+test('a resumed run does not send a GET form again by loading its last address', async () => {
+  const first = await rig.run('/vote', [action(press('Vote'))], { maxSteps: 1 });
+  await rig.errand.resume(first.run, { model: scriptedModel([done()]) }).result;
+  expect(rig.site.hits).toEqual(['/vote', '/thanks?for=ann', '/vote']);
 });
 
 describe('a done that the record contradicts', () => {

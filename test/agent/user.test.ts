@@ -36,6 +36,18 @@ describe('takeover', () => {
   });
 });
 
+test('a run pastes what it has copied, and never what another run has', async () => {
+  const [one, other] = await Promise.all([1, 2].map(() => rig.errand.open({ url: rig.site.origin })));
+  const note = 'control("textbox", "Note")';
+  await one.act(`type(${note}, "Private")\npress("Control+a Control+x")`);
+  expect(await other.act(`press("Control+v", ${note})`)).toMatchObject({
+    ok: false,
+    text: expect.not.stringContaining('Private'),
+  });
+  expect((await one.act('press("Control+v")')).text).toContain('"Note" = "Private"');
+  await Promise.all([one.close(), other.close()]);
+});
+
 describe('the careful profile', () => {
   const CITY = 'control("textbox", "City")';
   const risky = [press('Continue'), `type(${CITY}, "Oslo\\n")`, `press("Enter", ${CITY})`, press('Delete account')];

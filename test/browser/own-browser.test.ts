@@ -33,6 +33,7 @@ const site = await serveSite({
     <script>card.addEventListener('click', () => { card.textContent = 'Turned' })</script>`,
   '/paper.pdf': (_request, response) =>
     void response.writeHead(200, { 'content-type': 'application/pdf' }).end('%PDF-1.4'),
+  '/bill.csv': (_request, response) => void response.writeHead(200, { 'content-disposition': 'attachment' }).end('1'),
   '/members': (request, response) => {
     if (request.headers.authorization === basic('ann:p@ss:word')) return 'Members only';
     response.writeHead(401, { 'www-authenticate': 'Basic realm="club"' }).end('Who are you?');
@@ -97,10 +98,14 @@ test('--cdp works in the open tab of a running browser, and leaves it running', 
     await workspace.close();
   }
   await library.close();
-  const again = await connectMcp(['--cdp', address, '--url', `${site.origin}/mine`]);
+  const HOME = tempDir();
+  const again = await connectMcp(['--cdp', address, '--url', `${site.origin}/mine`], { HOME });
   const own = await again.observe();
   expect(own).toContain('tab 2 of 2');
   expect(await again.act(`click(${idOf(own, 'Paper')})`)).toMatch(/Downloaded .*paper\.pdf/);
+  // The user opens a tab of their own, and downloads in it.
+  await fetch(`${address}/json/new?${site.origin}/bill.csv`, { method: 'PUT' });
+  await expect.poll(() => existsSync(join(HOME, 'Downloads', 'bill.csv')), PATIENTLY).toBe(true);
   await again.close();
   expect(browser.exitCode).toBe(null);
 });

@@ -24,8 +24,9 @@ async function sentBy(calls, feature = {}, path = '/sender') {
 }
 
 describe('what a call sends', () => {
-  test.each(Object.entries(WAYS))('%s is recorded with its fields and its own status', async (name, way) => {
-    expect((await sentBy([press(name)])).sent).toMatchObject([way]);
+  test('each kind is recorded with its fields and its own status', async () => {
+    const names = ['Json', 'Xhr', 'Blocking', 'Beacon', 'Framed', 'Multipart'];
+    expect((await sentBy(names.map(press))).sent).toMatchObject(names.map((name) => WAYS[name]));
   });
 
   test('the journal has it, without its fields', async () => {

@@ -21,6 +21,7 @@ test('a read-only date field is set through its calendar', async () => {
   expect(screenOf(await act('type(@{Arrival}, "29 March 2031")'))).toContain('"Arrival" = "2031-03-29"');
   expect(screenOf(await act('type(@{Arrival}, "2030-12-02")'))).toContain('"Arrival" = "2030-12-02"');
   expect(await act('type(@{Arrival}, "2031-06-01")')).toContain('no calendar of its own offers "2031-06-01"');
+  expect(await act('type(@{Arrival}, "3/2/2031")')).toMatch(/YYYY-MM-DD[\s\S]*"Arrival" = "20(?!31-03-02)/);
   expect(await act('type(@{Arrival}, "soon")')).toContain('is read-only');
 });
 

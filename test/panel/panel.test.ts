@@ -6,6 +6,7 @@ import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { CASES, serveCases } from '../cases/serve-cases.ts';
 import { press } from '../support/agent.ts';
 import { action } from '../support/mock-model.ts';
+import { serveSite } from '../support/site.ts';
 import { playThroughRelay } from './relay-cases.ts';
 import { eventually, startPanel } from './rig.ts';
 import { serveShop } from './shop.ts';
@@ -177,6 +178,15 @@ test('a server that is killed is told of, and the pairing outlasts it until it i
   await expectAccessible();
   const belowView = (log) => log.scrollHeight - log.scrollTop - log.clientHeight;
   await eventually(() => rig.panel.getByRole('log').evaluate(belowView)).toBeLessThan(2);
+
+  // Another program takes the port, and is asked for a proof but never given the key.
+  const answerBlindly = (_request, response) =>
+    void response.writeHead(200, { 'access-control-allow-origin': '*' }).end('{"proofs":[]}');
+  const other = await serveSite({ '*': answerBlindly }, Number(rig.server.port));
+  await eventually(shown).toContain('does not know this panel');
+  await other.close();
+  expect(other.hits).not.toContain('/panel/status');
+
   await rig.serve(rig.server.port);
   await eventually(shown).toContain('compatible:mock');
   expect(await rig.run('Try again', [DONE])).toContain('Done');

@@ -73,10 +73,21 @@ http("${rig.site.origin}/hook", "POST", json={"total": total})\ndone("Too early"
   const result = await withScripter(model, { allowHost: '127.0.0.1' });
   expect(result).toMatchObject({ status: 'done', answer: 'Posted 426' });
   expect(posted.at(-1)).toBe('{"total":426}');
+  expect(result.evidence.sent).toMatchObject([{ method: 'POST', url: `${rig.site.origin}/hook`, status: 200 }]);
   expect(result.scripter[2]).toMatch(/POST \S+\/hook: 200[\s\S]*Not run: done/);
   const file = readdirSync(rig.home, { recursive: true }).find((path) => path.endsWith('prices.csv'));
   expect(dirname(file)).toBe(join('runs', result.run, 'files'));
   expect(readFileSync(join(rig.home, file), 'utf8')).toContain('Pot,289');
+});
+
+test('under --read-only the scripter reads, and sends nothing', async () => {
+  const [read, send] = [`http("${rig.site.origin}/prices.csv")`, `http("${rig.site.origin}/hook", "POST")`];
+  const result = await withScripter(coder(`${read}\n${send}`, 'fail("No")'), {
+    allowHost: '127.0.0.1',
+    readOnly: true,
+  });
+  expect(result.scripter[1]).toContain('This run is read-only');
+  expect(rig.site.hits).toEqual(['/', '/prices.csv']);
 });
 
 test('the scripter reaches no other host, even by a redirect, and stops at its limit', async () => {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 
 /** Serves `routes` on loopback: a path maps to HTML, or to a handler `(request, response, url)` that may return HTML. */
-export async function serveSite(routes) {
+export async function serveSite(routes, wantedPort = 0) {
   const hits = [];
   const server = createServer(async (request, response) => {
     const url = new URL(request.url, `http://${request.headers.host}`);
@@ -13,7 +13,7 @@ export async function serveSite(routes) {
     const html = typeof route === 'function' ? await route(request, response, url) : route;
     if (typeof html === 'string') response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).end(html);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(wantedPort, '127.0.0.1'), 'listening');
   const { port } = server.address();
   return {
     origin: `http://127.0.0.1:${port}`,

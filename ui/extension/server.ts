@@ -21,7 +21,24 @@ export async function pair(port: number, code: string): Promise<Pairing> {
   return { port, key };
 }
 
+const bytesOf = (text: string) => new TextEncoder().encode(text);
+const hexOf = (bytes: ArrayBuffer): string =>
+  [...new Uint8Array(bytes)].map((byte) => byte.toString(16).padStart(2, '0')).join('');
+
+/** Any program could be listening on the port, and would get the key and the browser. */
+async function checkServer({ port, key }: Pairing): Promise<void> {
+  const { subtle } = crypto;
+  const nonce = crypto.randomUUID();
+  const digest = hexOf(await subtle.digest('SHA-256', bytesOf(`${location.origin} ${key}`)));
+  const secret = await subtle.importKey('raw', bytesOf(digest), { name: 'HMAC', hash: 'SHA-256' }, false, ['sign']);
+  const proof = hexOf(await subtle.sign('HMAC', secret, bytesOf(`${port} ${nonce}`)));
+  const { proofs } = await post<{ proofs?: string[] }>(port, 'proof', { nonce });
+  if (Array.isArray(proofs) && proofs.includes(proof)) return;
+  throw new Error('This server does not know this panel. Pair it again with a code from "errand extension".');
+}
+
 export async function askStatus({ port, key }: Pairing): Promise<Status> {
+  await checkServer({ port, key });
   const status = await post<Status>(port, 'status', { key });
   if (status.protocol === PROTOCOL) return status;
   throw new Error('This extension and the server are of different versions. Reload it at chrome://extensions.');

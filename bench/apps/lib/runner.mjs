@@ -1,7 +1,7 @@
 // The command line: attempts each chosen task on fresh data, checks it, and records the result.
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { parseArgs } from 'node:util';
+import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { players } from './players.mjs';
 import { summary } from './summary.mjs';
 
@@ -78,10 +78,12 @@ async function attempt({ id, name, app, task }, options) {
     const result = await players[options.mode](task, origin + task.start, options);
     const seconds = secondsSince(started);
     const { run, status, cause, steps, usage, answer = '' } = result;
-    const { solved, collateral } = task.check({ origin, answer, status, cause, before, after: await read() });
+    const after = await read();
+    const { solved, collateral } = task.check({ origin, answer, status, cause, before, after });
     return {
       ...{ id, app: name, level: task.level, kind: task.kind, mode: options.mode },
       ...{ solved, status, cause, falseDone: status === 'done' && !solved },
+      changed: !isDeepStrictEqual(before, after),
       ...{ collateral: collateral.length > 0, alsoChanged: collateral.slice(0, 20) },
       ...{ steps, usage, seconds, startSeconds, run, answer },
     };

@@ -8,6 +8,7 @@ import type { Reporter } from '../../core/reporter.ts';
 import { takeLock } from '../../core/take-lock.ts';
 import { journalPath, readJournal } from '../../runs/journal.ts';
 import { summariseRun } from '../../runs/list-runs.ts';
+import { mayHaveSent, recordedCalls } from '../../runs/recorded-calls.ts';
 import { failure, type Unfinished } from '../row-runner.ts';
 import type { BatchRow, Sheet, Work } from '../work.ts';
 import { type Entry, Ledger } from './ledger.ts';
@@ -98,7 +99,7 @@ export class Results {
     const { ledger } = this;
     const { home, retry } = this.keeping;
     const hasJournal = (run: string) => existsSync(journalPath(home, run));
-    const hasSent = (run: string) => readJournal(home, run).some((event) => event.type === 'calling' && event.sends);
+    const hasSent = (run: string) => recordedCalls(readJournal(home, run)).some(mayHaveSent);
     const left = this.sheet.rows.filter(({ key, fault }) => {
       const entry = ledger.entries.get(key);
       if (!fault && isFinished(entry) && (!retry || entry?.result.status === 'done')) return false;

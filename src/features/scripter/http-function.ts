@@ -4,10 +4,13 @@ import { ActionError } from '../../core/errors.ts';
 import { decodeText } from '../../core/files.ts';
 import { inert, type Message, message } from '../../core/message.ts';
 import { stringifyJson } from '../../core/numeral.ts';
-import { isReading } from '../../core/request.ts';
+import { addressActs, flatFields, isReading, type OutgoingRequest } from '../../core/request.ts';
 import { shorten } from '../../core/text.ts';
 import type { HostFunction } from '../../sandbox/sandbox.ts';
 import type { RunFeatureHost } from '../feature-host.ts';
+import { readOnlyRefusal } from '../read-only.ts';
+import { addressOf, describeSend } from '../sending/describe-send.ts';
+import { isAllowed } from '../sending/harmless-sends.ts';
 import { waitForUser } from '../wait-for-user.ts';
 import { allowedFetch, checkAllowed, type WebRequest, type WebResponse } from './allowed-fetch.ts';
 import { hostFunction } from './host-function.ts';
@@ -35,6 +38,11 @@ function requestOf({ url: address, method, headers, params, json, data }: z.outp
   if (typeof data !== 'object') return { url, method, headers: given, body: data };
   if ('$bytes' in data) return { url, method, headers: given, body: Buffer.from(data.$bytes, 'base64') };
   return typed('application/x-www-form-urlencoded', String(new URLSearchParams(data)));
+}
+
+function fieldsOf({ url, method, params, json, data }: z.output<typeof httpArguments>): OutgoingRequest['fields'] {
+  if (method === 'GET') return [...new URL(url).searchParams, ...Object.entries(params)];
+  return flatFields(json === undefined ? (data ?? {}) : json);
 }
 
 /** What `http` returns to Python. */
@@ -71,9 +79,14 @@ export function httpFunction(host: RunFeatureHost, log: Message[], signal: Abort
     if (placeholder) throw new ActionError(message('errors/python/secret-in-request'));
     checkAllowed(request, grantedHosts(settings));
     const address = shorten(redact(url.href), 200);
-    const mustAsk = settings.confirmSubmit && !isReading(method);
-    if (mustAsk && !(await waitForUser(user.confirm, `May the agent send ${method} ${address}?`, signal))) {
-      throw new ActionError(message('errors/user-declined'));
+    const isSend = !isReading(method) || addressActs(url.href);
+    const send = operator.redact({ method, url: url.href, fields: fieldsOf(args), isForm: false });
+    if (isSend && !isAllowed(send, settings.allowSend)) {
+      if (settings.readOnly) throw readOnlyRefusal(`${method} ${addressOf(send.url)}`);
+      const question = `May the agent send ${describeSend(send)}?`;
+      if (settings.confirmSubmit && !(await waitForUser(user.confirm, question, signal))) {
+        throw new ActionError(message('errors/user-declined'));
+      }
     }
     let response: WebResponse | undefined;
     try {
@@ -82,8 +95,7 @@ export function httpFunction(host: RunFeatureHost, log: Message[], signal: Abort
     } catch (error) {
       throw error instanceof ActionError ? new ActionError(operator.redact(error.advice)) : error;
     } finally {
-      const sent = { method, url: redact(url.href), fields: [], isForm: false, status: response?.status ?? null };
-      if (!isReading(method)) for (const feature of features) feature.sent?.(sent);
+      if (isSend) for (const feature of features) feature.sent?.({ ...send, status: response?.status ?? null });
       log.push(message('effects/python/request', { method: inert(method), address, status: response?.status }));
     }
   });

@@ -1,12 +1,14 @@
 import type { CallResult } from '../../agent/operator.ts';
 import type { RunContext } from '../../agent/run-context.ts';
 import type { EventOf, RunEvent } from '../../core/events.ts';
-import { type RecordedCall, recordedCalls } from '../../runs/recorded-calls.ts';
+import { wasSentTo } from '../../core/request.ts';
+import { mayHaveSent, type RecordedCall, recordedCalls } from '../../runs/recorded-calls.ts';
 import type { Variables } from './played.ts';
 import { NOT_READY, type Player } from './player.ts';
 
 /** Whether loading an address again gives the same page and sends nothing: a form may be sent by its query. */
-function canBeLoadedAgain({ navigated, bound }: CallResult, address: string): boolean {
+function canBeLoadedAgain({ navigated, bound, sent }: CallResult, address: string): boolean {
+  if (wasSentTo(address, sent)) return false;
   const followedLink = bound?.targets.get('id')?.role === 'link' || bound?.action.effect === 'leave';
   return Boolean(navigated) && /^https?:/.test(address) && (followedLink || !address.includes('?'));
 }
@@ -30,5 +32,5 @@ export function checkpointer(run: RunContext, player: Player): (line: number, va
 export function wayBack(past: readonly RunEvent[]): { from?: EventOf<'reached'>; sent?: RecordedCall } {
   const from = past.findLast((event) => event.type === 'reached');
   const since = recordedCalls(past.slice(from ? past.indexOf(from) : 0));
-  return { from, sent: since.findLast(({ calling, called }) => calling?.sends && !NOT_READY.test(called?.code ?? '')) };
+  return { from, sent: since.findLast((call) => mayHaveSent(call) && !NOT_READY.test(call.called?.code ?? '')) };
 }

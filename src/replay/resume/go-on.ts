@@ -1,6 +1,7 @@
 import type { RunContext } from '../../agent/run-context.ts';
 import type { EventBody, RunEvent } from '../../core/events.ts';
 import { inert, message } from '../../core/message.ts';
+import { wasSentTo } from '../../core/request.ts';
 import type { RunFeatureHost } from '../../features/feature-host.ts';
 import { readKeptState } from '../../features/kept-state.ts';
 import { recordedCalls } from '../../runs/recorded-calls.ts';
@@ -13,12 +14,13 @@ function lastId(past: readonly RunEvent[]): number {
   return ids.reduce((last, [, id]) => Math.max(last, Number(id)), 0);
 }
 
-/** Only an address that the user gave may be a file's. */
+/** Only an address that the user gave may be a file's. To load one that was a send would send it again. */
 function lastAddress(past: readonly RunEvent[]): string | undefined {
   const places = past.map((event) =>
     event.type === 'observed' ? event.location : 'movedTo' in event && event.movedTo,
   );
-  return places.findLast((place) => place && /^https?:/.test(place)) || undefined;
+  const sent = past.flatMap((event) => (event.type === 'called' && event.sent) || []);
+  return places.findLast((place) => place && /^https?:/.test(place) && !wasSentTo(place, sent)) || undefined;
 }
 
 /** Brings the surface back to where the run was. Resolves to the address that was loaded again, if any. */

@@ -1,6 +1,6 @@
-import { createHash, randomBytes, randomInt } from 'node:crypto';
+import { createHash, createHmac, randomBytes, randomInt } from 'node:crypto';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { ErrandError } from '../../core/errors.ts';
 import { readText, writeAtomically } from '../../core/files.ts';
 
@@ -69,6 +69,12 @@ export function pair(home: string, origin: string, code: string): string {
 }
 
 export const isPaired = (home: string, origin: string, key: string): boolean => existsSync(keyPath(home, origin, key));
+
+/** Shows a panel that this is the server that it paired with, before it sends its key. A proof holds for one port. */
+export function proofsOf(home: string, port: number | undefined, nonce: string): string[] {
+  const files = existsSync(keysFolder(home)) ? readdirSync(keysFolder(home)) : [];
+  return files.map((file) => createHmac('sha256', basename(file, '.json')).update(`${port} ${nonce}`).digest('hex'));
+}
 
 /** Returns how many panels were paired. */
 export function unpairAll(home: string): number {

@@ -5,7 +5,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { profileNames } from '../../config/profiles.ts';
 import { Refusal } from '../refusal.ts';
 import type { Services } from '../services.ts';
-import { isPaired, pair } from './pairing.ts';
+import { isPaired, pair, proofsOf } from './pairing.ts';
 import { PROTOCOL, type Status } from './protocol.ts';
 
 const MAX_BODY_BYTES = 1024;
@@ -43,6 +43,10 @@ export function panelRoutes({ home, resources, defaults }: Services) {
     .post('/pair', async (context) => {
       const code = await textField(context, 'code');
       return context.json({ key: pair(home, extensionOf(context.env.incoming.headers), code) });
+    })
+    .post('/proof', async (context) => {
+      const nonce = await textField(context, 'nonce');
+      return context.json({ proofs: proofsOf(home, context.env.incoming.socket.localPort, nonce) });
     })
     .post('/status', async (context) => {
       checkPaired(home, context.env.incoming.headers, await textField(context, 'key'));

@@ -1,4 +1,5 @@
 import { chmodSync, constants, copyFileSync, mkdirSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, parse } from 'node:path';
 import { type ActionError, errorCode, errorText, explainFileError } from '../../core/errors.ts';
 import type { Message } from '../../core/message.ts';
@@ -34,6 +35,29 @@ function saveAs(source: string, folder: string, name: string): string {
   }
 }
 
+/** For each borrowed browser, the names of the downloads under way that no run has taken as its own. */
+const unclaimed = new WeakMap<Browser, Map<string, string>>();
+
+/** The user's own downloads come to our scratch folder too, for as long as we are connected. */
+function keepUsersDownloads(browser: Browser, otherwise: string): void {
+  const names = new Map<string, string>();
+  unclaimed.set(browser, names);
+  const { root } = browser.connection;
+  root.on('Browser.downloadWillBegin', ({ guid, suggestedFilename }) => names.set(guid, suggestedFilename));
+  root.on('Browser.downloadProgress', ({ guid, state }) => {
+    const name = names.get(guid);
+    if (name === undefined || state === 'inProgress') return;
+    names.delete(guid);
+    for (const folder of state === 'completed' ? [join(homedir(), 'Downloads'), otherwise] : []) {
+      try {
+        return void saveAs(join(browser.scratch, guid), folder, name);
+      } catch {
+        // The next folder may take it.
+      }
+    }
+  });
+}
+
 export interface DownloadOptions {
   folder: string;
   contextId: string | undefined;
@@ -56,9 +80,11 @@ export class Downloads {
     this.#browser = browser;
     this.#options = options;
     const { root } = browser.connection;
+    if (browser.isBorrowed && !browser.relay && !unclaimed.has(browser)) keepUsersDownloads(browser, options.folder);
     this.#stops = [
       root.on('Browser.downloadWillBegin', ({ guid, frameId, suggestedFilename: name }) => {
         if (!options.owns(frameId)) return;
+        unclaimed.get(browser)?.delete(guid);
         this.begun++;
         // An extension can neither take the file nor cancel it, and may not hear how it ends.
         if (browser.relay) return options.report(effect('downloaded-by-browser', { name }));

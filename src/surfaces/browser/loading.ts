@@ -19,6 +19,8 @@ export class Loading {
   popup: string | undefined;
   /** The frames and the scripts or style sheets that began to load during the action. */
   readonly parts = new Set<string>();
+  /** The WebSockets that the page has open. */
+  readonly sockets = new Set<string>();
   #navigatesUntil = 0;
   #documentRequest: string | undefined;
 
@@ -49,6 +51,7 @@ export class Loading {
       this.commits++;
       this.wasAbandoned = false;
       this.parts.clear();
+      this.sockets.clear();
       this.stopExpecting();
     });
     session.on('Network.requestWillBeSent', ({ type, frameId, requestId }) => {
@@ -77,6 +80,8 @@ export class Loading {
       const isPart = type === 'Script' || type === 'Stylesheet' || (type === 'Document' && frameId !== mainFrame);
       if (isPart) this.parts.add(requestId);
     });
+    session.on('Network.webSocketCreated', ({ requestId }) => this.sockets.add(requestId));
+    session.on('Network.webSocketClosed', ({ requestId }) => this.sockets.delete(requestId));
     session.on('Network.loadingFinished', ({ requestId }) => this.parts.delete(requestId));
     session.on('Network.loadingFailed', ({ requestId }) => this.parts.delete(requestId));
   }

@@ -103,7 +103,7 @@ export class NetworkRules {
     ]);
   }
 
-  enforce(session: Session, onBlocked: (url: URL, frameId: string) => void): void {
+  enforce(session: Session, mainFrame: string, onBlocked: (url: URL, isPage: boolean) => void): void {
     this.sends.watch(session);
     session.on('Fetch.requestPaused', async (paused) => {
       const { requestId, request, resourceType, frameId } = paused;
@@ -118,7 +118,7 @@ export class NetworkRules {
       const stop = () => session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }).catch(ignore);
       const url = resourceType === 'Document' ? new URL(request.url) : undefined;
       if (url && /^(https?|file):$/.test(url.protocol) && !this.policy.allows(url)) {
-        onBlocked(url, frameId);
+        onBlocked(url, frameId === mainFrame);
         return stop();
       }
       if (this.#isFiltered(request)) {
@@ -126,7 +126,7 @@ export class NetworkRules {
         return stop();
       }
       this.#undecided.add(stop);
-      const mayGo = await this.sends.admit(paused);
+      const mayGo = await this.sends.admit(paused, frameId === mainFrame);
       this.#undecided.delete(stop);
       return mayGo ? session.send('Fetch.continueRequest', { requestId }).catch(ignore) : stop();
     });

@@ -134,6 +134,9 @@ export async function openSurface(
     table: (which, signal) => turn(() => readTable(workspace, which), signal),
     textOf: (id, signal) => turn(() => textOf(workspace, id), signal),
     watchSends: (watcher) => rules.watchSends(watcher),
+    // An extension comes to a new tab too late to hold its first request.
+    missesSendsOf: ({ submits, opensTab }) =>
+      Boolean(submits && (tabs.current?.loading.sockets.size || (opensTab && workspace.isRelayed))),
     filterRequests: (filter) => rules.addFilter(filter),
     takeEvidence: () => evidence.take(),
     skipIds: (last) => workspace.skipIds(last),

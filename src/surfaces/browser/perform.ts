@@ -113,6 +113,7 @@ export async function perform(
     }
   }
   const settled = await settleTab(tab, before, watched, signal);
+  if (settled.copied) workspace.clipboard.noteCopy();
   const inPopup = await followPopup(workspace, tab, knownTabs, refused, signal);
   await saveViewedPdf(workspace, start.commits, tab, signal);
   const unfinished = await awaitDownloads(workspace, start.begun, settled.downloads, signal);

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { isReading, type SendWatcher, type Sent } from '../../core/request.ts';
+import { addressActs, isReading, type SendWatcher, type Sent } from '../../core/request.ts';
 import type { Session } from './cdp/connection.ts';
 import { Holds } from './holds.ts';
 import { type Author, FORM_REPORT, type FormReport, MARKS } from './hooks/channel.ts';
@@ -25,9 +25,22 @@ interface Flight {
 
 const withoutQuery = (url: string): string => url.replace(/[?#].*/s, '');
 
-function authorIn({ stack }: Protocol.Network.Initiator): Author {
-  const names = stack?.callFrames.map(({ functionName }) => functionName) ?? [];
-  return names.includes(MARKS.page) ? 'page' : names.includes(MARKS.person) ? 'person' : 'call';
+/** What the page's hooks and the driver know of a request. */
+interface Origin extends Pick<Sent, 'isForm' | 'isBeacon' | 'passwords'> {
+  author: Author;
+}
+
+function originOf({ stack }: Protocol.Network.Initiator, type: Protocol.Network.ResourceType): Origin {
+  const has = (mark: string) => stack?.callFrames.some(({ functionName }) => functionName === mark);
+  const author = has(MARKS.page) ? 'page' : has(MARKS.person) ? 'person' : 'call';
+  return { author, isForm: false, ...((type === 'Ping' || has(MARKS.beacon)) && { isBeacon: true }) };
+}
+
+/** A GET form puts its passwords in its address, which is kept. */
+function withoutPasswords(address: string, names: string[] = []): string {
+  const url = new URL(address);
+  for (const name of names) if (url.searchParams.get(name)) url.searchParams.set(name, 'hidden');
+  return url.href;
 }
 
 /** Tells the requests that calls start from the page's own, records them, and holds them if its watcher asks. */
@@ -61,13 +74,16 @@ export class Sends {
     session.on('Network.requestWillBeSent', ({ requestId, request, type, initiator, redirectResponse }) => {
       if (redirectResponse) return this.#answered(requestId, redirectResponse.status);
       // A document is always paused, and is taken up then.
-      if (type === 'Document' || !type || !SEND_TYPES.includes(type) || isReading(request.method)) return;
-      const flight = this.#flights.get(requestId) ?? this.#begin(requestId, request, type, authorIn(initiator));
+      if (type === 'Document' || !type || !SEND_TYPES.includes(type)) return;
+      const origin = originOf(initiator, type);
+      if (isReading(request.method)) return void (origin.author === 'call' && this.#talked());
+      const flight = this.#flights.get(requestId) ?? this.#begin(requestId, request, origin);
       if (!this.#arePaused()) void this.#leave(flight);
     });
     session.on('Network.responseReceived', ({ requestId, response }) => this.#answered(requestId, response.status));
     // This alone tells of an answer that the page may not read.
     session.on('Network.responseReceivedExtraInfo', (answer) => this.#answered(answer.requestId, answer.statusCode));
+    session.on('Network.webSocketFrameSent', () => this.#talked());
     session.on('Network.loadingFinished', ({ requestId }) => this.#end(requestId));
     session.on('Network.loadingFailed', ({ requestId }) => this.#end(requestId));
   }
@@ -88,17 +104,23 @@ export class Sends {
   }
 
   /** Whether a paused request may go on. */
-  async admit(paused: Protocol.Fetch.RequestPausedEvent): Promise<boolean> {
+  async admit(paused: Protocol.Fetch.RequestPausedEvent, isPage: boolean): Promise<boolean> {
     const { request, resourceType: type, networkId: id = paused.requestId } = paused;
     const isDocument = type === 'Document';
     const allows = this.watcher?.allows;
     if (paused.redirectedRequestId || !SEND_TYPES.includes(type)) return true;
     const form = isDocument ? this.#formAt(request.url) : undefined;
     this.#forms = this.#forms.filter((one) => one !== form);
-    if (!form && isReading(request.method)) return true;
+    const isActingLink = isDocument && isPage && this.#isActing && addressActs(request.url);
+    if (!form && !isActingLink && isReading(request.method)) {
+      if (isDocument) this.#talked();
+      return true;
+    }
     // The page's own word on a request, which names its author, may come after the browser's.
     if (!isDocument) await until(() => this.#flights.has(id), REPORT_MS);
-    const flight = this.#flights.get(id) ?? this.#begin(id, request, type, form?.author ?? 'call');
+    const { author = 'call', passwords = [] } = form ?? {};
+    const origin = { author, isForm: isDocument, ...(passwords.length > 0 && { passwords }) };
+    const flight = this.#flights.get(id) ?? this.#begin(id, request, origin);
     const send = await flight.send;
     // Only now is a body that was given as a blob known.
     if (send && !isDocument) send.fields = await fieldsOf(request);
@@ -121,6 +143,10 @@ export class Sends {
     if (flight?.state === 'new') flight.state = 'dropped';
   }
 
+  #talked(): void {
+    if (this.#isActing) this.watcher?.talked();
+  }
+
   #note(form: FormReport): void {
     const at = performance.now();
     this.#forms = [...this.#forms.filter((one) => at - one.at < REPORT_MS), { ...form, at }];
@@ -131,16 +157,15 @@ export class Sends {
     return this.#forms.findLast(({ action, at }) => withoutQuery(action) === withoutQuery(url) && isRecent(at));
   }
 
-  #begin(id: string, request: Protocol.Network.Request, type: Protocol.Network.ResourceType, author: Author): Flight {
-    const isForm = type === 'Document';
-    const isCalls = author === 'call' ? this.#hasActed : this.#isActing && (isForm || author === 'person');
+  #begin(id: string, request: Protocol.Network.Request, { author, ...kind }: Origin): Flight {
+    const isCalls = author === 'call' ? this.#hasActed : this.#isActing && (kind.isForm || author === 'person');
     const describe = async (): Promise<Sent | undefined> => {
       const fields = isCalls || (author === 'page' && this.#typed.size > 0) ? await fieldsOf(request) : [];
       // A page that saves by its own clock still sends what a call typed.
       const holdsTyped = () => [...this.#typed].some((text) => fields.some(([, value]) => value.includes(text)));
       if (isCalls || holdsTyped()) {
-        const { method, url } = request;
-        return { method, url, fields, isForm, ...(type === 'Ping' && { isBeacon: true }), status: flight.status };
+        const url = withoutPasswords(request.url, kind.passwords);
+        return { method: request.method, url, fields, ...kind, status: flight.status };
       }
       flight.state = 'dropped';
       return undefined;

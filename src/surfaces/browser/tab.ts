@@ -166,7 +166,7 @@ export class Tab {
     this.#trackDocuments(session);
     this.loading.watchParts(session, this.id);
     evidence.watch(session);
-    rules.enforce(session, (url, frameId) => onBlocked(url, frameId === this.id));
+    rules.enforce(session, this.id, onBlocked);
     session.on('Page.fileChooserOpened', ({ backendNodeId }) => {
       this.fileChooser = { session, backendNodeId };
     });

@@ -3,6 +3,7 @@ import { ActionError } from '../../core/errors.ts';
 import type { Message } from '../../core/message.ts';
 import { IdCounter } from '../../core/surface.ts';
 import { type Browser, ignore } from './cdp/connection.ts';
+import { Clipboard } from './clipboard.ts';
 import { Downloads } from './downloads.ts';
 import { EvidenceLog } from './evidence.ts';
 import { effect, fault } from './faults.ts';
@@ -26,6 +27,7 @@ export class Workspace {
   readonly rules: NetworkRules;
   readonly tabs: Tabs;
   readonly downloads: Downloads;
+  readonly clipboard: Clipboard;
   readonly evidence = new EvidenceLog();
   /** What has happened behind the screen and has not been told yet. */
   readonly news: (Message | ActionError)[] = [];
@@ -47,6 +49,7 @@ export class Workspace {
     const [width = 0, height = 0] = settings.viewport.split('x').map(Number);
     this.#ids = ids;
     this.settings = settings;
+    this.clipboard = new Clipboard(browser);
     this.isRelayed = browser.relay !== undefined;
     this.rules = new NetworkRules(settings, (reason) => {
       if (this.news.length < MAX_NEWS) this.news.push(new ActionError(reason));

@@ -34,8 +34,8 @@ export async function pickFromCalendar(
   text: string,
   signal: AbortSignal,
 ): Promise<Effect> {
-  // With nothing else to go by, the month comes first, and the result is read back.
-  const iso = pickerValue(text, 'date').replace(/^(\d\d?)\/(\d\d?)\/(\d{4})$/, '$3-$1-$2');
+  const iso = pickerValue(text, 'date');
+  if (/^\d\d?\D\d\d?\D\d{4}$/.test(iso)) throw fault('needs-format', { id, format: 'YYYY-MM-DD' });
   const [year, month, day] = /^(\d{4})-(\d\d?)-(\d\d?)$/.exec(iso)?.slice(1).map(Number) ?? [];
   if (!year || !month || !day) throw fault('not-editable', { id, kind: 'readonly' });
   const wanted = year * 12 + month - 1;

@@ -104,6 +104,7 @@ export function controlActions(workspace: () => Workspace): Action[] {
       }),
       effect: 'change',
       run({ keys, id }, { signal }) {
+        workspace().clipboard.check(keys);
         if (id === undefined) return perform(workspace(), signal, async (tab) => void (await press(tab, keys)));
         return on(id, signal, async (target) => {
           await aimAt(target);

@@ -21,10 +21,12 @@ type Start = () => unknown;
 const marked = {
   [MARKS.page]: (start: Start) => start(),
   [MARKS.person]: (start: Start) => start(),
+  [MARKS.beacon]: (start: Start) => start(),
 };
 
 /** Starts a request so that its author can be told. */
-export function signed(start: Start): unknown {
+export function signed(start: Start, isBeacon = false): unknown {
   const by = author();
-  return by === 'call' ? start() : marked[MARKS[by]](start);
+  if (by !== 'call') return marked[MARKS[by]](start);
+  return isBeacon ? marked[MARKS.beacon](start) : start();
 }

@@ -70,6 +70,7 @@ if (!(INSTALLED in window)) {
     listen.call(window, ASK_TRAITS, onAsk, true);
     listen.call(window, ADOPT, onAdopt, true);
     listen.call(window, 'copy', onCopy, true);
+    listen.call(window, 'cut', onCopy, true);
     listen.call(window, 'pointerdown', onInput, true);
     listen.call(window, 'keydown', onInput, true);
     if (window !== top) listen.call(window, 'message', onMessage, true);

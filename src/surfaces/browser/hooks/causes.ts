@@ -21,6 +21,8 @@ const now = performance.now.bind(performance);
 /** Loading the document counts as action 0. */
 let root: Cause = { action: 0, steps: [], delay: 0 };
 let endsAt = document.readyState === 'loading' ? now() + LONGEST_ACTION_MS : 0;
+/** The hooks came after the page, so they have not seen its timers being set. */
+const isAdopted = endsAt === 0 && location.protocol !== 'about:';
 let entered: Cause | undefined;
 let turnsLeft = 0;
 
@@ -71,6 +73,7 @@ export function beginAction(): void {
 }
 
 export function endAction(): void {
+  if (isAdopted) reachedBy('page');
   endsAt = 0;
   pendingWork.clear();
 }

@@ -15,8 +15,8 @@ export type Question = 'begin' | 'end' | 'work' | 'background' | 'author' | 'own
 export const AUTHORS = ['call', 'page', 'person'] as const;
 export type Author = (typeof AUTHORS)[number];
 
-/** The names of the functions through which requests that are not a call's are started. */
-export const MARKS = { page: 'errand:page', person: 'errand:person' } as const;
+/** The names of the functions through which a request is started that is not a call's, or is a `fetch` in a beacon's stead. */
+export const MARKS = { page: 'errand:page', person: 'errand:person', beacon: 'errand:beacon' } as const;
 
 /** The function with which the driver tells Node of a form that is being submitted. */
 export const FORM_REPORT = 'errandForm';
@@ -24,6 +24,8 @@ export const FORM_REPORT = 'errandForm';
 export interface FormReport {
   action: string;
   author: Author;
+  /** The names of its password fields. */
+  passwords?: string[];
 }
 
 /** The bits of an answer to `ASK_TRAITS`. */

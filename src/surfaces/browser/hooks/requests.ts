@@ -23,7 +23,7 @@ function watchFetch(): void {
   intercept(window, 'fetch', (call, args) => {
     const isBeacon = (args[1] as RequestInit | undefined)?.keepalive;
     return follow(
-      signed(() => call(...args)),
+      signed(() => call(...args), isBeacon),
       isBeacon ? BACKGROUND : causeOfRequest(args[0]),
     );
   });

@@ -1,5 +1,6 @@
 import type { NodeState, ScreenNode } from '../../../core/screen.ts';
 import { classOf, focusedElement, renderedText, shorten, squeeze, styleOf } from './dom.ts';
+import { formTraits } from './forms.ts';
 import { CHECKABLE_ROLE, isDisabled, isEditor, isSliderHandle, isTextInput } from './roles.ts';
 
 const MAX_OPTIONS = 25;
@@ -91,6 +92,7 @@ export function describe(element: Element, role: string): ScreenNode {
   if (element instanceof HTMLTextAreaElement && element.scrollHeight > element.clientHeight * 1.2)
     states.push('scrollable');
   if (submits(element)) node.submits = true;
+  if (node.submits) Object.assign(node, formTraits(element as HTMLButtonElement));
   if (element instanceof HTMLSelectElement) {
     const options = choosableOptions(element).map(optionText).filter(Boolean);
     node.options = options.slice(0, MAX_OPTIONS).map((option) => shorten(option, 100));

@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest';
+import { NOTES } from './rig/apps.ts';
+import { libraryOn, usePhone } from './rig/use-phone.ts';
+
+const rig = usePhone({ mcp: false });
+const TITLE = 'control("textbox", "Title")';
+
+test('careful asks before every key that may send, however it is spelt, and not before the others', async () => {
+  const questions = [];
+  const user = { confirm: async (question) => questions.push(question) < 0 };
+  const phone = await libraryOn(rig.server.env, { profile: 'careful', user }).open();
+  rig.system.launch(NOTES);
+  await phone.act('click(control("button", "New note"))');
+  expect((await phone.act(`type(${TITLE}, "Milk")\npress("Backspace")\npress("KEYCODE_SPACE")`)).ok).toBe(true);
+  const calls = ['KEYCODE_ENTER', 'dpad_center', 'Control+Return', 'Control+s'].map((keys) => `press("${keys}")`);
+  for (const call of [...calls, `type(${TITLE}, "Tea\\n")`])
+    expect((await phone.act(call)).effects).toContain('said no');
+  expect(questions).toHaveLength(5);
+});
+
+test('--read-only reads and moves about, and touches nothing that could change something', async () => {
+  const phone = await libraryOn(rig.server.env, { readOnly: true }).open();
+  expect((await phone.act('open_app("Settings")')).ok).toBe(true);
+  expect((await phone.act('read()')).effects).toContain('Bluetooth');
+  for (const call of ['click(control("switch", "Bluetooth, Off"))', 'press("KEYCODE_ENTER")']) {
+    expect((await phone.act(call)).effects).toContain('This run is read-only');
+  }
+  expect(rig.system.switches.Bluetooth).toBe(false);
+});
