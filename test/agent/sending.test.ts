@@ -20,6 +20,9 @@ const rig = agentRig({
     <button formaction=/take/close>Close account</button></form>`,
   '/app': `<input aria-label=Password type=password id=p>
     <button onclick="fetch('/take/token', { method: 'POST', body: JSON.stringify({ k: p.value }) })">Sign in</button>`,
+  '/wiki': `<form method=post action=/wiki onsubmit="new FormData(this)"><button>Log in</button>
+    <label>Password <input type=password name=p></label></form><a href="/wiki?page=office">Office</a>
+    <form action=/wiki onsubmit="new FormData(this)"><label>Search <input name=q></label></form>`,
   '/live': `<form onsubmit="socket.send('note'); return false"><button>Add</button></form>
     <script>const socket = new WebSocket('ws://' + location.host + '/socket')</script>`,
   '/socket': () => undefined,
@@ -106,6 +109,18 @@ describe('--read-only', () => {
   test("it lets a script's sign-in through, whatever that calls the password", async () => {
     await readOnly('/app', [type('Password', 'tide-pool-88'), press('Sign in')]);
     expect(taken).toEqual(['POST /take/token']);
+  });
+
+  test("a link that follows a form to the form's own address is no send", async () => {
+    const calls = [
+      type('Password', 'tide-88'),
+      press('Log in'),
+      link('Office'),
+      type('Search', 'mug\n'),
+      link('Office'),
+    ];
+    const run = await readOnly('/wiki', calls);
+    expect([codesOf(run), run.evidence.sent.map(({ method }) => method)]).toEqual([[], ['POST', 'GET']]);
   });
 
   test.each([

@@ -25,6 +25,9 @@ interface Flight {
 
 const withoutQuery = (url: string): string => url.replace(/[?#].*/s, '');
 
+const fits = (form: FormReport, url: string, isPost: boolean): boolean =>
+  form.isPost === isPost && withoutQuery(form.action) === withoutQuery(url);
+
 /** What the page's hooks and the driver know of a request. */
 interface Origin extends Pick<Sent, 'isForm' | 'isBeacon' | 'passwords'> {
   author: Author;
@@ -68,8 +71,9 @@ export class Sends {
     session.on('Runtime.bindingCalled', ({ name, payload }) => name === FORM_REPORT && this.#note(JSON.parse(payload)));
     // The page reports no form in a shadow root, and the browser none that opens a tab.
     session.on('Page.frameRequestedNavigation', ({ reason, url }) => {
-      if (!reason.startsWith('formSubmission') || this.#formAt(url)) return;
-      this.#note({ action: url, author: 'call' });
+      const isPost = reason === 'formSubmissionPost';
+      if (!reason.startsWith('formSubmission') || this.#formAt(url, isPost)) return;
+      this.#note({ action: url, isPost, author: 'call' });
     });
     session.on('Network.requestWillBeSent', ({ requestId, request, type, initiator, redirectResponse }) => {
       if (redirectResponse) return this.#answered(requestId, redirectResponse.status);
@@ -109,7 +113,7 @@ export class Sends {
     const isDocument = type === 'Document';
     const allows = this.watcher?.allows;
     if (paused.redirectedRequestId || !SEND_TYPES.includes(type)) return true;
-    const form = isDocument ? this.#formAt(request.url) : undefined;
+    const form = isDocument ? this.#formAt(request.url, request.method === 'POST') : undefined;
     this.#forms = this.#forms.filter((one) => one !== form);
     const isActingLink = isDocument && isPage && this.#isActing && addressActs(request.url);
     if (!form && !isActingLink && isReading(request.method)) {
@@ -149,12 +153,13 @@ export class Sends {
 
   #note(form: FormReport): void {
     const at = performance.now();
-    this.#forms = [...this.#forms.filter((one) => at - one.at < REPORT_MS), { ...form, at }];
+    // One submission may be reported twice, and the spare report would pass a later link off as the form.
+    const others = this.#forms.filter((one) => at - one.at < REPORT_MS && !fits(one, form.action, form.isPost));
+    this.#forms = [...others, { ...form, at }];
   }
 
-  #formAt(url: string): FormReport | undefined {
-    const isRecent = (at: number) => performance.now() - at < REPORT_MS;
-    return this.#forms.findLast(({ action, at }) => withoutQuery(action) === withoutQuery(url) && isRecent(at));
+  #formAt(url: string, isPost: boolean): FormReport | undefined {
+    return this.#forms.find((form) => fits(form, url, isPost) && performance.now() - form.at < REPORT_MS);
   }
 
   #begin(id: string, request: Protocol.Network.Request, { author, ...kind }: Origin): Flight {

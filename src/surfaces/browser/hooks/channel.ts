@@ -23,6 +23,7 @@ export const FORM_REPORT = 'errandForm';
 
 export interface FormReport {
   action: string;
+  isPost: boolean;
   author: Author;
   /** The names of its password fields. */
   passwords?: string[];

@@ -29,7 +29,8 @@ function onFormData({ target: form }: Event): void {
   const action = written ? URL.parse(written, document.baseURI)?.href : document.URL;
   if (!action) return;
   const passwords = [...form.querySelectorAll<HTMLInputElement>('input[type=password]')].map(({ name }) => name);
-  const report: FormReport = { action, author: AUTHORS[ask('author')] ?? 'call', passwords };
+  const isPost = /^post$/i.test(button?.getAttribute('formmethod') ?? form.getAttribute('method') ?? '');
+  const report: FormReport = { action, isPost, author: AUTHORS[ask('author')] ?? 'call', passwords };
   (window as { [FORM_REPORT]?: (report: string) => void })[FORM_REPORT]?.(JSON.stringify(report));
 }
 
