@@ -3,6 +3,7 @@ import { abortable } from '../core/abortable.ts';
 import { digest } from '../core/digest.ts';
 import { ErrandError } from '../core/errors.ts';
 import type { Prompts } from '../prompts/prompts.ts';
+import { Fallback } from '../wiring/fallback.ts';
 import { openPrompts } from '../wiring/open-prompts.ts';
 import { mergeOptions, type RunOptions } from '../wiring/options.ts';
 import type { Resources, Setup } from '../wiring/resources.ts';
@@ -52,5 +53,7 @@ export async function enter(bench: Bench, variant: Variant): Promise<Contender> 
 /** A missing browser or key is told once, not for every task. */
 export async function warmUp({ suite, resources, signal }: Bench, { setup }: Contender): Promise<void> {
   await (await resources.openSurface(setup)).close();
-  if (suite.tasks.some(({ script }) => !script)) await abortable(resources.modelFor(setup, 'agent'), signal);
+  if (suite.tasks.every(({ script }) => script)) return;
+  const fallback = await Fallback.prepare(resources, setup);
+  await abortable<unknown>(fallback?.openFirst() ?? resources.modelFor(setup, 'agent'), signal);
 }

@@ -108,6 +108,15 @@ test("each server gets only its own key, and a role's model keeps its server", a
   expect(first.keys).toEqual(Array(6).fill('Bearer key-first'));
 });
 
+test("the key of the fallback's server does not reach a role's Ollama", async () => {
+  const [hosted, ollama] = [closing(await mockModel([DONE])), await refusingServer()];
+  vi.stubEnv('OLLAMA_HOST', ollama.origin);
+  const fallback = { fallbackModel: 'compatible:b', baseUrl: hosted.baseUrl, apiKey: 'key-hosted' };
+  const judged = { verify: true, modelFor: { evaluator: 'ollama:judge' } };
+  await rig.run('/', [], { model: `local:${tempDir({ 'bad.gguf': 'no' })}/bad.gguf`, ...fallback, ...judged });
+  expect(new Set(ollama.keys)).toEqual(new Set([undefined]));
+});
+
 test.each([
   [{ fallbackModel: 'antropic:b' }, /Unknown model "antropic:b"/],
   [{ fallbackModel: 'openai:b' }, /no key for openai/],
@@ -126,4 +135,13 @@ test('the terminal shows that a model which cannot be opened is stood in for, an
   expect(stderr).toMatch(/compatible:mock takes over from local:bad\.gguf\. .*not a GGUF file/);
   expect(stderr).toContain('Ignoring fallbackModel');
   expect(hosted.prompts[0]).not.toContain('Another model');
+});
+
+test('an evaluation goes on with the fallback when its first model cannot be opened', async () => {
+  const hosted = closing(await mockModel([DONE]));
+  const tasks = [{ task: 'Do it.', url: rig.site.origin, expect: { answer: 'finished' } }];
+  const cwd = tempDir({ 'bad.gguf': 'no', 'suite.json': JSON.stringify({ tasks }) });
+  const models = ['--model', 'local:bad.gguf', '--fallback-model', 'compatible:mock', '--base-url', hosted.baseUrl];
+  const { code, stdout } = await errand(['eval', 'suite.json', '--repeats', '1', '--json', ...models], { cwd });
+  expect([code, JSON.parse(stdout).variants[0].success]).toEqual([0, 1]);
 });
