@@ -120,6 +120,17 @@ test('a value copied from the page is read afresh, a secret goes by name, and da
   expect([result, hits()]).toMatchObject([{ data: { price: 1030, cheap: false }, old: true }, ['Z-7swordfish-9']]);
 });
 
+test.each([
+  ['What does the cheapest item cost?', '<tr><th>Item<th>Stock<th>Price<tr><td>Cup<td>4<td>$9.00', true],
+  ['What does the cheapest item cost?', '<tr><td>Cup<td>$9.00', true],
+  ['What does a cup cost?', '<tr><th>Item<th>Stock<th>Price<tr><td>Cup<td>4<td>$9.00', false],
+])('a value from a row that the agent chose is marked as old: %s %s', async (task, rows, isOld) => {
+  html = `<table>${rows}</table>`;
+  const { run } = await rig.run('/page', [action('done("$9.00")')], { task });
+  html = html.replace('9.00', '99.00');
+  expect((await replay(run)).answer).toBe(isOld ? '[old] $99.00' : '$99.00');
+});
+
 test('what the user answered is asked again', async () => {
   html = `<input aria-label=Code onchange="fetch('/hit?' + this.value)">`;
   const answering = (code) => ({ user: { ask: async () => code } });

@@ -90,6 +90,13 @@ test('under --read-only the scripter reads, and sends nothing', async () => {
   expect(rig.site.hits).toEqual(['/', '/prices.csv']);
 });
 
+test("a replay that lacks the scripter's work fails, and does not pass for done", async () => {
+  const model = coder(`http("${rig.site.origin}/hook", "POST")`, 'done("Posted 426")');
+  const { run } = await withScripter(model, { allowHost: '127.0.0.1' });
+  const replayed = await rig.errand.replay(run).result;
+  expect(replayed).toMatchObject({ status: 'failed', answer: expect.stringContaining('worked off the screen') });
+});
+
 test('the scripter reaches no other host, even by a redirect, and stops at its limit', async () => {
   const model = coder(
     `http("${rig.site.otherOrigin}/reached")`,

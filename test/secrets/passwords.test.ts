@@ -102,6 +102,18 @@ test('a password field that is out of view counts too', async () => {
   expect(stored()).not.toContain('river-stone');
 });
 
+test('a password cannot be spelled key by key, which would leave it in memory', async () => {
+  const spelled = [
+    'press("f e r n 7 3 1 x", control("textbox", "Password"))',
+    'press("Tab f e r n 7 3 1 x", control("textbox", "User"))',
+  ];
+  const script = [...spelled.map((call) => action(call)), action(type('Password', 'fern731x\n')), DONE];
+  const { events } = await rig.run('/', script, { task: 'Sign in with fern731x.' });
+  const codes = events.flatMap(({ type, code }) => (type === 'called' && code) || []);
+  expect(codes).toEqual(['errors/secrets/spelled', 'errors/secrets/spelled']);
+  expect(stored()).not.toMatch(/f ?e ?r ?n ?7 ?3 ?1/);
+});
+
 test('a typed password is not typed again on a host that the user did not name', async () => {
   const away = [action(`navigate("${rig.site.otherOrigin}/")`), action(type('User', '[secret:PASSWORD]\n'))];
   const count = posted.length;

@@ -1,6 +1,6 @@
 import type { BoundCall } from '../../agent/bind-call.ts';
 import type { CallResult } from '../../agent/operator.ts';
-import { errorText } from '../../core/errors.ts';
+import { ActionError, errorText } from '../../core/errors.ts';
 import type { RunResult } from '../../core/events.ts';
 import { controlById } from '../../core/find-control.ts';
 import { type Message, message } from '../../core/message.ts';
@@ -22,6 +22,17 @@ const fieldOf = ({ args }: BoundCall, screen: Screen): ScreenNode | undefined =>
 
 /** A final line break presses Enter, and is no part of the value. */
 const textOf = ({ args }: BoundCall): string => String(args.text).replace(/[\r\n]+$/, '');
+
+const CHARACTER_KEY = /^(shift\+)?(\S|key[a-z]|(digit|numpad)\d|keycode_\w)$/iu;
+
+/** Whether keys that print a character would reach a password field, at once or after a Tab. */
+function spellsPassword(call: BoundCall, screen: Screen): boolean {
+  const keys = call.action.name === 'press' ? String(call.args.keys).split(/\s+/) : [];
+  const last = keys.findLastIndex((key) => CHARACTER_KEY.test(key));
+  if (last < 0) return false;
+  const hasMoved = keys.slice(0, last).some((key) => /tab$/i.test(key));
+  return isPassword(fieldOf(call, screen)) || (hasMoved && screen.nodes.some(isPassword));
+}
 
 /** Makes a secret of whatever goes into a password field. */
 export class Passwords {
@@ -46,6 +57,7 @@ export class Passwords {
   guard(call: BoundCall): void {
     const { seen } = this.state;
     this.unplaced = this.hidden = undefined;
+    if (seen && spellsPassword(call, seen)) throw new ActionError(message('errors/secrets/spelled'));
     this.hasAsked ||= call.action.name === 'ask_user';
     const enters =
       typeof call.args.text === 'string' && this.host.surface.actions.some(({ name }) => name === call.action.name);

@@ -6,6 +6,16 @@ const MAX_TRACED = 2000;
 /** Words that claim nothing. Any other must be a label's or a parameter's, or it may no longer be true. */
 const FILLER = new Set(wordsOf('a an and are at current currently for in is it its now of on s the to was your'));
 
+const CHOOSES =
+  /\b((cheap|dear|high|low|larg|bigg|small|new|old|lat|earli|few|long|short|near|clos|fast|b)est|worst|most|least)\b/i;
+
+/** Whether the agent picked the row that a value stands in, as the cheapest, say. Next time it may be another. */
+function isFromChosenRow({ place: { near, column } }: Trace, given: string): boolean {
+  if (wholly(near, 'i').test(given)) return false;
+  const isHinted = wordsOf(near).some((word) => !FILLER.has(word) && wordsOf(given).includes(word));
+  return CHOOSES.test(given) || (column !== undefined && !isHinted);
+}
+
 /** The stretches of an answer that the screens may have given it, in the order in which they are tried. */
 function candidatesIn(answer: string, sights: Sight[]): string[] {
   const pieces = sights.flatMap(({ lines }) => lines.flat().map(({ text }) => text.replace(/^[^:：\d]+[:：]\s*/, '')));
@@ -38,7 +48,7 @@ export function traceAnswer(
   }
   const harmless = new Set([...FILLER, ...wordsOf(labels())]);
   if (traces.length > 0 && wordsOf(prose().join(' ')).every((word) => harmless.has(word)))
-    return { traces, isFresh: true };
+    return { traces, isFresh: !traces.some((one) => isFromChosenRow(one, given)) };
   const whole = trace(answer.trim()) ?? trace(answer.trim().replace(/\.$/, ''));
-  return whole ? { traces: [whole], isFresh: true } : { traces, isFresh: false };
+  return whole ? { traces: [whole], isFresh: !isFromChosenRow(whole, given) } : { traces, isFresh: false };
 }

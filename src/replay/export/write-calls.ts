@@ -50,10 +50,11 @@ function writeCall({ call: printed, calling, index }: RecordedCall, writer: Scri
 
 const comment = (text: string): string => `# ${shorten(text, 200).replace(/\s+/g, ' ')}`;
 
-function noteOn(event: RunEvent): string | undefined {
-  if (event.type === 'resumed') return 'The run was resumed here, on a page that was loaded again.';
-  return event.type === 'computed' && event.role === 'scripter' ? 'Work off the screen is left out.' : undefined;
-}
+const RESUMED = 'The run was resumed here, on a page that was loaded again.';
+const OFF_SCREEN =
+  'The recorded run worked off the screen here. Put that work in place of this line, or delete the line.';
+
+const isOffScreen = (event: RunEvent): boolean => event.type === 'computed' && event.role === 'scripter';
 
 /** The text that one of the later calls typed, if the user's answer has it. */
 const answerTyped = (told: string, later: RecordedCall[]): string | undefined =>
@@ -96,7 +97,12 @@ export function writeCalls(
       writer.add(index, comment(`Left out, as ${called ? 'it failed' : 'its outcome is not known'}: ${call}`));
     }
   }
-  for (const [index, note] of events.map(noteOn).entries()) if (note && index >= from) writer.add(index, comment(note));
+  for (const [index, { type }] of events.entries()) {
+    if (type === 'resumed' && index >= from) writer.add(index, comment(RESUMED));
+  }
+  // Without the scripter's requests and results, a replay would end `done` with the job half done.
+  const gap = events.findIndex((event, index) => index >= from && isOffScreen(event));
+  if (gap >= 0) writer.add(gap, `fail(${pythonString(OFF_SCREEN)})`);
   writeEnding(events, result, writer);
   const lastSent = calls.findLast(({ calling, called }) => calling?.sends && called?.ok);
   for (const { index, words } of confirmationsOf(events, sightsOf(events))) {
