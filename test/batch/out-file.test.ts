@@ -104,3 +104,10 @@ test('only the rows that a workbook shows are run, and the others are counted', 
   await shop.batch().ended;
   expect(shop.answers()).toEqual(['Ann', 'Ann']);
 }, 180_000);
+
+test('a row whose formula was never worked out fails, and is not run as 0', async () => {
+  const rows = '<row><c r="B1"><f>A1*2</f><v>0</v></c></row><row><c r="B1" t="str"><v>Ann</v></c></row>';
+  const shop = await quickShop({ 'rows.xlsx': workbook({ People: HEADER + rows }, '', 'fullCalcOnLoad="1"') });
+  expect((await shop.batch().ended).code).toBe(1);
+  expect(shop.answers()).toEqual([expect.stringContaining('formula with no value'), 'Ann']);
+}, 180_000);

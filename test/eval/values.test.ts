@@ -66,3 +66,10 @@ test('files are read as they are pasted: in a fence, with comments and last comm
   await plain('knowledge', 'add', 'stock.csv', '--embeddings', 'none');
   expect(JSON.parse((await plain('knowledge', 'list', '--json')).stdout)).toMatchObject([{ passages: 1 }]);
 });
+
+test('an answer with another sign fails its check', async () => {
+  const suite =
+    'tasks:\n  - task: Say -42.\n    expect: { answer: 42 }\n  - task: Say 42.\n    expect: { answer: 42 }\n';
+  const { json } = await rig({ 'suite.yaml': suite }, (prompt) => action(`done(${/Say (-?42)/.exec(prompt)[1]})`));
+  expect((await json('eval', 'suite.yaml')).results).toMatchObject([{ outcome: 'failed' }, { outcome: 'passed' }]);
+});
