@@ -1,7 +1,7 @@
 import type { XmlElement } from '@rgrove/parse-xml';
 import { format, isDateFormat } from 'numfmt';
 import { below, type Workbook } from './workbook.ts';
-import type { XmlPart } from './xml-part.ts';
+import type { Span, XmlPart } from './xml-part.ts';
 
 const DAYS_FROM_1900_TO_1904 = 1462;
 
@@ -58,11 +58,14 @@ const richText = (item: XmlElement | undefined): string =>
   unescaped([...below(item, 't'), ...below(item, 'r', 't')].map(({ text }) => text).join(''));
 
 /** Looks no further than it is asked to, so that a sheet's header can be read before its size is known. */
-function sharedStrings(part: XmlPart | undefined): (index: number) => string | undefined {
-  const rest = part?.spans('si');
+function sharedStrings(read: Workbook['readStrings']): (index: number) => string | undefined {
+  let part: XmlPart | undefined;
+  let rest: Iterator<Span, undefined> | undefined;
   const [starts, ends]: [number[], number[]] = [[], []];
   const texts = new Map<number, string>();
   return (index) => {
+    part ??= read();
+    rest ??= part?.spans('si');
     while (starts.length <= index) {
       const span = rest?.next().value;
       if (!span) return undefined;
@@ -78,8 +81,8 @@ function sharedStrings(part: XmlPart | undefined): (index: number) => string | u
 export type CellReader = (cell: XmlElement, inArray: boolean) => string | undefined;
 
 /** Reads a workbook's cells as they are shown. A formula that failed or was never worked out gives `undefined`. */
-export function cellReader({ strings, styles, from1904, uncomputed }: Workbook): CellReader {
-  const shared = sharedStrings(strings);
+export function cellReader({ readStrings, styles, from1904, uncomputed }: Workbook): CellReader {
+  const shared = sharedStrings(readStrings);
   const own = new Map(below(styles, 'numFmts', 'numFmt').map(({ attributes }) => [attributes.numFmtId, attributes]));
   const patterns = below(styles, 'cellXfs', 'xf').map(
     ({ attributes: { numFmtId = '0' } }) => own.get(numFmtId)?.formatCode ?? builtIn(numFmtId),

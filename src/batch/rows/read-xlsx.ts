@@ -89,7 +89,8 @@ export function readXlsx(bytes: Uint8Array, wanted: readonly string[], named: st
   for (const sheet of sheets) {
     const part = sheet.read();
     if (!part || filledRows(part).next().done) continue;
-    const fits = headerNaming(gridOf(part, textOf, SAMPLE_ROWS).grid, wanted) >= 0;
+    // A lone sheet needs no look at its header, so it is counted before the workbook's texts are unpacked.
+    const fits = sheets.length === 1 || headerNaming(gridOf(part, textOf, SAMPLE_ROWS).grid, wanted) >= 0;
     if (fits || !chosen) chosen = part;
     if (fits) break;
   }

@@ -33,7 +33,7 @@ function readPart(bytes: Uint8Array, path: string | undefined): XmlPart | undefi
 
 export interface Workbook {
   sheets: { name: string; hidden: boolean; read(): XmlPart | undefined }[];
-  strings: XmlPart | undefined;
+  readStrings(): XmlPart | undefined;
   styles: XmlElement | undefined;
   /** Its dates count from 1904, not from 1900. */
   from1904: boolean;
@@ -59,7 +59,7 @@ export function openWorkbook(bytes: Uint8Array): Workbook {
   const { fullCalcOnLoad, calcCompleted = '1' } = below(book, 'calcPr')[0]?.attributes ?? {};
   return {
     sheets,
-    strings: linked(({ Type }) => Type?.endsWith('/sharedStrings')),
+    readStrings: () => linked(({ Type }) => Type?.endsWith('/sharedStrings')),
     styles: linked(({ Type }) => Type?.endsWith('/styles'))?.parse(),
     from1904: isOn(below(book, 'workbookPr')[0]?.attributes.date1904),
     uncomputed: isOn(fullCalcOnLoad) || !isOn(calcCompleted),
