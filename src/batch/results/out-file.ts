@@ -82,7 +82,7 @@ export class OutFile {
     if (this.edited && !this.isBehind && entries.every(({ key }) => this.edited?.has(key))) return;
     if (this.edited) {
       const carried = ledger.added.columns.length > 0 ? ' The columns that were added stay in both.' : '';
-      reporter.notice(`${path} was changed by hand, and is kept as ${copyBeside(path, 'edited')}.${carried}`);
+      reporter.notice(`${path} may hold your edits, so it is kept as ${copyBeside(path, 'edited')}.${carried}`);
     }
     const content = this.print(entries);
     const hash = hashOf(content);
