@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { matchText } from '../../src/eval/match.ts';
-import { errand, tempDir } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';
 import { rig, shop } from './rig.ts';
 
@@ -9,8 +8,8 @@ test("a suite's and a configuration's values arrive as they are written", async 
     '.errand/config.yaml': 'note: 0042.50\nmaxSteps: 03 # enough\n',
     'echo.py': 'zip = ""\nprice = ...\nok = ""\ndone(f"{zip} {price} {ok}")\n',
     'schema.json': '{"properties": {"id": {"type": "string"}}}',
-    'suite.yaml': `\`\`\`yaml
-url:\u00a0${shop.origin}/cart
+    'suite.yaml': `
+url: ${shop.origin}/cart
 repeats: 01 #once
 tasks:
   - script: echo.py # a comment
@@ -19,7 +18,6 @@ tasks:
   - task: Find it.
     settings: { schema: schema.json }
     expect: { data: { id: 1234567890123456789 } }
-\`\`\`
 `,
   };
   const { json, model } = await rig(files, () => action('done({"id": "1234567890123456789"})'));
@@ -32,7 +30,7 @@ test.each([
   ['suite.yaml', 'tasks:\n  - task: Post in #general\n    expect: { screen: x }\n', ':2:19:'],
   ['.errand/config.yaml', 'note: #1 is the order to use\n', ':1:7:'],
 ])('a value that YAML would cut at # is refused (%#)', async (name, content, place) => {
-  const { code, stderr } = await errand(['eval', 'suite.yaml'], { cwd: tempDir({ [name]: content }) });
+  const { code, stderr } = await (await rig({ [name]: content })).start('eval', 'suite.yaml').ended;
   expect(code).toBe(2);
   expect(stderr).toMatch(new RegExp(`${place}.*in quotes`));
 });
@@ -54,7 +52,7 @@ test('files are read as they are pasted: in a fence, with comments and last comm
   const files = {
     '.errand/config.yaml': fenced('note:\u00a0Mind the gap.'),
     'schema.json': fenced('{"properties": {\n// in euros\n"price": {"type": "number"},}}'),
-    'suite.json': `{\n// one task\n"url": "${shop.origin}/cart", "tasks": [${task}]}`,
+    'suite.json': fenced(`{\n// one task\n"url": "${shop.origin}/cart", "tasks": [${task}]}`),
     'vars.json': fenced('{"n": 2, /* a count */}'),
     'a.md': '{{ n }}',
     'stock.csv': fenced('part,place\nbolt,cellar'),
