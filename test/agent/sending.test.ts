@@ -23,6 +23,8 @@ const rig = agentRig({
   '/wiki': `<form method=post action=/wiki onsubmit="new FormData(this)"><button>Log in</button>
     <label>Password <input type=password name=p></label></form><a href="/wiki?page=office">Office</a>
     <form action=/wiki onsubmit="new FormData(this)"><label>Search <input name=q></label></form>`,
+  '/twice': `<button onclick="fetch('/take/one', { method: 'PUT' }).then(() => fetch('/take/two', { method: 'PUT' }))">
+    Both</button>`,
   '/live': `<form onsubmit="socket.send('note'); return false"><button>Add</button></form>
     <script>const socket = new WebSocket('ws://' + location.host + '/socket')</script>`,
   '/socket': () => undefined,
@@ -69,6 +71,13 @@ describe('careful', () => {
     expect(run).toMatchObject({ status: 'needs_user', answer: expect.stringContaining('note = "a b&c"') });
     expect(run.events.find(({ type }) => type === 'called')).toMatchObject({ ok: false, sent: [] });
     expect(taken).toEqual([]);
+  });
+
+  test('a call that fails says what it had already sent', async () => {
+    const user = { confirm: async (question) => question.includes('/take/one') };
+    const { prompts } = await rig.run('/twice', steps([press('Both')]), { profile: 'careful', user });
+    expect(taken).toEqual(['PUT /take/one']);
+    expect(prompts[1]).toContain(`already sent PUT ${rig.site.origin}/take/one, which may have taken effect`);
   });
 
   test('a yes to a listed word holds for its dialog and its request', async () => {

@@ -249,3 +249,10 @@ test.each([
   const folder = tempDir(source === undefined ? {} : { 'job.py': source });
   expect(() => rig.errand.replay(join(folder, 'job.py'), options)).toThrow(message);
 });
+
+test('a script is resumed past a click that the record shows to have sent nothing', async () => {
+  html = `<button onclick="this.after('Open')">Menu</button>`;
+  const { run } = await replay(save('click(control("button", "Menu"))\nexpect("Ready")'));
+  html += 'Ready';
+  expect(await rig.errand.resume(run).result).toMatchObject({ status: 'done' });
+});
