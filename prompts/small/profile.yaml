@@ -3,4 +3,6 @@ maxCalls: 1
 thought: none
 without: [propose_rule, remember, edit_text, tabs, open_tab, save_memory, search_memory, forget_memory]
 guide: true
+explore: true
+requireEvidence: true
 builtInInstruments: false

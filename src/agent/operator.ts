@@ -8,6 +8,7 @@ import { inert, type Message, mapText, message } from '../core/message.ts';
 import type { Sent } from '../core/request.ts';
 import { hasState, type Point, type Screen } from '../core/screen.ts';
 import type { Surface } from '../core/surface.ts';
+import type { Survey } from '../core/survey.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { type BoundCall, bindCall, pointReferences } from './bind-call.ts';
 import { CallSends } from './call-sends.ts';
@@ -46,6 +47,11 @@ export interface OperatorSetup {
   /** A call may give a control by its handle, as a guided model does. */
   takesHandles?: boolean;
   emit: Emit;
+}
+
+function unlessActionError(error: unknown): undefined {
+  if (error instanceof ActionError) return undefined;
+  throw error;
 }
 
 function describeTargets({ targets }: BoundCall, screen: Screen): Target[] {
@@ -125,6 +131,47 @@ export class Operator {
   /** The screen as last seen: after a call, that is the screen it left. */
   async current(signal: AbortSignal): Promise<Screen> {
     return this.latest ?? this.look(signal);
+  }
+
+  /** The whole page with its links and forms; undefined where the surface has no pages, or cannot read this one. */
+  async survey(signal: AbortSignal): Promise<Survey | undefined> {
+    const { surface, features } = this.setup;
+    const page = await surface.survey?.(signal).catch(unlessActionError);
+    if (!page) return undefined;
+    for (const feature of features) Object.assign(page, feature.redactScreen?.(page));
+    return this.redact(page);
+  }
+
+  /** Loads a page only to survey it. That is an event, but no call: nothing that follows may rely on it. */
+  async peek(url: string, signal: AbortSignal): Promise<Survey | undefined> {
+    const screen = this.latest ?? { kind: 'Page', title: '', location: '', nodes: [] };
+    const load = async () => {
+      const call = { name: 'navigate', args: [url], keywords: {} };
+      const bound = bindCall(call, this.actions, screen);
+      const guarded = { ...bound, written: printCall(call) };
+      for (const feature of this.setup.features) await feature.guard?.(guarded, screen, signal);
+      await this.setup.surface.watchSends?.(this.sends.watcher(bound, screen, signal));
+      this.forget();
+      await abortable(bound.action.run(bound.args, { screen, signal }), signal);
+      return this.survey(signal);
+    };
+    const survey = await load().catch(unlessActionError);
+    // What a page was kept from sending as it loaded is no fault of the next call.
+    await this.sends.verdict();
+    if (survey) this.setup.emit({ type: 'visited', location: survey.location, title: survey.title });
+    return survey;
+  }
+
+  /** Scrolls a control of a survey into view, if it can be. */
+  async reveal(id: number, signal: AbortSignal): Promise<void> {
+    await this.setup.surface.reveal?.(id, signal).catch(unlessActionError);
+    this.forget();
+  }
+
+  async textOf(id: number, signal: AbortSignal): Promise<string | undefined> {
+    const text = await this.setup.surface.textOf?.(id, signal).catch(unlessActionError);
+    // Typing back a text that holds a secret would put its placeholder there.
+    return text === this.redact(text) ? text : undefined;
   }
 
   /** Something else has used the surface, so the last screen no longer holds. */

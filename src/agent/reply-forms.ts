@@ -39,28 +39,32 @@ function choicesOfType(schema: z.core.$ZodType): Choice[] {
   return [{ form: dataForm(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }), false) }];
 }
 
+/** How a reply writes a control, and the text to type into one. */
+type Spelling = Pick<Guide, 'nameOf' | 'typing'>;
+
 function choicesFor(
-  { meaning, schema }: Parameter,
+  { name, meaning, schema }: Parameter,
   draft: Draft,
   screen: Screen,
-  nameOf: (control: Control) => string,
+  { nameOf, typing }: Spelling,
 ): Choice[] {
   const [target] = draft.targets.values();
   if (meaning?.kind === 'control') {
     const fitting = screen.nodes.filter(isControl).filter((control) => control !== target && meaning.fits(control));
     return fitting.map((control) => ({ form: [nameOf(control)], value: control.id, control }));
   }
+  if (draft.action.name === 'type' && name === 'text') return [{ form: typing }];
   if (meaning?.kind === 'data') return [{ form: dataForm(meaning.schema, true) }];
   return meaning?.choices(screen, target)?.map(fixed) ?? choicesOfType(schema);
 }
 
-function draftsOf(action: Action, screen: Screen, nameOf: (control: Control) => string): Draft[] {
+function draftsOf(action: Action, screen: Screen, spelling: Spelling): Draft[] {
   const complete: Draft[] = [];
   let open: Draft[] = [{ action, args: {}, targets: new Map(), form: [`${action.name}(`] }];
   for (const [index, parameter] of parametersOf(action).entries()) {
     if (parameter.optional) complete.push(...open);
     const extend = (draft: Draft): Draft[] =>
-      choicesFor(parameter, draft, screen, nameOf).map(({ form, value, control }) => ({
+      choicesFor(parameter, draft, screen, spelling).map(({ form, value, control }) => ({
         action,
         args: { ...draft.args, [parameter.name]: value },
         targets: control ? new Map([...draft.targets, [parameter.name, control]]) : draft.targets,
@@ -87,7 +91,7 @@ export function sensibleReplies(run: RunContext, screen: Screen, shown: Screen, 
   const openings = { none: [[]], required: [thinking], optional: [[], thinking] }[run.options.thought];
   const drafts = run.operator.actions
     .filter((action) => action.offered?.(screen) ?? true)
-    .flatMap((action) => draftsOf(action, shown, guide?.nameOf ?? nameOf))
+    .flatMap((action) => draftsOf(action, shown, guide ?? { nameOf, typing: textForm() }))
     .filter((draft) => !run.progress.isFutile(draft, screen) && (guide?.allows(draft) ?? true));
   return openings.flatMap((opening) => drafts.map(({ form }) => [...opening, '<action>', ...form, ')</action>']));
 }

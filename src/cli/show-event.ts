@@ -75,6 +75,8 @@ export function showEvent(event: RunEvent): [text: string, tone?: Tone][] {
         event.text || event.role !== 'agent' ? [[numbered(event.code.replaceAll('\n', '\n    ')), 'cyan']] : [];
       return event.text ? [...code, [indented(event.text), event.ok ? 'dim' : 'red']] : code;
     }
+    case 'visited':
+      return [[numbered(`Looked at ${event.title || event.location}`), 'dim']];
     case 'advised':
       return [[numbered(event.text), 'yellow']];
     case 'planned':

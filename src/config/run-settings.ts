@@ -142,6 +142,14 @@ export const promptSettings = {
     can: 'tune',
     value: 'RULE',
   }),
+  explore: setting(z.boolean().default(false), {
+    help: 'on a web site, let code search, fill in and check, and ask the embedded model small things (on under small)',
+    can: 'tune',
+  }),
+  requireEvidence: setting(z.boolean().default(false), {
+    help: 'refuse a done that was not seen, and a send or a deletion that the task does not ask for (on under small)',
+    can: onIsTighter,
+  }),
   guide: setting(z.boolean().default(false), {
     help: 'lead a small model: controls go by name, and the likely next call is named (on under small)',
     can: 'tune',

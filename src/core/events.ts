@@ -116,6 +116,8 @@ interface EventData {
   /** The fallback model takes the run over. `resumed`: it had done so before the run broke off. */
   switched: { from: string; to: string; why: 'stuck' | 'unsure' | 'error' | 'resumed'; reason: string };
   observed: { location: string; screen: string };
+  /** Code that searches a site has loaded this page. */
+  visited: { location: string; title: string };
   /** `role` is `agent` for the acting model. */
   asked: {
     role: string;

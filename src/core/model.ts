@@ -7,11 +7,13 @@ export interface ChatMessage {
 
 /**
  * A gap that the model fills. `string`: the inside of a double-quoted JSON string. `number`: a number without a sign.
- * `prose`: one line with no `<`. Lengths count characters. `choice` and `repeat` nest forms, for structured data.
+ * `prose`: one line with no `<`. Lengths count characters. `span`: a run of whole words, copied from one of `texts`,
+ * with no character that a string would have to escape. `choice` and `repeat` nest forms, for structured data.
  */
 export type Slot =
   | { slot: 'string' | 'prose'; minLength?: number; maxLength: number }
   | { slot: 'number'; whole?: boolean }
+  | { slot: 'span'; texts: string[] }
   | { slot: 'choice'; forms: ReplyForm[] }
   | { slot: 'repeat'; form: ReplyForm; separator: string; min: number; max: number };
 
@@ -19,7 +21,9 @@ export type Slot =
 export type ReplyForm = (string | Slot)[];
 
 /** What a reply must look like. A model that cannot be held to it is only asked, by the prompt. */
-export type Constraint = { kind: 'forms'; forms: ReplyForm[] } | { kind: 'json'; schema: Record<string, unknown> };
+export type Constraint =
+  | { kind: 'forms'; forms: ReplyForm[] /** The reply's `confidence` is wanted. */; weighed?: boolean }
+  | { kind: 'json'; schema: Record<string, unknown> };
 
 export interface Image {
   /** In base64. */
@@ -69,6 +73,8 @@ export interface ModelReply {
   text: string;
   /** `length`: a token limit cut the reply short. */
   finish: 'stop' | 'length';
+  /** @internal For a reply held to forms: its probability among the replies that they allow. */
+  confidence?: number;
   usage: Usage;
 }
 

@@ -1,6 +1,7 @@
 import type { Action } from './action.ts';
 import type { RequestFilter, SendWatcher } from './request.ts';
 import type { Control, Screen } from './screen.ts';
+import type { Survey } from './survey.ts';
 
 /** What went wrong behind the screen. */
 export interface Evidence {
@@ -45,6 +46,10 @@ export interface Surface {
   evaluate?(expression: string): Promise<unknown>;
   /** All of the table or list that holds this control or text, else of the largest in view: rows out of view too. */
   table?(which: { id?: number; text?: string }, signal: AbortSignal): Promise<Table | undefined>;
+  /** @internal The whole page, with its links and forms. */
+  survey?(signal: AbortSignal): Promise<Survey>;
+  /** @internal Scrolls a control of a survey into view. */
+  reveal?(id: number, signal: AbortSignal): Promise<void>;
   /** A field's whole text, exactly. Absent if the screen never shortens or re-spaces a value. */
   textOf?(id: number, signal?: AbortSignal): Promise<string>;
   /** Gives out only ids above this one. For a resumed run, before its first look. */

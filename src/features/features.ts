@@ -1,5 +1,6 @@
 import { advice } from './advice.ts';
 import { behaviour } from './behaviour.ts';
+import { caution } from './caution.ts';
 import { collecting } from './collecting.ts';
 import { confirmation } from './confirmation.ts';
 import { contradiction } from './contradiction.ts';
@@ -45,6 +46,7 @@ export const FEATURES: FeatureDefinition[] = [
   customActions,
   contradiction,
   customRoles,
+  caution,
   verification,
   reflection,
   conversation,

@@ -15,6 +15,10 @@ export function storeNames(home: string): string[] {
 export const memoryPath = (home: string, name: string): string | undefined =>
   name === NO_STORE ? undefined : join(memoryFolder(home, name), 'memory.db');
 
+/** Where a store keeps the links that it knows of each site. */
+export const sitesFolder = (home: string, name: string): string | undefined =>
+  name === NO_STORE ? undefined : join(memoryFolder(home, name), 'sites');
+
 /** Where a store's behaviour rules are. The default store's are in plain sight. */
 export const rulesFolder = (home: string, name: string): string =>
   name === DEFAULT_STORE ? home : memoryFolder(home, name);

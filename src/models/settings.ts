@@ -23,7 +23,7 @@ export const modelSettings = {
     secret: true,
   }),
   fallbackModel: setting(z.string().min(1).optional(), {
-    help: 'model that takes a run over when the first is stuck, unsure or out of service',
+    help: 'model that takes a run over when the first is stuck, unsure or out of service, or none',
     can: 'use keys',
     value: 'MODEL',
   }),

@@ -42,7 +42,8 @@ export class Fallback {
   /** Refuses a fault in the fallback's settings or prompts, before the run starts. */
   static async prepare(resources: Resources, setup: Setup): Promise<Fallback | undefined> {
     const { fallbackModel } = setup.settings;
-    if (!fallbackModel || setup.options.hooks?.course?.scripted?.heal === false) return undefined;
+    if (!fallbackModel || fallbackModel === 'none' || setup.options.hooks?.course?.scripted?.heal === false)
+      return undefined;
     const second = fallbackSetup(resources, setup, fallbackModel);
     return new Fallback(resources, setup, second, await openPrompts(resources, second));
   }

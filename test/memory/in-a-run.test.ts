@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rateRun } from 'errand-agent';
 import { describe, expect, test, vi } from 'vitest';
@@ -82,12 +82,18 @@ describe('experience', () => {
     expect(await recalled('Book a table for Omar.')).not.toContain('Ines');
   });
 
-  test("a checked run is one too, and a small model gets its next call with the new task's values", async () => {
+  test('a checked run is one too, and costs a small model nothing unless a prompt asks for its next call', async () => {
     const run = inStore('checked');
     const { modelFor } = cast({ evaluator: [verdict('confirmed')] });
     await run('Book a table for Ines.', booking('Ines'), { verify: true, modelFor });
+    expect(
+      (await run('Book a table for Omar Said.', [DONE], { profile: 'small', requireEvidence: false })).prompts[0],
+    ).not.toMatch(/Worked|Ines/);
+    const layer = tempDir();
+    mkdirSync(join(layer, 'memory'));
+    writeFileSync(join(layer, 'memory/examples.md'), '{% if next %}Worked before: {{ next }}{% endif %}');
     const follow = ({ messages }) => action(/Worked before: (.*)/.exec(messages.at(-1).content)?.[1] ?? 'done("ok")');
-    const { events, prompts } = await run('Book a table for Omar Said.', follow, { profile: 'small' });
+    const { events, prompts } = await run('Book a table for Omar Said.', follow, { profile: 'small', prompts: layer });
     expect(prompts[0]).toMatch(/\nWorked before: type\("Guest", "Omar Said"\)$/);
     expect(events.filter(({ type }) => type === 'called').map(({ call }) => call)).toEqual([
       'type(control("textbox", "Guest"), "Omar Said")',

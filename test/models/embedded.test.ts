@@ -145,7 +145,7 @@ test('calls take turns, and one can be aborted while it waits or runs', async ()
   expect((await calls[2]).text).toBe(alone.text);
 });
 
-test('"local" falls back to the second model, and then starts with no request', async () => {
+test('"local" falls back to a smaller model, and then starts with no request', async () => {
   const fallback = 'HuggingFaceTB/SmolLM2-1.7B-Instruct';
   const hub = await mockHub({ [fallback]: tinyModel() });
   vi.stubEnv('HF_ENDPOINT', hub.origin);
@@ -166,11 +166,12 @@ test('"local" falls back to the second model, and then starts with no request', 
   expect(await pick(strong, cache)).toEqual({
     name: `local:${fallback}`,
     told: expect.stringMatching(
-      /Using Qwen\/Qwen3-4B-GGUF:Q4_K_M \(8 cores.*\n.*HTTP 403.*Using \S+SmolLM2\S+ instead/,
+      /Using Qwen\/Qwen3-4B-GGUF:Q4_K_M \(8 cores.*\n.*HTTP 403.*Using \S+SmolLM3\S+ instead.*\n.*Using \S+SmolLM2\S+ instead/,
     ),
-    asked: ['Qwen/Qwen3-4B-GGUF', fallback],
+    asked: ['Qwen/Qwen3-4B-GGUF', 'HuggingFaceTB/SmolLM3-3B', fallback],
   });
   expect(await pick(strong, cache)).toMatchObject({ name: `local:${fallback}`, asked: [] });
   expect((await pick({ cores: 8, memory: 4e9 }, tempDir())).asked).toEqual([fallback]);
-  expect((await pick({ cores: 2, memory: 16e9, gpu: { name: 'GPU', memory: 8e9 } }, tempDir())).asked).toHaveLength(2);
+  expect((await pick({ cores: 2, memory: 16e9, gpu: { name: 'GPU', memory: 8e9 } }, tempDir())).asked).toHaveLength(3);
+  expect((await pick({ cores: 2, memory: 8e9 }, tempDir())).asked).toEqual(['HuggingFaceTB/SmolLM3-3B', fallback]);
 });

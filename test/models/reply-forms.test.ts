@@ -79,3 +79,19 @@ test('choices and repeats nest', () => {
   const texts = ['[1]', '[None, 20]!', '[]', '[1.5]', '[1, 2, 3]', '[1, ]'];
   expect(texts.filter((text) => advance(start, text).some(({ final }) => final))).toEqual(['[1]', '[None, 20]!']);
 });
+
+test('a span is any run of whole words of its text, and nothing else', () => {
+  const word = fc.constantFrom('a', 'an', 'Ann', '27.90', 'ann@mail.test', 'é');
+  const property = fc.property(
+    fc.array(word, { minLength: 1, maxLength: 6 }),
+    fc.nat(40),
+    fc.nat(40),
+    (words, from, to) => {
+      const text = words.join(' ');
+      const part = text.slice(from % text.length, (from % text.length) + 1 + to);
+      const accepts = advance(startStates([[{ slot: 'span', texts: [text] }]]), part).some(({ final }) => final);
+      expect(accepts).toBe(` ${text} `.includes(` ${part} `));
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 1000 });
+});

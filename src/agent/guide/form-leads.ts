@@ -3,7 +3,6 @@ import { kindOf } from './handles.ts';
 import { type Clues, type Lead, leadTo } from './lead.ts';
 import { holdsInput, isTicked } from './progress.ts';
 
-const NAMED_BY_KIND = ['checkbox', 'radio', 'textarea', 'slider'];
 const NUMBER = /^-?[\d.]+$/;
 const DATE = /^\d{1,4}[/.-]\d\d?[/.-]\d{2,4}$|^(19|20)\d\d$/;
 
@@ -11,13 +10,12 @@ const isEmpty = (control: Control): boolean => !control.value && !hasState(contr
 
 const isNamed = (control: Control, { mentions }: Clues): boolean => mentions.some((one) => one.control === control);
 
-/** As in "tick the checkbox", where the task does not say which. */
+/** The task speaks of the control's role, and names no control that has it. */
 function isMeantByKind(control: Control, clues: Clues): boolean {
   const kind = kindOf(control);
   const isPicked = (other: Control) =>
     kindOf(other) === kind && (isNamed(other, clues) || clues.progress.hasUsed(other));
-  const isSpoken = NAMED_BY_KIND.includes(kind) && clues.task.sharedWith(kind).length > 0;
-  return isSpoken && (kind === 'slider' || !clues.controls.some(isPicked));
+  return clues.task.sharedWith(kind).length > 0 && !clues.controls.some(isPicked);
 }
 
 /** Says what goes into each filled field, as a small model would copy what is there already. */

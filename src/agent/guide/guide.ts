@@ -1,4 +1,4 @@
-import { message } from '../../core/message.ts';
+import type { ReplyForm } from '../../core/model.ts';
 import { printNode, printScreen, quote } from '../../core/print-screen.ts';
 import { type Control, isControl, type Screen, type ScreenNode } from '../../core/screen.ts';
 import type { BoundCall } from '../bind-call.ts';
@@ -10,20 +10,22 @@ import { isSensible } from './is-sensible.ts';
 import { type Clues, gatherClues, type Lead } from './lead.ts';
 import { findLeads, seemsFinished } from './leads.ts';
 import { Progress } from './progress.ts';
-import { parseWordLists, TaskReading } from './task-reading.ts';
+import { readTask } from './read-task.ts';
+import { typingForm } from './typing-form.ts';
 
 const POSES_AS_CONTROL = /\b(button|link|\w*box|radio|switch|tab|option|\w+item|slider) "/g;
 
 /** One step's help for a small model: a shorter screen, the likely next call, and fewer to choose from. */
 export class Guide {
+  /** What `type` may be given. */
+  readonly typing: ReplyForm;
   private readonly clues: Clues;
   private readonly found: Lead[];
   private readonly inView: Excerpt | undefined;
 
-  constructor(run: RunContext, { steps, steering }: History, screen: Screen) {
-    const lists = parseWordLists(run.prompts.render(message('words')));
-    const task = new TaskReading([run.task, ...steering].join('\n'), lists);
-    this.clues = gatherClues(task, screen, new Progress(steps, screen));
+  constructor(run: RunContext, { steps }: History, screen: Screen) {
+    this.clues = gatherClues(readTask(run), screen, new Progress(steps, screen));
+    this.typing = typingForm(run, steps, screen);
     const calls = run.operator.actions.map(({ name }) => name);
     this.found = findLeads(this.clues).filter(({ call }) => calls.includes(call));
     this.inView = findExcerpt(this.clues, this.found);

@@ -21,23 +21,16 @@ function sendsTooSoon(button: Control, clues: Clues, leads: Lead[]): boolean {
   );
 }
 
-/** A click on something that the task does not speak of, while it plainly asks for something else. */
-function strays(control: Control, { progress, mentions, task }: Clues, leads: Lead[]): boolean {
-  const [next] = leads;
-  if (!next || progress.hasJustFailed || leads.some(({ target }) => target === control)) return false;
-  if (progress.hasJustClicked(control)) return true;
-  const isPlain =
-    next.call === 'type'
-      ? next.firm
-      : next.due && typeof next.target !== 'string' && !task.isOfKind(next.target.name, 'sending');
-  return Boolean(isPlain) && !mentions.some((mention) => mention.control === control);
-}
-
-/** False for the calls that are almost surely mistakes now. Waiting, looking around and going back never are. */
+/**
+ * False for setting an input twice, for agreeing to what the task forbids, and for sending a form or ending while a
+ * field that the task names is empty.
+ */
 export function isSensible(call: BoundCall, clues: Clues, leads: Lead[]): boolean {
   if (call.action.ends) return !endsTooSoon(call, clues, leads);
   if (clues.progress.wouldRedo(call)) return false;
+  const { front } = clues.screen;
+  if (front?.kind === 'confirm' && call.args.accept === true) return !clues.task.forbidsAny(front.text);
   const [target] = call.targets.values();
   if (!target || call.action.effect === 'read' || call.action.name === 'type') return true;
-  return !sendsTooSoon(target, clues, leads) && !(call.action.name === 'click' && strays(target, clues, leads));
+  return !sendsTooSoon(target, clues, leads);
 }

@@ -13,8 +13,6 @@ export interface Lead {
   value?: string | undefined;
   /** The task surely needs it, so it cannot be done yet. */
   firm?: boolean | undefined;
-  /** The task asks for nothing before it. */
-  due?: boolean;
 }
 
 export function leadTo(control: Control, firm = false): Lead {

@@ -1,4 +1,5 @@
 import { type Control, hasState } from '../../core/screen.ts';
+import { accountsFor } from './accounts-for.ts';
 import { inputLeads, sendingLeads, suggestionLeads } from './form-leads.ts';
 import { type Clues, type Lead, leadTo } from './lead.ts';
 import type { Mention } from './mentions.ts';
@@ -24,32 +25,24 @@ function waysToLookFor(text: string, { screen, progress, task, controls, open }:
   return opener ? [leadTo(opener, isQuoted)] : [];
 }
 
-function scrollingLeads({ task, controls, progress }: Clues): Lead[] {
-  if (task.firstOf('scrolling') < 0 || progress.moves.some(({ action }) => action.name === 'scroll')) return [];
-  const fit = ({ name }: Control) => task.sharedWith(name).length;
-  const [target] = controls.filter(scrolls).sort((a, b) => fit(b) - fit(a));
-  return target ? [{ call: 'scroll', target }] : [];
-}
-
 /** The calls that seem left, most urgent first: a form is filled before it is sent, and else the task's order holds. */
 export function findLeads(clues: Clues): Lead[] {
   const { mentions, missing, progress, task, open } = clues;
   const inputs = inputLeads(clues);
   const named = mentions.filter(
-    ({ control }) => !holdsInput(control) && !AREAS.includes(control.role) && !scrolls(control),
+    ({ control }) =>
+      !holdsInput(control) &&
+      !AREAS.includes(control.role) &&
+      !scrolls(control) &&
+      accountsFor(task, control, clues.screen),
   );
   const hasValue = ({ name }: Control) => task.values.some(({ text }) => name !== text && name.includes(text));
   // Among twins, a word that matches nothing yet may be the one that says which.
   const sure = named.filter(
     ({ control, whole, rivals }) => rivals.length === 0 || hasValue(control) || (whole && !clues.unspent[0]),
   );
-  const leadOf = ({ control, at, whole }: Mention): Lead => {
-    const firm = (whole || hasValue(control)) && !progress.usedNames.includes(control.name);
-    return {
-      ...leadTo(control, firm),
-      due: firm && (hasValue(control) || !clues.unspent.some((word) => word.at < at)),
-    };
-  };
+  const leadOf = ({ control, whole }: Mention): Lead =>
+    leadTo(control, (whole || hasValue(control)) && !progress.usedNames.includes(control.name));
   const [sought] = inputs.some(({ call }) => call === 'type') ? [] : missing;
   const inTaskOrder = [
     ...sure.map((mention) => ({ at: mention.at, leads: [leadOf(mention)] })),
@@ -60,8 +53,8 @@ export function findLeads(clues: Clues): Lead[] {
   const sending = sendingLeads(clues, inputs);
   const isSender = (lead: Lead) => sending.some(({ target }) => target === lead.target);
   const leads = [
+    ...(progress.wantsFile ? [{ call: 'upload', target: progress.wantsFile, firm: true }] : []),
     ...suggestionLeads(clues),
-    ...scrollingLeads(clues),
     ...inputs,
     ...inTaskOrder.filter((lead) => !isSender(lead)),
     ...inTaskOrder.filter(isSender),
@@ -81,5 +74,10 @@ export function seemsFinished({ progress, task, missing }: Clues): boolean {
   const last = progress.moves.at(-1);
   const [target] = last?.targets.values() ?? [];
   if (!last || last.action.effect === 'read' || missing.length > 0 || task.asks) return false;
-  return !target || task.sharedWith(target.name).length > 0 || task.isOfKind(target.name, 'sending');
+  return (
+    !target ||
+    task.sharedWith(target.name).length > 0 ||
+    task.isOfKind(target.name, 'sending') ||
+    task.isOfKind(target.name, 'agreeing')
+  );
 }

@@ -39,7 +39,8 @@ export class Progress {
   readonly usedNames: string[];
   /** These also tell the rows that the used controls were in. */
   readonly usedHandles: string[];
-  readonly hasJustFailed: boolean;
+  /** The control that has just asked for a file. */
+  readonly wantsFile: Control | undefined;
   private readonly used: Set<number>;
   private readonly screen: Screen;
 
@@ -48,7 +49,9 @@ export class Progress {
     this.moves = steps
       .flatMap(({ results }) => results)
       .flatMap(({ ok, bound, screen }) => (ok && bound ? [{ ...bound, screen }] : []));
-    this.hasJustFailed = steps.at(-1)?.results.some(({ ok }) => !ok) ?? false;
+    const last = steps.at(-1)?.results.at(-1);
+    const asksForFile = last?.says.some(({ prompt }) => prompt === 'effects/browser/file-chooser');
+    this.wantsFile = screen.nodes.filter(isControl).find(({ id }) => asksForFile && id === last?.bound?.args.id);
     const inputs = this.moves.map(inputOf);
     this.unsent = inputs.slice(inputs.lastIndexOf(undefined) + 1).filter((control) => control !== undefined);
     this.lastInput = inputs.findLast(Boolean);
@@ -65,11 +68,6 @@ export class Progress {
   }
 
   hasUsed = (control: Control): boolean => this.used.has(control.id);
-
-  hasJustClicked(control: Control | undefined): boolean {
-    const last = this.moves.at(-1);
-    return last?.action.name === 'click' && last.args.id === control?.id;
-  }
 
   /** Whether a call would set again an input that has only just been set: a small model would undo its own work. */
   wouldRedo(call: BoundCall): boolean {

@@ -1,55 +1,51 @@
-import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
-import { packagePath } from '../../core/package-root.ts';
 import { isEmbedded } from '../../models/model-spec.ts';
 import { ensureBrowser } from '../../surfaces/browser/install-browser.ts';
 import { type Context, withContext } from '../context.ts';
+import { RESERVATIONS, type Reservation, serveDemoSite } from '../demo/site.ts';
 import { EXIT, exitCodeOf } from '../exit.ts';
 import { print } from '../output.ts';
 import { addSettingFlags } from '../setting-flags.ts';
 import { watchRun } from '../watch-run.ts';
 
+const TASK = 'Change the bike of the reservation for Maya Lind to Tandem.';
+const WANTED = RESERVATIONS.map((one) => (one.name === 'Maya Lind' ? { ...one, bike: 'Tandem' } : one));
+
+const listed = (reservations: Reservation[]): string =>
+  reservations.map(({ name, bike, day }) => `${name} (${bike}, ${day})`).join(', ');
+
 async function demonstrate(
   { errand, resources, setup, terminal }: Context,
-  url: string,
-  askedForModel: boolean,
+  { url, reservations }: { url: string; reservations: Reservation[] },
+  flags: { model?: string; fallbackModel?: string },
 ): Promise<number> {
-  const { task, expect } = JSON.parse(readFileSync(packagePath('demo', 'task.json'), 'utf8'));
   await ensureBrowser(setup.settings, { cache: resources.around.places.cache, reporter: terminal });
-  terminal.line(`Task: ${task}`, 'bold');
+  terminal.line(`Task: ${TASK}`, 'bold');
   // A hosted model in the user's settings is not an order to spend its key on a demo.
-  const model = askedForModel || isEmbedded(setup.settings.model) ? undefined : 'local';
-  const workspace = await errand.open({ url, model, surface: 'browser', maxSteps: 12 });
-  const result = await watchRun(workspace, task, terminal);
+  const model = flags.model || isEmbedded(setup.settings.model) ? undefined : 'local';
+  const fallbackModel = flags.fallbackModel ?? 'none';
+  const workspace = await errand.open({ url, model, fallbackModel, surface: 'browser', memory: 'none', maxSteps: 12 });
+  const result = await watchRun(workspace, TASK, terminal);
   if (result.error || result.cause === 'interrupted') {
     terminal.line(`errand: ${result.answer}`, 'red');
     return exitCodeOf(result);
   }
-  const held = await workspace.evaluate('window.reservations');
-  if (result.status === 'done' && isDeepStrictEqual(held, expect)) {
-    print(`Done, and checked on the page, which holds ${JSON.stringify(held)}.`);
+  if (result.status === 'done' && isDeepStrictEqual(reservations, WANTED)) {
+    print(`Done, and checked in the site's own records: ${listed(reservations)}.`);
     terminal.notice('Now try your own: errand run "…" --url ADDRESS (in a checkout: npm start -- run …)');
     return EXIT.done;
   }
-  print(
-    `Not done: the run ended ${result.status}, and the page holds ${JSON.stringify(held)}, for ${JSON.stringify(expect)}.`,
-  );
+  print(`Not done: the run ended ${result.status} ("${result.answer}"), and the site holds ${listed(reservations)}.`);
   return EXIT.failed;
 }
 
 export function define(command: Command): void {
-  addSettingFlags(command, 'Model', 'browser', 'headed', 'profile', 'prompts', 'record').action(async ({ model }) => {
-    const page = readFileSync(packagePath('demo', 'bookings.html'));
-    const site = createServer((_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end(page));
-    await once(site.listen(0, '127.0.0.1'), 'listening');
-    const url = `http://127.0.0.1:${(site.address() as AddressInfo).port}/`;
+  addSettingFlags(command, 'Model', 'browser', 'headed', 'profile', 'prompts', 'record').action(async (flags) => {
+    const site = await serveDemoSite();
     try {
       await withContext(command, async (context) => {
-        process.exitCode = await demonstrate(context, url, model !== undefined);
+        process.exitCode = await demonstrate(context, site, flags);
       });
     } finally {
       site.close();

@@ -1,6 +1,7 @@
+import { rmSync } from 'node:fs';
 import { ErrandError } from '../../core/errors.ts';
 import { type Memo, Memory } from '../../memory/memory.ts';
-import { memoryPath } from '../../memory/store-paths.ts';
+import { memoryPath, sitesFolder } from '../../memory/store-paths.ts';
 import { secretsRedactor } from '../secrets.ts';
 import { type Owner, openMeaning } from './open-meaning.ts';
 import { Recollection } from './recollection.ts';
@@ -60,5 +61,7 @@ export const forgetMemories = (owner: Owner, ids: number[] | 'all'): Promise<num
       throw new ErrandError('input', `There is no memory ${unknown}. See "errand memory list".`);
     }
     memory.forget(doomed);
+    const sites = ids === 'all' && sitesFolder(owner.around.places.home, owner.settings.memory);
+    if (sites) rmSync(sites, { recursive: true, force: true });
     return doomed.length;
   });

@@ -75,13 +75,14 @@ export class EmbeddedModel implements Model {
           'Shorten the task or the prompts, raise --context-window, or use a model with a larger window.',
       );
     }
-    const evaluator = new Evaluator(this.#sequence, prompt, signal);
+    const weighs = constraint?.kind === 'forms' && constraint.weighed === true;
+    const evaluator = new Evaluator(this.#sequence, prompt, signal, weighs);
     await evaluator.restorePrefix(this.#prefixes);
     const decoder = this.#decoder(evaluator, Math.min(room, this.#settings.maxOutputTokens ?? MAX_OUTPUT_TOKENS));
     const reply = await this.#decode(decoder, constraint);
-    const { newPromptTokens, outputTokens } = evaluator;
+    const { newPromptTokens, outputTokens, confidence } = evaluator;
     const cachedTokens = Math.max(0, inputTokens - newPromptTokens);
-    return { ...reply, usage: { inputTokens, cachedTokens, outputTokens, cost: 0 } };
+    return { ...reply, ...(weighs && { confidence }), usage: { inputTokens, cachedTokens, outputTokens, cost: 0 } };
   }
 
   async #decode(decoder: Decoder, constraint: ModelRequest['constraint']) {

@@ -9,12 +9,17 @@ const MIN_SAVED_TOKENS = 64;
 export class Evaluator {
   newPromptTokens = 0;
   outputTokens = 0;
+  /** The probability of all the tokens sampled so far, each among those that its grammar allowed. */
+  confidence = 1;
   readonly #sequence: LlamaContextSequence;
   readonly #prompt: Prompt;
   readonly #signal: AbortSignal;
+  /** Probabilities cost a sort of the vocabulary for each token. */
+  readonly #weighs: boolean;
   #lastSampled?: { token: Token; at: number };
 
-  constructor(sequence: LlamaContextSequence, prompt: Prompt, signal: AbortSignal) {
+  constructor(sequence: LlamaContextSequence, prompt: Prompt, signal: AbortSignal, weighs: boolean) {
+    this.#weighs = weighs;
     this.#sequence = sequence;
     this.#prompt = prompt;
     this.#signal = signal;
@@ -33,7 +38,10 @@ export class Evaluator {
 
   async sample(reply: Token[], options: SequenceEvaluateOptions): Promise<Token | undefined> {
     const tokens = [...this.#prompt.tokens, ...reply];
-    for await (const token of this.#sequence.evaluate(await this.#feedAllButLastBatch(tokens), options)) {
+    const batch = await this.#feedAllButLastBatch(tokens);
+    const wanted = { confidence: this.#weighs } as { confidence: true };
+    for await (const { token, confidence = 1 } of this.#sequence.evaluateWithMetadata(batch, wanted, options)) {
+      this.confidence *= confidence;
       this.outputTokens++;
       this.#lastSampled = { token, at: tokens.length };
       return token;

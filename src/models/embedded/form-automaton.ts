@@ -53,6 +53,32 @@ function numberSlot(after: State, whole = false): State {
   ]);
 }
 
+const isWordCharacter = (char = ''): boolean => /[\p{L}\p{N}\p{M}]/u.test(char);
+/** Scripts that leave no space between words may be cut anywhere. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+
+/** The ways into a text: one at the start of each word. Each leads on through the text, and out at any word's end. */
+function spanEdges(text: string, after: State): [Chars, State][] {
+  const chars = [...text];
+  // "27.90" and "ann@mail.test" are one word each.
+  const isInWord = (at: number) =>
+    isWordCharacter(chars[at]) ||
+    (/[.@_']/.test(chars[at] ?? '') && [at - 1, at + 1].every((side) => isWordCharacter(chars[side])));
+  const isCut = (at: number) => !isInWord(at - 1) || !isInWord(at) || UNSPACED.test(`${chars[at - 1]}${chars[at]}`);
+  const states: State[] = [];
+  const onward = (at: number): [Chars, State][] => {
+    const char = chars[at];
+    if (char === undefined || !STRING_CHAR.test(char)) return [];
+    const more = () => onward(at + 1);
+    states[at] ??= char !== ' ' && isCut(at + 1) ? orLeave(after, more) : state(false, more);
+    const isDeadEnd = char === ' ' && !/^ *[^\p{Cc} "\\]/u.test(chars.slice(at).join(''));
+    return isDeadEnd ? [] : [[char, states[at]]];
+  };
+  return chars.flatMap((char, at) =>
+    !/[ ,;:!?)]/.test(char) && !(char === '.' && !isWordCharacter(chars[at + 1])) && isCut(at) ? onward(at) : [],
+  );
+}
+
 const units = (part: Unit): Unit[] => (typeof part === 'string' ? [...part] : [part]);
 
 /** The start of `form`, where its end leads to `after`. */
@@ -73,6 +99,7 @@ function repeatSlot(slot: Extract<Slot, { slot: 'repeat' }>, after: State, count
 function slotState(slot: Slot, after: State): State {
   if (slot.slot === 'number') return numberSlot(after, slot.whole);
   if (slot.slot === 'repeat') return repeatSlot(slot, after);
+  if (slot.slot === 'span') return state(false, () => slot.texts.flatMap((text) => spanEdges(text, after)));
   if (slot.slot !== 'choice') return textSlot(slot, after);
   const starts = slot.forms.map((form) => chain(form, after));
   return state(

@@ -17,6 +17,7 @@ const LOCAL_MODELS: { id: string; suits(hardware: Hardware): boolean }[] = [
     id: 'Qwen/Qwen3-4B-GGUF:Q4_K_M',
     suits: ({ cores, memory, gpu }) => (gpu?.memory ?? 0) >= 4e9 || (cores >= 8 && memory >= 7e9),
   },
+  { id: 'HuggingFaceTB/SmolLM3-3B', suits: ({ memory }) => memory >= 6e9 },
   { id: 'HuggingFaceTB/SmolLM2-1.7B-Instruct', suits: () => true },
 ];
 

@@ -14,7 +14,7 @@ const ATTEMPTS = 4;
 
 const clip = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length)}…` : text);
 
-function header(workspace: Workspace, tab: Tab): Omit<Screen, 'nodes'> {
+export function header(workspace: Workspace, tab: Tab): Omit<Screen, 'nodes'> {
   const { entries } = workspace.tabs;
   return {
     kind: 'Page',

@@ -9,10 +9,11 @@ import { DialogOpened, fault } from './faults.ts';
 import { ASK } from './hooks/channel.ts';
 import { parseProxy } from './network-rules.ts';
 import { observe } from './observe.ts';
-import { about } from './pointer.ts';
+import { about, aimAt } from './pointer.ts';
 import { readTable } from './read-table.ts';
 import type { BrowserSettings } from './settings.ts';
 import { readSignIn, restoreSignIn } from './sign-in.ts';
+import { surveyPage } from './survey.ts';
 import { visit } from './visit.ts';
 import { Workspace } from './workspace.ts';
 
@@ -132,6 +133,8 @@ export async function openSurface(
     visit: (address, signal) => turn(() => visit(workspace, address, signal), signal),
     evaluate: (expression) => turn(() => evaluate(workspace, expression)),
     table: (which, signal) => turn(() => readTable(workspace, which), signal),
+    survey: (signal) => turn(() => surveyPage(workspace, signal), signal),
+    reveal: (id, signal) => turn(async () => void (await aimAt(workspace.target(id), false)), signal),
     textOf: (id, signal) => turn(() => textOf(workspace, id), signal),
     watchSends: (watcher) => rules.watchSends(watcher),
     // An extension comes to a new tab too late to hold its first request.

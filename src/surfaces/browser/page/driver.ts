@@ -8,6 +8,7 @@ import { mark } from './mark.ts';
 import { inputBehind } from './roles.ts';
 import { axisOf, type Direction, scrollerAround, scrollStep, windowScrolls } from './scrolling.ts';
 import { begin, end, settle } from './settle.ts';
+import { survey } from './survey.ts';
 import { readTable, weighTable } from './table.ts';
 import { searchVirtualLists } from './virtual-lists.ts';
 
@@ -62,6 +63,7 @@ function fileInputOf(element: Element): Element | undefined {
 /** All that Node may ask of a document. Arguments and results are JSON, but for the `handles`. */
 export const driver = {
   look,
+  survey,
   begin,
   settle,
   end,

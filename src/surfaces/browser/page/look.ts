@@ -89,8 +89,15 @@ function mainScroller(): Element {
   return fills && !windowScrolls('y') ? largest.element : pageScroller();
 }
 
+interface View {
+  clip?: Box | undefined;
+  whole?: boolean;
+  /** Controls get keys. Reading a whole page needs none. */
+  keyed?: boolean;
+}
+
 /** What shows in this document: inside `clip` for a frame, or with `whole`, wherever it is scrolled to. */
-export function look({ clip, whole = false }: { clip?: Box | undefined; whole?: boolean }): Seen {
+export function look({ clip, whole = false, keyed = !whole }: View): Seen {
   const view = whole ? wholePage() : intersect(viewport(), clip ?? viewport());
   const walk = new Walk();
   const scope = rootScope(view, whole);
@@ -105,7 +112,7 @@ export function look({ clip, whole = false }: { clip?: Box | undefined; whole?: 
     items.unshift({ kind: 'control', isArea: true, element: pageScroller(), box: view, flow: -1, node });
   }
   Object.assign(latest, { items, sealed: walk.sealed, shadowRoots: walk.shadowRoots }, whole ? {} : { clip });
-  const keys = keysFor(whole ? items.map((item) => (item.kind === 'frame' ? item : { ...item, kind: 'text' })) : items);
+  const keys = keysFor(keyed ? items : items.map((item) => (item.kind === 'frame' ? item : { ...item, kind: 'text' })));
   return {
     title: document.title,
     nodes: items.map((item, index) => seenNode(item, keys[index])),
