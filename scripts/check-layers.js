@@ -10,26 +10,26 @@ const FLOORS = [
     'surfaces/browser',
     'surfaces/android',
     'surfaces/desktop',
-    'memory',
-    'tools',
     'sandbox',
-    'secrets',
     'runs',
+    'retrieval',
     'telemetry',
   ],
-  ['agent', 'config'],
-  ['features'],
-  ['wiring'],
-  ['replay'],
+  ['agent'],
+  ['extensions'],
+  ['runtime'],
+  ['scripts'],
   ['errand.ts'],
   ['eval', 'batch'],
-  ['index.ts', 'mcp', 'server', 'fleet'],
+  ['index.ts', 'mcp', 'server'],
   ['cli'],
 ];
 
 function placeOf(file) {
   for (const [floor, parts] of FLOORS.entries()) {
-    const part = parts.find((name) => `${file}/`.startsWith(`src/${name}/`));
+    const part = parts.find((name) =>
+      `${file.replace(/^src\/util/, 'src/core').replace(/^src\/config/, 'src/extensions')}/`.startsWith(`src/${name}/`),
+    );
     if (part) return { floor, part };
   }
   return undefined;

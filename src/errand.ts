@@ -1,13 +1,13 @@
 import type { RunResult } from './core/events.ts';
-import { type ReplayOptions, replayScript } from './replay/replay-script.ts';
-import { type ResumeOptions, resumeRun } from './replay/resume/resume-run.ts';
-import type { Script } from './replay/script/script.ts';
-import type { ErrandOptions, RunOptions } from './wiring/options.ts';
-import { mergeOptions } from './wiring/options.ts';
-import { Resources } from './wiring/resources.ts';
-import { goToStart } from './wiring/start-address.ts';
-import { type Run, type SurfaceLender, startRun } from './wiring/start-run.ts';
-import { type Workspace, workspaceOn } from './wiring/workspace.ts';
+import type { ErrandOptions, RunOptions } from './runtime/options.ts';
+import { mergeOptions } from './runtime/options.ts';
+import { Resources } from './runtime/resources.ts';
+import { goToStart } from './runtime/start-address.ts';
+import { type Run, type SurfaceLender, startRun } from './runtime/start-run.ts';
+import { type Workspace, workspaceOn } from './runtime/workspace.ts';
+import { type ReplayOptions, replayScript } from './scripts/replay-script.ts';
+import { type ResumeOptions, resumeRun } from './scripts/resume/resume-run.ts';
+import type { Script } from './scripts/script/script.ts';
 
 /** Runs tasks, any number at once. They share one browser process and one loaded model. */
 export interface Errand {

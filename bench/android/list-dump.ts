@@ -4,7 +4,7 @@ import { parseDeviceState } from '../../src/surfaces/android/see/device-state.ts
 import { parseDump } from '../../src/surfaces/android/see/parse-dump.ts';
 import { makeSnapshot } from '../../src/surfaces/android/see/snapshot.ts';
 
-export { readText } from '../../src/core/files.ts';
+export { readText } from '../../src/util/files.ts';
 
 /** A saved dump as the agent would see it, with a first line as long as a device's. */
 export function listDump(xml: string) {

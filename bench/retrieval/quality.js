@@ -15,30 +15,30 @@ if (!existsSync(pages)) {
   execFileSync('npm', install, { stdio: ['ignore', 2, 2] });
 }
 await buildEngine();
-const { addKnowledge, findPlaces, openMeaning, listKnowledge, searchKnowledge, settingsSchema, withKnowledge } =
+const { addKnowledge, findPlaces, openEmbeddings, listKnowledge, searchKnowledge, settingsSchema, withKnowledge } =
   await loadEngine();
 
 const progress = (label, done, total) => done % 320 === 0 && console.error(`${label}: ${done} of ${total}`);
 const places = findPlaces(process.env, CACHE, join(CACHE, 'home'));
-const around = { env: {}, places, reporter: { notice: console.error, progress } };
+const environment = { env: {}, places, reporter: { notice: console.error, progress } };
 const settings = settingsSchema.parse({
   models: process.env.ERRAND_MODELS,
   threads: Number(process.env.ERRAND_THREADS) || undefined,
 });
-await addKnowledge({ settings, around }, [pages], new AbortController().signal);
-const meaning = openMeaning(settings, around);
-if ((await meaning.embed(['a'])).length === 0) process.exit(2);
+await addKnowledge({ settings, environment }, [pages], new AbortController().signal);
+const embeddings = openEmbeddings(settings, environment);
+if ((await embeddings.embed(['a'])).length === 0) process.exit(2);
 
 const found = async (text, embeddings) =>
-  (await searchKnowledge({ settings: { ...settings, embeddings }, around }, text, { limit: RESULTS })).map(
+  (await searchKnowledge({ settings: { ...settings, embeddings }, environment }, text, { limit: RESULTS })).map(
     ({ file }) => file,
   );
 const SEARCHES = {
   'full text': (text) => found(text, 'none'),
   vector: (text) =>
     withKnowledge(places.home, ['default'], async (sets) => {
-      const byMeaningAlone = { query: async (...args) => ({ ...(await meaning.query(...args)), text: '' }) };
-      return (await sets.search(text, RESULTS, { meaning: byMeaningAlone })).map(({ file }) => file);
+      const byMeaningAlone = { query: async (...args) => ({ ...(await embeddings.query(...args)), text: '' }) };
+      return (await sets.search(text, RESULTS, { embeddings: byMeaningAlone })).map(({ file }) => file);
     }),
   both: (text) => found(text, 'local'),
 };
@@ -60,6 +60,6 @@ for (const [name, search] of Object.entries(SEARCHES)) {
   }
   table[name].all = `${((100 * all.filter(Boolean).length) / all.length).toFixed(1)}%`;
 }
-const files = listKnowledge({ around });
+const files = listKnowledge({ environment });
 console.log(`${PACKAGE}: ${files.length} pages, ${files.reduce((sum, { passages }) => sum + passages, 0)} passages`);
 console.table(table);

@@ -1,7 +1,7 @@
-import { abortable } from '../core/abortable.ts';
 import { ImageRefused } from '../core/errors.ts';
 import type { Constraint, Image, ModelReply } from '../core/model.ts';
 import type { Prompts } from '../prompts/prompts.ts';
+import { abortable } from '../util/abortable.ts';
 import type { ModelAccess } from './run-context.ts';
 
 export type Chat = ReturnType<Prompts['renderChat']> & { image?: Image | undefined; ms?: number };

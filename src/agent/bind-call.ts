@@ -3,10 +3,10 @@ import { type Call, ControlReference, PointReference, printLiteral } from '../co
 import { ActionError } from '../core/errors.ts';
 import { controlById, findControls } from '../core/find-control.ts';
 import { message } from '../core/message.ts';
-import { nearest } from '../core/nearest.ts';
 import { Numeral, withoutNumerals } from '../core/numeral.ts';
 import { printNode } from '../core/print-screen.ts';
 import { type Control, isControl, type Screen } from '../core/screen.ts';
+import { nearest } from '../util/nearest.ts';
 
 /** A call whose action is known, whose arguments are valid and whose references have become ids. */
 export interface BoundCall {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { ErrandError } from '../core/errors.ts';
-import { inert, message } from '../core/message.ts';
+import { escapeTags, message } from '../core/message.ts';
 import type { Image } from '../core/model.ts';
 import { withoutReasoning } from '../core/parse-reply.ts';
 import type { RoleBinder, RoleDefinition } from '../core/role.ts';
-import { shorten } from '../core/text.ts';
+import { shorten } from '../util/text.ts';
 import { askModel } from './ask-model.ts';
 import { firstJsonObject } from './first-json-object.ts';
 import type { ModelAccess } from './run-context.ts';
@@ -33,7 +33,7 @@ export function roleBinder(access: ModelAccess, image?: Image): RoleBinder {
         if (parsed.success) return parsed.data;
         const fault = finish === 'length' ? 'cut' : json === undefined ? 'no-json' : 'invalid';
         const fields = parsed.error.issues.map((issue) => issue.path.join('.'));
-        rejected = { text: inert(shorten(text, 400)), fault, fields };
+        rejected = { text: escapeTags(shorten(text, 400)), fault, fields };
       }
       throw new MalformedRoleReply(name);
     };

@@ -3,14 +3,14 @@ import type { Message } from '../core/message.ts';
 import type { OutgoingRequest, SendWatcher, Sent } from '../core/request.ts';
 import type { Screen } from '../core/screen.ts';
 import type { BoundCall } from './bind-call.ts';
-import type { Feature } from './feature.ts';
+import type { Extension } from './extension.ts';
 
 /** Stops a send that its call can do without. The model is told, and the call does not fail. */
 export class SendDropped extends ActionError {}
 
-/** Gathers what calls send, and puts each send to the features that hold them. One may come after its call. */
+/** Gathers what calls send, and puts each send to the extensions that hold them. One may come after its call. */
 export class CallSends {
-  /** The latest error with which a feature stopped a send and ended the run. */
+  /** The latest error with which an extension stopped a send and ended the run. */
   ended: unknown;
   private readonly sent: Sent[] = [];
   private hasTalked = false;
@@ -19,11 +19,11 @@ export class CallSends {
   private isEnding = false;
   /** Sends are decided one at a time, as a user is asked one question at a time. */
   private decided: Promise<unknown> = Promise.resolve();
-  private readonly features: readonly Feature[];
+  private readonly extensions: readonly Extension[];
   private readonly redact: (request: OutgoingRequest) => OutgoingRequest;
 
-  constructor(features: readonly Feature[], redact: (request: OutgoingRequest) => OutgoingRequest) {
-    this.features = features;
+  constructor(extensions: readonly Extension[], redact: (request: OutgoingRequest) => OutgoingRequest) {
+    this.extensions = extensions;
     this.redact = redact;
   }
 
@@ -36,16 +36,16 @@ export class CallSends {
         },
       };
       this.sent.push(sent);
-      for (const feature of this.features) feature.sent?.(sent);
+      for (const extension of this.extensions) extension.sent?.(sent);
     };
     const talked = (): void => {
       this.hasTalked = true;
     };
-    if (!this.features.some((feature) => feature.sending)) return { left, talked };
+    if (!this.extensions.some((extension) => extension.sending)) return { left, talked };
     const decide = async (request: OutgoingRequest): Promise<boolean> => {
       if (this.isEnding) return false;
       try {
-        for (const feature of this.features) await feature.sending?.(this.redact(request), call, screen, signal);
+        for (const extension of this.extensions) await extension.sending?.(this.redact(request), call, screen, signal);
         return true;
       } catch (error) {
         if (error instanceof SendDropped) this.note ??= error.advice;

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { Subgoal } from '../core/events.ts';
-import { inert, type Message, mapText, message } from '../core/message.ts';
+import { escapeTags, type Message, mapText, message } from '../core/message.ts';
 import { printScreen } from '../core/print-screen.ts';
 import type { RoleDefinition } from '../core/role.ts';
-import { shorten } from '../core/text.ts';
+import { shorten } from '../util/text.ts';
 import { withoutRefusedImage } from './ask-model.ts';
 import { roleBinder } from './bind-role.ts';
 import { TokenCounter } from './count-tokens.ts';
-import { gather } from './feature.ts';
+import { gather } from './extension.ts';
 import type { Step } from './history.ts';
 import type { RunContext } from './run-context.ts';
 import { printClock, userText } from './step-request.ts';
@@ -38,7 +38,7 @@ export const subgoalViews = (subgoals: readonly Subgoal[]) =>
       status,
       result,
     })),
-    inert,
+    escapeTags,
   );
 
 /** What became of the subgoals that are over. */
@@ -51,7 +51,7 @@ function retell({ prompts }: RunContext, steps: Step[]) {
     const tell = (says: Message[]) => shorten(says.map((said) => prompts.render(said)).join(' '), length);
     return {
       number,
-      thought: inert(shorten(thought, CHARACTERS_A_RESULT)),
+      thought: escapeTags(shorten(thought, CHARACTERS_A_RESULT)),
       results: results.map(({ call, ok, says }) => ({ call: shorten(call, length), ok, text: tell(says) })),
       advice: tell(advice),
     };
@@ -63,7 +63,7 @@ export const consult = <Out>(run: RunContext, role: RoleDefinition<Out>, asked: 
   withoutRefusedImage(() => consultOnce(run, role, asked));
 
 async function consultOnce<Out>(run: RunContext, role: RoleDefinition<Out>, asked: Consultation): Promise<Out> {
-  const { features, operator, history } = run;
+  const { extensions, operator, history } = run;
   let screen = await operator.look(run.signal);
   const model = await run.modelFor(role.name);
   const { image } = await operator.illustrate(screen, { eyesight: model.eyesight, points: false }, run.signal);
@@ -71,19 +71,21 @@ async function consultOnce<Out>(run: RunContext, role: RoleDefinition<Out>, aske
   let guidance = asked.guided
     ? [
         ...run.prompts.cardsFor(screen),
-        ...(await gather(features, (feature) => feature.recall?.(screen))),
-        ...mapText(await gather(features, (feature) => feature.earlier?.()), inert).reverse(),
+        ...(await gather(extensions, (extension) => extension.recall?.(screen))),
+        ...mapText(await gather(extensions, (extension) => extension.earlier?.()), escapeTags).reverse(),
       ]
     : [];
   const lasting = {
     task: userText(run.task),
     note: run.options.note && userText(run.options.note),
     steering: history.steering,
-    rules: asked.guided ? features.map((feature) => feature.rules?.()).find((rules) => rules !== undefined) : undefined,
+    rules: asked.guided
+      ? extensions.map((extension) => extension.rules?.()).find((rules) => rules !== undefined)
+      : undefined,
     facts: [
-      ...(await gather(features, (feature) => feature.briefing?.())),
+      ...(await gather(extensions, (extension) => extension.briefing?.())),
       ...outcomes(run),
-      ...(await gather(features, (feature) => feature.context?.(screen))),
+      ...(await gather(extensions, (extension) => extension.context?.(screen))),
       ...(operator.blindness ? [operator.blindness] : []),
     ],
     now: printClock(run.now()),

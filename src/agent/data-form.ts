@@ -1,7 +1,7 @@
 import type { JsonSchema } from '../core/action.ts';
 import { type Literal, printLiteral } from '../core/call.ts';
-import { isRecord } from '../core/is-record.ts';
 import type { ReplyForm } from '../core/model.ts';
+import { isRecord } from '../util/is-record.ts';
 import { fieldsOf, variantsOf } from './schema-variants.ts';
 
 export const MAX_STRING = 400;

@@ -3,8 +3,8 @@ import type { RunEvent, RunEvidence, SeenLine } from '../core/events.ts';
 import { printScreen } from '../core/print-screen.ts';
 import type { Sent } from '../core/request.ts';
 import type { Screen } from '../core/screen.ts';
-import { fold } from '../core/text.ts';
-import type { Feature } from './feature.ts';
+import { fold } from '../util/text.ts';
+import type { Extension } from './extension.ts';
 import { findSeen, readableLines } from './find-seen.ts';
 import type { CallResult } from './operator.ts';
 
@@ -19,7 +19,7 @@ interface Sight {
 }
 
 /** What a run has sent and seen, for its result. */
-export class EvidenceRecord implements Feature {
+export class EvidenceRecord implements Extension {
   private readonly sends: { step: number; sent: Pick<Sent, 'method' | 'url' | 'status'> }[] = [];
   private readonly sights: Sight[] = [];
   private readonly meter: { steps: number };

@@ -1,7 +1,7 @@
 import type { Ending } from '../core/action.ts';
 import type { SeenLine } from '../core/events.ts';
 import { linesOf, wholly } from '../core/page-text.ts';
-import { fold } from '../core/text.ts';
+import { fold } from '../util/text.ts';
 
 const MAX_VALUES = 50;
 /** Of a longer answer, only the start is searched for values. */

@@ -1,9 +1,9 @@
 import type { Emit } from '../core/events.ts';
-import { inert, type Message, mapText, message } from '../core/message.ts';
+import { escapeTags, type Message, mapText, message } from '../core/message.ts';
 import { quote } from '../core/print-screen.ts';
-import { shorten } from '../core/text.ts';
 import type { Prompts } from '../prompts/prompts.ts';
-import { handleOf } from './guide/handles.ts';
+import { shorten } from '../util/text.ts';
+import { shortLabelOf } from './guide/labels.ts';
 import type { CallResult } from './operator.ts';
 
 export interface Step {
@@ -52,7 +52,7 @@ function partsOf({ bound, screen }: CallResult): Pick<CallView, 'name' | 'target
   const texts = Object.values(bound?.args ?? {}).filter((value) => typeof value === 'string');
   return {
     name: bound?.action.name ?? '',
-    target: control ? quote(handleOf(screen, control)) : '',
+    target: control ? quote(shortLabelOf(screen, control)) : '',
     texts: texts.map((text) => quote(shorten(text, MAX_CALL_CHARACTERS))),
   };
 }
@@ -94,7 +94,7 @@ export class History {
       const { call, ok, changed } = result;
       return { call: shorten(call, MAX_CALL_CHARACTERS), ...partsOf(result), ok, changed, says, facts };
     });
-    const thought = inert(shorten(step.thought, MAX_THOUGHT_CHARACTERS));
+    const thought = escapeTags(shorten(step.thought, MAX_THOUGHT_CHARACTERS));
     const action = step.action.replace(/^.+$/gm, (call) => shorten(call, MAX_CALL_CHARACTERS));
     this.views.push({ number: step.number, thought, action, results, advice: step.advice });
   }

@@ -1,6 +1,6 @@
 import type { Ending } from '../core/action.ts';
 import { ActionError } from '../core/errors.ts';
-import { inert, Message, mapText, message } from '../core/message.ts';
+import { escapeTags, Message, mapText, message } from '../core/message.ts';
 import type { ModelReply } from '../core/model.ts';
 import { printScreen } from '../core/print-screen.ts';
 import { askModel, withoutRefusedImage } from './ask-model.ts';
@@ -14,7 +14,7 @@ import { userText } from './step-request.ts';
 
 /** Look, ask, act, until the agent ends the run. Limits and guards end it by throwing `RunOver`. */
 export async function loop(run: RunContext, history: History, dialect = CALLS): Promise<Ending> {
-  const { operator, features, emit, signal } = run;
+  const { operator, extensions, emit, signal } = run;
   const model = await run.modelFor('agent');
   const prompt = new StepPrompt(run, history, model);
   for (;;) {
@@ -24,7 +24,7 @@ export async function loop(run: RunContext, history: History, dialect = CALLS): 
     const acted = history.steps.at(-1)?.results.at(-1)?.bound;
     const screen = await (acted ? operator.current(signal) : operator.look(signal));
     emit({ type: 'observed', location: screen.location, screen: printScreen(screen) });
-    for (const feature of features) await feature.observed?.(screen);
+    for (const extension of extensions) await extension.observed?.(screen);
     deliverInbox(run, history);
 
     const guide = run.options.guide ? new Guide(run, history, screen) : undefined;
@@ -40,7 +40,7 @@ export async function loop(run: RunContext, history: History, dialect = CALLS): 
     history.add(step);
     if (verdict && !(verdict instanceof Message)) return verdict;
     try {
-      for (const feature of features) await feature.stepped?.(step);
+      for (const extension of extensions) await extension.stepped?.(step);
     } finally {
       for (const advice of step.advice)
         emit({ type: 'advised', code: advice.prompt, text: run.prompts.render(advice) });
@@ -55,7 +55,7 @@ async function carryOut(run: RunContext, reply: ModelReply, dialect: Dialect): P
     await dialect.carryOut(reply.text, step, run);
   } catch (error) {
     if (!(error instanceof ActionError)) throw error;
-    step.advice.push(mapText(run.operator.redact(error.advice), inert));
+    step.advice.push(mapText(run.operator.redact(error.advice), escapeTags));
   }
   // A call may have made a secret of something that the reply holds.
   return Object.assign(step, run.operator.redact({ thought: step.thought, action: step.action }));
@@ -66,8 +66,8 @@ async function review(run: RunContext, ending: Ending | undefined): Promise<Endi
   // The end of a subgoal is not the end of the run.
   if (run.plan.current) return ending;
   let verdict: Ending | Message | undefined = ending;
-  for (const feature of run.features) {
-    if (verdict && !(verdict instanceof Message)) verdict = (await feature.review?.(verdict)) ?? verdict;
+  for (const extension of run.extensions) {
+    if (verdict && !(verdict instanceof Message)) verdict = (await extension.review?.(verdict)) ?? verdict;
   }
   return verdict;
 }

@@ -1,7 +1,7 @@
 import { ErrandError } from '../core/errors.ts';
 import type { Cause } from '../core/events.ts';
 import { addUsage, NO_USAGE, type Usage } from '../core/model.ts';
-import { plural } from '../core/text.ts';
+import { plural } from '../util/text.ts';
 import { RunOver } from './run-over.ts';
 
 export interface Limits {

@@ -1,19 +1,19 @@
-import { abortable } from '../core/abortable.ts';
 import type { Action, Ending } from '../core/action.ts';
 import { type Call, printCall } from '../core/call.ts';
 import { ActionError } from '../core/errors.ts';
 import type { Emit, Target } from '../core/events.ts';
 import { lastingReference } from '../core/lasting-reference.ts';
-import { inert, type Message, mapText, message } from '../core/message.ts';
+import { escapeTags, type Message, mapText, message } from '../core/message.ts';
 import type { Sent } from '../core/request.ts';
 import { hasState, type Point, type Screen } from '../core/screen.ts';
 import type { Surface } from '../core/surface.ts';
 import type { Survey } from '../core/survey.ts';
 import type { Prompts } from '../prompts/prompts.ts';
+import { abortable } from '../util/abortable.ts';
 import { type BoundCall, bindCall, pointReferences } from './bind-call.ts';
 import { CallSends } from './call-sends.ts';
-import type { Feature, Illustration, Reader } from './feature.ts';
-import { withoutHandles } from './guide/handles.ts';
+import type { Extension, Illustration, Reader } from './extension.ts';
+import { withoutLabels } from './guide/labels.ts';
 import { maskedScreenshot } from './masked-screenshot.ts';
 import { maySend } from './may-send.ts';
 import { RunOver } from './run-over.ts';
@@ -40,12 +40,12 @@ export interface CallResult {
 
 export interface OperatorSetup {
   surface: Surface;
-  features: readonly Feature[];
+  extensions: readonly Extension[];
   prompts: Prompts;
   /** The names of the actions that are switched off. */
   without: readonly string[];
-  /** A call may give a control by its handle, as a guided model does. */
-  takesHandles?: boolean;
+  /** A call may give a control by its label, as a guided model does. */
+  takesLabels?: boolean;
   emit: Emit;
 }
 
@@ -72,12 +72,12 @@ export class Operator {
 
   constructor(setup: OperatorSetup) {
     this.setup = setup;
-    this.sends = new CallSends(setup.features, (request) => this.redact(request));
+    this.sends = new CallSends(setup.extensions, (request) => this.redact(request));
   }
 
   get actions(): Action[] {
-    const { surface, features, without } = this.setup;
-    const all = [...surface.actions, ...features.flatMap((feature) => feature.actions ?? [])];
+    const { surface, extensions, without } = this.setup;
+    const all = [...surface.actions, ...extensions.flatMap((extension) => extension.actions ?? [])];
     // A later action takes the place of an earlier one of its name.
     const distinct = new Map(all.map((action) => [action.name, action]));
     return [...distinct.values()].filter((action) => !without.includes(action.name));
@@ -95,17 +95,20 @@ export class Operator {
     return this.filter(value, 'disclose');
   }
 
-  /** A PNG of what is in view, with whatever the features hide blacked out. */
+  /** A PNG of what is in view, with whatever the extensions hide blacked out. */
   async screenshot(): Promise<Uint8Array> {
-    const { surface, features } = this.setup;
-    if (!features.some((feature) => feature.masks)) return surface.screenshot();
-    return maskedScreenshot(surface, (screen) => features.flatMap((feature) => feature.masks?.(screen) ?? []));
+    const { surface, extensions } = this.setup;
+    if (!extensions.some((extension) => extension.masks)) return surface.screenshot();
+    return maskedScreenshot(surface, (screen) => extensions.flatMap((extension) => extension.masks?.(screen) ?? []));
   }
 
   async look(signal: AbortSignal): Promise<Screen> {
     try {
       const seen = await abortable(this.setup.surface.observe(signal), signal);
-      this.latest = this.setup.features.reduce((screen, feature) => feature.redactScreen?.(screen) ?? screen, seen);
+      this.latest = this.setup.extensions.reduce(
+        (screen, extension) => extension.redactScreen?.(screen) ?? screen,
+        seen,
+      );
       this.blindness = undefined;
     } catch (error) {
       if (!(error instanceof ActionError)) throw error;
@@ -115,7 +118,7 @@ export class Operator {
       this.latest = { kind, title, location, nodes: [] };
     }
     const screen = this.latest;
-    const digest = this.setup.features.find((feature) => feature.pixels)?.pixels?.(screen, this);
+    const digest = this.setup.extensions.find((extension) => extension.pixels)?.pixels?.(screen, this);
     const pixels = digest && (await abortable(digest, signal));
     if (pixels) screen.pixels = pixels;
     return screen;
@@ -123,7 +126,7 @@ export class Operator {
 
   /** The picture that goes with a screen, if this reader is to have one. */
   async illustrate(screen: Screen, reader: Reader, signal: AbortSignal): Promise<Illustration> {
-    const shown = this.setup.features.find((feature) => feature.illustrate)?.illustrate?.(screen, this, reader);
+    const shown = this.setup.extensions.find((extension) => extension.illustrate)?.illustrate?.(screen, this, reader);
     const { image, says } = shown ? await abortable(shown, signal) : { image: undefined, says: [] };
     return { image, says: says.map((said) => this.admit(said)) };
   }
@@ -135,10 +138,10 @@ export class Operator {
 
   /** The whole page with its links and forms; undefined where the surface has no pages, or cannot read this one. */
   async survey(signal: AbortSignal): Promise<Survey | undefined> {
-    const { surface, features } = this.setup;
+    const { surface, extensions } = this.setup;
     const page = await surface.survey?.(signal).catch(unlessActionError);
     if (!page) return undefined;
-    for (const feature of features) Object.assign(page, feature.redactScreen?.(page));
+    for (const extension of extensions) Object.assign(page, extension.redactScreen?.(page));
     return this.redact(page);
   }
 
@@ -149,7 +152,7 @@ export class Operator {
       const call = { name: 'navigate', args: [url], keywords: {} };
       const bound = bindCall(call, this.actions, screen);
       const guarded = { ...bound, written: printCall(call) };
-      for (const feature of this.setup.features) await feature.guard?.(guarded, screen, signal);
+      for (const extension of this.setup.extensions) await extension.guard?.(guarded, screen, signal);
       await this.setup.surface.watchSends?.(this.sends.watcher(bound, screen, signal));
       this.forget();
       await abortable(bound.action.run(bound.args, { screen, signal }), signal);
@@ -207,13 +210,13 @@ export class Operator {
     const began = performance.now();
     const refusedLate = await abortable(this.sends.verdict(), signal);
     const screen = await this.current(signal);
-    const call = this.setup.takesHandles ? withoutHandles(written, this.actions, screen) : written;
+    const call = this.setup.takesLabels ? withoutLabels(written, this.actions, screen) : written;
     const printed = this.redact(printCall(call));
     const result: CallResult = { call: printed, ok: false, changed: false, says: [], sent: [], screen };
     try {
       const bound = bindCall(call, this.actions, screen);
       const guarded = { ...bound, written: printCall(call) };
-      for (const feature of this.setup.features) await feature.guard?.(guarded, screen, signal);
+      for (const extension of this.setup.extensions) await extension.guard?.(guarded, screen, signal);
       result.bound = { ...bound, args: this.redact(bound.args) };
       await this.run(bound, result, signal);
     } catch (error) {
@@ -229,7 +232,7 @@ export class Operator {
     }
     if (refusedLate) result.says.push(this.admit(refusedLate.advice));
     this.report(result, began);
-    for (const feature of this.setup.features) feature.called?.(result);
+    for (const extension of this.setup.extensions) extension.called?.(result);
     return result;
   }
 
@@ -261,7 +264,7 @@ export class Operator {
     // A guard may have found a secret in the call.
     result.call = this.redact(result.call);
     this.setup.emit({ type: 'calling', call: result.call, targets, ...(sends && { sends }) });
-    if (sends) for (const feature of this.setup.features) await feature.committing?.();
+    if (sends) for (const extension of this.setup.extensions) await extension.committing?.();
     await this.setup.surface.watchSends?.(this.sends.watcher(bound, screen, signal));
     const running = runWithRecovery(bound.action, { ...bound.args, ...points }, { screen, signal });
     const effect = await abortable(
@@ -291,7 +294,7 @@ export class Operator {
     const points: Record<string, Point> = {};
     for (const [name, reference] of pointReferences(bound)) {
       const description = this.redact(reference.description);
-      const found = this.setup.features.find((feature) => feature.locate)?.locate?.(description, this, signal);
+      const found = this.setup.extensions.find((extension) => extension.locate)?.locate?.(description, this, signal);
       if (!found) throw new ActionError(message('errors/vision/unavailable'));
       points[name] = await abortable(found, signal);
       this.setup.emit({ type: 'grounded', description, ...points[name] });
@@ -300,12 +303,12 @@ export class Operator {
   }
 
   private filter<Value>(value: Value, hook: 'redact' | 'scrub' | 'disclose'): Value {
-    const filters = this.setup.features.filter((feature) => feature[hook]);
+    const filters = this.setup.extensions.filter((extension) => extension[hook]);
     if (filters.length === 0) return value;
-    return mapText(value, (text) => filters.reduce((result, feature) => feature[hook]?.(result) ?? result, text));
+    return mapText(value, (text) => filters.reduce((result, extension) => extension[hook]?.(result) ?? result, text));
   }
 
   private admit(said: Message): Message {
-    return mapText(this.redact(said), inert);
+    return mapText(this.redact(said), escapeTags);
   }
 }

@@ -2,7 +2,7 @@ import { ActionError } from '../core/errors.ts';
 import { message } from '../core/message.ts';
 import type { Screen } from '../core/screen.ts';
 import type { BoundCall } from './bind-call.ts';
-import type { Feature } from './feature.ts';
+import type { Extension } from './extension.ts';
 import type { Step } from './history.ts';
 import type { CallResult } from './operator.ts';
 import { RunOver } from './run-over.ts';
@@ -36,7 +36,7 @@ function roundsAtEnd(moves: string[]): number {
 }
 
 /** Refuses a call that is known to do nothing, and ends a run that is getting nowhere. */
-export class ProgressGuard implements Feature {
+export class ProgressGuard implements Extension {
   private readonly futile = new Map<string, 'failed' | 'read' | 'idle'>();
   private moves: string[] = [];
   private refusals = 0;

@@ -2,7 +2,7 @@ import type { Emit } from '../core/events.ts';
 import type { Model } from '../core/model.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import type { RequestKeeper } from '../runs/requests.ts';
-import type { Feature } from './feature.ts';
+import type { Extension } from './extension.ts';
 import type { History } from './history.ts';
 import type { Meter } from './meter.ts';
 import type { Operator } from './operator.ts';
@@ -38,7 +38,7 @@ export interface RunContext extends ModelAccess {
   options: AgentOptions;
   surface: { readonly name: string };
   operator: Operator;
-  features: readonly Feature[];
+  extensions: readonly Extension[];
   progress: ProgressGuard;
   history: History;
   /** `plan.current` is the subgoal at hand, and `plan.over` those that have ended, with their results. */

@@ -1,9 +1,9 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Action, ActionContext, Effect } from '../core/action.ts';
 import { ActionError } from '../core/errors.ts';
-import { inert, type Message, message } from '../core/message.ts';
+import { escapeTags, type Message, message } from '../core/message.ts';
 import type { Sent } from '../core/request.ts';
-import { shorten } from '../core/text.ts';
+import { shorten } from '../util/text.ts';
 
 const PAUSE_MS = 1000;
 
@@ -22,7 +22,7 @@ export function withWhatLeft(says: Message[], sent: Sent[], isComplete: boolean)
   const sure = says.filter(({ prompt }) => prompt !== 'errors/recovery/not-resent');
   const sends = sent
     .filter(({ isBeacon }) => !isBeacon)
-    .map(({ method, url }) => inert(`${method} ${shorten(url, 200)}`));
+    .map(({ method, url }) => escapeTags(`${method} ${shorten(url, 200)}`));
   if (sends.length > 0)
     return [...sure, message('errors/recovery/already-sent', { sends: [...new Set(sends)].slice(-3) })];
   const isKnown = isComplete && sent.length === 0 && sure.length < says.length;

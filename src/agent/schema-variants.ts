@@ -1,5 +1,5 @@
 import type { JsonSchema } from '../core/action.ts';
-import { isRecord } from '../core/is-record.ts';
+import { isRecord } from '../util/is-record.ts';
 
 const MAX_HOPS = 16;
 

@@ -1,7 +1,7 @@
 import { type Message, message } from '../core/message.ts';
 import { printHeader, printNode } from '../core/print-screen.ts';
 import type { Screen, ScreenNode } from '../core/screen.ts';
-import { shorten } from '../core/text.ts';
+import { shorten } from '../util/text.ts';
 
 const ITEMS_SHOWN = 4;
 const ITEM_LENGTH = 100;

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { ErrandError } from '../core/errors.ts';
-import { inert, type Message, message } from '../core/message.ts';
+import { escapeTags, type Message, message } from '../core/message.ts';
 import type { Model } from '../core/model.ts';
 import type { Screen } from '../core/screen.ts';
-import { plural, shorten } from '../core/text.ts';
+import { plural, shorten } from '../util/text.ts';
 import type { Chat } from './ask-model.ts';
 import { MalformedRoleReply, roleBinder } from './bind-role.ts';
 import { TokenCounter } from './count-tokens.ts';
-import { gather } from './feature.ts';
+import { gather } from './extension.ts';
 import type { Guide } from './guide/guide.ts';
 import type { History } from './history.ts';
 import type { RunContext } from './run-context.ts';
@@ -54,18 +54,18 @@ export class StepPrompt {
   private async gatherFacts(screen: Screen, captions: Message[]): Promise<StepFacts> {
     const { run, history } = this;
     const { blindness, actions } = run.operator;
-    const context = await gather(run.features, (feature) => feature.context?.(screen));
+    const context = await gather(run.extensions, (extension) => extension.context?.(screen));
     return {
       task: run.task,
       surface: run.surface.name,
       options: run.options,
       actions,
-      rules: run.features.map((feature) => feature.rules?.()).find((rules) => rules !== undefined),
-      earlier: await gather(run.features, (feature) => feature.earlier?.()),
-      briefing: await gather(run.features, (feature) => feature.briefing?.()),
+      rules: run.extensions.map((extension) => extension.rules?.()).find((rules) => rules !== undefined),
+      earlier: await gather(run.extensions, (extension) => extension.earlier?.()),
+      briefing: await gather(run.extensions, (extension) => extension.briefing?.()),
       history,
       cards: run.prompts.cardsFor(screen),
-      recall: await gather(run.features, (feature) => feature.recall?.(screen)),
+      recall: await gather(run.extensions, (extension) => extension.recall?.(screen)),
       context: [...context, ...(blindness ? [blindness] : []), ...captions],
       readout: history.readout,
       screen,
@@ -122,7 +122,7 @@ export class StepPrompt {
     if ((await this.tokens.count([{ role: 'user', content }])) <= worth) return;
     try {
       const { summary } = await roleBinder(run)(summaryRole)(input);
-      history.fold(steps.length, inert(shorten(summary, maxCharacters)));
+      history.fold(steps.length, escapeTags(shorten(summary, maxCharacters)));
     } catch (error) {
       if (!(error instanceof MalformedRoleReply)) throw error;
       // The prompt still says how many steps are left out.

@@ -1,5 +1,5 @@
 import { type Action, descriptionOf, signatureOf } from '../core/action.ts';
-import { inert, type Message, mapText, message } from '../core/message.ts';
+import { escapeTags, type Message, mapText, message } from '../core/message.ts';
 import { printScreen } from '../core/print-screen.ts';
 import type { Screen } from '../core/screen.ts';
 import type { Guide } from './guide/guide.ts';
@@ -60,7 +60,7 @@ export function stepRequest(facts: StepFacts): Message {
     rules: facts.rules,
     note: options.note && userText(options.note),
     language: options.language,
-    earlier: mapText(facts.earlier, inert),
+    earlier: mapText(facts.earlier, escapeTags),
     briefing: facts.briefing,
     summary: history.summary,
     folded: history.folded,

@@ -1,9 +1,9 @@
 import { ErrandError } from '../core/errors.ts';
 import { parseSpec } from '../models/model-spec.ts';
-import { checkFiles } from '../wiring/check-files.ts';
-import { Fallback } from '../wiring/fallback.ts';
-import { openPrompts } from '../wiring/open-prompts.ts';
-import type { Resources, Setup } from '../wiring/resources.ts';
+import { checkFiles } from '../runtime/check-files.ts';
+import { Fallback } from '../runtime/fallback.ts';
+import { openPrompts } from '../runtime/open-prompts.ts';
+import type { Resources, Setup } from '../runtime/resources.ts';
 
 /** Finds the faults that would fail every row alike, before any runs. */
 export async function checkSetup(resources: Resources, setup: Setup): Promise<void> {

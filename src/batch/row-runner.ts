@@ -2,10 +2,10 @@ import { ActionError, ErrandError, errorText, explainFileError } from '../core/e
 import { noEvidence, type RunResult } from '../core/events.ts';
 import { NO_USAGE } from '../core/model.ts';
 import type { Errand } from '../errand.ts';
-import { parseScript, readScript, type Script, valuesOf } from '../replay/script/script.ts';
+import type { RunOptions } from '../runtime/options.ts';
+import type { Run } from '../runtime/start-run.ts';
+import { parseScript, readScript, type Script, valuesOf } from '../scripts/script/script.ts';
 import { userAddress } from '../surfaces/browser/visit.ts';
-import type { RunOptions } from '../wiring/options.ts';
-import type { Run } from '../wiring/start-run.ts';
 import type { Values } from './rows/table.ts';
 import { fillAddress, fillText } from './template.ts';
 import type { Work } from './work.ts';

@@ -1,5 +1,5 @@
 import { ErrandError } from '../core/errors.ts';
-import { shorten } from '../core/text.ts';
+import { shorten } from '../util/text.ts';
 import { cellOf, type Values } from './rows/table.ts';
 
 const PLACEHOLDER = /\{\{([^{}]*)\}\}/g;

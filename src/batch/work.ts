@@ -1,9 +1,9 @@
-import { digest } from '../core/digest.ts';
 import { ErrandError } from '../core/errors.ts';
-import { didYouMean, nearest } from '../core/nearest.ts';
 import type { Reporter } from '../core/reporter.ts';
-import { plural, shorten } from '../core/text.ts';
-import { parseScript } from '../replay/script/script.ts';
+import { parseScript } from '../scripts/script/script.ts';
+import { digest } from '../util/digest.ts';
+import { didYouMean, nearest } from '../util/nearest.ts';
+import { plural, shorten } from '../util/text.ts';
 import { readTable } from './rows/read-table.ts';
 import { cellOf, plainName, type Table, type TableRow, type Values } from './rows/table.ts';
 import { namesIn } from './template.ts';

@@ -1,9 +1,9 @@
-import type { Entry } from '../batch/results/ledger.ts';
+import type { Entry } from '../batch/results/row-log.ts';
 import { fillAddress, fillText } from '../batch/template.ts';
 import type { Sheet, Work } from '../batch/work.ts';
 import { dollars, whole } from '../core/figures.ts';
 import { addUsage, NO_USAGE } from '../core/model.ts';
-import { plural, shorten } from '../core/text.ts';
+import { plural, shorten } from '../util/text.ts';
 import { EXIT } from './exit.ts';
 import { print, printJson } from './output.ts';
 import type { Terminal } from './terminal.ts';

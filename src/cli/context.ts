@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Errand } from '../errand.ts';
-import { mergeOptions, type RunOptions } from '../wiring/options.ts';
-import { Resources, type Setup } from '../wiring/resources.ts';
+import { mergeOptions, type RunOptions } from '../runtime/options.ts';
+import { Resources, type Setup } from '../runtime/resources.ts';
 import { EXIT } from './exit.ts';
 import { settingsFromFlags } from './setting-flags.ts';
 import { Terminal } from './terminal.ts';

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { packageVersion } from '../core/package-root.ts';
+import { packageVersion } from '../util/package-root.ts';
 import { COMMANDS } from './commands.ts';
 import { EXIT, reportFailure } from './exit.ts';
 

@@ -1,4 +1,4 @@
-import { shorten } from '../core/text.ts';
+import { shorten } from '../util/text.ts';
 import { printable } from './printable.ts';
 
 /** Writes a line of a command's result. A pipe gets the text exactly. */

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { checkSettings } from '../config/setting-source.ts';
 import { flagOf, kindOf, SETTING_GROUPS, type SettingGroup } from '../config/settings.ts';
 import { settingInfo } from '../core/setting.ts';
-import type { SettingOptions } from '../wiring/options.ts';
+import type { SettingOptions } from '../runtime/options.ts';
 
 const ALL_GROUPS = Object.keys(SETTING_GROUPS) as SettingGroup[];
 const flagged = new WeakMap<Command, string[]>();

@@ -1,5 +1,5 @@
 import type { EventOf, RunEvent, RunResult } from '../core/events.ts';
-import { plural, shorten } from '../core/text.ts';
+import { plural, shorten } from '../util/text.ts';
 
 export type Tone = 'dim' | 'red' | 'yellow' | 'cyan' | 'green';
 

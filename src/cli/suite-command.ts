@@ -1,9 +1,7 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { ErrandError } from '../core/errors.ts';
-import { didYouMean } from '../core/nearest.ts';
-import { shorten } from '../core/text.ts';
-import type { Bench } from '../eval/contender.ts';
+import type { Bench } from '../eval/ready-variant.ts';
 import { figuresOf, spendingOf } from '../eval/report/figures.ts';
 import { outcomeOf } from '../eval/report/run-views.ts';
 import { USUAL_SIGNIFICANCE } from '../eval/statistics/verdict.ts';
@@ -11,6 +9,8 @@ import { loadSuite, type Task } from '../eval/suite/load-suite.ts';
 import { MAX_CONCURRENCY, MAX_REPEATS } from '../eval/suite/schema.ts';
 import type { Evaluation } from '../eval/summarise.ts';
 import type { Trial } from '../eval/trial.ts';
+import { didYouMean } from '../util/nearest.ts';
+import { shorten } from '../util/text.ts';
 import { countUpTo, pairs, significance } from './arguments.ts';
 import type { Context } from './context.ts';
 import { print, printTable } from './output.ts';
@@ -52,7 +52,7 @@ function chooseTasks(tasks: Task[], patterns: string[]): Task[] {
 
 export async function openBench(file: string, command: Command, { resources, signal }: Context): Promise<Bench> {
   const { var: vars = {}, task, repeats, concurrency, cache } = command.opts();
-  const { home, cwd } = resources.around.places;
+  const { home, cwd } = resources.environment.places;
   const suite = await loadSuite(file, vars, cwd);
   return {
     suite: { ...suite, repeats: repeats ?? suite.repeats, tasks: task ? chooseTasks(suite.tasks, task) : suite.tasks },

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import type { Reporter } from '../core/reporter.ts';
-import { shorten } from '../core/text.ts';
+import { shorten } from '../util/text.ts';
 import { Keyboard } from './keyboard.ts';
 import { printable } from './printable.ts';
 

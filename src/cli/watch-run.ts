@@ -1,7 +1,7 @@
 import type { RunEvent, RunResult } from '../core/events.ts';
 import { isOpening } from '../runs/journal.ts';
-import type { RunOptions } from '../wiring/options.ts';
-import type { Run } from '../wiring/start-run.ts';
+import type { RunOptions } from '../runtime/options.ts';
+import type { Run } from '../runtime/start-run.ts';
 import { showEvent } from './show-event.ts';
 import type { Terminal } from './terminal.ts';
 

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
-import { packagePath } from '../core/package-root.ts';
-import { isFolder } from '../core/paths.ts';
 import type { Reporter } from '../core/reporter.ts';
 import { isEmbedded } from '../models/model-spec.ts';
 import type { Layer } from '../prompts/prompts.ts';
+import { packagePath } from '../util/package-root.ts';
+import { isFolder } from '../util/paths.ts';
 import type { Places } from './places.ts';
 import { namesIn } from './profiles.ts';
 import { checkSettings, type SettingValues, settingsFromEnvironment } from './setting-source.ts';
@@ -21,7 +21,7 @@ export interface Configuration {
   modelChosen: boolean;
 }
 
-export interface Surroundings {
+export interface Environment {
   places: Places;
   env: NodeJS.ProcessEnv;
   reporter: Reporter;
@@ -35,9 +35,9 @@ const merged = (all: { values: SettingValues }[]): SettingValues =>
  * Settings come from `given`, then the environment, the project, the home folder and the profiles, in that order.
  * `ownModel` says that the caller brings a model object, which stands in for the `model` setting.
  */
-export function loadConfiguration(given: SettingValues, around: Surroundings, ownModel = false): Configuration {
-  const { places, env } = around;
-  const sources = new Sources(around);
+export function loadConfiguration(given: SettingValues, environment: Environment, ownModel = false): Configuration {
+  const { places, env } = environment;
+  const sources = new Sources(environment);
   const { home, project } = sources;
   const direct = {
     ...settingsFromEnvironment(env, places.cwd),

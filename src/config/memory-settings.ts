@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { offIsTighter, onIsTighter } from '../core/guards.ts';
 import { setting } from '../core/setting.ts';
+import { offIsTighter, onIsTighter } from '../core/tighter.ts';
 import { storeName } from './run-settings.ts';
 
 export const memorySettings = {

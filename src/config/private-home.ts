@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { isInside } from '../core/paths.ts';
+import { isInside } from '../util/paths.ts';
 
 const STICKY = 0o1000;
 const DATA_FOLDERS =

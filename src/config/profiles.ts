@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
-import { didYouMean } from '../core/nearest.ts';
-import { packagePath } from '../core/package-root.ts';
-import { isFolder } from '../core/paths.ts';
 import type { Layer } from '../prompts/prompts.ts';
+import { didYouMean } from '../util/nearest.ts';
+import { packagePath } from '../util/package-root.ts';
+import { isFolder } from '../util/paths.ts';
 import type { Places } from './places.ts';
 
 const profileRoots = ({ project, home }: Places): string[] => [

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { fewerIsTighter, lowerIsTighter, moreIsTighter, offIsTighter, onIsTighter } from '../core/guards.ts';
 import { setting } from '../core/setting.ts';
+import { fewerIsTighter, lowerIsTighter, moreIsTighter, offIsTighter, onIsTighter } from '../core/tighter.ts';
 
 const MAX_SECONDS = 7 * 86_400;
 const text = z.string().trim().min(1);

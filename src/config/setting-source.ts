@@ -2,12 +2,12 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { isMap, isScalar, LineCounter, parseDocument } from 'yaml';
 import { ErrandError } from '../core/errors.ts';
-import { readText } from '../core/files.ts';
-import { didYouMean, nearest } from '../core/nearest.ts';
-import { isFile, isThere } from '../core/paths.ts';
 import { settingInfo } from '../core/setting.ts';
-import { shorten } from '../core/text.ts';
-import { findCutValue, keepSpellings, strictYaml } from '../core/yaml-as-written.ts';
+import { readText } from '../util/files.ts';
+import { didYouMean, nearest } from '../util/nearest.ts';
+import { isFile, isThere } from '../util/paths.ts';
+import { shorten } from '../util/text.ts';
+import { findCutValue, keepSpellings, strictYaml } from '../util/yaml-as-written.ts';
 import { kindOf, SETTING_SCHEMAS, variableOf } from './settings.ts';
 
 export type SettingValues = Record<string, unknown>;

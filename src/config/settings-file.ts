@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { ErrandError, explainFileError } from '../core/errors.ts';
-import { nearest } from '../core/nearest.ts';
-import { isFile, isFolder, isThere } from '../core/paths.ts';
 import type { Reporter } from '../core/reporter.ts';
+import { nearest } from '../util/nearest.ts';
+import { isFile, isFolder, isThere } from '../util/paths.ts';
 import type { Places } from './places.ts';
 
 type Stem = 'config' | 'profile';

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { type SettingInfo, settingInfo } from '../core/setting.ts';
+import { secretSettings } from '../extensions/secrets/settings.ts';
+import { toolSettings } from '../extensions/tools/settings.ts';
 import { modelSettings } from '../models/settings.ts';
 import { pythonSettings } from '../sandbox/settings.ts';
-import { secretSettings } from '../secrets/settings.ts';
 import { androidSettings } from '../surfaces/android/settings.ts';
 import { browserSettings } from '../surfaces/browser/settings.ts';
 import { desktopSettings } from '../surfaces/desktop/settings.ts';
-import { toolSettings } from '../tools/settings.ts';
 import { memorySettings } from './memory-settings.ts';
 import { promptSettings, runSettings } from './run-settings.ts';
 import { dataSettings, planningSettings } from './work-settings.ts';

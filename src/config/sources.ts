@@ -1,6 +1,6 @@
-import { isFolder, isInside } from '../core/paths.ts';
 import type { Reporter } from '../core/reporter.ts';
 import type { Layer } from '../prompts/prompts.ts';
+import { isFolder, isInside } from '../util/paths.ts';
 import { admit, type Claim } from './admit.ts';
 import type { Places } from './places.ts';
 import { findProfile, isInstalled, namesIn, profileFolders } from './profiles.ts';
@@ -27,14 +27,14 @@ interface Counted {
 export class Sources {
   readonly home: Source;
   readonly project: Source;
-  private readonly around: { places: Places; reporter: Reporter };
+  private readonly environment: { places: Places; reporter: Reporter };
   private readonly trust: Trust;
   /** The project's own folders that it names as profiles. They stay the project's, whoever else names them. */
   private readonly namedInProject: string[];
 
-  constructor(around: { places: Places; reporter: Reporter }) {
-    const { places, reporter } = around;
-    this.around = around;
+  constructor(environment: { places: Places; reporter: Reporter }) {
+    const { places, reporter } = environment;
+    this.environment = environment;
     this.trust = trustIn(places);
     nameStrayFiles(places, reporter);
     this.home = this.read(places.home, 'config', true);
@@ -45,7 +45,7 @@ export class Sources {
   }
 
   private read(folder: string, stem: 'config' | 'profile', isOwn: boolean): Source {
-    const { places, reporter } = this.around;
+    const { places, reporter } = this.environment;
     checkNames(folder, stem, reporter);
     const file = settingsFileIn(folder, stem);
     const values = settingsAt(file, places);
@@ -57,7 +57,7 @@ export class Sources {
 
   /** `by` says whose choice they are: `stranger` is a project that is not trusted to choose. */
   profiles(names: string[], by: 'user' | 'project' | 'stranger', from?: string): Profile[] {
-    const { places } = this.around;
+    const { places } = this.environment;
     const isTheProjects = (folder: string) =>
       !isInstalled(folder, places) &&
       (by !== 'user' || isInside(places.project, folder) || this.namedInProject.includes(folder));
@@ -74,7 +74,7 @@ export class Sources {
   admitted(source: Source, own: Settings, direct: SettingValues): Counted {
     const { file, isTrusted } = source;
     if (!isTrusted) return { values: source.values, isWhole: true, opensHosts: false };
-    const { places, reporter } = this.around;
+    const { places, reporter } = this.environment;
     const { profile: _, ...asked } = source.values;
     const { values, ignored, tightened } = admit({ file, values: asked, isTrusted }, own, places);
     const held = tightened.filter((key) => !(key in direct));
@@ -87,7 +87,7 @@ export class Sources {
 
   /** A template can include any text file of its layer, so a project's layer must lie inside the project. */
   mayRead({ folder }: Layer): boolean {
-    const { places, reporter } = this.around;
+    const { places, reporter } = this.environment;
     if (!isFolder(folder) || isInstalled(folder, places) || !leavesProject(folder, places) || this.trust()) return true;
     reporter.notice(`Ignoring the prompts in ${folder}, which lie outside the project. ${HOW_TO_TRUST}`);
     return false;

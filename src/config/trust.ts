@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeAtomically } from '../core/files.ts';
+import { writeAtomically } from '../util/files.ts';
 import type { Places } from './places.ts';
 import { hash, type Item, projectItems } from './project-items.ts';
 

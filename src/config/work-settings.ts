@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { onIsTighter } from '../core/guards.ts';
 import { setting } from '../core/setting.ts';
+import { onIsTighter } from '../core/tighter.ts';
 
 const file = z.string().trim().min(1).optional();
 const unset = z.boolean().optional();

@@ -1,6 +1,6 @@
+import { fold } from '../util/text.ts';
 import { ControlReference } from './call.ts';
 import { type Control, holds, isControl, type Point, type Screen, type ScreenNode, screenLines } from './screen.ts';
-import { fold } from './text.ts';
 
 /** The first of these tests that anything passes decides: an exact match beats a loose one. */
 function bestMatches<Item>(items: Item[], ...tests: ((item: Item) => boolean)[]): Item[] {

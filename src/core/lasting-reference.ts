@@ -1,7 +1,7 @@
+import { fold, isFigure } from '../util/text.ts';
 import { ControlReference } from './call.ts';
 import { controlsNamed, findControls } from './find-control.ts';
 import { type Control, isControl, type Screen, type ScreenNode, screenLines } from './screen.ts';
-import { fold, isFigure } from './text.ts';
 
 const LINES_TRIED = 8;
 const TABLE_CELLS = 3;

@@ -26,4 +26,4 @@ export function mapText<T>(value: T, change: (text: string) => string): T {
 }
 
 /** Keeps outside text from closing a prompt section or forming a chat-template token. A call's string undoes it. */
-export const inert = (text: string): string => text.replace(/<([/|｜])/g, '<\\$1');
+export const escapeTags = (text: string): string => text.replace(/<([/|｜])/g, '<\\$1');

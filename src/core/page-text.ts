@@ -1,4 +1,4 @@
-import { escapeRegExp, fold } from './text.ts';
+import { escapeRegExp, fold } from '../util/text.ts';
 
 /** A run of text, or a control as `name: value`. */
 export interface Piece {

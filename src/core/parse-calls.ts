@@ -35,8 +35,8 @@ export class CallSyntaxError extends ActionError {
 function decodeEscapes(body: string): string {
   return body.replace(ESCAPE, (whole, u, x, wide, letter: string | undefined, at: number) => {
     if (letter === undefined) return String.fromCodePoint(Number.parseInt(u ?? x ?? wide, 16));
-    const madeInert = '|｜'.includes(letter) && body[at - 1] === '<';
-    return madeInert || `\\"'/`.includes(letter) ? letter : (ESCAPES[letter] ?? whole);
+    const escaped = '|｜'.includes(letter) && body[at - 1] === '<';
+    return escaped || `\\"'/`.includes(letter) ? letter : (ESCAPES[letter] ?? whole);
   });
 }
 

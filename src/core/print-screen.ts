@@ -1,4 +1,4 @@
-import { inert } from './message.ts';
+import { escapeTags } from './message.ts';
 import { isControl, type Screen, type ScreenNode, screenLines } from './screen.ts';
 
 const OWN_LINE_START = /^(?=#+ |(?:Page|App|Window|In front|More above|More below|Cut):)/;
@@ -13,7 +13,7 @@ export const quote = (text: string): string =>
     .replaceAll('</', '<\\/');
 
 const plain = (text: string): string =>
-  inert(text.replace(/[\s\u0085]+/g, ' ').trim()).replace(/\[(\d+)\]/g, '\\[$1\\]');
+  escapeTags(text.replace(/[\s\u0085]+/g, ' ').trim()).replace(/\[(\d+)\]/g, '\\[$1\\]');
 
 const printOption = (option: string): string => (option === '' || /[,"]/.test(option) ? quote(option) : plain(option));
 

@@ -1,17 +1,17 @@
 import type { Variant } from '../config/variant.ts';
 import { ErrandError } from '../core/errors.ts';
-import { plural } from '../core/text.ts';
-import { type Bench, type Contender, enter, warmUp } from './contender.ts';
-import { evaluationFolder, Ledger, type Reuse } from './ledger.ts';
-import { planJobs, runJobs } from './run-jobs.ts';
-import type { Job } from './run-trial.ts';
+import { plural } from '../util/text.ts';
+import { type Bench, enter, type ReadyVariant, warmUp } from './ready-variant.ts';
+import type { PlannedTrial } from './run-trial.ts';
+import { planTrials, runTrials } from './run-trials.ts';
 import { withSuite } from './suite/stages.ts';
 import { type Evaluation, summarise } from './summarise.ts';
 import type { Trial } from './trial.ts';
+import { evaluationFolder, type Reuse, TrialLog } from './trial-log.ts';
 
 export interface Evaluated {
   evaluation: Evaluation;
-  contenders: Contender[];
+  readyVariants: ReadyVariant[];
   /** Where its files are kept. */
   folder: string;
 }
@@ -30,36 +30,36 @@ export async function evaluate(given: Bench, variants: Variant[], options: Evalu
   // A variant must not learn from the very tasks that it is compared on.
   const bench = variants.length > 1 ? { ...given, flags: { freezeMemory: true, ...given.flags } } : given;
   const { suite, signal } = bench;
-  const { reporter, places } = bench.resources.around;
-  const contenders: Contender[] = [];
-  for (const variant of variants) contenders.push(await enter(bench, variant));
+  const { reporter, places } = bench.resources.environment;
+  const readyVariants: ReadyVariant[] = [];
+  for (const variant of variants) readyVariants.push(await enter(bench, variant));
   const names = variants.map(({ name }) => name);
   const folder = evaluationFolder(places.home, suite, names);
-  const ledger = new Ledger(folder, options.reuse);
-  if (options.reuse === 'failed' && ledger.isEmpty) {
+  const trialLog = new TrialLog(folder, options.reuse);
+  if (options.reuse === 'failed' && trialLog.isEmpty) {
     throw new ErrandError('input', 'This suite has not been run with these variants yet. Leave out --rerun-failed.');
   }
 
-  const jobs = planJobs(suite.tasks, contenders, suite.repeats);
-  const trials = new Map<Job, Trial | undefined>(jobs.map((job) => [job, ledger.kept(job)]));
-  const left = jobs.filter((job) => !trials.get(job));
+  const planned = planTrials(suite.tasks, readyVariants, suite.repeats);
+  const trials = new Map<PlannedTrial, Trial | undefined>(planned.map((pending) => [pending, trialLog.kept(pending)]));
+  const left = planned.filter((pending) => !trials.get(pending));
   for (const trial of trials.values()) if (trial) options.onKept?.(trial);
-  let done = jobs.length - left.length;
+  let done = planned.length - left.length;
   if (done > 0) reporter.notice(`Keeping ${plural(done, 'earlier result')}; --restart would not.`);
   if (left.length > 0) {
-    for (const contender of contenders) await warmUp(bench, contender);
+    for (const variant of readyVariants) await warmUp(bench, variant);
     await withSuite(suite, { signal, reporter }, (vars) => {
-      ledger.begin();
-      reporter.progress(suite.name, done, jobs.length);
-      return runJobs(bench, left, vars, (trial, job) => {
-        ledger.add(job, trial);
-        trials.set(job, trial);
+      trialLog.begin();
+      reporter.progress(suite.name, done, planned.length);
+      return runTrials(bench, left, vars, (trial, pending) => {
+        trialLog.add(pending, trial);
+        trials.set(pending, trial);
         options.onTrial(trial);
-        reporter.progress(suite.name, ++done, jobs.length);
+        reporter.progress(suite.name, ++done, planned.length);
       });
     });
   }
-  ledger.finish();
-  const results = jobs.flatMap((job) => trials.get(job) ?? []);
-  return { evaluation: summarise(suite.name, contenders, results, options.significance), contenders, folder };
+  trialLog.finish();
+  const results = planned.flatMap((pending) => trials.get(pending) ?? []);
+  return { evaluation: summarise(suite.name, readyVariants, results, options.significance), readyVariants, folder };
 }

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { groupBy } from '../core/group-by.ts';
 import { addUsage, NO_USAGE } from '../core/model.ts';
 import { type Enrolment, type Experiment, readEnrolments } from '../runs/experiments.ts';
 import { journalPath } from '../runs/journal.ts';
 import { type RunSummary, summariseRun } from '../runs/list-runs.ts';
 import { type RunOutcome, readOutcome } from '../runs/outcomes.ts';
+import { groupBy } from '../util/group-by.ts';
 import { compareGroups, pairGroups } from './statistics/compare-groups.ts';
 import { mean, wilsonInterval } from './statistics/estimates.ts';
 import { corrected, decide, everyPair, USUAL_SIGNIFICANCE, type Verdict } from './statistics/verdict.ts';

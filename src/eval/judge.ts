@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { inert, mapText } from '../core/message.ts';
+import { escapeTags, mapText } from '../core/message.ts';
 import type { RoleBinder } from '../core/role.ts';
-import { shorten } from '../core/text.ts';
+import { shorten } from '../util/text.ts';
 import type { RunRecord } from './read-steps.ts';
 import type { CheckResult } from './trial.ts';
 
@@ -29,6 +29,6 @@ export async function judge(
     answer: shorten(ending.answer, 4000),
     screen: shorten(ending.screen, 8000),
   };
-  const { reason, passed } = await role(judgeRole)({ criterion, ...mapText(evidence, inert) });
+  const { reason, passed } = await role(judgeRole)({ criterion, ...mapText(evidence, escapeTags) });
   return { check: 'judge', passed, detail: `the judge says: ${reason}` };
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readText, writeAtomically } from '../core/files.ts';
+import { readText, writeAtomically } from '../util/files.ts';
 import type { Evaluated } from './evaluate.ts';
 import { htmlReport } from './report/html-report.ts';
 import { type Evaluation, VERSION } from './summarise.ts';
@@ -8,10 +8,14 @@ import { type Evaluation, VERSION } from './summarise.ts';
 const MAX_RESULTS_BYTES = 200 * 2 ** 20;
 
 /** Writes an evaluation's results and report into its own folder. `report` is where the results say the report is. */
-export function keepResults(home: string, { evaluation, contenders, folder }: Evaluated, report = reportPath(folder)) {
+export function keepResults(
+  home: string,
+  { evaluation, readyVariants, folder }: Evaluated,
+  report = reportPath(folder),
+) {
   const result = { ...evaluation, report };
   const json = `${JSON.stringify(result, null, 2)}\n`;
-  const html = htmlReport(evaluation, contenders, home);
+  const html = htmlReport(evaluation, readyVariants, home);
   writeAtomically(join(folder, 'results.json'), json, 0o600);
   writeAtomically(reportPath(folder), html, 0o600);
   return { result, json, html };

@@ -4,8 +4,8 @@ import { parseVariant, type Variant } from '../config/variant.ts';
 import { ErrandError } from '../core/errors.ts';
 import { settingInfo } from '../core/setting.ts';
 import { type Experiment, experimentNames, readExperiment, saveExperiment, withCopies } from '../runs/experiments.ts';
-import { openPrompts } from '../wiring/open-prompts.ts';
-import type { Resources } from '../wiring/resources.ts';
+import { openPrompts } from '../runtime/open-prompts.ts';
+import type { Resources } from '../runtime/resources.ts';
 
 function refuse(fault: string): never {
   throw new ErrandError('input', fault);
@@ -22,7 +22,7 @@ export async function createExperiment(
   written: string[],
   weights?: number[],
 ): Promise<Experiment> {
-  const { places } = resources.around;
+  const { places } = resources.environment;
   if (!storeName.safeParse(name).success) refuse(`"${name}" is no name. Use up to 64 letters, digits and _ . @ -`);
   const twin = experimentNames(places.home).find((other) => other.toLowerCase() === name.toLowerCase());
   if (twin) refuse(`There is an experiment "${twin}" already. Choose another name.`);

@@ -1,5 +1,5 @@
 import { fill } from '../core/placeholders.ts';
-import { shorten } from '../core/text.ts';
+import { shorten } from '../util/text.ts';
 import type { Matcher, Variables } from './suite/schema.ts';
 import { fillPattern } from './suite/variables.ts';
 

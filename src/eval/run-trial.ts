@@ -1,24 +1,24 @@
 import { join } from 'node:path';
 import { RunOver } from '../agent/run-over.ts';
-import { abortable } from '../core/abortable.ts';
 import { ErrandError, errorText } from '../core/errors.ts';
 import type { RunResult } from '../core/events.ts';
-import { writeAtomically } from '../core/files.ts';
 import { NO_USAGE } from '../core/model.ts';
 import { fill } from '../core/placeholders.ts';
 import { errandOn } from '../errand.ts';
-import type { FeatureDefinition } from '../features/feature-host.ts';
-import { type ScriptRun, scriptRun } from '../replay/script-run.ts';
+import type { ExtensionDefinition } from '../extensions/extension-host.ts';
 import { runFolder } from '../runs/journal.ts';
 import { addOutcome } from '../runs/outcomes.ts';
-import { openPrompts } from '../wiring/open-prompts.ts';
-import type { RunOptions } from '../wiring/options.ts';
-import { reviewExperience } from '../wiring/review-experience.ts';
-import { rolesOutsideRuns } from '../wiring/roles-outside-runs.ts';
-import type { Workspace } from '../wiring/workspace.ts';
-import { type Bench, type Contender, optionsFor } from './contender.ts';
+import { openPrompts } from '../runtime/open-prompts.ts';
+import type { RunOptions } from '../runtime/options.ts';
+import { reviewExperience } from '../runtime/review-experience.ts';
+import { rolesOutsideRuns } from '../runtime/roles-outside-runs.ts';
+import type { Workspace } from '../runtime/workspace.ts';
+import { type ScriptRun, scriptRun } from '../scripts/script-run.ts';
+import { abortable } from '../util/abortable.ts';
+import { writeAtomically } from '../util/files.ts';
 import { judge } from './judge.ts';
 import { readSteps } from './read-steps.ts';
+import { type Bench, optionsFor, type ReadyVariant } from './ready-variant.ts';
 import { ReplyCache } from './reply-cache.ts';
 import { runChecks } from './run-checks.ts';
 import type { Task } from './suite/load-suite.ts';
@@ -33,15 +33,15 @@ const SCREENSHOT_MS = 10_000;
 const PAGE_LOADED = `document.readyState === 'complete' || new Promise((done) => addEventListener('load', () => done(true)))`;
 const ERRORS = { model: 'outage', input: 'setup', setup: 'setup', surface: 'crash', internal: 'crash' } as const;
 
-export interface Job {
+export interface PlannedTrial {
   task: Task;
-  contender: Contender;
+  variant: ReadyVariant;
   repeat: number;
 }
 
 /** `--url` stands in for the suite's address, against which a task's own is resolved. */
-function startAddress({ suite, flags }: Bench, { task, contender }: Job, vars: Variables): string | undefined {
-  const base = flags.url ?? (suite.url ? fill(suite.url, vars) : contender.setup.settings.url);
+function startAddress({ suite, flags }: Bench, { task, variant }: PlannedTrial, vars: Variables): string | undefined {
+  const base = flags.url ?? (suite.url ? fill(suite.url, vars) : variant.setup.settings.url);
   const own = task.url && fill(task.url, vars);
   return own && base && URL.canParse(own, base) ? new URL(own, base).href : (own ?? base);
 }
@@ -51,23 +51,26 @@ class Attempt {
   readonly trial: Trial;
   readonly cache: ReplyCache;
   private readonly bench: Bench;
-  private readonly job: Job;
+  private readonly pending: PlannedTrial;
   private readonly vars: Variables;
 
-  constructor(bench: Bench, job: Job, vars: Variables) {
-    const { task, contender, repeat } = job;
+  constructor(bench: Bench, pending: PlannedTrial, vars: Variables) {
+    const { task, variant, repeat } = pending;
     this.bench = bench;
-    this.job = job;
+    this.pending = pending;
     this.vars = vars;
     this.cache = new ReplyCache(bench.cache, repeat);
     const nothing = { checks: [], steps: 0, usage: NO_USAGE, seconds: 0, spent: NO_USAGE, cachedReplies: 0 };
-    this.trial = { task: task.name, variant: contender.name, repeat, outcome: 'error', ...nothing };
+    this.trial = { task: task.name, variant: variant.name, repeat, outcome: 'error', ...nothing };
   }
 
   async play(): Promise<void> {
-    const { bench, job, trial } = this;
-    const options = { ...optionsFor(bench, job.contender, job.task), url: startAddress(bench, job, this.vars) };
-    const { script, set = {} } = job.task;
+    const { bench, pending, trial } = this;
+    const options = {
+      ...optionsFor(bench, pending.variant, pending.task),
+      url: startAddress(bench, pending, this.vars),
+    };
+    const { script, set = {} } = pending.task;
     const values = Object.fromEntries(
       Object.entries(set).map(([name, value]) => [name, fill(String(value), this.vars)]),
     );
@@ -85,19 +88,19 @@ class Attempt {
   }
 
   private call<Result>(what: string, workspace: Workspace, hook: (context: TaskContext) => Result) {
-    const { bench, job, vars } = this;
+    const { bench, pending, vars } = this;
     return within(bench.suite.timeout, what, bench.signal, (signal) =>
-      hook({ workspace, vars, repeat: job.repeat, signal }),
+      hook({ workspace, vars, repeat: pending.repeat, signal }),
     );
   }
 
-  private hooks(features?: FeatureDefinition[]): RunOptions['hooks'] {
-    return { features, wrapModel: (...args) => this.cache.wrap(...args) };
+  private hooks(extensions?: ExtensionDefinition[]): RunOptions['hooks'] {
+    return { extensions, wrapModel: (...args) => this.cache.wrap(...args) };
   }
 
   private async run(workspace: Workspace, scripted?: ScriptRun): Promise<RunResult> {
-    const { task } = this.job;
-    if (task.prepare && this.job.contender.setup.settings.surface === 'browser') {
+    const { task } = this.pending;
+    if (task.prepare && this.pending.variant.setup.settings.surface === 'browser') {
       await this.call('Loading the page', workspace, () => workspace.evaluate(PAGE_LOADED));
     }
     const prepared = task.prepare && (await this.call('prepare()', workspace, task.prepare));
@@ -113,8 +116,8 @@ class Attempt {
     return result;
   }
 
-  private watcher(workspace: Workspace): FeatureDefinition {
-    const { over } = this.job.task;
+  private watcher(workspace: Workspace): ExtensionDefinition {
+    const { over } = this.pending.task;
     return {
       create: ({ surface, run }) => ({
         stepped: async () => {
@@ -132,24 +135,28 @@ class Attempt {
   }
 
   private async score(workspace: Workspace, result: RunResult): Promise<void> {
-    const { bench, job, trial } = this;
+    const { bench, pending, trial } = this;
     const { screen, text } = await workspace.observe(bench.signal);
     trial.checks = await this.call('A check', workspace, (context) =>
-      runChecks(job.task, screen, { ...context, result }),
+      runChecks(pending.task, screen, { ...context, result }),
     );
-    const criterion = job.task.expect?.judge;
+    const criterion = pending.task.expect?.judge;
     if (criterion && trial.checks.every(({ passed }) => passed)) {
       // No variant applies, so that all face the same judge.
       const setup = bench.resources.configure({ ...optionsFor(bench), hooks: this.hooks() });
       const role = rolesOutsideRuns(bench.resources, setup, await openPrompts(bench.resources, setup));
-      const record = readSteps(bench.resources.around.places.home, result.run);
+      const record = readSteps(bench.resources.environment.places.home, result.run);
       trial.checks.push(await judge(role, fill(criterion, this.vars), record, { answer: result.answer, screen: text }));
     }
     const failed = trial.checks.filter(({ passed }) => !passed);
     trial.outcome = failed.length > 0 ? 'failed' : 'passed';
     if (failed.length > 0) trial.reason = failed.map(({ detail }) => detail).join('; ');
     // A suite may expect a run to fail, and that is no example to follow.
-    reviewExperience(bench.resources.around.places.home, result.run, failed.length === 0 && result.status === 'done');
+    reviewExperience(
+      bench.resources.environment.places.home,
+      result.run,
+      failed.length === 0 && result.status === 'done',
+    );
   }
 
   private async photograph(workspace: Workspace): Promise<void> {
@@ -157,19 +164,21 @@ class Attempt {
     if (!run) return;
     const picture = await abortable(workspace.screenshot(), AbortSignal.timeout(SCREENSHOT_MS)).catch(() => undefined);
     if (!picture) return;
-    this.trial.screenshot = join(runFolder(this.bench.resources.around.places.home, run), 'final.png');
+    this.trial.screenshot = join(runFolder(this.bench.resources.environment.places.home, run), 'final.png');
     writeAtomically(this.trial.screenshot, picture, 0o600);
   }
 }
 
 /** Runs a task in a fresh context and checks it. Every fault is a result; only an interrupt rejects. */
-export async function runTrial(bench: Bench, job: Job, suiteVars: Variables): Promise<Trial> {
+export async function runTrial(bench: Bench, pending: PlannedTrial, suiteVars: Variables): Promise<Trial> {
   const { suite, signal, resources } = bench;
-  const vars = { ...suiteVars, repeat: String(job.repeat) };
-  const attempt = new Attempt(bench, job, vars);
+  const vars = { ...suiteVars, repeat: String(pending.repeat) };
+  const attempt = new Attempt(bench, pending, vars);
   const { trial, cache } = attempt;
   try {
-    await betweenStages(suite, job.task, { vars, signal, reporter: resources.around.reporter }, () => attempt.play());
+    await betweenStages(suite, pending.task, { vars, signal, reporter: resources.environment.reporter }, () =>
+      attempt.play(),
+    );
   } catch (error) {
     signal.throwIfAborted();
     const kind = ERRORS[error instanceof ErrandError ? error.kind : 'internal'];
@@ -177,6 +186,6 @@ export async function runTrial(bench: Bench, job: Job, suiteVars: Variables): Pr
   }
   Object.assign(trial, { spent: cache.spent, cachedReplies: cache.hits });
   const evaluation = { passed: trial.outcome === 'passed', cost: trial.spent.cost };
-  if (trial.run) addOutcome(resources.around.places.home, trial.run, { evaluation });
+  if (trial.run) addOutcome(resources.environment.places.home, trial.run, { evaluation });
   return trial;
 }

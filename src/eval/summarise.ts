@@ -1,8 +1,8 @@
 import { percent, range } from '../core/figures.ts';
-import { groupBy } from '../core/group-by.ts';
 import { addUsage, NO_USAGE, type Usage } from '../core/model.ts';
-import { plural } from '../core/text.ts';
-import type { Contender } from './contender.ts';
+import { groupBy } from '../util/group-by.ts';
+import { plural } from '../util/text.ts';
+import type { ReadyVariant } from './ready-variant.ts';
 import { mean, sum, wilsonInterval } from './statistics/estimates.ts';
 import { pairTrials } from './statistics/pair-trials.ts';
 import { decide, type Verdict } from './statistics/verdict.ts';
@@ -45,7 +45,7 @@ export interface Evaluation extends Verdict {
 
 const totalOf = (usages: Usage[]): Usage => usages.reduce(addUsage, NO_USAGE);
 
-function summariseVariant({ name, setup, prompts }: Contender, all: readonly Trial[]): VariantSummary {
+function summariseVariant({ name, setup, prompts }: ReadyVariant, all: readonly Trial[]): VariantSummary {
   const trials = all.filter(({ variant }) => variant === name);
   const scored = trials.filter(({ outcome }) => outcome !== 'error');
   const passed = trials.filter(({ outcome }) => outcome === 'passed').length;
@@ -100,11 +100,11 @@ function caveatsOn(trials: readonly Trial[]): string[] {
 
 export function summarise(
   suite: string,
-  contenders: readonly Contender[],
+  readyVariants: readonly ReadyVariant[],
   results: Trial[],
   level: number,
 ): Evaluation {
-  const variants = contenders.map((contender) => summariseVariant(contender, results));
+  const variants = readyVariants.map((variant) => summariseVariant(variant, results));
   const count = (field: 'task' | 'repeat') => new Set(results.map((trial) => trial[field])).size;
   return {
     variants,

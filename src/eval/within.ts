@@ -1,5 +1,5 @@
-import { withinSeconds } from '../core/deadline.ts';
 import { ErrandError } from '../core/errors.ts';
+import { withinSeconds } from '../util/deadline.ts';
 
 /** Runs the suite's own code, which may never return. */
 export function within<Result>(

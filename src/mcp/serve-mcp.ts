@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { signatureOf } from '../core/action.ts';
 import { ErrandError, errorText } from '../core/errors.ts';
 import { message } from '../core/message.ts';
-import { packageVersion } from '../core/package-root.ts';
 import type { Errand } from '../errand.ts';
 import type { Prompts } from '../prompts/prompts.ts';
-import { offeredActions } from '../wiring/known-actions.ts';
-import type { Setup } from '../wiring/resources.ts';
-import type { Workspace } from '../wiring/workspace.ts';
+import { offeredActions } from '../runtime/known-actions.ts';
+import type { Setup } from '../runtime/resources.ts';
+import type { Workspace } from '../runtime/workspace.ts';
+import { packageVersion } from '../util/package-root.ts';
 
 interface McpSetup {
   errand: Errand;

@@ -1,5 +1,5 @@
 import { ErrandError } from '../core/errors.ts';
-import { didYouMean } from '../core/nearest.ts';
+import { didYouMean } from '../util/nearest.ts';
 
 /** Providers that need a key: the variables it may be in, and a model to suggest. */
 export const KEYED_PROVIDERS = {

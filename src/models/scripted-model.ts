@@ -1,6 +1,6 @@
-import { abortable } from '../core/abortable.ts';
 import { ErrandError } from '../core/errors.ts';
 import { COMMON_EYESIGHT, type Model, type ModelRequest } from '../core/model.ts';
+import { abortable } from '../util/abortable.ts';
 import { estimateUsage } from './estimate-usage.ts';
 
 type Replier = (request: ModelRequest, index: number) => string | Promise<string>;

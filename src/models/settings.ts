@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { lowerIsTighter, neverTighter } from '../core/guards.ts';
 import { setting } from '../core/setting.ts';
+import { lowerIsTighter, neverTighter } from '../core/tighter.ts';
 
 const address = z.url({ protocol: /^https?$/, error: 'expected an http or https address' });
 

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { ErrandError } from '../core/errors.ts';
-import { readText, writeAtomically } from '../core/files.ts';
+import { readText, writeAtomically } from '../util/files.ts';
 import { type MergeRole, mergeRule, oneLine } from './merge-rule.ts';
 
 export { behaviourMergeRole } from './merge-rule.ts';

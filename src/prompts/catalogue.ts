@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join, posix, sep } from 'node:path';
 import { ErrandError, explainFileError } from '../core/errors.ts';
-import { packagePath } from '../core/package-root.ts';
+import { packagePath } from '../util/package-root.ts';
 import type { Compiled } from './compile.ts';
 import type { FrontMatter } from './front-matter.ts';
 import { nearestPrompt } from './nearest-prompt.ts';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
-import { writeAtomically } from '../core/files.ts';
-import { isThere } from '../core/paths.ts';
+import { writeAtomically } from '../util/files.ts';
+import { isThere } from '../util/paths.ts';
 import type { Catalogue } from './catalogue.ts';
 import { fileExpressions, stringsIn } from './check/references.ts';
 import type { Compiled } from './compile.ts';

@@ -1,8 +1,8 @@
 import { isNode, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { errorText } from '../core/errors.ts';
-import { isRecord } from '../core/is-record.ts';
-import { nearest } from '../core/nearest.ts';
+import { isRecord } from '../util/is-record.ts';
+import { nearest } from '../util/nearest.ts';
 import { unknown } from './template/builtin.ts';
 import { type Source, TemplateError } from './template/fault.ts';
 import { type Fields, parseFields } from './variable-types.ts';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { nearest } from '../core/nearest.ts';
+import { nearest } from '../util/nearest.ts';
 
 /** A misspelling within one folder, or else the same file in another. A shared folder name is no likeness. */
 export function nearestPrompt(name: string, known: readonly string[]): string | undefined {

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { digest } from '../core/digest.ts';
-import { readText, writeAtomically } from '../core/files.ts';
-import { isInside, isThere } from '../core/paths.ts';
+import { digest } from '../util/digest.ts';
+import { readText, writeAtomically } from '../util/files.ts';
+import { isInside, isThere } from '../util/paths.ts';
 import { isShipped } from './catalogue.ts';
 import type { Layer } from './prompt-file.ts';
 import type { Prompts } from './prompts.ts';

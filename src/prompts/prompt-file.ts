@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { explainFileError } from '../core/errors.ts';
-import { readText } from '../core/files.ts';
-import { isInside } from '../core/paths.ts';
+import { readText } from '../util/files.ts';
+import { isInside } from '../util/paths.ts';
 import { type Compiled, compile } from './compile.ts';
 import { type Source, TemplateError } from './template/fault.ts';
 import { MAX_TEMPLATE_BYTES } from './template/limits.ts';

@@ -1,9 +1,9 @@
 import { errorText } from '../core/errors.ts';
 import { whole } from '../core/figures.ts';
-import { readText } from '../core/files.ts';
-import { isRecord } from '../core/is-record.ts';
-import { strictJson } from '../core/loose-json.ts';
-import { countValues } from '../core/measure-text.ts';
+import { readText } from '../util/files.ts';
+import { isRecord } from '../util/is-record.ts';
+import { strictJson } from '../util/loose-json.ts';
+import { countValues } from '../util/measure-text.ts';
 import { TemplateError } from './template/fault.ts';
 import { float } from './template/values.ts';
 

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { message } from '../core/message.ts';
-import { isFile, isInside } from '../core/paths.ts';
+import { isFile, isInside } from '../util/paths.ts';
 import { type Catalogue, EXTENSIONS } from './catalogue.ts';
 import { importVariables } from './import-variables.ts';
 import { PromptFile } from './prompt-file.ts';

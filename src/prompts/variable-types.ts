@@ -1,4 +1,4 @@
-import { isRecord } from '../core/is-record.ts';
+import { isRecord } from '../util/is-record.ts';
 import { unknown } from './template/builtin.ts';
 
 export type VariableType = { optional?: boolean } & (

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { appendJsonLine, readJsonLines, refuseNewerFormat } from '../core/json-lines.ts';
+import { appendJsonLine, readJsonLines, refuseNewerFormat } from '../util/json-lines.ts';
 
 const VERSION = 1;
 

@@ -3,10 +3,10 @@ import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { ErrandError } from '../core/errors.ts';
-import { readText, writeAtomically } from '../core/files.ts';
-import { appendJsonLine, parseJsonLines, readJsonLines, refuseNewerFormat } from '../core/json-lines.ts';
-import { didYouMean } from '../core/nearest.ts';
-import { isFolder, isInside } from '../core/paths.ts';
+import { readText, writeAtomically } from '../util/files.ts';
+import { appendJsonLine, parseJsonLines, readJsonLines, refuseNewerFormat } from '../util/json-lines.ts';
+import { didYouMean } from '../util/nearest.ts';
+import { isFolder, isInside } from '../util/paths.ts';
 
 const VERSION = 1;
 

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { EventOf, RunEvent } from '../core/events.ts';
-import { parseJsonLines, refuseNewerFormat } from '../core/json-lines.ts';
+import { parseJsonLines, refuseNewerFormat } from '../util/json-lines.ts';
 import { JOURNAL_VERSION, type JournalRow, journalPath } from './journal.ts';
 
 /** An event, but a request to a model comes without its text, which is most of a journal. */

@@ -3,8 +3,8 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { ErrandError, explainFileError } from '../core/errors.ts';
 import { type EventOf, type RunEvent, withEvidence } from '../core/events.ts';
-import { appendJsonLine, parseJsonLines, readJsonLines, refuseNewerFormat } from '../core/json-lines.ts';
-import { isLocked, takeLock } from '../core/take-lock.ts';
+import { appendJsonLine, parseJsonLines, readJsonLines, refuseNewerFormat } from '../util/json-lines.ts';
+import { isLocked, takeLock } from '../util/take-lock.ts';
 
 export const JOURNAL_VERSION = 1;
 

@@ -2,7 +2,7 @@ import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, stat
 import { join } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
 import { type RunResult, withEvidence } from '../core/events.ts';
-import { parseJsonLines, readJsonLines } from '../core/json-lines.ts';
+import { parseJsonLines, readJsonLines } from '../util/json-lines.ts';
 import { isRunning, type JournalRow, journalPath } from './journal.ts';
 
 export interface RunSummary extends Partial<Omit<RunResult, 'status'>> {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
-import { appendJsonLine, readJsonLines, refuseNewerFormat } from '../core/json-lines.ts';
+import { appendJsonLine, readJsonLines, refuseNewerFormat } from '../util/json-lines.ts';
 import { runFolder } from './journal.ts';
 
 const VERSION = 1;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { digest } from '../core/digest.ts';
-import { appendJsonLine, readJsonLines, refuseNewerFormat } from '../core/json-lines.ts';
 import { Message } from '../core/message.ts';
 import type { ChatMessage, Constraint } from '../core/model.ts';
+import { digest } from '../util/digest.ts';
+import { appendJsonLine, readJsonLines, refuseNewerFormat } from '../util/json-lines.ts';
 import { runFolder } from './journal.ts';
 
 const VERSION = 1;

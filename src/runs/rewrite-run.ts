@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { writeAtomically } from '../core/files.ts';
-import { isRecord } from '../core/is-record.ts';
-import { parseJsonLines } from '../core/json-lines.ts';
+import { writeAtomically } from '../util/files.ts';
+import { isRecord } from '../util/is-record.ts';
+import { parseJsonLines } from '../util/json-lines.ts';
 import { type JournalRow, journalPath, readJournal } from './journal.ts';
 import { digestOf, requestsPath } from './requests.ts';
 

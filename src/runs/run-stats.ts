@@ -1,5 +1,5 @@
 import type { RunEvent } from '../core/events.ts';
-import { groupBy } from '../core/group-by.ts';
+import { groupBy } from '../util/group-by.ts';
 import { HAND_MODEL, readJournal } from './journal.ts';
 import { listRuns, type RunSummary } from './list-runs.ts';
 import { readOutcome } from './outcomes.ts';

@@ -1,5 +1,5 @@
-import { inert, type Message, mapText, message } from '../core/message.ts';
-import { shorten } from '../core/text.ts';
+import { escapeTags, type Message, mapText, message } from '../core/message.ts';
+import { shorten } from '../util/text.ts';
 import type { Printed } from './interpreter.ts';
 import { LIMITS } from './limits.ts';
 import type { CellResult } from './sandbox.ts';
@@ -18,6 +18,6 @@ export function describeCell(code: string, result: CellResult, redact: (text: st
     dropped: output.dropped + (echo?.dropped ?? 0),
     error: error && { ...error, source: shorten(code.split('\n')[error.line - 1]?.trim() ?? '', 120) },
   };
-  const shown = mapText(vars, (text) => inert(redact(text)));
+  const shown = mapText(vars, (text) => escapeTags(redact(text)));
   return message('effects/python/cell', { ...shown, lost, megabytes: LIMITS.heapBytes / 2 ** 20 });
 }

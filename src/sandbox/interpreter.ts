@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { z } from 'zod';
-import { abortable } from '../core/abortable.ts';
 import { errorText } from '../core/errors.ts';
 import { reviveNumeral } from '../core/numeral.ts';
+import { abortable } from '../util/abortable.ts';
 import { LIMITS, OUT_OF_MEMORY } from './limits.ts';
 import { cannotStart, startingSnapshot } from './snapshot.ts';
 import { type PythonChild, spawnPython } from './spawn-python.ts';

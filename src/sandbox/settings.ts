@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { lowerIsTighter, offIsTighter } from '../core/guards.ts';
 import { setting } from '../core/setting.ts';
+import { lowerIsTighter, offIsTighter } from '../core/tighter.ts';
 
 export const pythonSettings = {
   pythonTime: setting(z.number().min(0.1).max(3600).default(10), {

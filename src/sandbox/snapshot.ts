@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import { crc32 } from 'node:zlib';
 import { ErrandError } from '../core/errors.ts';
-import { writeAtomically } from '../core/files.ts';
+import { writeAtomically } from '../util/files.ts';
 import { childProgram, pyodideFolder, spawnPython } from './spawn-python.ts';
 
 const PATIENCE_MS = 120_000;

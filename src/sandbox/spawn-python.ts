@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
-import { packagePath } from '../core/package-root.ts';
+import { packagePath } from '../util/package-root.ts';
 import { LIMITS } from './limits.ts';
 
 const WASM_PAGE = 2 ** 16;

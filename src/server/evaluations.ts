@@ -1,15 +1,15 @@
 import { basename, join } from 'node:path';
 import { variantsOf } from '../config/variant.ts';
-import type { Bench } from '../eval/contender.ts';
 import { evaluate } from '../eval/evaluate.ts';
 import { keepResults, keptIds, keptResults } from '../eval/keep-results.ts';
-import { evaluationFolder } from '../eval/ledger.ts';
+import type { Bench } from '../eval/ready-variant.ts';
 import { USUAL_SIGNIFICANCE } from '../eval/statistics/verdict.ts';
 import { loadSuite } from '../eval/suite/load-suite.ts';
 import type { Evaluation } from '../eval/summarise.ts';
 import type { Trial } from '../eval/trial.ts';
-import type { RunOptions } from '../wiring/options.ts';
-import type { Resources } from '../wiring/resources.ts';
+import { evaluationFolder } from '../eval/trial-log.ts';
+import type { RunOptions } from '../runtime/options.ts';
+import type { Resources } from '../runtime/resources.ts';
 import { Refusal, refusalOf } from './refusal.ts';
 
 export interface EvaluationView {
@@ -42,12 +42,12 @@ export class Evaluations {
   constructor(resources: Resources, { signal: _signal, url: _url, session: _session, ...flags }: RunOptions) {
     this.resources = resources;
     this.flags = flags;
-    this.home = resources.around.places.home;
+    this.home = resources.environment.places.home;
   }
 
   async start({ suite: file, compare, repeats, cache }: Asked): Promise<EvaluationView> {
     const { resources, flags, home } = this;
-    const { places } = resources.around;
+    const { places } = resources.environment;
     const loaded = await loadSuite(file, {}, places.cwd);
     if (this.latest?.view.status === 'running') throw new Refusal(409, 'An evaluation is under way. Stop it, or wait.');
     const suite = { ...loaded, repeats: repeats ?? loaded.repeats };

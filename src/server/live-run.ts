@@ -1,10 +1,10 @@
 import { EventEmitter, once } from 'node:events';
-import { abortable } from '../core/abortable.ts';
 import type { RunEvent } from '../core/events.ts';
 import type { Errand } from '../errand.ts';
-import type { FeatureDefinition } from '../features/feature-host.ts';
-import type { RunOptions } from '../wiring/options.ts';
-import type { Run } from '../wiring/start-run.ts';
+import type { ExtensionDefinition } from '../extensions/extension-host.ts';
+import type { RunOptions } from '../runtime/options.ts';
+import type { Run } from '../runtime/start-run.ts';
+import { abortable } from '../util/abortable.ts';
 import { Refusal, refusalOf } from './refusal.ts';
 import type { Question, RunState } from './schemas.ts';
 
@@ -36,7 +36,7 @@ export class LiveRun {
         ask: async (text, signal) => String(await this.ask('ask', text, signal)),
         confirm: async (text, signal) => (await this.ask('confirm', text, signal)) === true,
       },
-      hooks: { ...options.hooks, features: [...(options.hooks?.features ?? []), this.pausing()] },
+      hooks: { ...options.hooks, extensions: [...(options.hooks?.extensions ?? []), this.pausing()] },
       onEvent: (event: RunEvent) => {
         this.began = true;
         options.onEvent?.(event);
@@ -122,7 +122,7 @@ export class LiveRun {
     return held;
   }
 
-  private pausing(): FeatureDefinition {
+  private pausing(): ExtensionDefinition {
     return {
       create: ({ run }) =>
         run && {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Errand } from '../errand.ts';
 import { journalPath } from '../runs/journal.ts';
 import { type RunSummary, summariseRun } from '../runs/list-runs.ts';
-import type { RunOptions } from '../wiring/options.ts';
+import type { RunOptions } from '../runtime/options.ts';
 import { LiveRun, type Runner } from './live-run.ts';
 import { Refusal } from './refusal.ts';
 import type { RunState } from './schemas.ts';

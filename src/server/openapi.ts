@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { packageVersion } from '../core/package-root.ts';
+import { packageVersion } from '../util/package-root.ts';
 import { type Route, type Routes, splitKey } from './route.ts';
 
 function jsonSchema(schema: z.ZodType) {

@@ -1,7 +1,7 @@
 import { Override } from '../prompts/override.ts';
 import { PromptFile } from '../prompts/prompt-file.ts';
 import { Prompts } from '../prompts/prompts.ts';
-import type { Setup } from '../wiring/resources.ts';
+import type { Setup } from '../runtime/resources.ts';
 import { settingsOf } from './recorded.ts';
 import { profileName, runId } from './schemas.ts';
 import { type Services, setupFor } from './services.ts';

@@ -1,7 +1,7 @@
 import type { Context } from 'hono';
 import type { z } from 'zod';
 import { errorText } from '../core/errors.ts';
-import { didYouMean } from '../core/nearest.ts';
+import { didYouMean } from '../util/nearest.ts';
 import { Refusal } from './refusal.ts';
 import type { Services } from './services.ts';
 

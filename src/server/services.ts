@@ -1,5 +1,5 @@
-import { mergeOptions, type RunOptions } from '../wiring/options.ts';
-import type { Resources, Setup } from '../wiring/resources.ts';
+import { mergeOptions, type RunOptions } from '../runtime/options.ts';
+import type { Resources, Setup } from '../runtime/resources.ts';
 import type { Evaluations } from './evaluations.ts';
 import type { LiveRuns } from './live-runs.ts';
 

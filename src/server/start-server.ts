@@ -6,8 +6,8 @@ import { getRequestListener } from '@hono/node-server';
 import { ErrandError, errorCode } from '../core/errors.ts';
 import type { Reporter } from '../core/reporter.ts';
 import { errandOn } from '../errand.ts';
-import type { RunOptions } from '../wiring/options.ts';
-import { Resources } from '../wiring/resources.ts';
+import type { RunOptions } from '../runtime/options.ts';
+import { Resources } from '../runtime/resources.ts';
 import { createApp } from './app.ts';
 import { Evaluations } from './evaluations.ts';
 import { LiveRuns } from './live-runs.ts';
@@ -50,7 +50,7 @@ function alsoToStartingRuns(reporter: Reporter, runs: () => LiveRuns): Reporter 
 
 export async function startServer({ port, newToken, defaults, reporter }: ServerOptions) {
   const resources = new Resources({ reporter: alsoToStartingRuns(reporter, () => runs) });
-  const { home } = resources.around.places;
+  const { home } = resources.environment.places;
   // A request brings the defaults itself, as it may have to leave one out.
   const errand = errandOn(resources, {});
   const runs: LiveRuns = new LiveRuns(errand, home);

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { Context } from 'hono';
 import { getMimeType } from 'hono/utils/mime';
-import { packagePath } from '../core/package-root.ts';
+import { packagePath } from '../util/package-root.ts';
 import { Refusal } from './refusal.ts';
 
 /** The studio's page, or one of its assets. They hold no data, so they need no token. */

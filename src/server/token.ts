@@ -1,7 +1,7 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { join } from 'node:path';
-import { writeAtomically } from '../core/files.ts';
-import { readJsonLines, refuseNewerFormat } from '../core/json-lines.ts';
+import { writeAtomically } from '../util/files.ts';
+import { readJsonLines, refuseNewerFormat } from '../util/json-lines.ts';
 
 const VERSION = 1;
 const TOKEN = /^[\w-]{32,}$/;

@@ -1,7 +1,7 @@
 import { type Tracer, trace } from '@opentelemetry/api';
 import { ErrandError } from '../core/errors.ts';
-import { packageVersion } from '../core/package-root.ts';
 import type { Reporter } from '../core/reporter.ts';
+import { packageVersion } from '../util/package-root.ts';
 
 const EXPORT_MS = 3000;
 

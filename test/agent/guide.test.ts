@@ -1,11 +1,11 @@
 import { scriptedModel } from 'errand-agent';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { handlesOf, withoutHandles } from '../../src/agent/guide/handles.ts';
+import { handlesOf, withoutHandles } from '../../src/agent/guide/labels.ts';
 import { TaskReading } from '../../src/agent/guide/task-reading.ts';
 import { parseWordLists } from '../../src/agent/guide/word-lists.ts';
 import { findControls } from '../../src/core/find-control.ts';
-import { knownActions } from '../../src/wiring/known-actions.ts';
+import { knownActions } from '../../src/runtime/known-actions.ts';
 import { agentRig } from '../support/agent.ts';
 import { action } from '../support/mock-model.ts';
 

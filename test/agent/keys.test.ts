@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { keyKinds } from '../../src/features/sending/keys.ts';
+import { keyKinds } from '../../src/extensions/confirm/keys.ts';
 
 test('Enter is found in any spelling and any company, and a move of the focus before it', () => {
   const enter = fc.constantFrom('Enter', 'return', 'KEYCODE_ENTER', 'DPAD_CENTER', 'Control + Enter', 'NumpadEnter');

@@ -14,11 +14,11 @@ beforeEach(() => void taken.splice(0));
 
 const pathOf = (url) => url.replace(/^http:..[^/]+/, '');
 
-/** Makes each call in a step of its own, with one more feature, and gives what they sent. */
-async function sentBy(calls, feature = {}, path = '/sender') {
+/** Makes each call in a step of its own, with one more extension, and gives what they sent. */
+async function sentBy(calls, extension = {}, path = '/sender') {
   const sent = [];
   const called = (result) => sent.push(...result.sent.map(({ url, ...rest }) => ({ ...rest, path: pathOf(url) })));
-  const hooks = { features: [{ create: () => ({ called, ...feature }) }] };
+  const hooks = { extensions: [{ create: () => ({ called, ...extension }) }] };
   const run = await rig.run(path, [...calls.map((call) => action(call)), FAIL], { hooks });
   return { ...run, sent };
 }
@@ -51,7 +51,7 @@ describe('what a call sends', () => {
     expect(sent.at(-1)).toMatchObject({ path: '/save', fields: [['', 'Dear Ann']] });
   });
 
-  test.each(Object.entries(WAYS))('%s is held until a feature lets it go', async (name, way) => {
+  test.each(Object.entries(WAYS))('%s is held until a extension lets it go', async (name, way) => {
     const early = [];
     async function sending({ fields }) {
       await new Promise((resolve) => setTimeout(resolve, 300));
@@ -73,7 +73,7 @@ describe('what a call sends', () => {
       return {};
     }
     const calls = [press('Beacon'), press('Form'), 'click(control("link", "Link"))'].map((call) => action(call));
-    const { events } = await rig.run('/sender', [...calls, FAIL], { hooks: { features: [{ create }] } });
+    const { events } = await rig.run('/sender', [...calls, FAIL], { hooks: { extensions: [{ create }] } });
     expect(seen).toEqual(expect.arrayContaining(['/poll ', '/take/beacon seen', '/take/form note=a+b%26c']));
     expect(taken).toEqual([]);
     const stopped = { ok: false, code: 'errors/user-declined', sent: [] };

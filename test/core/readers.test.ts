@@ -4,10 +4,10 @@ import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { unzipOne } from '../../src/batch/rows/unzip-one.ts';
 import { printCall } from '../../src/core/call.ts';
-import { countItems, countRows, measureRecords, undecoded } from '../../src/core/measure-text.ts';
 import { parseJson, stringifyJson } from '../../src/core/numeral.ts';
 import { parseCalls } from '../../src/core/parse-calls.ts';
-import { meaningsOf } from '../../src/features/data/read-number.ts';
+import { meaningsOf } from '../../src/extensions/data/read-number.ts';
+import { countItems, countRows, measureRecords, undecoded } from '../../src/util/measure-text.ts';
 
 const holds = (...parts) => fc.assert(fc.property(...parts), { seed: 17, numRuns: 300 });
 

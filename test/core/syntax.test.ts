@@ -4,7 +4,7 @@ import { firstJsonObject } from '../../src/agent/first-json-object.ts';
 import { ControlReference, printCall } from '../../src/core/call.ts';
 import { ActionError } from '../../src/core/errors.ts';
 import { findControls, referenceTo } from '../../src/core/find-control.ts';
-import { inert } from '../../src/core/message.ts';
+import { escapeTags } from '../../src/core/message.ts';
 import { parseCalls } from '../../src/core/parse-calls.ts';
 import { parseReply } from '../../src/core/parse-reply.ts';
 import { printScreen } from '../../src/core/print-screen.ts';
@@ -79,7 +79,7 @@ test.each([
   [`type(3, 'it\\'s')  # a comment`, [3, "it's"]],
   ['type(3, """two\nlines""",)', [3, 'two\nlines']],
   ['type(3, "C:\\dir \\x41\\u00e9\\U0001F600")', [3, 'C:\\dir Aé😀']],
-  [`type(3, "${inert('</b> <|x|>')}")`, [3, '</b> <|x|>']],
+  [`type(3, "${escapeTags('</b> <|x|>')}")`, [3, '</b> <|x|>']],
 ])('%s is read as Python would', (source, args) => {
   expect(parseCalls(source)[0].args).toEqual(args);
 });

@@ -5,7 +5,7 @@ import { signatureOf } from '../../src/core/action.ts';
 import { message } from '../../src/core/message.ts';
 import { settingInfo } from '../../src/core/setting.ts';
 import { Prompts } from '../../src/prompts/prompts.ts';
-import { knownActions } from '../../src/wiring/known-actions.ts';
+import { knownActions } from '../../src/runtime/known-actions.ts';
 import { errand, ROOT } from '../support/cli.ts';
 
 const code = (text) => `\`${text}\``;
@@ -94,7 +94,7 @@ async function calls() {
   });
   return page(
     'Calls',
-    'Arguments are Python literals. Wherever an id goes, `control(role, name, near?)` may stand. A call of the `agent` exists only while its feature is on. Each description is what a model reads: the prompt `actions/NAME`.',
+    'Arguments are Python literals. Wherever an id goes, `control(role, name, near?)` may stand. A call of the `agent` exists only while its extension is on. Each description is what a model reads: the prompt `actions/NAME`.',
     table(['Call', 'Where', 'Description'], rows),
   );
 }

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { TaskReading } from '../../src/agent/guide/task-reading.ts';
 import { parseWordLists } from '../../src/agent/guide/word-lists.ts';
-import { splitSignIn } from '../../src/features/explore/sign-in.ts';
+import { splitSignIn } from '../../src/extensions/small-models/explore/sign-in.ts';
 import { errand } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';
 import { exploreRig } from './rig.ts';

@@ -73,7 +73,7 @@ test('a hosted model takes over from an unsure embedded one with the prompts tha
   const doubt = { status: 'failed', unsure: true, answer: 'Two buttons fit.' };
   const replies = [action('click("Send")'), DONE];
   const hooks = {
-    features: [{ create: ({ settings }) => (settings.guide ? { review: () => doubt } : undefined) }],
+    extensions: [{ create: ({ settings }) => (settings.guide ? { review: () => doubt } : undefined) }],
     wrapModel: (model, spec) => (spec.startsWith('local:') ? scriptedModel(() => replies.shift()) : model),
   };
   const options = { model: `local:${tempDir(tinyModel())}`, models: tempDir(), threads: 1, hooks };

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createErrand, scriptedModel } from 'errand-agent';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { exportRun } from '../../src/replay/export/export-run.ts';
+import { exportRun } from '../../src/scripts/export/export-run.ts';
 import { agentRig, textOf } from '../support/agent.ts';
 import { cleanEnv, errand, tempDir } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';

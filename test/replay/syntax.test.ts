@@ -3,11 +3,11 @@ import { describe, expect, test } from 'vitest';
 import { findExactly, lastingReference } from '../../src/core/lasting-reference.ts';
 import { linesOf } from '../../src/core/page-text.ts';
 import { printScreen } from '../../src/core/print-screen.ts';
-import { exportRun } from '../../src/replay/export/export-run.ts';
-import { mendScript } from '../../src/replay/export/mend-script.ts';
-import { joined } from '../../src/replay/export/names.ts';
-import { parsePlain } from '../../src/replay/script/parse-plain.ts';
-import { parseScript, withValues } from '../../src/replay/script/script.ts';
+import { exportRun } from '../../src/scripts/export/export-run.ts';
+import { mendScript } from '../../src/scripts/export/mend-script.ts';
+import { joined } from '../../src/scripts/export/names.ts';
+import { parsePlain } from '../../src/scripts/script/parse-plain.ts';
+import { parseScript, withValues } from '../../src/scripts/script/script.ts';
 
 const SEEDED = { seed: 11, numRuns: 300 };
 const AWKWARD = [...'"\'\\{}#\n\r[]|<>/ :=()1aé\u2028', '[1] b "', ' | ', '\\u0041', '</', '😀'];

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hostMatches } from '../../src/core/host-pattern.ts';
-import { Redactor } from '../../src/secrets/redactor.ts';
-import { parseTotp, totpCode } from '../../src/secrets/totp.ts';
+import { Redactor } from '../../src/extensions/secrets/redactor.ts';
+import { parseTotp, totpCode } from '../../src/extensions/secrets/totp.ts';
 
 const HIDDEN = '[secret:KEY]';
 const watching = (value) => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { scriptedModel } from 'errand-agent';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { strictJson } from '../../src/core/loose-json.ts';
+import { strictJson } from '../../src/util/loose-json.ts';
 import { agentRig } from '../support/agent.ts';
 import { cleanEnv, errand, ROOT, tempDir } from '../support/cli.ts';
 import { mockModel } from '../support/mock-model.ts';

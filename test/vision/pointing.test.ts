@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { scriptedModel } from 'errand-agent';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { readPoint } from '../../src/features/vision/read-point.ts';
+import { readPoint } from '../../src/extensions/vision/read-point.ts';
 import { browserFlags } from '../../src/surfaces/browser/cdp/flags.ts';
 import { findBrowser } from '../../src/surfaces/browser/find-browser.ts';
 import { agentRig } from '../support/agent.ts';

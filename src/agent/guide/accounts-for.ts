@@ -1,5 +1,5 @@
 import { type Control, type Screen, screenLines } from '../../core/screen.ts';
-import { handlesOf } from './handles.ts';
+import { shortLabelsOf } from './labels.ts';
 import type { TaskReading } from './task-reading.ts';
 
 /** The stems of what the task asks to delete: none for a pronoun, and undefined if it asks for no such thing. */
@@ -35,12 +35,12 @@ export function asksFor(task: TaskReading, name: string): boolean {
 export function accountsFor(task: TaskReading, control: Control, screen: Screen): boolean {
   if (!task.hasKind(control.name, 'deleting', 'risky')) return true;
   if (!asksFor(task, control.name)) return false;
-  const item = handlesOf(screen).get(control)?.item;
+  const item = shortLabelsOf(screen).get(control)?.item;
   const line = screenLines(screen.nodes).find((nodes) => nodes.includes(control)) ?? [];
-  const around = item
+  const environment = item
     ? [item, ...line.map(({ name }) => name)]
     : [screen.title, ...screen.nodes.map(({ name, value }) => `${name} ${value ?? ''}`)];
-  const text = around.join('\n');
+  const text = environment.join('\n');
   const shown = task.stemsOf(text.replaceAll(control.name, ''));
   const isShown = (value: string) => task.stemsOf(value).every((stem) => shown.includes(stem));
   const names = task.values.map((value) => value.text).filter((value) => !control.name.includes(value));

@@ -1,7 +1,7 @@
 import { printLine } from '../../core/print-screen.ts';
 import { isControl, screenLines } from '../../core/screen.ts';
-import { shorten } from '../../core/text.ts';
-import { kindOf } from './handles.ts';
+import { shorten } from '../../util/text.ts';
+import { kindOf } from './labels.ts';
 import type { Clues, Lead } from './lead.ts';
 
 const MAX_EXCERPT = 200;

@@ -1,5 +1,5 @@
 import { type Control, hasState } from '../../core/screen.ts';
-import { kindOf } from './handles.ts';
+import { kindOf } from './labels.ts';
 import { type Clues, type Lead, leadTo } from './lead.ts';
 import { holdsInput, isTicked } from './progress.ts';
 

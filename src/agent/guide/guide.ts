@@ -5,8 +5,8 @@ import type { BoundCall } from '../bind-call.ts';
 import type { History } from '../history.ts';
 import type { RunContext } from '../run-context.ts';
 import { type Excerpt, findExcerpt } from './excerpt.ts';
-import { handleOf } from './handles.ts';
 import { isSensible } from './is-sensible.ts';
+import { shortLabelOf } from './labels.ts';
 import { type Clues, gatherClues, type Lead } from './lead.ts';
 import { findLeads, seemsFinished } from './leads.ts';
 import { Progress } from './progress.ts';
@@ -44,7 +44,7 @@ export class Guide {
     return this.inView && !this.inView.value ? this.inView.text : '';
   }
 
-  nameOf = (control: Control): string => quote(handleOf(this.clues.screen, control));
+  nameOf = (control: Control): string => quote(shortLabelOf(this.clues.screen, control));
 
   /**
    * The screen without ids. An input that has just been set stays as it was, since the history tells of it: the
@@ -55,7 +55,7 @@ export class Guide {
       if (!isControl(node)) return printNode(node).replace(POSES_AS_CONTROL, '$1 \\"');
       const control = this.clues.progress.unsent.find(({ id }) => id === node.id) ?? node;
       const states = control.states?.filter((state) => state !== 'focused' && state !== 'multiline');
-      const name = control.name || handleOf(this.clues.screen, node);
+      const name = control.name || shortLabelOf(this.clues.screen, node);
       return printNode({ ...control, name, states }).replace(/^\S+ /, '');
     };
     return printScreen(shown, print);

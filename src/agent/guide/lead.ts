@@ -1,5 +1,5 @@
 import { type Control, hasState, isControl, type Screen } from '../../core/screen.ts';
-import { kindOf } from './handles.ts';
+import { kindOf } from './labels.ts';
 import { findMentions, type Mention } from './mentions.ts';
 import { holdsInput, type Progress } from './progress.ts';
 import { type Phrase, placeIn, type TaskReading } from './task-reading.ts';
@@ -57,7 +57,7 @@ export function gatherClues(task: TaskReading, screen: Screen, progress: Progres
     ...controls.map(kindOf),
     progress.typed,
     ...progress.usedNames,
-    ...progress.usedHandles,
+    ...progress.usedLabels,
   ]
     .join('\n')
     .toLowerCase();

@@ -1,5 +1,5 @@
 import type { Control, Screen } from '../../core/screen.ts';
-import { handlesOf, kindOf, textBefore } from './handles.ts';
+import { kindOf, shortLabelsOf, textBefore } from './labels.ts';
 import type { TaskReading } from './task-reading.ts';
 
 /** A control that the task speaks of. */
@@ -24,11 +24,11 @@ const labelBefore = (control: Control, screen: Screen): string => /^.*:$/.exec(t
 
 /** The controls that the task speaks of, less those that another fits better, in the task's order. */
 export function findMentions(task: TaskReading, screen: Screen): Mention[] {
-  const handles = [...handlesOf(screen)];
-  const exact = new Set(handles.map(([{ name }]) => task.mentionOf(name, false)));
-  const candidates = handles.flatMap(([control, { place, item }]) => {
+  const labels = [...shortLabelsOf(screen)];
+  const exact = new Set(labels.map(([{ name }]) => task.mentionOf(name, false)));
+  const candidates = labels.flatMap(([control, { place, item }]) => {
     const [strict, loose] = [task.mentionOf(control.name, false), task.mentionOf(control.name, true)];
-    const ofKind = handles.filter(([other]) => kindOf(other) === kindOf(control) && other.id <= control.id).length;
+    const ofKind = labels.filter(([other]) => kindOf(other) === kindOf(control) && other.id <= control.id).length;
     const placed = Math.max(task.ordinalMention(place, control.name), task.ordinalMention(ofKind, kindOf(control)));
     // "Next" in the task means the control "Next" rather than its neighbour "next".
     const named = strict >= 0 ? strict : exact.has(loose) ? -1 : loose;

@@ -1,7 +1,7 @@
 import { type Control, isControl, type Screen } from '../../core/screen.ts';
 import type { BoundCall } from '../bind-call.ts';
 import type { Step } from '../history.ts';
-import { handleOf } from './handles.ts';
+import { shortLabelOf } from './labels.ts';
 
 const TICKED_ROLES = ['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio'];
 
@@ -38,7 +38,7 @@ export class Progress {
   readonly typed: string;
   readonly usedNames: string[];
   /** These also tell the rows that the used controls were in. */
-  readonly usedHandles: string[];
+  readonly usedLabels: string[];
   /** The control that has just asked for a file. */
   readonly wantsFile: Control | undefined;
   private readonly used: Set<number>;
@@ -59,11 +59,15 @@ export class Progress {
     const targets = acting.flatMap(({ targets }) => [...targets.values()]);
     this.usedNames = targets.map(({ name }) => name);
     this.typed = acting.flatMap(({ args }) => [args.text, args.option, args.path]).join('\n');
-    const handles = acting.map((move) => [...move.targets.values()].map((control) => handleOf(move.screen, control)));
-    this.usedHandles = handles.flat();
+    const labels = acting.map((move) =>
+      [...move.targets.values()].map((control) => shortLabelOf(move.screen, control)),
+    );
+    this.usedLabels = labels.flat();
     // A page that redraws itself gives the control that was just used a new id.
-    const lastNames = handles.at(-1) ?? [];
-    const redrawn = screen.nodes.filter(isControl).filter((control) => lastNames.includes(handleOf(screen, control)));
+    const lastNames = labels.at(-1) ?? [];
+    const redrawn = screen.nodes
+      .filter(isControl)
+      .filter((control) => lastNames.includes(shortLabelOf(screen, control)));
     this.used = new Set([...targets, ...redrawn].map(({ id }) => id));
   }
 

@@ -6,7 +6,7 @@ import { parseWordLists } from './word-lists.ts';
 /** A reading of the user's note and lasting rules, which may forbid what the task allows. */
 export function readRules(run: RunContext): TaskReading {
   const rules =
-    run.features.map((feature) => feature.rules?.()).find(Boolean) ?? run.prompts.render(message('behaviour'));
+    run.extensions.map((extension) => extension.rules?.()).find(Boolean) ?? run.prompts.render(message('behaviour'));
   return readTask(run, `${run.options.note ?? ''}\n${rules}`.replaceAll('\n', '. '));
 }
 

@@ -3,7 +3,7 @@ import { type Call, ControlReference, type Literal, PointReference } from '../..
 import { Numeral } from '../../core/numeral.ts';
 import { printScreen } from '../../core/print-screen.ts';
 import { isControl, type Screen, type ScreenNode, screenLines } from '../../core/screen.ts';
-import { shorten } from '../../core/text.ts';
+import { shorten } from '../../util/text.ts';
 
 const MAX_ROW = 500;
 

@@ -1,8 +1,8 @@
 import { type Message, message } from '../../core/message.ts';
 import type { Screen } from '../../core/screen.ts';
-import { shorten } from '../../core/text.ts';
 import { describeCell, succeeded } from '../../sandbox/describe-cell.ts';
 import { type CellResult, Sandbox, type SandboxOptions } from '../../sandbox/sandbox.ts';
+import { shorten } from '../../util/text.ts';
 import { type Dialect, decide } from '../dialect.ts';
 import type { Step } from '../history.ts';
 import { loop } from '../loop.ts';

@@ -1,9 +1,9 @@
 import type { Ending } from '../../core/action.ts';
 import type { Subgoal } from '../../core/events.ts';
 import { type Message, message } from '../../core/message.ts';
-import { shorten } from '../../core/text.ts';
+import { shorten } from '../../util/text.ts';
 import { outcomes, subgoalViews } from '../consult.ts';
-import { gather } from '../feature.ts';
+import { gather } from '../extension.ts';
 import { loop } from '../loop.ts';
 import type { RunContext } from '../run-context.ts';
 import { RunOver } from '../run-over.ts';
@@ -31,7 +31,7 @@ function execute(run: RunContext, briefing: Message[], summary = '') {
   run.operator.forget();
   return loopUntilStuck({
     ...run,
-    features: [...run.features, { briefing: () => briefing }],
+    extensions: [...run.extensions, { briefing: () => briefing }],
     modelFor: (role) => run.modelFor(role === 'agent' ? 'executor' : role),
   });
 }
@@ -44,8 +44,8 @@ async function doOnScreen(run: RunContext, { goal }: Subgoal) {
 
 async function doOffScreen(run: RunContext, { goal }: Subgoal) {
   const screen = await run.operator.current(run.signal);
-  const known = [...outcomes(run), ...(await gather(run.features, (feature) => feature.context?.(screen)))];
-  const scripted = await run.features.find((feature) => feature.script)?.script?.(goal, known, run.signal);
+  const known = [...outcomes(run), ...(await gather(run.extensions, (extension) => extension.context?.(screen)))];
+  const scripted = await run.extensions.find((extension) => extension.script)?.script?.(goal, known, run.signal);
   return scripted ?? { success: false, message: 'The scripter is switched off.' };
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { descriptionOf, type Ending, signatureOf } from '../../core/action.ts';
-import { inert } from '../../core/message.ts';
+import { escapeTags } from '../../core/message.ts';
 import { MalformedRoleReply } from '../bind-role.ts';
 import { consult, outcomes, remark, subgoalViews } from '../consult.ts';
 import type { RunContext } from '../run-context.ts';
@@ -21,9 +21,9 @@ function plannerRole(isFirst: boolean, canScript: boolean) {
   return { name: 'planner', reply: z.object({ reason: remark.optional(), next, subgoals }) };
 }
 
-/** The calls that features add. A planner can guess what a surface offers, but not these. */
-function extraCalls({ features, operator }: RunContext) {
-  const added = new Set(features.flatMap((feature) => feature.actions ?? []).map(({ name }) => name));
+/** The calls that extensions add. A planner can guess what a surface offers, but not these. */
+function extraCalls({ extensions, operator }: RunContext) {
+  const added = new Set(extensions.flatMap((extension) => extension.actions ?? []).map(({ name }) => name));
   return operator.actions
     .filter(({ name, ends }) => added.has(name) && !ends)
     .map((action) => ({ signature: signatureOf(action), description: descriptionOf(action) }));
@@ -36,7 +36,7 @@ function extraCalls({ features, operator }: RunContext) {
 export async function revisePlan(run: RunContext, trouble: string | undefined): Promise<Ending | undefined> {
   const { plan } = run;
   const isFirst = plan.subgoals.length === 0;
-  const canScript = run.features.some((feature) => feature.script);
+  const canScript = run.extensions.some((extension) => extension.script);
   const { pending, blocked } = plan;
   const troubled = trouble !== undefined || blocked.length > 0;
   const open = troubled ? blocked : pending;
@@ -44,7 +44,7 @@ export async function revisePlan(run: RunContext, trouble: string | undefined): 
     task: userText(run.task),
     outcomes: outcomes(run),
     first: isFirst,
-    trouble: trouble && inert(trouble),
+    trouble: trouble && escapeTags(trouble),
     open: subgoalViews(open),
     kept: subgoalViews(pending.filter((subgoal) => !open.includes(subgoal))),
     calls: extraCalls(run),

@@ -2,14 +2,14 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { ErrandError, explainFileError } from '../../core/errors.ts';
-import { nameBeside, writeAtomically } from '../../core/files.ts';
 import { printCsvRow, quoteCell } from '../../core/print-csv.ts';
 import type { Reporter } from '../../core/reporter.ts';
+import { nameBeside, writeAtomically } from '../../util/files.ts';
 import { cellOf, type Values } from '../rows/table.ts';
-import type { Entry, Ledger } from './ledger.ts';
 import { printXlsx } from './print-xlsx.ts';
 import { addedIn, type RecordReader, recordsByKey } from './read-back.ts';
 import { ResultTable } from './result-table.ts';
+import type { Entry, RowLog } from './row-log.ts';
 
 /** A file that cannot be added to is written whole, at most a twentieth of the time. */
 const REST_TO_WORK = 20;
@@ -36,7 +36,7 @@ export interface OutFileSetup {
   path: string;
   /** The input's. */
   columns: string[];
-  ledger: Ledger;
+  rowLog: RowLog;
   /** In the order of the input. */
   entries(): Entry[];
   readRecords: RecordReader;
@@ -76,17 +76,17 @@ export class OutFile {
   /** Writes every result, in the order of the input. A file that was edited is left alone while nothing is new. */
   rewrite(): void {
     const began = performance.now();
-    const { path, ledger, reporter } = this.setup;
+    const { path, rowLog, reporter } = this.setup;
     this.readEdits();
     const entries = this.setup.entries();
     if (this.edited && !this.isBehind && entries.every(({ key }) => this.edited?.has(key))) return;
     if (this.edited) {
-      const carried = ledger.added.columns.length > 0 ? ' The columns that were added stay in both.' : '';
+      const carried = rowLog.added.columns.length > 0 ? ' The columns that were added stay in both.' : '';
       reporter.notice(`${path} may hold your edits, so it is kept as ${copyBeside(path, 'edited')}.${carried}`);
     }
     const content = this.print(entries);
     const hash = hashOf(content);
-    if (!this.hash || hash.copy().digest('hex') !== ledger.wrote) {
+    if (!this.hash || hash.copy().digest('hex') !== rowLog.wrote) {
       writeAtomically(path, content);
       this.noteWritten(hash, entries);
     }
@@ -94,9 +94,9 @@ export class OutFile {
     this.restsUntil = began + (performance.now() - began) * REST_TO_WORK;
   }
 
-  /** Takes in what somebody else has saved. The ledger keeps the columns that they added. */
+  /** Takes in what somebody else has saved. The row log keeps the columns that they added. */
   private readEdits(): void {
-    const { path, ledger } = this.setup;
+    const { path, rowLog } = this.setup;
     const stats = statSync(path, { throwIfNoEntry: false });
     if (this.stampNow() === this.stamp) return;
     this.stamp = this.stampNow();
@@ -106,14 +106,14 @@ export class OutFile {
     if (!stats?.isFile() || stats.size === 0) return;
     const bytes = readFileSync(path);
     const hash = hashOf(bytes);
-    if (hash.copy().digest('hex') === ledger.wrote) {
+    if (hash.copy().digest('hex') === rowLog.wrote) {
       this.hash = hash;
       return;
     }
-    const entries = [...ledger.entries.values()];
+    const entries = [...rowLog.entries.values()];
     const records = recordsByKey(this.setup.readRecords(bytes), entries);
-    const own = new Set([...ledger.columns, ...this.ownColumns(entries)]);
-    ledger.add({ type: 'added', ...addedIn(records, own, ledger.added) });
+    const own = new Set([...rowLog.columns, ...this.ownColumns(entries)]);
+    rowLog.add({ type: 'added', ...addedIn(records, own, rowLog.added) });
     this.edited = new Set(records.keys());
   }
 
@@ -137,24 +137,24 @@ export class OutFile {
   }
 
   private noteWritten(hash: ReturnType<typeof hashOf>, entries: Entry[]): void {
-    const { ledger } = this.setup;
+    const { rowLog } = this.setup;
     [this.hash, this.edited, this.stamp] = [hash, undefined, this.stampNow()];
-    const columns = this.ownColumns(entries).filter((name) => !ledger.columns.has(name));
-    ledger.add({ type: 'wrote', digest: hash.copy().digest('hex'), ...(columns.length > 0 && { columns }) });
+    const columns = this.ownColumns(entries).filter((name) => !rowLog.columns.has(name));
+    rowLog.add({ type: 'wrote', digest: hash.copy().digest('hex'), ...(columns.length > 0 && { columns }) });
   }
 
   private addedColumns(): string[] {
-    const { added, columns } = this.setup.ledger;
+    const { added, columns } = this.setup.rowLog;
     return added.columns.filter((name) => !columns.has(name) && !this.setup.columns.includes(name));
   }
 
   private addedCells({ key }: Entry): string[] {
-    const cells = (this.setup.ledger.added.cells[key] ?? {}) as Values;
+    const cells = (this.setup.rowLog.added.cells[key] ?? {}) as Values;
     return this.addedColumns().map((name) => cellOf(cells, name) ?? '');
   }
 
   private record(entry: Entry): object {
-    return { ...recordOf(entry), ...this.setup.ledger.added.cells[entry.key] };
+    return { ...recordOf(entry), ...this.setup.rowLog.added.cells[entry.key] };
   }
 
   /** The user's own cells are left as they are, formulas too. */

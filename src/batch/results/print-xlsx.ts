@@ -1,6 +1,6 @@
 import { strToU8, zipSync } from 'fflate';
 import type { Row } from '../../core/events.ts';
-import { shorten } from '../../core/text.ts';
+import { shorten } from '../../util/text.ts';
 
 const MAX_CELL_CHARACTERS = 32_767;
 /** So that the same results give the same bytes. */

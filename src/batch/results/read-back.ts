@@ -1,10 +1,10 @@
 import { ErrandError } from '../../core/errors.ts';
-import { decodeText } from '../../core/files.ts';
-import { groupBy } from '../../core/group-by.ts';
-import { isRecord } from '../../core/is-record.ts';
 import { parseJson } from '../../core/numeral.ts';
+import { decodeText } from '../../util/files.ts';
+import { groupBy } from '../../util/group-by.ts';
+import { isRecord } from '../../util/is-record.ts';
 import { readCsv } from '../rows/read-csv.ts';
-import type { Added, Entry } from './ledger.ts';
+import type { Added, Entry } from './row-log.ts';
 
 type Cells = Record<string, unknown>;
 

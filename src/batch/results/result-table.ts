@@ -1,7 +1,7 @@
 import type { Row } from '../../core/events.ts';
-import { isRecord } from '../../core/is-record.ts';
+import { isRecord } from '../../util/is-record.ts';
 import { cellOf } from '../rows/table.ts';
-import type { Entry } from './ledger.ts';
+import type { Entry } from './row-log.ts';
 
 /** The fields beyond these share the column `more`, as JSON. */
 const MAX_FIELDS = 100;

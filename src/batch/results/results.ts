@@ -1,19 +1,19 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { digest } from '../../core/digest.ts';
 import { ErrandError, explainFileError } from '../../core/errors.ts';
 import type { RunResult } from '../../core/events.ts';
-import { writeAtomically } from '../../core/files.ts';
 import type { Reporter } from '../../core/reporter.ts';
-import { takeLock } from '../../core/take-lock.ts';
 import { journalPath, readJournal } from '../../runs/journal.ts';
 import { summariseRun } from '../../runs/list-runs.ts';
 import { mayHaveSent, recordedCalls } from '../../runs/recorded-calls.ts';
+import { digest } from '../../util/digest.ts';
+import { writeAtomically } from '../../util/files.ts';
+import { takeLock } from '../../util/take-lock.ts';
 import { failure, type Unfinished } from '../row-runner.ts';
 import type { BatchRow, Sheet, Work } from '../work.ts';
-import { type Entry, Ledger } from './ledger.ts';
 import { copyBeside, formatOf, hashOf, OutFile } from './out-file.ts';
 import { type RecordReader, recordReader } from './read-back.ts';
+import { type Entry, RowLog } from './row-log.ts';
 
 export interface Keeping {
   out: string;
@@ -29,7 +29,7 @@ export interface Keeping {
 /** An error, such as an outage, is not the row's last word. */
 const isFinished = (entry: Entry | undefined): boolean => entry !== undefined && entry.result.cause !== 'error';
 
-const countDone = ({ entries }: Ledger): number =>
+const countDone = ({ entries }: RowLog): number =>
   [...entries.values()].filter(({ result }) => result.status === 'done').length;
 
 function lock(out: string): () => void {
@@ -45,7 +45,7 @@ function lock(out: string): () => void {
 
 /** A batch's results, from this and earlier starts: which rows are left, and where each new result goes. */
 export class Results {
-  readonly ledger: Ledger;
+  readonly rowLog: RowLog;
   private readonly sheet: Sheet;
   private readonly keeping: Keeping;
   private readonly file: OutFile;
@@ -67,12 +67,12 @@ export class Results {
       const existing = statSync(out, { throwIfNoEntry: false });
       if (existing?.isDirectory()) throw explainFileError({ code: 'EISDIR' }, out);
       if (existing && !existing.isFile()) throw new ErrandError('input', `${out} is not a file. Give another --out.`);
-      this.ledger = new Ledger(`${out}.ledger`, existing !== undefined && !fresh);
-      const [before, now] = [this.ledger.work, digest([work.task, work.script, work.url])];
+      this.rowLog = new RowLog(`${out}.ledger`, existing !== undefined && !fresh);
+      const [before, now] = [this.rowLog.work, digest([work.task, work.script, work.url])];
       const refuse = (fault: string) => new ErrandError('input', `${fault} --fresh to replace it, or another --out.`);
       if (!before && existing?.size && !fresh)
         throw refuse(`${out} exists, and no batch's ledger lies beside it. Give`);
-      if (before !== now && !retry && (this.ledger.runs.size > 0 || this.ledger.queued)) {
+      if (before !== now && !retry && (this.rowLog.runs.size > 0 || this.rowLog.queued)) {
         throw refuse(`${out} is from another task, script or address. Give --retry to keep its rows that are done,`);
       }
       this.isOtherWork = before !== now;
@@ -81,12 +81,12 @@ export class Results {
       this.file = new OutFile({
         path: out,
         columns: sheet.columns,
-        ledger: this.ledger,
+        rowLog: this.rowLog,
         entries,
         readRecords,
         reporter,
       });
-      this.ledger.open(now);
+      this.rowLog.open(now);
       this.file.rewrite();
     } catch (error) {
       this.release();
@@ -96,14 +96,14 @@ export class Results {
 
   /** Reports the rows that cannot be run, and gives those that are left to do. */
   begin(): BatchRow[] {
-    const { ledger } = this;
+    const { rowLog } = this;
     const { home, retry } = this.keeping;
     const hasJournal = (run: string) => existsSync(journalPath(home, run));
     const hasSent = (run: string) => recordedCalls(readJournal(home, run)).some(mayHaveSent);
     const left = this.sheet.rows.filter(({ key, fault }) => {
-      const entry = ledger.entries.get(key);
+      const entry = rowLog.entries.get(key);
       if (!fault && isFinished(entry) && (!retry || entry?.result.status === 'done')) return false;
-      const run = ledger.runs.get(key);
+      const run = rowLog.runs.get(key);
       // `errand resume` may have finished it since.
       const anew = isFinished(entry) && !(run && hasJournal(run) && summariseRun(home, run)?.status === 'done');
       // To resume is to go on with the old task or script, which is worth it only if that is sound and has sent something.
@@ -113,12 +113,12 @@ export class Results {
         run &&
         hasJournal(run) &&
         (entry?.result.error === 'input' || !hasSent(run));
-      if (entry || isOutdated) ledger.add({ type: 'began', key, run: anew || isOutdated ? undefined : run });
+      if (entry || isOutdated) rowLog.add({ type: 'began', key, run: anew || isOutdated ? undefined : run });
       return true;
     });
     this.file.rewrite();
     return left.filter((row) => {
-      const run = ledger.runs.get(row.key);
+      const run = rowLog.runs.get(row.key);
       const lost = run && !hasJournal(run) && `It began as run ${run}, whose journal is gone.`;
       const fault = row.fault ?? (lost && `${lost} Check what it did; --retry starts it anew.`);
       if (fault) this.add(row, failure(fault));
@@ -127,13 +127,13 @@ export class Results {
   }
 
   unfinished({ key }: BatchRow): Unfinished | undefined {
-    const run = this.ledger.runs.get(key);
+    const run = this.rowLog.runs.get(key);
     return run ? { run, journal: readFileSync(journalPath(this.keeping.home, run), 'utf8') } : undefined;
   }
 
   add({ key, number, values }: BatchRow, result: RunResult): void {
     const entry = { key, row: number, input: values, result };
-    this.ledger.add({ type: 'ended', ...entry });
+    this.rowLog.add({ type: 'ended', ...entry });
     this.file.add(entry);
     this.keeping.onResult(entry);
   }
@@ -141,7 +141,7 @@ export class Results {
   /** The results of the input's rows, in their order. */
   current(): Entry[] {
     return this.sheet.rows.flatMap(({ key, number, values }) => {
-      const result = this.ledger.entries.get(key)?.result;
+      const result = this.rowLog.entries.get(key)?.result;
       return result ? [{ key, row: number, input: values, result }] : [];
     });
   }
@@ -157,7 +157,7 @@ export class Results {
 
   private setAside(): void {
     const { out } = this.keeping;
-    const old = new Ledger(`${out}.ledger`, true);
+    const old = new RowLog(`${out}.ledger`, true);
     const isUnedited = hashOf(readFileSync(out)).digest('hex') === old.wrote;
     this.previous = { path: copyBeside(out, 'previous'), done: isUnedited ? countDone(old) : undefined };
     writeAtomically(out, '');
@@ -167,7 +167,7 @@ export class Results {
     const { previous, sheet, keeping } = this;
     if (!previous) return;
     const isOutdone =
-      previous.done !== undefined && countDone(this.ledger) >= Math.min(previous.done, sheet.rows.length);
+      previous.done !== undefined && countDone(this.rowLog) >= Math.min(previous.done, sheet.rows.length);
     if (isOutdone) rmSync(previous.path, { force: true });
     else keeping.reporter.notice(`What ${keeping.out} held before is kept as ${previous.path}.`);
   }
@@ -175,7 +175,7 @@ export class Results {
   /** Work that was done is not dropped because its row has left the input, nor is what the user wrote beside it. */
   private others(): Entry[] {
     const keys = new Set(this.sheet.rows.map(({ key }) => key));
-    const { entries, added } = this.ledger;
+    const { entries, added } = this.rowLog;
     return [...entries.values()].filter(
       ({ key, result }) => !keys.has(key) && (result.status === 'done' || added.cells[key]),
     );

@@ -1,6 +1,6 @@
 import { ErrandError } from '../../core/errors.ts';
 import { whole } from '../../core/figures.ts';
-import { MAX_LINES } from '../../core/measure-text.ts';
+import { MAX_LINES } from '../../util/measure-text.ts';
 
 export const MAX_ROWS = 100_000;
 

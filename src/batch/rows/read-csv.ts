@@ -1,4 +1,4 @@
-import { likelyDelimiters, parseCsv, sampleCsv, splitDeclaration } from '../../core/parse-csv.ts';
+import { likelyDelimiters, parseCsv, sampleCsv, splitDeclaration } from '../../util/parse-csv.ts';
 import { headerNaming, type Table, tableOf } from './table.ts';
 
 /** For a list of one column, whose commas belong to its values. */

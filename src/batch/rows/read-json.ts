@@ -1,7 +1,7 @@
 import { ErrandError, errorText } from '../../core/errors.ts';
-import { isRecord } from '../../core/is-record.ts';
-import { strictJson, withoutNaN } from '../../core/loose-json.ts';
 import { Numeral, parseJson, stringifyJson } from '../../core/numeral.ts';
+import { isRecord } from '../../util/is-record.ts';
+import { strictJson, withoutNaN } from '../../util/loose-json.ts';
 import type { Table, TableRow } from './table.ts';
 
 /** Undefined if it holds only comments. */

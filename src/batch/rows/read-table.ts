@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { ErrandError, explainFileError } from '../../core/errors.ts';
-import { decodeText } from '../../core/files.ts';
-import { countItems, countRows, undecoded } from '../../core/measure-text.ts';
+import { decodeText } from '../../util/files.ts';
+import { countItems, countRows, undecoded } from '../../util/measure-text.ts';
 import { limitRows, MAX_ROWS } from './limits.ts';
 import { readCsv } from './read-csv.ts';
 import { readJson } from './read-json.ts';

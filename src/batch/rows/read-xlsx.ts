@@ -1,6 +1,6 @@
 import { ErrandError } from '../../core/errors.ts';
-import { didYouMean } from '../../core/nearest.ts';
-import { SAMPLE_ROWS } from '../../core/parse-csv.ts';
+import { didYouMean } from '../../util/nearest.ts';
+import { SAMPLE_ROWS } from '../../util/parse-csv.ts';
 import { type CellReader, cellReader } from './cell-text.ts';
 import { limitRows } from './limits.ts';
 import { headerNaming, namesAll, type Table, type TableRow, tableOf } from './table.ts';

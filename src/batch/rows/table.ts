@@ -1,5 +1,5 @@
 import { ErrandError } from '../../core/errors.ts';
-import { filledCells, findHeader, SAMPLE_ROWS } from '../../core/parse-csv.ts';
+import { filledCells, findHeader, SAMPLE_ROWS } from '../../util/parse-csv.ts';
 import { markNonData } from './mark-non-data.ts';
 
 export type Values = Record<string, string>;

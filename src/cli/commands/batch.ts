@@ -1,15 +1,15 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { checkSetup } from '../../batch/check-setup.ts';
-import type { Entry } from '../../batch/results/ledger.ts';
 import { Results } from '../../batch/results/results.ts';
+import type { Entry } from '../../batch/results/row-log.ts';
 import { runHere } from '../../batch/run-here.ts';
 import { readSheet, type Work } from '../../batch/work.ts';
 import { SETTING_SCHEMAS } from '../../config/settings.ts';
 import { ErrandError } from '../../core/errors.ts';
-import { isSameFile } from '../../core/paths.ts';
-import { readScript } from '../../replay/script/script.ts';
-import type { SettingOptions } from '../../wiring/options.ts';
+import type { SettingOptions } from '../../runtime/options.ts';
+import { readScript } from '../../scripts/script/script.ts';
+import { isSameFile } from '../../util/paths.ts';
 import { pairs } from '../arguments.ts';
 import { concurrencyOption, numberFrom, rowsAtOnce } from '../batch-flags.ts';
 import { BatchReport, printRows } from '../batch-report.ts';
@@ -54,19 +54,24 @@ async function batch(path: string, command: Command, context: Context): Promise<
 
   const report = new BatchReport(terminal, sheet.rows.length);
   const { fresh, retry } = flags;
-  const { home } = setup.around.places;
+  const { home } = setup.environment.places;
   const onResult = (entry: Entry) => report.add(entry);
   const results = await Results.open(work, sheet, { out, home, fresh, retry, onResult, reporter: terminal });
   let stoppedBy: string | undefined;
   try {
-    if (results.ledger.queued && !queue) {
+    if (results.rowLog.queued && !queue) {
       throw new ErrandError('input', `Workers may have rows of ${out}. Give the same --queue again, or --fresh.`);
     }
-    const job = { work, limits: { rate, modelRate, budget }, results, rows: results.begin(), signal };
-    report.begin(job.rows.length);
+    const batch = { work, limits: { rate, modelRate, budget }, results, rows: results.begin(), signal };
+    report.begin(batch.rows.length);
     stoppedBy = queue
-      ? await (await import('../../fleet/run-on-fleet.ts')).runOnFleet(queue, job, setup, settingsFromFlags(command))
-      : await runHere(errand, job, concurrency);
+      ? await (await import('../../batch/fleet/run-on-fleet.ts')).runOnFleet(
+          queue,
+          batch,
+          setup,
+          settingsFromFlags(command),
+        )
+      : await runHere(errand, batch, concurrency);
   } finally {
     results.close();
   }

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { openBehaviour } from '../../features/behaviour.ts';
+import { openBehaviour } from '../../extensions/behaviour/extension.ts';
 import { type Behaviour, behaviourMergeRole } from '../../prompts/behaviour.ts';
 import { keepAll } from '../../prompts/merge-rule.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
-import { openPrompts } from '../../wiring/open-prompts.ts';
-import { rolesOutsideRuns } from '../../wiring/roles-outside-runs.ts';
+import { openPrompts } from '../../runtime/open-prompts.ts';
+import { rolesOutsideRuns } from '../../runtime/roles-outside-runs.ts';
 import { type Context, withContext } from '../context.ts';
 import { print, printJson, printTable } from '../output.ts';
 import { addSettingFlags } from '../setting-flags.ts';
@@ -13,7 +13,11 @@ const withRules = (command: Command, work: (rules: Behaviour, context: Context, 
   withContext(command, async (context) => {
     const { resources, setup } = context;
     const prompts = await openPrompts(resources, setup);
-    await work(openBehaviour({ places: resources.around.places, settings: setup.settings, prompts }), context, prompts);
+    await work(
+      openBehaviour({ places: resources.environment.places, settings: setup.settings, prompts }),
+      context,
+      prompts,
+    );
   });
 
 function add(words: string[], { asIs, dryRun }: { asIs?: boolean; dryRun?: boolean }, command: Command) {

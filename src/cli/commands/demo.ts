@@ -20,7 +20,7 @@ async function demonstrate(
   { url, reservations }: { url: string; reservations: Reservation[] },
   flags: { model?: string; fallbackModel?: string },
 ): Promise<number> {
-  await ensureBrowser(setup.settings, { cache: resources.around.places.cache, reporter: terminal });
+  await ensureBrowser(setup.settings, { cache: resources.environment.places.cache, reporter: terminal });
   terminal.line(`Task: ${TASK}`, 'bold');
   // A hosted model in the user's settings is not an order to spend its key on a demo.
   const model = flags.model || isEmbedded(setup.settings.model) ? undefined : 'local';

@@ -1,10 +1,10 @@
 import { accessSync, constants, mkdirSync, statfsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { errorText, explainFileError } from '../../core/errors.ts';
-import { packageVersion } from '../../core/package-root.ts';
 import { describeModels } from '../../models/describe-models.ts';
+import { openPrompts } from '../../runtime/open-prompts.ts';
 import { ensureBrowser } from '../../surfaces/browser/install-browser.ts';
-import { openPrompts } from '../../wiring/open-prompts.ts';
+import { packageVersion } from '../../util/package-root.ts';
 import { type Context, withContext } from '../context.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';
@@ -26,13 +26,16 @@ function checkFolder(folder: string): Finding {
 }
 
 const CHECKS: Record<string, (context: Context) => Promise<Finding[]>> = {
-  folders: async ({ resources: { around } }) => [around.places.home, around.places.cache].map(checkFolder),
+  folders: async ({ resources: { environment } }) =>
+    [environment.places.home, environment.places.cache].map(checkFolder),
   async prompts({ resources, setup }) {
     const prompts = await openPrompts(resources, setup);
     return [fine(`version ${prompts.version()}, from ${setup.layers.map(({ name }) => name).join(', ')}`)];
   },
-  async model({ resources: { around }, setup }) {
-    return (await describeModels(setup.settings, { cache: around.places.cache, reporter: around.reporter })).map(fine);
+  async model({ resources: { environment }, setup }) {
+    return (
+      await describeModels(setup.settings, { cache: environment.places.cache, reporter: environment.reporter })
+    ).map(fine);
   },
   async browser({ errand }) {
     const workspace = await errand.open({ surface: 'browser' });
@@ -62,7 +65,7 @@ export function define(command: Command): void {
     .action(({ installBrowser }) =>
       withContext(command, (context) => {
         const { setup, resources, terminal } = context;
-        const host = { cache: resources.around.places.cache, reporter: terminal };
+        const host = { cache: resources.environment.places.cache, reporter: terminal };
         return installBrowser ? ensureBrowser(setup.settings, host) : diagnose(context);
       }),
     );

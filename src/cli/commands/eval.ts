@@ -3,12 +3,12 @@ import { type Command, Option } from 'commander';
 import { variantsOf } from '../../config/variant.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { percent } from '../../core/figures.ts';
-import { writeAtomically } from '../../core/files.ts';
-import { isSameFile } from '../../core/paths.ts';
 import { evaluate } from '../../eval/evaluate.ts';
 import { keepResults, reportPath } from '../../eval/keep-results.ts';
 import { junit } from '../../eval/report/junit.ts';
 import type { Evaluation } from '../../eval/summarise.ts';
+import { writeAtomically } from '../../util/files.ts';
+import { isSameFile } from '../../util/paths.ts';
 import { share } from '../arguments.ts';
 import { type Context, withContext } from '../context.ts';
 import { EXIT } from '../exit.ts';
@@ -28,7 +28,7 @@ function exitCodeFor({ variants, results }: Evaluation, minSuccess: number, term
 
 async function run(file: string, command: Command, context: Context): Promise<void> {
   const { terminal, signal } = context;
-  const { places } = context.resources.around;
+  const { places } = context.resources.environment;
   const flags = command.opts();
   const clash = ['report', 'results', 'junit'].find((flag) => flags[flag] && isSameFile(flags[flag], file));
   if (clash) throw new ErrandError('input', `--${clash} would replace ${file}. Give another file.`);

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { findPlaces } from '../../config/places.ts';
-import { packagePath } from '../../core/package-root.ts';
-import { plural } from '../../core/text.ts';
 import { CODE_MINUTES, newPairingCode, unpairAll } from '../../server/panel/pairing.ts';
+import { packagePath } from '../../util/package-root.ts';
+import { plural } from '../../util/text.ts';
 import { print } from '../output.ts';
 
 export function define(command: Command): void {

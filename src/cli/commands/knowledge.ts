@@ -1,16 +1,16 @@
 import type { Command } from 'commander';
 import { ErrandError } from '../../core/errors.ts';
-import { plural } from '../../core/text.ts';
+import { FORMAT_NAMES } from '../../extensions/knowledge/documents/read-document.ts';
+import type { IndexReport } from '../../extensions/knowledge/knowledge-set.ts';
 import {
   addKnowledge,
   listKnowledge,
   NO_DOCUMENTS,
   removeKnowledge,
   searchKnowledge,
-} from '../../features/memory/manage-knowledge.ts';
-import { FORMAT_NAMES } from '../../memory/documents/read-document.ts';
-import type { IndexReport } from '../../memory/knowledge-set.ts';
-import { DEFAULT_STORE } from '../../memory/store-paths.ts';
+} from '../../extensions/knowledge/manage-knowledge.ts';
+import { DEFAULT_STORE } from '../../retrieval/store-paths.ts';
+import { plural } from '../../util/text.ts';
 import { withContext } from '../context.ts';
 import { print, printJson, printTable } from '../output.ts';
 import { addEmbeddingFlags, addSearch, type SearchFlags } from '../search-flags.ts';

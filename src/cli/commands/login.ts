@@ -14,7 +14,7 @@ export function define(command: Command): void {
       withContext(
         command,
         async ({ resources, setup: { settings }, terminal, signal }) => {
-          const { home, cache } = resources.around.places;
+          const { home, cache } = resources.environment.places;
           const name = settings.as;
           if (!name) throw new ErrandError('input', 'Name the sign-in, as in: errand login example.com --as work');
           const finished = (): Promise<unknown> => {

@@ -10,7 +10,7 @@ export function define(command: Command): void {
       async ({ errand, resources, setup, signal }) => {
         const [{ serveMcp }, { openPrompts }] = await Promise.all([
           import('../../mcp/serve-mcp.ts'),
-          import('../../wiring/open-prompts.ts'),
+          import('../../runtime/open-prompts.ts'),
         ]);
         await serveMcp({ errand, setup, signal, prompts: openPrompts(resources, setup) });
       },

@@ -1,15 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { ErrandError } from '../../core/errors.ts';
-import { writeAtomically } from '../../core/files.ts';
-import { plural } from '../../core/text.ts';
 import {
   addMemory,
   forgetMemories,
   listMemories,
   type MemoView,
   searchMemories,
-} from '../../features/memory/manage-memory.ts';
-import { dayOf, MEMORY_KINDS } from '../../memory/memory.ts';
+} from '../../extensions/memory/manage-memory.ts';
+import { dayOf, MEMORY_KINDS } from '../../extensions/memory/memory.ts';
+import { writeAtomically } from '../../util/files.ts';
+import { plural } from '../../util/text.ts';
 import { withContext } from '../context.ts';
 import { print, printJson, printTable } from '../output.ts';
 import { addEmbeddingFlags, addSearch, type SearchFlags } from '../search-flags.ts';

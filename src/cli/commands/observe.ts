@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { ErrandError } from '../../core/errors.ts';
-import { writeAtomically } from '../../core/files.ts';
+import { writeAtomically } from '../../util/files.ts';
 import { withContext } from '../context.ts';
 import { print, printJson } from '../output.ts';
 import { addSettingFlags } from '../setting-flags.ts';

@@ -2,12 +2,12 @@ import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { ErrandError } from '../../core/errors.ts';
-import { writeAtomically } from '../../core/files.ts';
-import { isFolder } from '../../core/paths.ts';
 import { improve, PROPOSED } from '../../eval/improve/improve.ts';
-import { evaluationFolder } from '../../eval/ledger.ts';
 import { htmlReport } from '../../eval/report/html-report.ts';
+import { evaluationFolder } from '../../eval/trial-log.ts';
 import { newRunId } from '../../runs/journal.ts';
+import { writeAtomically } from '../../util/files.ts';
+import { isFolder } from '../../util/paths.ts';
 import { countUpTo } from '../arguments.ts';
 import { type Context, withContext } from '../context.ts';
 import { EXIT } from '../exit.ts';
@@ -18,7 +18,7 @@ const MAX_ROUNDS = 20;
 
 async function run(file: string, command: Command, context: Context): Promise<void> {
   const { terminal } = context;
-  const { home } = context.resources.around.places;
+  const { home } = context.resources.environment.places;
   const { to, rounds, significance, json } = command.opts();
   const target = resolve(to);
   if (existsSync(target) && (!isFolder(target) || readdirSync(target).length > 0)) {
@@ -36,7 +36,7 @@ async function run(file: string, command: Command, context: Context): Promise<vo
   const offered = best?.heldOut.winner === PROPOSED;
   const report = best && join(offered ? target : folder, 'report.html');
   const prompts = offered ? join(target, 'prompts') : null;
-  if (best && report) writeAtomically(report, htmlReport(best.heldOut, best.contenders, home));
+  if (best && report) writeAtomically(report, htmlReport(best.heldOut, best.readyVariants, home));
   if (best && prompts) cpSync(best.folder, prompts, { recursive: true });
   const verdict = offered
     ? `Offered: ${best.reason}\nUse it with --prompts ${prompts}`

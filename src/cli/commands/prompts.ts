@@ -1,6 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { loadCommonTokenizer } from '../../agent/count-tokens.ts';
-import { plural } from '../../core/text.ts';
 import { isShipped } from '../../prompts/catalogue.ts';
 import { printFault } from '../../prompts/check-prompts.ts';
 import { diffOverride, summarise, winnerOf } from '../../prompts/describe-prompts.ts';
@@ -8,8 +7,9 @@ import { eject } from '../../prompts/eject.ts';
 import { Prompts } from '../../prompts/prompts.ts';
 import { readVariables } from '../../prompts/read-variables.ts';
 import { renderFile } from '../../prompts/render-file.ts';
-import { findPromptFaults } from '../../wiring/prompt-faults.ts';
-import { sampleRequest } from '../../wiring/sample-request.ts';
+import { findPromptFaults } from '../../runtime/prompt-faults.ts';
+import { sampleRequest } from '../../runtime/sample-request.ts';
+import { plural } from '../../util/text.ts';
 import { type Context, withContext } from '../context.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, printTable } from '../output.ts';

@@ -11,7 +11,7 @@ export function defineExport(runs: Command, home: string): void {
     .argument('<run>', 'its id, the start or end of it, or "last"')
     .option('--set <NAME=VALUE>', 'make a parameter of a value, wherever the run used it', pairs)
     .action(async (name: string, { set }) => {
-      const { exportRun } = await import('../../replay/export/export-run.ts');
+      const { exportRun } = await import('../../scripts/export/export-run.ts');
       print(exportRun(readJournal(home, findRun(home, name)), set).trimEnd());
     });
 }

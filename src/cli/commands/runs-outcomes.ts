@@ -1,7 +1,7 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { dollars, percent, whole } from '../../core/figures.ts';
 import { runStats } from '../../runs/run-stats.ts';
-import { rateRun } from '../../wiring/rate-run.ts';
+import { rateRun } from '../../runtime/rate-run.ts';
 import { pairs } from '../arguments.ts';
 import { print, printJson, printTable } from '../output.ts';
 

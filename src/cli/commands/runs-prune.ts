@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { ErrandError } from '../../core/errors.ts';
-import { plural } from '../../core/text.ts';
 import { pruneRuns } from '../../runs/prune-runs.ts';
+import { plural } from '../../util/text.ts';
 import { countUpTo } from '../arguments.ts';
 import { print, printJson } from '../output.ts';
 

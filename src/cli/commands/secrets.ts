@@ -4,14 +4,27 @@ import type { Command } from 'commander';
 import { loadConfiguration } from '../../config/load-configuration.ts';
 import { findPlaces } from '../../config/places.ts';
 import { ErrandError } from '../../core/errors.ts';
-import { decodeText } from '../../core/files.ts';
-import { didYouMean } from '../../core/nearest.ts';
 import { SILENT } from '../../core/reporter.ts';
-import { listSecrets } from '../../secrets/find-secrets.ts';
-import { type Binding, checkHost, checkValue, MAX_SECRET_LENGTH, placesOf, secretName } from '../../secrets/secret.ts';
-import { rebindSecret, removeSecret, secretsFile, storedSecrets, storeSecret } from '../../secrets/secret-store.ts';
-import { isTotp, parseTotp, totpAddress } from '../../secrets/totp.ts';
-import { rarityOf } from '../../secrets/value-finder.ts';
+import { listSecrets } from '../../extensions/secrets/find-secrets.ts';
+import {
+  type Binding,
+  checkHost,
+  checkValue,
+  MAX_SECRET_LENGTH,
+  placesOf,
+  secretName,
+} from '../../extensions/secrets/secret.ts';
+import {
+  rebindSecret,
+  removeSecret,
+  secretsFile,
+  storedSecrets,
+  storeSecret,
+} from '../../extensions/secrets/secret-store.ts';
+import { isTotp, parseTotp, totpAddress } from '../../extensions/secrets/totp.ts';
+import { rarityOf } from '../../extensions/secrets/value-finder.ts';
+import { decodeText } from '../../util/files.ts';
+import { didYouMean } from '../../util/nearest.ts';
 import { print, printJson, printTable } from '../output.ts';
 
 interface SetFlags {

@@ -1,11 +1,11 @@
 import { existsSync, rmSync } from 'node:fs';
 import { ErrandError } from '../../core/errors.ts';
-import { didYouMean } from '../../core/nearest.ts';
-import type { ToolHost } from '../../features/tools/tool-host.ts';
-import { mcpFiles } from '../../features/tools/tool-places.ts';
-import { listServers, resolveServer, type ServerConfig } from '../../tools/mcp/server-config.ts';
-import { signIn } from '../../tools/mcp/sign-in.ts';
-import { signInFile } from '../../tools/mcp/sign-in-store.ts';
+import { listServers, resolveServer, type ServerConfig } from '../../extensions/tools/mcp/server-config.ts';
+import { signIn } from '../../extensions/tools/mcp/sign-in.ts';
+import { signInFile } from '../../extensions/tools/mcp/sign-in-store.ts';
+import type { ToolHost } from '../../extensions/tools/tool-host.ts';
+import { mcpFiles } from '../../extensions/tools/tool-places.ts';
+import { didYouMean } from '../../util/nearest.ts';
 import { print } from '../output.ts';
 
 function remoteServer(name: string, host: ToolHost): ServerConfig {

@@ -4,15 +4,15 @@ import { type Action, descriptionOf, signatureOf } from '../../core/action.ts';
 import { ActionError, ErrandError } from '../../core/errors.ts';
 import { parseCalls } from '../../core/parse-calls.ts';
 import type { Screen } from '../../core/screen.ts';
-import { instrumentsIn, isBuiltIn, runInstrument } from '../../features/tools/instrument-calls.ts';
-import { mcpCalls } from '../../features/tools/mcp-calls.ts';
-import { searchAction } from '../../features/tools/search-feature.ts';
-import type { ToolHost } from '../../features/tools/tool-host.ts';
-import { mcpFiles, ownInstrumentFolders } from '../../features/tools/tool-places.ts';
+import { instrumentsIn, isBuiltIn, runInstrument } from '../../extensions/tools/instruments/instrument-calls.ts';
+import { mcpCalls } from '../../extensions/tools/mcp/mcp-calls.ts';
+import { listServers } from '../../extensions/tools/mcp/server-config.ts';
+import { chooseEngine, searchIsOn } from '../../extensions/tools/search/choose-engine.ts';
+import { searchAction } from '../../extensions/tools/search/search-hooks.ts';
+import type { ToolHost } from '../../extensions/tools/tool-host.ts';
+import { mcpFiles, ownInstrumentFolders } from '../../extensions/tools/tool-places.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
-import { listServers } from '../../tools/mcp/server-config.ts';
-import { chooseEngine, searchIsOn } from '../../tools/search/choose-engine.ts';
-import { openPrompts } from '../../wiring/open-prompts.ts';
+import { openPrompts } from '../../runtime/open-prompts.ts';
 import { withContext } from '../context.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, printTable } from '../output.ts';
@@ -25,7 +25,7 @@ const NO_SCREEN: Screen = { kind: 'Page', title: '', location: '', nodes: [] };
 const withTools = (command: Command, work: (host: ToolHost, prompts: Prompts) => unknown) =>
   withContext(command, async ({ resources, setup, signal }) => {
     const host: ToolHost = {
-      ...resources.around,
+      ...resources.environment,
       settings: setup.settings,
       signal,
       shared: resources.shared.bind(resources),

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
+import { workForQueue } from '../../batch/fleet/work-for-queue.ts';
 import { SETTING_SCHEMAS } from '../../config/settings.ts';
-import { plural } from '../../core/text.ts';
-import { workForQueue } from '../../fleet/work-for-queue.ts';
-import type { SettingOptions } from '../../wiring/options.ts';
+import type { SettingOptions } from '../../runtime/options.ts';
+import { plural } from '../../util/text.ts';
 import { concurrencyOption, numberFrom, rowsAtOnce } from '../batch-flags.ts';
 import { withContext } from '../context.ts';
 import { addSettingFlags, settingsFromFlags } from '../setting-flags.ts';
@@ -32,7 +32,7 @@ export function define(command: Command): void {
     withContext(
       command,
       async ({ errand, setup, terminal, signal }) => {
-        const { settings, around } = setup;
+        const { settings, environment } = setup;
         const atOnce = rowsAtOnce(concurrency, settings, false);
         // A worker without its browser or device must take no rows.
         await (await errand.open()).close();
@@ -40,7 +40,7 @@ export function define(command: Command): void {
           ...{ queue, drain, lease, errand, signal },
           concurrency: atOnce,
           surface: settings.surface,
-          home: around.places.home,
+          home: environment.places.home,
           flags: settingsFromFlags(command),
           reporter: terminal,
           onResult: ({ run, status, steps }) =>

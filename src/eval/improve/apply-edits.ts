@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { ErrandError } from '../../core/errors.ts';
-import { writeAtomically } from '../../core/files.ts';
-import { shorten } from '../../core/text.ts';
 import { fileExpressions, stringsIn } from '../../prompts/check/references.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
+import { writeAtomically } from '../../util/files.ts';
+import { shorten } from '../../util/text.ts';
 import type { Proposal } from './propose.ts';
 
 /**

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { MalformedRoleReply } from '../../agent/bind-role.ts';
 import { CURRENT } from '../../config/variant.ts';
-import { digest } from '../../core/digest.ts';
 import { ErrandError } from '../../core/errors.ts';
-import { plural } from '../../core/text.ts';
-import { rolesOutsideRuns } from '../../wiring/roles-outside-runs.ts';
-import { type Bench, type Contender, enter, warmUp } from '../contender.ts';
+import { rolesOutsideRuns } from '../../runtime/roles-outside-runs.ts';
+import { digest } from '../../util/digest.ts';
+import { plural } from '../../util/text.ts';
 import type { EvaluateOptions } from '../evaluate.ts';
-import { planJobs, runJobs } from '../run-jobs.ts';
+import { type Bench, enter, type ReadyVariant, warmUp } from '../ready-variant.ts';
+import { planTrials, runTrials } from '../run-trials.ts';
 import { sum } from '../statistics/estimates.ts';
 import { fewestFlips } from '../statistics/sample-size.ts';
 import type { Task } from '../suite/load-suite.ts';
@@ -29,7 +29,7 @@ export interface ImproveOptions extends Omit<EvaluateOptions, 'reuse'> {
 interface Candidate extends Proposal {
   gain: number;
   folder: string;
-  contender: Contender;
+  variant: ReadyVariant;
 }
 
 export interface Improvement {
@@ -38,7 +38,7 @@ export interface Improvement {
   /** Why there is no `best`. */
   dead?: string;
   /** The proposal that gained most on the tuning half, and how it did on the other. */
-  best?: { reason: string; folder: string; heldOut: Evaluation; contenders: Contender[] };
+  best?: { reason: string; folder: string; heldOut: Evaluation; readyVariants: ReadyVariant[] };
 }
 
 /** By name, so that the halves do not follow the suite's order, and are the same each time. */
@@ -58,20 +58,20 @@ function gainOver(before: readonly Trial[], after: readonly Trial[]): number {
 
 async function search(
   bench: Bench,
-  current: Contender,
+  current: ReadyVariant,
   vars: Variables,
   options: ImproveOptions,
 ): Promise<Improvement> {
   const { suite, resources } = bench;
-  const { reporter, places } = resources.around;
-  const run = async (label: string, tasks: Task[], contenders: Contender[]) => {
-    const jobs = planJobs(tasks, contenders, suite.repeats);
+  const { reporter, places } = resources.environment;
+  const run = async (label: string, tasks: Task[], readyVariants: ReadyVariant[]) => {
+    const planned = planTrials(tasks, readyVariants, suite.repeats);
     const trials: Trial[] = [];
     let done = 0;
-    await runJobs(bench, jobs, vars, (trial, job) => {
-      trials[jobs.indexOf(job)] = trial;
+    await runTrials(bench, planned, vars, (trial, pending) => {
+      trials[planned.indexOf(pending)] = trial;
       options.onTrial(trial);
-      reporter.progress(label, ++done, jobs.length);
+      reporter.progress(label, ++done, planned.length);
     });
     return trials;
   };
@@ -92,12 +92,12 @@ async function search(
   for (let round = 1; round <= options.rounds && best?.gain !== failures.length; round++) {
     const folder = join(options.folder, `proposal-${round}`);
     let proposal: Proposal = { reason: '', edits: [] };
-    let contender: Contender;
+    let variant: ReadyVariant;
     try {
       proposal = await propose(role, { prompts, failures, rejected: tried, home: places.home, room });
       reporter.notice(`Proposal ${round}: ${proposal.reason}`);
       applyEdits(prompts, proposal, folder);
-      contender = await enter(bench, { name: PROPOSED, settings: { prompts: [folder] } });
+      variant = await enter(bench, { name: PROPOSED, settings: { prompts: [folder] } });
     } catch (error) {
       if (!(error instanceof MalformedRoleReply || (error instanceof ErrandError && error.kind === 'input')))
         throw error;
@@ -105,17 +105,17 @@ async function search(
       tried.push({ ...proposal, fault: error.message });
       continue;
     }
-    const gain = gainOver(baseline, await run(`The tuning half, with proposal ${round}`, tuning, [contender]));
+    const gain = gainOver(baseline, await run(`The tuning half, with proposal ${round}`, tuning, [variant]));
     tried.push({ ...proposal, gain });
-    if (gain > (best?.gain ?? 0)) best = { ...proposal, gain, folder, contender };
+    if (gain > (best?.gain ?? 0)) best = { ...proposal, gain, folder, variant };
   }
   if (!best) return { tried, dead: `of ${plural(tried.length, 'proposal')}, none did better on the tuning half.` };
 
   // Only one proposal ever meets the other half, so its test needs no correction.
-  const contenders = [current, best.contender];
-  const trials = await run('The held-out half', heldOut, contenders);
-  const evaluation = summarise(`${suite.name}, held-out half`, contenders, trials, options.significance);
-  return { tried, best: { reason: best.reason, folder: best.folder, heldOut: evaluation, contenders } };
+  const readyVariants = [current, best.variant];
+  const trials = await run('The held-out half', heldOut, readyVariants);
+  const evaluation = summarise(`${suite.name}, held-out half`, readyVariants, trials, options.significance);
+  return { tried, best: { reason: best.reason, folder: best.folder, heldOut: evaluation, readyVariants } };
 }
 
 /** Seeks prompt edits on one half of a suite, and tests the best of them on the other, which the model never sees. */
@@ -128,7 +128,7 @@ export async function improve(bench: Bench, options: ImproveOptions): Promise<Im
   }
   const current = await enter(bench, { name: CURRENT, settings: {} });
   await warmUp(bench, current);
-  return withSuite(suite, { signal, reporter: resources.around.reporter }, (vars) =>
+  return withSuite(suite, { signal, reporter: resources.environment.reporter }, (vars) =>
     search(bench, current, vars, options),
   );
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { inert, mapText } from '../../core/message.ts';
+import { escapeTags, mapText } from '../../core/message.ts';
 import type { RoleBinder } from '../../core/role.ts';
-import { shorten } from '../../core/text.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
+import { shorten } from '../../util/text.ts';
 import { stepsForModel } from '../judge.ts';
 import { readSteps } from '../read-steps.ts';
 import type { Trial } from '../trial.ts';
@@ -63,7 +63,7 @@ export function propose(role: RoleBinder, { prompts, failures, rejected, home, r
     .map((name) => ({ name, text: editableText(prompts, name) ?? '' }));
   return role({ name: 'improve', reply })({
     files: fitting(files, room),
-    failures: mapText(fitting(told, room), inert),
-    rejected: rejected.map(({ edits, fault, gain }) => ({ edits: inert(JSON.stringify(edits)), fault, gain })),
+    failures: mapText(fitting(told, room), escapeTags),
+    rejected: rejected.map(({ edits, fault, gain }) => ({ edits: escapeTags(JSON.stringify(edits)), fault, gain })),
   });
 }

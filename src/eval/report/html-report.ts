@@ -1,7 +1,7 @@
 import { percent, range } from '../../core/figures.ts';
-import { groupBy } from '../../core/group-by.ts';
-import { plural } from '../../core/text.ts';
-import type { Contender } from '../contender.ts';
+import { groupBy } from '../../util/group-by.ts';
+import { plural } from '../../util/text.ts';
+import type { ReadyVariant } from '../ready-variant.ts';
 import { printP } from '../statistics/verdict.ts';
 import type { Evaluation } from '../summarise.ts';
 import { seatOf, type Trial } from '../trial.ts';
@@ -59,7 +59,7 @@ function diffLine(line: string): Markup {
   return line.startsWith('-') ? markup`<del>${line}</del>` : markup`<span class="soft">${line}</span>`;
 }
 
-function changesView(first: Contender, other: Contender): Markup {
+function changesView(first: ReadyVariant, other: ReadyVariant): Markup {
   const changes = promptChanges(first, other);
   const files = changes.map(({ name, diff }) =>
     card(
@@ -113,7 +113,7 @@ function tasksView({ results, variants }: Evaluation): Markup {
 }
 
 /** One file with no script, which loads nothing. */
-export function htmlReport(evaluation: Evaluation, [first, ...others]: readonly Contender[], home: string): string {
+export function htmlReport(evaluation: Evaluation, [first, ...others]: readonly ReadyVariant[], home: string): string {
   const { suite, tasks, repeats, variants, winner, verdict, caveats } = evaluation;
   const models = [...new Set(variants.map(({ model }) => model))];
   return markup`<!doctype html>

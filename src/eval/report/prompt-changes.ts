@@ -2,7 +2,7 @@ import { publicSettings } from '../../config/load-configuration.ts';
 import { mayReferToFiles } from '../../prompts/check/references.ts';
 import { printDiff } from '../../prompts/print-diff.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
-import type { Contender } from '../contender.ts';
+import type { ReadyVariant } from '../ready-variant.ts';
 
 export interface Change {
   name: string;
@@ -29,7 +29,7 @@ const settingsOf = (shown: Record<string, unknown>): string =>
     .join('\n');
 
 /** How one variant's settings and prompt files differ from another's. */
-export function promptChanges(from: Contender, to: Contender): Change[] {
+export function promptChanges(from: ReadyVariant, to: ReadyVariant): Change[] {
   const names = new Set([from, to].flatMap(({ prompts }) => prompts.catalogue.names()));
   const [before = '', after = ''] = [from, to].map(({ setup }) => settingsOf(publicSettings(setup.settings)));
   const settings = printDiff(before, after).split('\n');

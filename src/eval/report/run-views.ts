@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { plural, shorten } from '../../core/text.ts';
+import { plural, shorten } from '../../util/text.ts';
 import { readSteps, type StepRecord } from '../read-steps.ts';
 import type { Trial } from '../trial.ts';
 import { type Markup, markup } from './markup.ts';

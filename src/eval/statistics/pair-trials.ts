@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/group-by.ts';
+import { groupBy } from '../../util/group-by.ts';
 import { seatOf, type Trial } from '../trial.ts';
 import { mean, sum } from './estimates.ts';
 import { tasksNeeded } from './sample-size.ts';

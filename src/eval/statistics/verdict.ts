@@ -1,4 +1,4 @@
-import { plural } from '../../core/text.ts';
+import { plural } from '../../util/text.ts';
 import { SMALL_GAP } from './sample-size.ts';
 import { holm } from './significance.ts';
 

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { didYouMean } from '../../core/nearest.ts';
+import { didYouMean } from '../../util/nearest.ts';
 import type { FieldPath } from './read-source.ts';
 
 export interface FieldFault {

@@ -1,7 +1,7 @@
 import { errorText } from '../../core/errors.ts';
-import { didYouMean } from '../../core/nearest.ts';
 import { namesUsed } from '../../core/placeholders.ts';
-import { shorten } from '../../core/text.ts';
+import { didYouMean } from '../../util/nearest.ts';
+import { shorten } from '../../util/text.ts';
 import type { FieldFault } from './explain-issues.ts';
 import type { FieldPath } from './read-source.ts';
 import type { Variables, WrittenSuite, WrittenTask } from './schema.ts';

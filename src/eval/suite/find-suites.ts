@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { readText } from '../../core/files.ts';
+import { readText } from '../../util/files.ts';
 
 const MAX_DEPTH = 3;
 const MAX_ENTRIES = 5000;

@@ -1,10 +1,10 @@
 import { basename, dirname, resolve } from 'node:path';
 import { checkSettings } from '../../config/setting-source.ts';
-import { digest } from '../../core/digest.ts';
 import { ErrandError, errorText } from '../../core/errors.ts';
-import { didYouMean } from '../../core/nearest.ts';
-import { readScript, requireValues, type Script } from '../../replay/script/script.ts';
-import type { SettingOptions } from '../../wiring/options.ts';
+import type { SettingOptions } from '../../runtime/options.ts';
+import { readScript, requireValues, type Script } from '../../scripts/script/script.ts';
+import { digest } from '../../util/digest.ts';
+import { didYouMean } from '../../util/nearest.ts';
 import { explainIssues, type FieldFault, wordIssue } from './explain-issues.ts';
 import { findFaults, nameOf } from './find-faults.ts';
 import { type FieldPath, readSource, type SuiteSource } from './read-source.ts';

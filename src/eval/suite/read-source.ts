@@ -2,11 +2,11 @@ import { pathToFileURL } from 'node:url';
 import { type Document, isMap, isNode, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { ErrandError, errorText } from '../../core/errors.ts';
 import { whole } from '../../core/figures.ts';
-import { readText } from '../../core/files.ts';
-import { strictJson } from '../../core/loose-json.ts';
-import { countItems } from '../../core/measure-text.ts';
 import { Numeral } from '../../core/numeral.ts';
-import { findCutValue, keepSpellings, strictYaml } from '../../core/yaml-as-written.ts';
+import { readText } from '../../util/files.ts';
+import { strictJson } from '../../util/loose-json.ts';
+import { countItems } from '../../util/measure-text.ts';
+import { findCutValue, keepSpellings, strictYaml } from '../../util/yaml-as-written.ts';
 import { MAX_TASKS, type Variables } from './schema.ts';
 
 export type FieldPath = readonly PropertyKey[];

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { RunResult } from '../../core/events.ts';
-import type { Workspace } from '../../wiring/workspace.ts';
+import type { Workspace } from '../../runtime/workspace.ts';
 
 const SUITE_VERSION = 1;
 export const MAX_REPEATS = 100;

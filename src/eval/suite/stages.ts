@@ -1,10 +1,10 @@
 import { connect } from 'node:net';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { digest } from '../../core/digest.ts';
 import { ErrandError, errorText } from '../../core/errors.ts';
 import { fill } from '../../core/placeholders.ts';
 import type { Reporter } from '../../core/reporter.ts';
+import { digest } from '../../util/digest.ts';
 import { within } from '../within.ts';
 import type { Suite } from './load-suite.ts';
 import type { Stage, SuiteContext, Variables } from './schema.ts';

@@ -1,8 +1,8 @@
 import { type LlamaContextSequence, LlamaGrammarEvaluationState } from 'node-llama-cpp';
-import { abortable } from '../../core/abortable.ts';
-import { withDeadline } from '../../core/deadline.ts';
 import { ErrandError, errorText } from '../../core/errors.ts';
 import type { Model, ModelReply, ModelRequest } from '../../core/model.ts';
+import { abortable } from '../../util/abortable.ts';
+import { withDeadline } from '../../util/deadline.ts';
 import type { ModelSettings } from '../settings.ts';
 import { lateReply, SLOW_MODEL_SECONDS } from '../time-limits.ts';
 import { ChatTokenizer } from './chat-tokenizer.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { plural } from '../../core/text.ts';
+import { plural } from '../../util/text.ts';
 import { formatBytes } from '../store/disk.ts';
 import { readManifest } from '../store/manifest.ts';
 import { hubSource } from '../store/model-source.ts';

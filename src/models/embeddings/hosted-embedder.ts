@@ -1,7 +1,7 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import { withDeadline } from '../../core/deadline.ts';
 import type { Embedder } from '../../core/embedder.ts';
 import { ErrandError } from '../../core/errors.ts';
+import { withDeadline } from '../../util/deadline.ts';
 import type { Host } from '../host.ts';
 import { type Connection, connectionFor, type HostedProvider } from '../hosted/connection.ts';
 import { fetchHere } from '../hosted/transport.ts';

@@ -1,5 +1,5 @@
 import { APICallError } from '@ai-sdk/provider';
-import { shorten } from '../../core/text.ts';
+import { shorten } from '../../util/text.ts';
 import { networkFault } from '../network-fault.ts';
 import { retryAfter } from '../retry-after.ts';
 

@@ -1,7 +1,7 @@
 import { APICallError } from '@ai-sdk/provider';
 import { z } from 'zod';
-import { withDeadline } from '../../core/deadline.ts';
 import { ErrandError } from '../../core/errors.ts';
+import { withDeadline } from '../../util/deadline.ts';
 import { estimateUsage } from '../estimate-usage.ts';
 import type { ModelSettings } from '../settings.ts';
 import { noAnswer } from '../time-limits.ts';

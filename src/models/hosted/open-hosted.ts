@@ -1,5 +1,5 @@
-import { withDeadline } from '../../core/deadline.ts';
 import { addUsage, type ChatMessage, type Model, NO_USAGE, type Usage } from '../../core/model.ts';
+import { withDeadline } from '../../util/deadline.ts';
 import { estimateUsage } from '../estimate-usage.ts';
 import type { Host } from '../host.ts';
 import type { ModelSettings } from '../settings.ts';

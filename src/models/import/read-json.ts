@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { z } from 'zod';
 import { ErrandError, errorText } from '../../core/errors.ts';
-import { readText } from '../../core/files.ts';
+import { readText } from '../../util/files.ts';
 
 const MAX_BYTES = 100 * 2 ** 20;
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { readText } from '../../core/files.ts';
+import { readText } from '../../util/files.ts';
 import { bool, float32s, int32s, type Metadata, text, texts, uint32 } from './gguf-header.ts';
 import type { LlamaConfig } from './llama-config.ts';
 import { cannotImport, readJson } from './read-json.ts';

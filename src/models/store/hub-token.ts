@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { ErrandError } from '../../core/errors.ts';
-import { readText } from '../../core/files.ts';
+import { readText } from '../../util/files.ts';
 
 /** Where `hf auth login` saves its token. The place is the same on every platform. */
 function tokenPath({ HF_TOKEN_PATH, HF_HOME, XDG_CACHE_HOME }: NodeJS.ProcessEnv): string {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { withDeadline } from '../../core/deadline.ts';
 import { ErrandError } from '../../core/errors.ts';
+import { withDeadline } from '../../util/deadline.ts';
 import type { Host } from '../host.ts';
 import { networkFault } from '../network-fault.ts';
 import { noAnswer } from '../time-limits.ts';

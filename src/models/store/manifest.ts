@@ -1,8 +1,8 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { writeAtomically } from '../../core/files.ts';
-import { refuseNewerFormat } from '../../core/json-lines.ts';
+import { writeAtomically } from '../../util/files.ts';
+import { refuseNewerFormat } from '../../util/json-lines.ts';
 import type { Host } from '../host.ts';
 import { hashFile } from './hash-file.ts';
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { takeLock } from '../../core/take-lock.ts';
+import { takeLock } from '../../util/take-lock.ts';
 import type { Host } from '../host.ts';
 
 const POLL_MS = 250;

@@ -4,7 +4,7 @@ import { GLOBALS } from '../template/globals.ts';
 import { deeper, spend } from '../template/limits.ts';
 import type { Loader } from '../template/render-template.ts';
 import { Scope } from '../template/scope.ts';
-import type { Expression, Statement, StatementOf, Target, Template } from '../template/syntax.ts';
+import type { Assignee, Expression, Statement, StatementOf, Template } from '../template/syntax.ts';
 import { walk } from '../template/walk.ts';
 import type { Fields, VariableType } from '../variable-types.ts';
 import { guardedBy, infer, type Site } from './infer.ts';
@@ -21,9 +21,9 @@ interface Family {
   trail: Template[];
 }
 
-type Surroundings = Pick<Site, 'scope' | 'open' | 'excused' | 'prints'>;
+type Environment = Pick<Site, 'scope' | 'open' | 'excused' | 'prints'>;
 
-function declare(scope: Scope<VariableType>, target: Target, type: VariableType): void {
+function declare(scope: Scope<VariableType>, target: Assignee, type: VariableType): void {
   if (Array.isArray(target)) for (const part of target) declare(scope, part, ANY);
   // A second assignment may lie on another branch, so either type may hold.
   else if (typeof target === 'string') scope.own.set(target, scope.get(target) ? ANY : type);
@@ -54,7 +54,7 @@ export class Analysis {
     }
   }
 
-  private enter(template: Template, outer: Surroundings, trail: Template[]): Scope<VariableType> {
+  private enter(template: Template, outer: Environment, trail: Template[]): Scope<VariableType> {
     const family: Family = { chain: [template], top: new Scope(outer.scope), trail };
     deeper(() => {
       // Visiting an `extends` lengthens the chain.
@@ -67,7 +67,7 @@ export class Analysis {
     return family.top;
   }
 
-  private site(template: Template, family: Family, { scope, open, excused, prints }: Surroundings): Site {
+  private site(template: Template, family: Family, { scope, open, excused, prints }: Environment): Site {
     return {
       scope,
       open,
@@ -137,7 +137,7 @@ export class Analysis {
     }
   }
 
-  private block(name: string, level: number, outer: Surroundings, family: Family): void {
+  private block(name: string, level: number, outer: Environment, family: Family): void {
     const owners = family.chain.filter(({ blocks }) => blocks.has(name));
     const template = owners[level];
     const block = template?.blocks.get(name);

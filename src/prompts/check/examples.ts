@@ -1,7 +1,7 @@
 import { type Action, parametersOf, signatureOf } from '../../core/action.ts';
 import type { Call } from '../../core/call.ts';
-import { didYouMean } from '../../core/nearest.ts';
 import { CallSyntaxError, parseCalls } from '../../core/parse-calls.ts';
+import { didYouMean } from '../../util/nearest.ts';
 import { type Fault, faultAt, MAX_FAULTS } from '../template/fault.ts';
 import type { Template } from '../template/syntax.ts';
 import { walk } from '../template/walk.ts';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { didYouMean } from '../../core/nearest.ts';
-import { packagePath } from '../../core/package-root.ts';
+import { didYouMean } from '../../util/nearest.ts';
+import { packagePath } from '../../util/package-root.ts';
 import { isCardPattern } from '../card-matches.ts';
 import { type Catalogue, isShipped } from '../catalogue.ts';
 import { nearestPrompt } from '../nearest-prompt.ts';

@@ -1,4 +1,4 @@
-import { didYouMean } from '../../core/nearest.ts';
+import { didYouMean } from '../../util/nearest.ts';
 import { unknown } from '../template/builtin.ts';
 import { FILTERS } from '../template/filters.ts';
 import { GLOBALS, ROLE_FAULT, ROLES } from '../template/globals.ts';

@@ -1,4 +1,4 @@
-import { didYouMean } from '../../core/nearest.ts';
+import { didYouMean } from '../../util/nearest.ts';
 import { refuse } from './fault.ts';
 import type { Keywords, Value } from './values.ts';
 

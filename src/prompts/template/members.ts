@@ -1,4 +1,4 @@
-import { didYouMean } from '../../core/nearest.ts';
+import { didYouMean } from '../../util/nearest.ts';
 import { type Builtin, builtin, table } from './builtin.ts';
 import { equal } from './compare.ts';
 import { refuse } from './fault.ts';

@@ -1,7 +1,7 @@
-import { didYouMean } from '../../core/nearest.ts';
+import { didYouMean } from '../../util/nearest.ts';
 import type { Source } from './fault.ts';
 import { parseExpression, parseFilter, parseFilters, parseOr, parseTuple } from './parse-expression.ts';
-import type { Expression, MacroDefinition, Statement, Target, Template } from './syntax.ts';
+import type { Assignee, Expression, MacroDefinition, Statement, Template } from './syntax.ts';
 import { TokenStream } from './token-stream.ts';
 import type { Token } from './tokenize.ts';
 import { mentions } from './walk.ts';
@@ -94,9 +94,9 @@ class TemplateParser {
     return { kind: 'for', at: tag.at, target, items, test, recursive, body, otherwise };
   }
 
-  private target(): Target {
+  private target(): Assignee {
     const { tokens } = this;
-    const one = (): Target => {
+    const one = (): Assignee => {
       if (!tokens.take('(')) return tokens.name();
       const inner = tokens.nested(() => this.target());
       tokens.expect(')');
@@ -104,7 +104,7 @@ class TemplateParser {
     };
     const first = one();
     if (typeof first === 'string' && tokens.take('.')) return { namespace: first, attribute: tokens.name() };
-    const rest: Target[] = [];
+    const rest: Assignee[] = [];
     while (tokens.take(',')) rest.push(one());
     return rest.length > 0 ? [first, ...rest] : first;
   }
@@ -124,7 +124,7 @@ class TemplateParser {
   }
 
   private scope(tag: Tag): Statement {
-    const bindings: [Target, Expression][] = [];
+    const bindings: [Assignee, Expression][] = [];
     while (!this.tokens.sees('%}')) {
       if (bindings.length > 0) this.tokens.expect(',');
       const target = this.target();

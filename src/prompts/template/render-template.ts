@@ -1,4 +1,4 @@
-import { didYouMean } from '../../core/nearest.ts';
+import { didYouMean } from '../../util/nearest.ts';
 import { evaluate, type Frame } from './evaluate.ts';
 import { placed, refuse } from './fault.ts';
 import { GLOBALS } from './globals.ts';

@@ -4,10 +4,10 @@ import { deeper, spend } from './limits.ts';
 import { LoopState } from './loop-state.ts';
 import { Fragment, Output } from './output.ts';
 import { Scope } from './scope.ts';
-import type { Statement, StatementOf, Target } from './syntax.ts';
+import type { Assignee, Statement, StatementOf } from './syntax.ts';
 import { type Callable, Entity, itemsOf, truthy, type Value } from './values.ts';
 
-export function assign(scope: Scope<Value>, target: Target, value: Value): void {
+export function assign(scope: Scope<Value>, target: Assignee, value: Value): void {
   if (typeof target === 'string') scope.own.set(target, value);
   else if (Array.isArray(target)) {
     const items = itemsOf(value);

@@ -35,7 +35,7 @@ export type Expression = { at: number } & (
 );
 
 /** What `for`, `set` and `with` assign to: a name, names to unpack, or an attribute of a namespace. */
-export type Target = string | Target[] | { namespace: string; attribute: string };
+export type Assignee = string | Assignee[] | { namespace: string; attribute: string };
 
 export type Statement = { at: number } & (
   | { kind: 'text'; text: string }
@@ -43,15 +43,15 @@ export type Statement = { at: number } & (
   | { kind: 'if'; test: Expression; body: Statement[]; otherwise: Statement[] }
   | {
       kind: 'for';
-      target: Target;
+      target: Assignee;
       items: Expression;
       test: Expression | undefined;
       recursive: boolean;
       body: Statement[];
       otherwise: Statement[];
     }
-  | { kind: 'set'; target: Target; value: Expression }
-  | { kind: 'with'; bindings: [Target, Expression][]; body: Statement[] }
+  | { kind: 'set'; target: Assignee; value: Expression }
+  | { kind: 'with'; bindings: [Assignee, Expression][]; body: Statement[] }
   | { kind: 'block'; name: string; scoped: boolean; required: boolean; body: Statement[]; end: number }
   | { kind: 'extends'; file: Expression }
   | { kind: 'include'; file: Expression; optional: boolean; context: boolean }

@@ -1,7 +1,7 @@
 import { ControlReference, type Literal, printLiteral } from '../../core/call.ts';
 import type { RunEvent, Target } from '../../core/events.ts';
 import { parseCalls } from '../../core/parse-calls.ts';
-import { shorten } from '../../core/text.ts';
+import { shorten } from '../../util/text.ts';
 import type { Entry, ToPanel } from './protocol.ts';
 
 const MAX_TEXT = 400;

@@ -2,7 +2,7 @@ import { createHash, createHmac, randomBytes, randomInt } from 'node:crypto';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ErrandError } from '../../core/errors.ts';
-import { readText, writeAtomically } from '../../core/files.ts';
+import { readText, writeAtomically } from '../../util/files.ts';
 
 const VERSION = 1;
 export const CODE_MINUTES = 10;

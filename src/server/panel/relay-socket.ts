@@ -5,7 +5,7 @@ import { checkHost } from '../guards.ts';
 import type { LiveRun } from '../live-run.ts';
 import { Refusal, refusalOf } from '../refusal.ts';
 import type { Services } from '../services.ts';
-import { startLentRun } from './lent-run.ts';
+import { startAttachedRun } from './attached-run.ts';
 import { type FromPanel, fromPanel, PROTOCOL, type ToPanel } from './protocol.ts';
 import { checkPaired } from './routes.ts';
 
@@ -35,7 +35,7 @@ function serveTask(socket: WebSocket, services: Services): void {
   }
 
   function hear(message: FromPanel): void {
-    if (message.type === 'start') run ??= startLentRun(services, message, connection, send);
+    if (message.type === 'start') run ??= startAttachedRun(services, message, connection, send);
     if (run?.state.phase === 'ended') return;
     if (message.type === 'steer') run?.steer(message.text);
     // The studio or another window may have answered first.

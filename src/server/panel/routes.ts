@@ -51,7 +51,7 @@ export function panelRoutes({ home, resources, defaults }: Services) {
     .post('/status', async (context) => {
       checkPaired(home, context.env.incoming.headers, await textField(context, 'key'));
       const { model } = resources.configure(defaults).settings;
-      const profiles = profileNames(resources.around.places);
+      const profiles = profileNames(resources.environment.places);
       return context.json({ protocol: PROTOCOL, model, profiles } satisfies Status);
     });
 }

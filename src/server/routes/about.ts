@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { profileNames } from '../../config/profiles.ts';
-import { packageVersion } from '../../core/package-root.ts';
-import { storeNames } from '../../memory/store-paths.ts';
 import { KEYED_PROVIDERS } from '../../models/model-spec.ts';
+import { storeNames } from '../../retrieval/store-paths.ts';
+import { packageVersion } from '../../util/package-root.ts';
 import { route } from '../route.ts';
 import { NOTHING } from '../schemas.ts';
 
@@ -29,7 +29,7 @@ export const ABOUT_ROUTES = {
       models: names.describe('the default, the embedded model, and one for each provider that has a key'),
     }),
     handle(_input, { resources, defaults }) {
-      const { places, env } = resources.around;
+      const { places, env } = resources.environment;
       const { url, surface, model, strategy, profile, memory, maxSteps, confirmSubmit } =
         resources.configure(defaults).settings;
       const keyed = Object.entries(KEYED_PROVIDERS).flatMap(([provider, { variables, example }]) =>

@@ -4,7 +4,7 @@ import { keptFolder, reportPath } from '../../eval/keep-results.ts';
 import { findSuites } from '../../eval/suite/find-suites.ts';
 import { MAX_REPEATS } from '../../eval/suite/schema.ts';
 import type { EvaluationView } from '../evaluations.ts';
-import { checkPath, checkVariant } from '../fence.ts';
+import { checkPath, checkVariant } from '../path-guard.ts';
 import { Refusal } from '../refusal.ts';
 import { route } from '../route.ts';
 import { NOTHING, variantList } from '../schemas.ts';
@@ -41,7 +41,7 @@ export const EVALUATION_ROUTES = {
     summary: "Files near the top of the server's folder that look like suites",
     input: NOTHING,
     reply: z.array(z.string()),
-    handle: (_input, { resources }) => findSuites(resources.around.places.cwd),
+    handle: (_input, { resources }) => findSuites(resources.environment.places.cwd),
   }),
   'GET /evaluations': route({
     summary: 'List evaluations, newest first',
@@ -60,7 +60,7 @@ export const EVALUATION_ROUTES = {
     reply: whole,
     status: 201,
     handle(input, { evaluations, resources }) {
-      const { places } = resources.around;
+      const { places } = resources.environment;
       checkPath(input.suite, places);
       for (const variant of input.compare) checkVariant(variant, places);
       return evaluations.start(input);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { reportExperiment } from '../../eval/experiment-report.ts';
 import { createExperiment, listExperiments, stopExperiment } from '../../eval/manage-experiments.ts';
 import { readExperiment } from '../../runs/experiments.ts';
-import { checkVariant } from '../fence.ts';
+import { checkVariant } from '../path-guard.ts';
 import { route } from '../route.ts';
 import { NOTHING, variantList } from '../schemas.ts';
 
@@ -34,7 +34,7 @@ export const EXPERIMENT_ROUTES = {
     reply: report,
     status: 201,
     async handle({ name, variants, weights }, { resources, home }) {
-      for (const variant of variants) checkVariant(variant, resources.around.places);
+      for (const variant of variants) checkVariant(variant, resources.environment.places);
       return reportExperiment(home, await createExperiment(resources, name, variants, weights));
     },
   }),

@@ -6,7 +6,7 @@ import type { Prompts } from '../../prompts/prompts.ts';
 import { runFolder } from '../../runs/journal.ts';
 import { listRuns } from '../../runs/list-runs.ts';
 import { readOutcome } from '../../runs/outcomes.ts';
-import { rateRun } from '../../wiring/rate-run.ts';
+import { rateRun } from '../../runtime/rate-run.ts';
 import { openScope } from '../prompt-scope.ts';
 import { exchangesOf } from '../recorded.ts';
 import { Refusal } from '../refusal.ts';

@@ -4,9 +4,9 @@ import {
   listKnowledge,
   removeKnowledge,
   searchKnowledge,
-} from '../../features/memory/manage-knowledge.ts';
-import { addMemory, forgetMemories, listMemories, searchMemories } from '../../features/memory/manage-memory.ts';
-import { checkPath } from '../fence.ts';
+} from '../../extensions/knowledge/manage-knowledge.ts';
+import { addMemory, forgetMemories, listMemories, searchMemories } from '../../extensions/memory/manage-memory.ts';
+import { checkPath } from '../path-guard.ts';
 import { route } from '../route.ts';
 import { askedSettings, NOTHING } from '../schemas.ts';
 import { setupFor } from '../services.ts';
@@ -66,8 +66,8 @@ export const MEMORY_ROUTES = {
     input: z.object({ paths: paths.default([]), set }),
     reply: z.object({ skipped: z.array(z.object({ path: z.string(), reason: z.string() })) }),
     handle({ paths, set }, services) {
-      const { around, closed } = services.resources;
-      for (const path of paths) checkPath(path, around.places);
+      const { environment, closed } = services.resources;
+      for (const path of paths) checkPath(path, environment.places);
       return addKnowledge(setupFor(services, {}), paths, closed, set);
     },
   }),

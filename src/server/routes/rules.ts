@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { openBehaviour } from '../../features/behaviour.ts';
+import { openBehaviour } from '../../extensions/behaviour/extension.ts';
 import { behaviourMergeRole } from '../../prompts/behaviour.ts';
 import { keepAll } from '../../prompts/merge-rule.ts';
 import { printDiff } from '../../prompts/print-diff.ts';
-import { openPrompts } from '../../wiring/open-prompts.ts';
-import { rolesOutsideRuns } from '../../wiring/roles-outside-runs.ts';
+import { openPrompts } from '../../runtime/open-prompts.ts';
+import { rolesOutsideRuns } from '../../runtime/roles-outside-runs.ts';
 import { route } from '../route.ts';
 import { askedSettings } from '../schemas.ts';
 import { type Services, setupFor } from '../services.ts';
@@ -25,7 +25,7 @@ const inForce = z.object({
 async function open(services: Services, { memory }: z.output<typeof inStore>) {
   const setup = setupFor(services, { memory });
   const prompts = await openPrompts(services.resources, setup);
-  const rules = openBehaviour({ places: setup.around.places, settings: setup.settings, prompts });
+  const rules = openBehaviour({ places: setup.environment.places, settings: setup.settings, prompts });
   const describe = (): z.output<typeof inForce> => ({
     file: rules.path,
     text: rules.current(),

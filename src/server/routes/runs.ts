@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseSpec } from '../../models/model-spec.ts';
-import { openPrompts } from '../../wiring/open-prompts.ts';
+import { openPrompts } from '../../runtime/open-prompts.ts';
 import type { LiveRun } from '../live-run.ts';
 import { settingsOf } from '../recorded.ts';
 import { Refusal } from '../refusal.ts';

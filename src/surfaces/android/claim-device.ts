@@ -1,6 +1,6 @@
-import { withinSeconds } from '../../core/deadline.ts';
 import { ErrandError } from '../../core/errors.ts';
 import type { Reporter } from '../../core/reporter.ts';
+import { withinSeconds } from '../../util/deadline.ts';
 import type { ServerAddress } from './adb/server-address.ts';
 
 const WAIT_MINUTES = 10;

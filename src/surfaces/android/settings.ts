@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { neverTighter } from '../../core/guards.ts';
 import { setting } from '../../core/setting.ts';
+import { neverTighter } from '../../core/tighter.ts';
 
 export const androidSettings = {
   device: setting(z.string().min(1).optional(), {

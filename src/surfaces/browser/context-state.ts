@@ -1,6 +1,6 @@
-import { within } from '../../core/deadline.ts';
 import { ErrandError } from '../../core/errors.ts';
 import type { Surface } from '../../core/surface.ts';
+import { within } from '../../util/deadline.ts';
 import { ignore, type Session } from './cdp/connection.ts';
 import { readStorage, restoreSignIn, type SignIn, signInSchema } from './sign-in.ts';
 import type { Tabs } from './tabs.ts';

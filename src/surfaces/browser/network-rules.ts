@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
-import { within } from '../../core/deadline.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { hostMatches } from '../../core/host-pattern.ts';
 import type { Message } from '../../core/message.ts';
 import type { RequestFilter, SendWatcher } from '../../core/request.ts';
+import { within } from '../../util/deadline.ts';
 import { AddressPolicy } from './addresses.ts';
 import { ignore, type Session } from './cdp/connection.ts';
 import { bodyOf } from './request-fields.ts';

@@ -1,6 +1,6 @@
-import { within } from '../../core/deadline.ts';
 import { ActionError, ErrandError, errorText } from '../../core/errors.ts';
 import type { IdCounter, Surface } from '../../core/surface.ts';
+import { within } from '../../util/deadline.ts';
 import { browserActions } from './browser-actions.ts';
 import { capture } from './capture.ts';
 import { type Browser, ignore, ProtocolError } from './cdp/connection.ts';

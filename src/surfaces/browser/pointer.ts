@@ -6,20 +6,20 @@ import type { Aim } from './page/aim.ts';
 import type { Point } from './page/geometry.ts';
 import type { PageDocument } from './page-document.ts';
 import type { Tab } from './tab.ts';
-import type { Target } from './workspace.ts';
+import type { PageControl } from './workspace.ts';
 
 /** How long a control may stay covered or disabled, as when something is fading out, before that is an error. */
 const PATIENCE_MS = 600;
 const CLICK_ATTEMPTS = 3;
 
 /** The control, then each frame element around it. */
-function pathOf({ document, key }: Target): { document: PageDocument; key: number }[] {
+function pathOf({ document, key }: PageControl): { document: PageDocument; key: number }[] {
   const path = [{ document, key }];
   for (let outer = document.parent; outer; outer = outer.document.parent) path.push(outer);
   return path;
 }
 
-async function aimOnce(target: Target, mustBeEnabled: boolean): Promise<Aim> {
+async function aimOnce(target: PageControl, mustBeEnabled: boolean): Promise<Aim> {
   let aim = await target.document.call('aim', target.key, mustBeEnabled);
   for (const { document, key } of pathOf(target).slice(1)) {
     if ('miss' in aim) return aim;
@@ -30,7 +30,7 @@ async function aimOnce(target: Target, mustBeEnabled: boolean): Promise<Aim> {
 }
 
 /** Brings a control into view, and finds a point of the tab where the pointer reaches it. */
-export async function aimAt(target: Target, mustBeEnabled = true): Promise<Point> {
+export async function aimAt(target: PageControl, mustBeEnabled = true): Promise<Point> {
   const deadline = performance.now() + PATIENCE_MS;
   for (;;) {
     const aim = await aimOnce(target, mustBeEnabled);
@@ -69,7 +69,7 @@ export async function clickAt(tab: Tab, point: Point): Promise<void> {
   ]);
 }
 
-export async function click(target: Target): Promise<void> {
+export async function click(target: PageControl): Promise<void> {
   const { tab } = target.document;
   const path = pathOf(target);
   for (let attempt = 0; attempt < CLICK_ATTEMPTS; attempt++) {
@@ -84,7 +84,7 @@ export async function click(target: Target): Promise<void> {
 }
 
 /** The result of a call about a control, unless the control has gone. */
-export async function about<Result>(target: Target, call: Promise<{ result: Result } | null>): Promise<Result> {
+export async function about<Result>(target: PageControl, call: Promise<{ result: Result } | null>): Promise<Result> {
   const reply = await call;
   if (!reply) throw fault('stale', { id: target.id });
   return reply.result;

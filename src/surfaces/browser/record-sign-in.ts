@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { within } from '../../core/deadline.ts';
 import { ErrandError } from '../../core/errors.ts';
+import { within } from '../../util/deadline.ts';
 import { startBrowser } from './browser-provider.ts';
 import { ignore, type Session } from './cdp/connection.ts';
 import { parseProxy } from './network-rules.ts';

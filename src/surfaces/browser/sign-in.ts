@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { within } from '../../core/deadline.ts';
 import { ErrandError } from '../../core/errors.ts';
-import { readText, writeAtomically } from '../../core/files.ts';
-import { didYouMean } from '../../core/nearest.ts';
+import { within } from '../../util/deadline.ts';
+import { readText, writeAtomically } from '../../util/files.ts';
+import { didYouMean } from '../../util/nearest.ts';
 import { ignore, type Session } from './cdp/connection.ts';
 import type { Tab } from './tab.ts';
 

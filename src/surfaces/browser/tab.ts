@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Protocol } from 'devtools-protocol';
-import { packagePath } from '../../core/package-root.ts';
+import { packagePath } from '../../util/package-root.ts';
 import { ignore, ProtocolError, type Session } from './cdp/connection.ts';
 import type { EvidenceLog } from './evidence.ts';
 import { DialogOpened, fault } from './faults.ts';

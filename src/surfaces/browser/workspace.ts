@@ -13,7 +13,7 @@ import type { BrowserSettings } from './settings.ts';
 import { Tabs } from './tabs.ts';
 
 /** A control, as the page knows it. */
-export interface Target {
+export interface PageControl {
   id: number;
   document: PageDocument;
   key: number;
@@ -34,7 +34,7 @@ export class Workspace {
   /** The documents of the latest screen. */
   inView: PageDocument[] = [];
   scrollsSideways = false;
-  readonly #targets = new Map<number, Target>();
+  readonly #targets = new Map<number, PageControl>();
   /** It works through the extension, where a person watches. */
   readonly isRelayed: boolean;
   readonly #ids: IdCounter;
@@ -92,7 +92,7 @@ export class Workspace {
     this.#ids.skip(last);
   }
 
-  target(id: number): Target {
+  target(id: number): PageControl {
     const target = this.#targets.get(id);
     if (id > this.#ids.last) throw fault('unknown-id', { id });
     if (!target?.document.isCurrent || target.document.tab.state === 'closed') throw fault('stale', { id });

@@ -1,5 +1,5 @@
 import { errorText } from '../../core/errors.ts';
-import { plural } from '../../core/text.ts';
+import { plural } from '../../util/text.ts';
 import { type Backend, type DesktopWindow, NotResponding } from './backend.ts';
 import { onWayland, openBackend, usesXa11y } from './open-backend.ts';
 import { Programs } from './programs/programs.ts';

@@ -19,7 +19,7 @@ const RAISE_MS = 3000;
 const SETTLE_MS = 3000;
 const REPAINT_MS = 100;
 
-export interface Target extends Listed {
+export interface ListedControl extends Listed {
   id: number;
 }
 
@@ -106,13 +106,13 @@ export class Driver {
   }
 
   /** The control as it is now. */
-  async target(id: number): Promise<Target> {
+  async target(id: number): Promise<ListedControl> {
     await this.refresh();
     return this.control(id);
   }
 
   /** The control as it was last seen. */
-  control(id: number): Target {
+  control(id: number): ListedControl {
     const found = this.sight.listed.find(({ kind, widget }) => kind !== 'text' && this.ids.peek(widget) === id);
     if (!found) throw refuse('gone', { id });
     if (found.widget.states.includes('disabled')) throw refuse('disabled', { id });

@@ -1,5 +1,5 @@
 import { type Conversation, load, type Request, store } from '../stored.ts';
-import { detachAll } from './lent-tab.ts';
+import { detachAll } from './attached-tab.ts';
 import { Task } from './task.ts';
 
 const MAX_TURNS = 50;

@@ -1,5 +1,5 @@
 import type { Selection } from '../../../src/server/panel/protocol.ts';
-import type { LentTab } from './lent-tab.ts';
+import type { AttachedTab } from './attached-tab.ts';
 
 const MAX_CHARACTERS = 4000;
 /** A page that a dialog has stopped does not answer. */
@@ -16,7 +16,7 @@ function selectedText(limit: number): string {
   return String(inner.getSelection()).trim().slice(0, limit);
 }
 
-export async function readSelection(tab: LentTab): Promise<Selection | undefined> {
+export async function readSelection(tab: AttachedTab): Promise<Selection | undefined> {
   const expression = `(${selectedText})(${MAX_CHARACTERS + 1})`;
   const reply = await Promise.race([
     tab.send('Runtime.evaluate', { expression }).catch(() => undefined),

@@ -1,5 +1,5 @@
-import type { LentTab } from './lent-tab.ts';
-import { LentTabs, type Loss } from './lent-tabs.ts';
+import type { AttachedTab } from './attached-tab.ts';
+import { AttachedTabs, type Loss } from './attached-tabs.ts';
 
 type Params = Record<string, unknown>;
 
@@ -18,7 +18,7 @@ interface RelayOptions {
   lost(why: Loss): void;
 }
 
-const infoOf = ({ targetId, title, url, openerId }: LentTab) => ({ type: 'page', targetId, title, url, openerId });
+const infoOf = ({ targetId, title, url, openerId }: AttachedTab) => ({ type: 'page', targetId, title, url, openerId });
 
 /** Chrome wraps the protocol's own error in JSON. */
 function reasonOf(error: unknown): string {
@@ -31,15 +31,15 @@ function reasonOf(error: unknown): string {
  * Browser-level ones, which Chrome refuses to extensions, are answered here. A tab's session has its target's id.
  */
 export class Relay {
-  readonly tabs: LentTabs;
+  readonly tabs: AttachedTabs;
   readonly #options: RelayOptions;
   /** The tab of each frame or worker that has a session of its own. */
-  readonly #children = new Map<string, LentTab>();
+  readonly #children = new Map<string, AttachedTab>();
   #announces = false;
 
   constructor(options: RelayOptions) {
     this.#options = options;
-    this.tabs = new LentTabs(options.serverPort, {
+    this.tabs = new AttachedTabs(options.serverPort, {
       added: (tab) => this.#announce(tab),
       dropped: ({ targetId }) => this.#emit('Target.detachedFromTarget', { sessionId: targetId }),
       interrupted: (tab) => this.#forgetDocuments(tab),
@@ -65,18 +65,18 @@ export class Relay {
     this.#options.send(JSON.stringify({ method, params, sessionId }));
   }
 
-  #announce(tab: LentTab): void {
+  #announce(tab: AttachedTab): void {
     if (this.#announces) this.#emit('Target.attachedToTarget', { sessionId: tab.targetId, targetInfo: infoOf(tab) });
   }
 
-  #forgetDocuments(tab: LentTab): void {
+  #forgetDocuments(tab: AttachedTab): void {
     this.#emit('Runtime.executionContextsCleared', {}, tab.targetId);
     for (const [sessionId, parent] of this.#children) {
       if (parent === tab) this.#onEvent({ tabId: tab.tabId }, 'Target.detachedFromTarget', { sessionId });
     }
   }
 
-  #tabOf(targetId: unknown): LentTab {
+  #tabOf(targetId: unknown): AttachedTab {
     const tab = [...this.tabs.all.values()].find((one) => one.targetId === targetId);
     if (!tab) throw new Error('The target has closed.');
     return tab;

@@ -2,7 +2,7 @@ import type { FromPanel, Outcome, Start, ToPanel } from '../../../src/server/pan
 import { activePage } from '../pages.ts';
 import { askStatus, openRelay } from '../server.ts';
 import type { Pairing, Turn } from '../stored.ts';
-import type { Loss } from './lent-tabs.ts';
+import type { Loss } from './attached-tabs.ts';
 import { readSelection } from './read-selection.ts';
 import { Relay } from './relay.ts';
 
@@ -26,7 +26,7 @@ interface TaskOptions {
   changed(): void;
 }
 
-/** Lends the browser to the server for one task. Nothing is connected or attached before it or after it. */
+/** Attaches the browser to the server for one task. Nothing is connected or attached before it or after it. */
 export class Task {
   readonly turn: Turn;
   /** Resolves once every tab has been let go. */

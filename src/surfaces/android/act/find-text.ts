@@ -2,7 +2,7 @@ import type { Effect } from '../../../core/action.ts';
 import { ActionError } from '../../../core/errors.ts';
 import { message } from '../../../core/message.ts';
 import { printNode } from '../../../core/print-screen.ts';
-import { shorten } from '../../../core/text.ts';
+import { shorten } from '../../../util/text.ts';
 import type { Phone } from '../phone.ts';
 import type { Snapshot } from '../see/snapshot.ts';
 import { scrollThrough } from './scrolling.ts';

@@ -1,6 +1,6 @@
 import { ActionError } from '../../../core/errors.ts';
 import { message } from '../../../core/message.ts';
-import { shorten } from '../../../core/text.ts';
+import { shorten } from '../../../util/text.ts';
 import { contains, type Point } from '../geometry.ts';
 import type { Phone } from '../phone.ts';
 

@@ -1,6 +1,6 @@
 import { ActionError } from '../../../core/errors.ts';
 import { message } from '../../../core/message.ts';
-import { nearest } from '../../../core/nearest.ts';
+import { nearest } from '../../../util/nearest.ts';
 import type { Phone } from '../phone.ts';
 import { input } from './gestures.ts';
 

@@ -1,8 +1,8 @@
 import { escapeArg } from '@yume-chan/adb';
 import { ActionError } from '../../../core/errors.ts';
 import { message } from '../../../core/message.ts';
-import { nearest } from '../../../core/nearest.ts';
-import { shorten } from '../../../core/text.ts';
+import { nearest } from '../../../util/nearest.ts';
+import { shorten } from '../../../util/text.ts';
 import type { Phone } from '../phone.ts';
 import type { Snapshot } from '../see/snapshot.ts';
 import { tapPoint } from './aim.ts';

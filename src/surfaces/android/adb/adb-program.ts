@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { ErrandError } from '../../../core/errors.ts';
-import { programFolders } from '../../../core/program-folders.ts';
+import { programFolders } from '../../../util/program-folders.ts';
 import type { ServerAddress } from './server-address.ts';
 
 const START_MS = 15_000;

@@ -1,5 +1,5 @@
 import { ErrandError } from '../../../core/errors.ts';
-import { didYouMean } from '../../../core/nearest.ts';
+import { didYouMean } from '../../../util/nearest.ts';
 import type { ListedDevice } from './adb-server.ts';
 
 const printDevices = (devices: ListedDevice[]): string =>

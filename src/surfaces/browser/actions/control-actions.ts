@@ -16,7 +16,7 @@ import type { PageDocument } from '../page-document.ts';
 import { perform } from '../perform.ts';
 import { about, aimAt, click, clickAt, mouse } from '../pointer.ts';
 import type { Tab } from '../tab.ts';
-import type { Target, Workspace } from '../workspace.ts';
+import type { PageControl, Workspace } from '../workspace.ts';
 import { pickFromCalendar } from './calendar.ts';
 import { drag } from './dragging.ts';
 import { typeAt, wheelAt } from './point-actions.ts';
@@ -40,7 +40,7 @@ const isClickable = (control: Control): boolean =>
 
 const has = (fits: (control: Control) => boolean) => (screen: Screen) => screen.nodes.filter(isControl).some(fits);
 
-async function select(target: Target, option: string): Promise<undefined> {
+async function select(target: PageControl, option: string): Promise<undefined> {
   const { document, key, id } = target;
   if ((await about(target, document.call('readField', key))).kind !== 'select') throw fault('not-a-select', { id });
   await aimAt(target);
@@ -50,7 +50,7 @@ async function select(target: Target, option: string): Promise<undefined> {
 
 /** The calls that work a control. */
 export function controlActions(workspace: () => Workspace): Action[] {
-  const on = (id: number, signal: AbortSignal, act: (target: Target) => Promise<Effect> | Promise<void>) => {
+  const on = (id: number, signal: AbortSignal, act: (target: PageControl) => Promise<Effect> | Promise<void>) => {
     const target = workspace().target(id);
     return perform(workspace(), signal, async () => (await act(target)) ?? undefined);
   };

@@ -3,7 +3,7 @@ import { ignore } from '../cdp/connection.ts';
 import type { Point } from '../page/geometry.ts';
 import { aimAt, mouse } from '../pointer.ts';
 import type { Tab } from '../tab.ts';
-import type { Target } from '../workspace.ts';
+import type { PageControl } from '../workspace.ts';
 
 const STEPS = 6;
 /** Far enough to pass any threshold that tells a drag from a click. */
@@ -15,7 +15,7 @@ const between = (from: Point, to: Point, share: number): Point => ({
 });
 
 /** Drags with the mouse. A native drag is handed to the system, so the browser passes it to us to finish. */
-export async function drag(tab: Tab, source: Target | Point, destination: Target | Point): Promise<void> {
+export async function drag(tab: Tab, source: PageControl | Point, destination: PageControl | Point): Promise<void> {
   const { session } = tab;
   const aimAtEnd = async () => ('key' in destination ? aimAt(destination, false) : destination);
   const planned = await aimAtEnd();

@@ -4,7 +4,7 @@ import { effect, fault } from '../faults.ts';
 import { press, typeText } from '../keyboard.ts';
 import type { Field } from '../page/fields.ts';
 import { about, aimAt, click } from '../pointer.ts';
-import type { Target } from '../workspace.ts';
+import type { PageControl } from '../workspace.ts';
 import { pickerValue } from './picker-value.ts';
 
 export const MAX_TEXT = 100_000;
@@ -19,31 +19,31 @@ const FORMATS: Record<string, string> = {
   color: '#rrggbb',
 };
 
-const read = (target: Target): Promise<Field> => about(target, target.document.call('readField', target.key));
+const read = (target: PageControl): Promise<Field> => about(target, target.document.call('readField', target.key));
 
 /** What is left of a text when a mask's punctuation and an editor's spacing are set aside. */
 const essence = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
 
 const spaced = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
-function numberIn(target: Target, text: string): number {
+function numberIn(target: PageControl, text: string): number {
   if (!text.trim() || !Number.isFinite(Number(text))) throw fault('needs-number', { id: target.id });
   return Number(text);
 }
 
-async function setPicker(target: Target, { type }: Field, text: string): Promise<void> {
+async function setPicker(target: PageControl, { type }: Field, text: string): Promise<void> {
   const value = pickerValue(text, type);
   const isTaken = await about(target, target.document.call('pickValue', target.key, value));
   if (!isTaken) throw fault('needs-format', { id: target.id, format: FORMATS[type] });
 }
 
-async function setRange(target: Target, value: number): Promise<void> {
+async function setRange(target: PageControl, value: number): Promise<void> {
   const key = await about(target, target.document.call('approachValue', target.key, value));
   if (key) await press(target.document.tab, key);
 }
 
 /** Moves a slider that the page draws with the arrow keys, for as long as that brings it closer. */
-async function stepTo(target: Target, wanted: number): Promise<void> {
+async function stepTo(target: PageControl, wanted: number): Promise<void> {
   let now = Number((await about(target, target.document.call('selectContent', target.key))).value);
   for (let step = 0; step < MAX_SLIDER_STEPS && now !== wanted; step++) {
     const [forth, back] = now < wanted ? ['ArrowUp', 'ArrowDown'] : ['ArrowDown', 'ArrowUp'];
@@ -55,7 +55,7 @@ async function stepTo(target: Target, wanted: number): Promise<void> {
   }
 }
 
-async function replaceText(target: Target, text: string, pauseMs: number): Promise<void> {
+async function replaceText(target: PageControl, text: string, pauseMs: number): Promise<void> {
   const { document, key, id } = target;
   const field = await about(target, document.call('selectContent', key));
   if (!field.hasFocus) throw fault('no-focus', { id });
@@ -63,7 +63,7 @@ async function replaceText(target: Target, text: string, pauseMs: number): Promi
   await typeText(document.tab, text, pauseMs);
 }
 
-async function fill(target: Target, field: Field, text: string): Promise<void> {
+async function fill(target: PageControl, field: Field, text: string): Promise<void> {
   // A click opens what listens for one, such as a calendar; in an editor it could land on a link.
   if (field.kind === 'editor' || field.hasFocus) await aimAt(target);
   else await click(target);
@@ -74,7 +74,7 @@ async function fill(target: Target, field: Field, text: string): Promise<void> {
 }
 
 /** Replaces a field's content, and reads it back. */
-export async function typeInto(target: Target, typed: string): Promise<Effect> {
+export async function typeInto(target: PageControl, typed: string): Promise<Effect> {
   const { id, document, key } = target;
   if (typed.length > MAX_TEXT) throw fault('too-long', { limit: MAX_TEXT });
   const pressesEnter = typed.endsWith('\n');

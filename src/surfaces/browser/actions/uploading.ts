@@ -1,11 +1,11 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import type { Effect } from '../../../core/action.ts';
-import { isInside } from '../../../core/paths.ts';
+import { isInside } from '../../../util/paths.ts';
 import { effect, fault } from '../faults.ts';
 import { aimAt, click } from '../pointer.ts';
 import { until } from '../until.ts';
-import type { Target } from '../workspace.ts';
+import type { PageControl } from '../workspace.ts';
 
 const CHOOSER_MS = 2000;
 
@@ -31,7 +31,7 @@ export function allowedFile(path: string, allowed: readonly string[]): string {
 }
 
 /** Gives a file to a file input, or to the chooser that a click on the control opens. */
-export async function upload(target: Target, file: string): Promise<Effect> {
+export async function upload(target: PageControl, file: string): Promise<Effect> {
   const { document, key, id } = target;
   const { tab } = document;
   const objectId = await document.handle('fileInput', key);

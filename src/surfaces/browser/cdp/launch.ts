@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
-import { within } from '../../../core/deadline.ts';
 import { ErrandError } from '../../../core/errors.ts';
-import { writeAtomically } from '../../../core/files.ts';
+import { within } from '../../../util/deadline.ts';
+import { writeAtomically } from '../../../util/files.ts';
 import type { BrowserSettings } from '../settings.ts';
 import { type Browser, Connection, ignore } from './connection.ts';
 import { browserFlags } from './flags.ts';

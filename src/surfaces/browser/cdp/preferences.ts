@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { ErrandError, explainFileError } from '../../../core/errors.ts';
-import { decodeText } from '../../../core/files.ts';
+import { decodeText } from '../../../util/files.ts';
 
 /** Each certificate of a PEM or DER file, as base64. */
 function readCertificates(path: string): string[] {

@@ -1,4 +1,4 @@
-import { nearest } from '../../../core/nearest.ts';
+import { nearest } from '../../../util/nearest.ts';
 import { OPTIONS_SHOWN, type Widget } from '../backend.ts';
 import type { Driver } from '../driver.ts';
 import { refuse } from '../refuse.ts';

@@ -1,5 +1,5 @@
 import type { Chord } from '../backend.ts';
-import type { Driver, Target } from '../driver.ts';
+import type { Driver, ListedControl } from '../driver.ts';
 import { refuse } from '../refuse.ts';
 import { COMMAND, parseKeys } from './parse-keys.ts';
 import { clickAt, pointOn } from './pointer.ts';
@@ -31,7 +31,7 @@ export async function pressChord(driver: Driver, chord: Chord): Promise<void> {
   await driver.backend.input.press(chord);
 }
 
-export async function focus(driver: Driver, target: Target): Promise<void> {
+export async function focus(driver: Driver, target: ListedControl): Promise<void> {
   const focused = async () => (await driver.target(target.id)).widget.states.includes('focused');
   if (target.widget.states.includes('focused')) return;
   if ((await driver.backend.access.focus(target.widget.handle)) && (await driver.poll(FOCUS_MS, focused))) return;

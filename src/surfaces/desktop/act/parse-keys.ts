@@ -1,4 +1,4 @@
-import { nearest } from '../../../core/nearest.ts';
+import { nearest } from '../../../util/nearest.ts';
 import type { Chord, Modifier } from '../backend.ts';
 import { refuse } from '../refuse.ts';
 

@@ -1,7 +1,7 @@
 import type { Effect } from '../../../core/action.ts';
 import { message } from '../../../core/message.ts';
 import { printScreen } from '../../../core/print-screen.ts';
-import { escapeRegExp, shorten } from '../../../core/text.ts';
+import { escapeRegExp, shorten } from '../../../util/text.ts';
 import type { Widget } from '../backend.ts';
 import type { Driver } from '../driver.ts';
 import { refuse } from '../refuse.ts';

@@ -3,7 +3,7 @@ import { ActionError } from '../../../core/errors.ts';
 import { message } from '../../../core/message.ts';
 import { hasState, type Point } from '../../../core/screen.ts';
 import type { Widget } from '../backend.ts';
-import type { Driver, Target } from '../driver.ts';
+import type { Driver, ListedControl } from '../driver.ts';
 import { refuse } from '../refuse.ts';
 import { focus, holdKeyboard, KEYS_AT_ONCE, pressChord } from './keyboard.ts';
 import { COMMAND } from './parse-keys.ts';
@@ -20,7 +20,7 @@ const isNumeric = ({ role }: Widget): boolean => role === 'slider' || role === '
 const toNumber = (text = ''): number => Number.parseFloat(text.replace(',', '.'));
 
 /** Whether the field comes to hold the text. A password shows only its length, and some not even that. */
-async function readsBack(driver: Driver, { id, widget }: Target, text: string): Promise<boolean> {
+async function readsBack(driver: Driver, { id, widget }: ListedControl, text: string): Promise<boolean> {
   const matches = async () => {
     if (isNumeric(widget) && toNumber((await driver.target(id)).widget.value) === Number(text)) return true;
     const held = await driver.backend.access.text(widget.handle);
@@ -47,7 +47,7 @@ async function typeByKeys(driver: Driver, text: string, { replace = true } = {})
   }
 }
 
-async function fill(driver: Driver, target: Target, text: string): Promise<boolean> {
+async function fill(driver: Driver, target: ListedControl, text: string): Promise<boolean> {
   const { access } = driver.backend;
   const { widget } = target;
   const number = text.trim() === '' ? Number.NaN : Number(text);

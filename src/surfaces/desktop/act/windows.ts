@@ -1,4 +1,4 @@
-import { nearest } from '../../../core/nearest.ts';
+import { nearest } from '../../../util/nearest.ts';
 import type { DesktopWindow } from '../backend.ts';
 import type { Driver } from '../driver.ts';
 import { launch } from '../programs/launch.ts';

@@ -1,4 +1,4 @@
-import { within } from '../../../core/deadline.ts';
+import { within } from '../../../util/deadline.ts';
 import type { DesktopWindow } from '../backend.ts';
 import { Accessible } from './accessible.ts';
 import type { Bus } from './bus.ts';

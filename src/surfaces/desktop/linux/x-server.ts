@@ -1,6 +1,6 @@
 import x11, { type Client, type Display, type XTest } from 'x11';
-import { within } from '../../../core/deadline.ts';
 import { ErrandError, errorText } from '../../../core/errors.ts';
+import { within } from '../../../util/deadline.ts';
 
 const DEADLINE_MS = 10_000;
 

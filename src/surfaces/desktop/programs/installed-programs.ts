@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
-import { readText } from '../../../core/files.ts';
+import { readText } from '../../../util/files.ts';
 import { parseDesktopEntry } from './desktop-entry.ts';
 import { type Program, simplify } from './program.ts';
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { didYouMean, nearest } from '../../../core/nearest.ts';
+import { didYouMean, nearest } from '../../../util/nearest.ts';
 import type { DesktopWindow } from '../backend.ts';
 import { refuse } from '../refuse.ts';
 import { installedPrograms } from './installed-programs.ts';

@@ -1,6 +1,6 @@
 import { quote } from '../../../core/print-screen.ts';
 import type { Screen } from '../../../core/screen.ts';
-import { shorten } from '../../../core/text.ts';
+import { shorten } from '../../../util/text.ts';
 import type { DesktopWindow } from '../backend.ts';
 
 const LABEL = 'other windows: ';

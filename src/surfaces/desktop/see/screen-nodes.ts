@@ -1,5 +1,5 @@
 import type { Bounds, ScreenNode } from '../../../core/screen.ts';
-import { shorten } from '../../../core/text.ts';
+import { shorten } from '../../../util/text.ts';
 import { OPTIONS_SHOWN, type Widget } from '../backend.ts';
 import { abreast, toPicture } from '../geometry.ts';
 import type { ControlIds } from './control-ids.ts';

@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { within } from '../../../core/deadline.ts';
-import { packagePath } from '../../../core/package-root.ts';
+import { within } from '../../../util/deadline.ts';
+import { packagePath } from '../../../util/package-root.ts';
 import { NotResponding } from '../backend.ts';
 import { refuse } from '../refuse.ts';
 import type { Service } from './xa11y-service.ts';

@@ -1,7 +1,7 @@
 import type { Element } from '@crowecawcaw/xa11y';
-import { within } from '../../../core/deadline.ts';
 import type { NodeState } from '../../../core/screen.ts';
-import { shorten } from '../../../core/text.ts';
+import { within } from '../../../util/deadline.ts';
+import { shorten } from '../../../util/text.ts';
 import { type Scope, TEXT_LIMITS, type Tree, WIDGET_LIMITS, type Widget } from '../backend.ts';
 import { areaOf, centreOf, moved, type Point } from '../geometry.ts';
 import { gtk4Name } from '../gtk4-name.ts';

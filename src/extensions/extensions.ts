@@ -1,0 +1,57 @@
+import { advice } from './advice/extension.ts';
+import { behaviour } from './behaviour/extension.ts';
+import { confirmation } from './confirm/confirmation.ts';
+import { readOnly } from './confirm/read-only.ts';
+import { takeover } from './confirm/takeover.ts';
+import { conversation } from './conversation/extension.ts';
+import { customActions } from './custom/custom-actions.ts';
+import { customRoles } from './custom/custom-roles.ts';
+import { collecting } from './data/collecting.ts';
+import { structuredAnswer } from './data/structured-answer.ts';
+import { editText } from './edit-text/extension.ts';
+import { experiment } from './experiment/extension.ts';
+import type { ExtensionDefinition } from './extension-host.ts';
+import { keptState } from './kept-state/extension.ts';
+import { knowledge } from './knowledge/extension.ts';
+import { memory } from './memory/extension.ts';
+import { notes } from './notes/extension.ts';
+import { recording } from './recording/extension.ts';
+import { contradiction } from './review/contradiction.ts';
+import { reflection } from './review/reflection.ts';
+import { verification } from './review/verification.ts';
+import { scripter } from './scripter/extension.ts';
+import { secrets } from './secrets/extension.ts';
+import { caution } from './small-models/caution/extension.ts';
+import { instruments, mcpTools, webSearch } from './tools/extension.ts';
+import { vision } from './vision/extension.ts';
+
+/** In the order in which their hooks run. */
+export const EXTENSIONS: ExtensionDefinition[] = [
+  secrets,
+  readOnly,
+  confirmation,
+  takeover,
+  behaviour,
+  editText,
+  scripter,
+  notes,
+  advice,
+  memory,
+  knowledge,
+  collecting,
+  structuredAnswer,
+  webSearch,
+  instruments,
+  mcpTools,
+  customActions,
+  contradiction,
+  customRoles,
+  caution,
+  verification,
+  reflection,
+  conversation,
+  vision,
+  recording,
+  keptState,
+  experiment,
+];

@@ -1,0 +1,44 @@
+import { isUtf8 } from 'node:buffer';
+import { extname } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { decodeText } from '../../../util/files.ts';
+import { type Passage, passagesOf, Unreadable } from './passage.ts';
+import { readJson } from './read-json.ts';
+import { readMarkdown } from './read-markdown.ts';
+
+export const FORMAT_NAMES = 'PDF, Markdown, text, HTML, CSV or JSON';
+
+type Reader = (bytes: Uint8Array, warn: (fault: string) => void) => Promise<Passage[]>;
+
+function textOf(bytes: Uint8Array): string {
+  // Some Windows programs end a file with Ctrl-Z.
+  const text = stripVTControlCharacters(decodeText(bytes)).replaceAll('\x1a', '');
+  const start = text.slice(0, 4096);
+  if ((start.match(/[^\P{Cc}\s]/gu)?.length ?? 0) > start.length / 20) throw new Unreadable('it is not a text file');
+  return text.replaceAll('\ufeff', '');
+}
+
+/** A page that is not in Unicode names its encoding itself. */
+function htmlOf(bytes: Uint8Array): string {
+  const text = textOf(bytes);
+  const declared = /<meta[^<>]*charset=["']?([\w-]+)/i.exec(text.slice(0, 2048))?.[1];
+  if (!declared || /^utf|8859-1$|1252/i.test(declared) || isUtf8(bytes) || bytes.includes(0)) return text;
+  try {
+    return new TextDecoder(declared).decode(bytes);
+  } catch {
+    return text;
+  }
+}
+
+const READERS: [extensions: RegExp, read: Reader][] = [
+  [/^\.pdf$/, async (...args) => (await import('./read-pdf.ts')).readPdf(...args)],
+  [/^\.(mdx?|markdown)$/, async (bytes) => readMarkdown(textOf(bytes))],
+  [/^\.(txt|text|rst)$/, async (bytes) => passagesOf(textOf(bytes))],
+  [/^\.x?html?$/, async (bytes) => (await import('./read-html.ts')).readHtml(htmlOf(bytes))],
+  [/^\.[ct]sv$/, async (bytes) => (await import('./read-csv.ts')).readCsv(textOf(bytes))],
+  [/^\.(json[lc]?|ndjson)$/, async (bytes) => readJson(textOf(bytes))],
+];
+
+/** Undefined for a file of a kind that is not read. A reader throws `Unreadable`. */
+export const readerFor = (path: string): Reader | undefined =>
+  READERS.find(([extensions]) => extensions.test(extname(path).toLowerCase()))?.[1];

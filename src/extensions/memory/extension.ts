@@ -1,0 +1,25 @@
+import { existsSync } from 'node:fs';
+import { ErrandError } from '../../core/errors.ts';
+import { memoryPath } from '../../retrieval/store-paths.ts';
+import type { ExtensionDefinition } from '../extension-host.ts';
+import { forgetMemory, saveMemory, searchMemory, usableCalls } from './memory-calls.ts';
+
+/** Facts and experience that outlast a run. While the store is empty, no database and no embedder is loaded. */
+export const memory: ExtensionDefinition = {
+  actions: [saveMemory, searchMemory, forgetMemory],
+  offer(settings, { places }) {
+    const path = memoryPath(places.home, settings.memory);
+    return { actions: path ? usableCalls(existsSync(path), settings.freezeMemory) : [] };
+  },
+  async create(host) {
+    const { run, settings, places } = host;
+    const path = memoryPath(places.home, settings.memory);
+    if (run && settings.learn && !path) {
+      throw new ErrandError('input', '--learn needs a store to keep what is learnt. Name one with --memory NAME.');
+    }
+    if (run && settings.learn && settings.freezeMemory) {
+      throw new ErrandError('input', '--learn cannot add to a frozen store. Leave it out, or give --no-freeze-memory.');
+    }
+    return run && path ? (await import('./memory-hooks.ts')).memoryHooks({ ...host, run }, path) : undefined;
+  },
+};

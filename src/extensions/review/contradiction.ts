@@ -1,0 +1,103 @@
+import { maySend } from '../../agent/may-send.ts';
+import type { CallResult } from '../../agent/operator.ts';
+import { isSearch } from '../../core/is-search.ts';
+import { escapeTags, type Message, message } from '../../core/message.ts';
+import { labelOf } from '../../core/print-screen.ts';
+import type { Sent } from '../../core/request.ts';
+import { looksSameSite } from '../../core/same-site.ts';
+import { type Control, hasState, type Screen } from '../../core/screen.ts';
+import { fold, shorten } from '../../util/text.ts';
+import { buttonAfter } from '../confirm/use-of.ts';
+import type { ExtensionDefinition } from '../extension-host.ts';
+
+const FILLING_CALLS = ['type', 'type_secret', 'edit_text', 'select', 'upload'];
+const TELEMETRY = /\/(analytics|track(ing)?|collect|telemetry|metrics|stats|beacon|rum|log|ping)(\.\w+)?(\/|$)/i;
+const FORBIDDEN = /\b(?:do not|don['’]t|never|without) ([^.,;]+)/gi;
+/** A counter or a hint changes with the typing too, but it is not as many nodes. */
+const FILTERED_NODES = 3;
+
+/** Whether the page did something with the text as it came, as a filter or a list of suggestions does. */
+function actedAtOnce(before: Screen, after: Screen): boolean {
+  const namesOf = ({ nodes }: Screen) => nodes.filter(({ ambient }) => !ambient).map(({ name }) => name);
+  const [old, now] = [namesOf(before), namesOf(after)];
+  // Another part of the page is in view, so the two cannot be compared.
+  if (before.above !== after.above) return false;
+  return old.length !== now.length || now.filter((name, at) => name !== old[at]).length >= FILTERED_NODES;
+}
+
+/** Whether the task says to leave the form unsent, in general or by its button's name. */
+function forbidsSending(task: string, button = ''): boolean {
+  const [verb = ''] = fold(button).split(' ');
+  const forbidden = [...task.matchAll(FORBIDDEN)].map(([, what = '']) => fold(what));
+  return forbidden.some((what) => /\b(submit|send|sav(e|ing))/.test(what) || (verb !== '' && what.includes(verb)));
+}
+
+/** Whether a field is in a form that is to be sent. Its button may be out of view. */
+function awaitsSending(field: Control, screen: Screen, task: string): boolean {
+  const button = buttonAfter(field, screen);
+  if (forbidsSending(task, button?.name)) return false;
+  return button ? !isSearch(button) : Boolean(field.submits && screen.below);
+}
+
+/** The calls' sends and the fields filled since, and what of that speaks against `done`. */
+class Trail {
+  private readonly typed: string[] = [];
+  private lastSends: Sent[] = [];
+  private unsent: string[] = [];
+
+  add(result: CallResult, task: string): void {
+    const { bound, screen, after = screen, ok } = result;
+    if (typeof bound?.args.text === 'string' && bound.args.text.trim()) this.typed.push(bound.args.text.trim());
+    const sends = this.tellingSends(result);
+    if (sends.length > 0) {
+      this.lastSends = sends;
+      this.unsent = [];
+    }
+    if (!ok || !bound || sends.length > 0) return;
+    const field = bound.targets.get('id');
+    if (FILLING_CALLS.includes(bound.action.name) && !String(bound.args.text).endsWith('\n')) {
+      const waits = field && bound.args.text !== '' && !isSearch(field) && awaitsSending(field, screen, task);
+      if (waits && !result.navigated && !actedAtOnce(screen, after)) this.unsent.push(labelOf(field));
+    } else if (maySend(bound) && !(field?.role === 'link' && result.navigated)) {
+      // A script may take a form with no request, unless the page has turned it down.
+      if (!after.nodes.some((node) => hasState(node, 'invalid'))) this.unsent = [];
+    }
+  }
+
+  get objection(): Message | undefined {
+    if (this.unsent.length > 0) return message('errors/review/unsent', { fields: [...new Set(this.unsent)] });
+    // A search may answer 404 when it finds nothing.
+    const hasFailed = ({ method, status }: Sent) => status === null || status >= (method === 'GET' ? 500 : 400);
+    const last = this.lastSends.at(-1);
+    if (!last || !this.lastSends.every(hasFailed)) return undefined;
+    const url = escapeTags(shorten(last.url, 200));
+    return message('errors/review/send-failed', { method: last.method, url, status: last.status ?? undefined });
+  }
+
+  /** Those of a call's sends that do its work, and are not the page's reports on its visitor. */
+  private tellingSends({ sent, screen, navigated }: CallResult): Sent[] {
+    const isReport = ({ isBeacon, url }: Sent) => isBeacon || TELEMETRY.test(URL.parse(url)?.pathname ?? '');
+    // A page that moves on does not wait for its answers.
+    const asked = sent.filter((one) => one.isForm || !(isReport(one) || (navigated && one.status === null)));
+    const holdsTyped = ({ fields }: Sent) => fields.some(([, value]) => this.typed.includes(value.trim()));
+    const surely = asked.filter((one) => one.isForm || one.method !== 'POST' || holdsTyped(one));
+    return surely.length > 0 ? surely.slice(-1) : asked.filter(({ url }) => looksSameSite(url, screen.location));
+  }
+}
+
+/** Sends a claim of success back, once, if the last send failed or a filled form was never sent. */
+export const contradiction: ExtensionDefinition = {
+  create({ run, surface }) {
+    if (!run || !surface.watchSends) return undefined;
+    const trail = new Trail();
+    let hasObjected = false;
+    return {
+      called: (result) => trail.add(result, run.context().task),
+      review(claim) {
+        const objection = claim.status === 'done' && !hasObjected ? trail.objection : undefined;
+        hasObjected ||= objection !== undefined;
+        return objection ?? claim;
+      },
+    };
+  },
+};

@@ -1,0 +1,80 @@
+import type { z } from 'zod';
+import type { Strategy } from '../agent/strategies/strategy.ts';
+import type { Settings, SettingsInput } from '../config/settings.ts';
+import type { JsonSchema } from '../core/action.ts';
+import type { RunEvent } from '../core/events.ts';
+import type { Model } from '../core/model.ts';
+import type { Reporter } from '../core/reporter.ts';
+import type { Surface } from '../core/surface.ts';
+import type { CustomAction, CustomRole } from '../extensions/custom/custom-parts.ts';
+import type { ExtensionDefinition, RunExtensionHost, User } from '../extensions/extension-host.ts';
+
+type OneOrMany<Value> = Value extends (infer Item)[] ? Item | Item[] : Value;
+
+/** Every setting, by its name in `config.yaml`. A model or a schema may also be an object. */
+export type SettingOptions<Data = unknown> = {
+  [Key in Exclude<keyof SettingsInput, 'model' | 'fallbackModel' | 'modelFor' | 'schema' | 'rowSchema'>]?: OneOrMany<
+    SettingsInput[Key]
+  >;
+} & {
+  model?: string | Model;
+  fallbackModel?: string | Model;
+  modelFor?: Record<string, string | Model>;
+  /** What the answer must fit: a zod schema, which types the result's `data`, a JSON Schema, or the path of one. */
+  schema?: string | z.ZodType<Data> | JsonSchema;
+  rowSchema?: string | z.ZodType | JsonSchema;
+};
+
+/** What a script's run has for its model's name. */
+export const SCRIPT_MODEL = 'script';
+
+/** `withoutByHand` are the calls taken from a caller who is not a model. */
+export type CourseHost = RunExtensionHost & { withoutByHand: string[] };
+
+/** How a run goes that does not simply start with the agent: a resumed one, or a script's. */
+export interface Course {
+  /** The events of the run that this one goes on from, under the same id. The caller has claimed it. */
+  past?: readonly RunEvent[];
+  /** No model is loaded until one is asked something, and only with `heal` may one be. */
+  scripted?: { heal: boolean };
+  conduct(agent: Strategy, host: CourseHost): Strategy;
+}
+
+export interface RunOptions<Data = unknown> extends SettingOptions<Data> {
+  actions?: readonly CustomAction[];
+  roles?: readonly CustomRole[];
+  /** Ends the run as `stopped`. */
+  signal?: AbortSignal;
+  onEvent?(event: RunEvent): void;
+  /** Answers the agent's questions and confirmations. Without one, such a run ends `needs_user`. */
+  user?: User;
+  /** The time that prompts are told, fixed. By default they get the real one. */
+  clock?: Date;
+  /** @internal How suites, scripts, batches and the server reach into a run. */
+  hooks?: {
+    extensions?: ExtensionDefinition[];
+    /** A surface that is already where the work begins, in place of the one that the settings name. */
+    openSurface?(settings: Settings): Promise<Surface>;
+    course?: Course;
+    /** The task is a client model's wording, so a host in it is not one that the user has named. */
+    isRelayed?: boolean;
+    wrapModel?(model: Model, spec: string, settings: Settings): Model;
+  };
+}
+
+export interface ErrandOptions<Data = unknown> extends RunOptions<Data> {
+  /** The data folder; `ERRAND_HOME` by default. */
+  home?: string;
+  /** The folder whose `.errand` counts, and from which relative paths start. */
+  cwd?: string;
+  /** Where `ERRAND_*` settings are read; `process.env` by default. */
+  env?: Record<string, string | undefined>;
+  /** Hears of downloads and other set-up. By default nothing is printed. */
+  reporter?: Reporter;
+}
+
+/** `over` wins, except where it has `undefined`. */
+export const mergeOptions = <Options extends RunOptions>(under: Options, over: RunOptions = {}): Options => ({
+  ...under,
+  ...Object.fromEntries(Object.entries(over).filter(([, value]) => value !== undefined)),
+});

@@ -1,0 +1,150 @@
+import { type Configuration, type Environment, loadConfiguration } from '../config/load-configuration.ts';
+import { findPlaces } from '../config/places.ts';
+import type { SettingValues } from '../config/setting-source.ts';
+import { SETTING_GROUPS, type SettingGroup, type Settings } from '../config/settings.ts';
+import { ErrandError } from '../core/errors.ts';
+import type { Model } from '../core/model.ts';
+import { SILENT } from '../core/reporter.ts';
+import type { Surface, SurfaceProvider } from '../core/surface.ts';
+import type { CustomParts } from '../extensions/custom/custom-parts.ts';
+import { keyHint } from '../models/model-spec.ts';
+import { checkCustomParts } from './check-custom-parts.ts';
+import { experimentSettings } from './experiment-settings.ts';
+import type { ErrandOptions, RunOptions } from './options.ts';
+import { Pool } from './pool.ts';
+import { openSurfaces } from './several-surfaces.ts';
+import { SURFACES, surfaceNames } from './surfaces.ts';
+
+/** A run's options, and the configuration that they come to. */
+export interface Setup extends Configuration {
+  options: RunOptions;
+  customParts: CustomParts;
+  environment: Environment;
+  /** In a fallback model's setup: that of the model which it takes over from. */
+  first?: Setup;
+}
+
+const groupOf = (settings: Settings, group: SettingGroup): unknown[] =>
+  Object.keys(SETTING_GROUPS[group]).map((key) =>
+    /^(model$|fallback)/.test(key) ? null : settings[key as keyof Settings],
+  );
+
+const nameOf = (model: string | Model): string => (typeof model === 'string' ? model : model.name);
+
+/** A name is already among the settings, where an experiment may have changed it. */
+const objectOf = (model?: string | Model): Model | undefined => (typeof model === 'object' ? model : undefined);
+
+const pathOf = (schema: unknown): unknown => (typeof schema === 'object' ? undefined : schema);
+
+/** What runs share: browsers and models, each started once and on first use. */
+export class Resources {
+  readonly environment: Environment;
+  /** Aborts when the resources are closed. */
+  readonly closed: AbortSignal;
+  private readonly closing = new AbortController();
+  private readonly providers = new Pool<SurfaceProvider>();
+  private readonly models = new Pool<Model>();
+  private readonly others = new Pool<{ close(): Promise<void> }>();
+
+  constructor({ env = process.env, cwd, home, reporter = SILENT }: ErrandOptions) {
+    const told = new Set<string>();
+    const notice = (text: string) => {
+      if (!told.has(text)) reporter.notice(text);
+      told.add(text);
+    };
+    const progress = reporter.progress.bind(reporter);
+    this.environment = {
+      env,
+      places: findPlaces(env, cwd, home),
+      reporter: { notice, progress, confirm: reporter.confirm?.bind(reporter) },
+    };
+    this.closed = this.closing.signal;
+  }
+
+  /** `fixed` are settings that not even an experiment changes. */
+  configure(options: ErrandOptions, fixed?: SettingValues): Setup {
+    const { signal, onEvent, user, clock, home, cwd, env, reporter, model, modelFor, ...rest } = options;
+    const { hooks: _hooks, actions: _actions, roles: _roles, schema, rowSchema, ...given } = rest;
+    const ownModel = typeof model === 'object';
+    const roles = modelFor && Object.fromEntries(Object.entries(modelFor).map(([role, own]) => [role, nameOf(own)]));
+    const values = {
+      ...given,
+      model: model && nameOf(model),
+      fallbackModel: given.fallbackModel && nameOf(given.fallbackModel),
+      modelFor: roles,
+      schema: pathOf(schema),
+      rowSchema: pathOf(rowSchema),
+    };
+    const usual = loadConfiguration(values, this.environment, ownModel);
+    const variant = experimentSettings(usual.settings, this.environment.places.home, ownModel);
+    const configuration =
+      variant || fixed ? loadConfiguration({ ...values, ...variant, ...fixed }, this.environment, ownModel) : usual;
+    const customParts = checkCustomParts(options, Object.keys(configuration.settings.modelFor));
+    return { ...configuration, options, customParts, environment: this.environment };
+  }
+
+  async openSurface({ settings, options }: Setup): Promise<Surface> {
+    this.closed.throwIfAborted();
+    if (options.hooks?.openSurface) return options.hooks.openSurface(settings);
+    return openSurfaces(surfaceNames(settings), async (name, ids) => (await this.providerOf(name, settings)).open(ids));
+  }
+
+  async warmUp({ settings }: Setup): Promise<void> {
+    if (settings.surface === 'browser') (await this.providerOf('browser', settings)).warmUp?.();
+  }
+
+  private providerOf(name: string, settings: Settings): Promise<SurfaceProvider> {
+    const kind = SURFACES[name];
+    if (!kind) throw new ErrandError('input', `There is no surface "${name}".`);
+    const { places, reporter, env } = this.environment;
+    return this.providers.get([kind.group, groupOf(settings, kind.group)], () =>
+      kind.provider(settings, { home: places.home, cache: places.cache, reporter, env }),
+    );
+  }
+
+  /** Never in the user's own browser, where a new tab would come to the front. */
+  openSpareBrowser(setup: Setup): Promise<Surface> {
+    const settings = { ...setup.settings, surface: 'browser', cdp: undefined };
+    return this.openSurface({ ...setup, settings, options: { ...setup.options, hooks: undefined } });
+  }
+
+  shared<Item extends { close(): Promise<void> }>(key: unknown, make: () => Promise<Item>): Promise<Item> {
+    this.closed.throwIfAborted();
+    return this.others.get(key, make) as Promise<Item>;
+  }
+
+  async modelFor({ settings, options, modelChosen, first }: Setup, role: string): Promise<Model> {
+    const modelOf = (one: string) => objectOf(options.modelFor?.[one]) ?? settings.modelFor[one];
+    // A role's own model stays, at the address that it had.
+    if (first && modelOf(role)) return this.modelFor(first, role);
+    const chosen =
+      modelOf(role) ??
+      modelOf(['executor', 'grounding'].includes(role) ? 'agent' : role) ??
+      objectOf(options.model) ??
+      settings.model;
+    if (typeof chosen === 'object') return chosen;
+    const { places, reporter, env } = this.environment;
+    const hint = modelChosen || settings.fallbackModel ? undefined : keyHint(env);
+    if (hint) reporter.notice(hint);
+    // Another provider's key must not go to the address that was given for the main model, nor that server's key elsewhere.
+    const sameProvider = chosen.split(':')[0] === settings.model.split(':')[0];
+    const baseUrl = sameProvider || chosen.startsWith('compatible:') ? settings.baseUrl : undefined;
+    const apiKey = baseUrl === settings.baseUrl ? settings.apiKey : undefined;
+    const own = { ...settings, baseUrl, apiKey };
+    const model = await this.models.get([chosen, groupOf(own, 'Model')], async () => {
+      const { openModel } = await import('../models/open-model.ts');
+      return openModel(chosen, own, { cache: places.cache, reporter, signal: this.closed });
+    });
+    return options.hooks?.wrapModel?.(model, chosen, own) ?? model;
+  }
+
+  /** Interrupts all work, and refuses more. */
+  stop(): void {
+    this.closing.abort(new ErrandError('input', 'This Errand has been closed. Make another with createErrand().'));
+  }
+
+  async close(): Promise<void> {
+    this.stop();
+    await Promise.all([this.providers.close(), this.models.close(), this.others.close()]);
+  }
+}

@@ -1,0 +1,102 @@
+import { randomBytes } from 'node:crypto';
+import {
+  accessSync,
+  chmodSync,
+  chownSync,
+  constants,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, extname, resolve } from 'node:path';
+import { ErrandError, explainFileError } from '../core/errors.ts';
+import { destinationOf, isThere } from './paths.ts';
+
+const MAX_TEXT_BYTES = 10 * 2 ** 20;
+
+export function encodingOf(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return 'utf-16le';
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return 'utf-16be';
+  return 'utf-8';
+}
+
+/** Text as people save it: UTF-8, UTF-16 or Windows-1252, with or without a BOM, with any line ends. */
+export function decodeText(bytes: Uint8Array): string {
+  let text: string;
+  try {
+    text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+  } catch {
+    // Without `stream`, Node 20 reads this encoding as Latin-1 and loses euro signs and curly quotes.
+    text = new TextDecoder('windows-1252').decode(bytes, { stream: true });
+  }
+  return text.replace(/\r\n?/g, '\n');
+}
+
+export function readText(path: string, maxBytes = MAX_TEXT_BYTES): string {
+  try {
+    if (statSync(path).size > maxBytes) {
+      throw new ErrandError('input', `${path} is over the limit of ${maxBytes.toLocaleString('en')} bytes.`);
+    }
+    return decodeText(readFileSync(path));
+  } catch (error) {
+    throw explainFileError(error, path);
+  }
+}
+
+/** False if this user may not give the file that owner. */
+function takeOwner(path: string, { uid, gid }: Stats): boolean {
+  try {
+    const now = statSync(path);
+    if (now.uid !== uid || now.gid !== gid) chownSync(path, uid, gid);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Replaces a file's content in one step, so that a crash or a full disk leaves the old one whole.
+ * Links to it, its owner and its permissions stay; `mode` is the most that those may allow.
+ */
+export function writeAtomically(path: string, content: string | Uint8Array, mode?: number): void {
+  try {
+    const old = statSync(path, { throwIfNoEntry: false });
+    // A device or a pipe, such as /dev/stdout.
+    if (old && !old.isFile()) {
+      writeFileSync(path, content);
+      return;
+    }
+    const target = destinationOf(resolve(path));
+    if (old) accessSync(target, constants.W_OK);
+    mkdirSync(dirname(target), { recursive: true });
+    const draft = `${target}.${randomBytes(4).toString('hex')}.tmp`;
+    const kept = old && old.mode & (mode ?? 0o777);
+    try {
+      writeFileSync(draft, content, { mode: kept ?? mode });
+      // A new file would part from its other names or its owner. The draft has shown that the disk has room.
+      const isInPlace = old && (old.nlink > 1 || !takeOwner(draft, old));
+      const written = isInPlace ? target : draft;
+      if (kept !== undefined && (statSync(written).mode & 0o777) !== kept) chmodSync(written, kept);
+      if (isInPlace) writeFileSync(target, content);
+      else renameSync(draft, target);
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  } catch (error) {
+    throw explainFileError(error, path);
+  }
+}
+
+/** A name that nothing has, such as `orders.partial.csv` or `orders.partial-2.csv` for `orders.csv`. */
+export function nameBeside(path: string, word: string): string {
+  const ending = extname(path);
+  for (let number = 1; ; number++) {
+    const name = `${path.slice(0, path.length - ending.length)}.${word}${number > 1 ? `-${number}` : ''}${ending}`;
+    if (!isThere(name)) return name;
+  }
+}
