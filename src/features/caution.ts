@@ -4,6 +4,6 @@ import type { FeatureDefinition } from './feature-host.ts';
 export const caution: FeatureDefinition = {
   async create({ settings, run, user }) {
     if (!run || !settings.requireEvidence) return undefined;
-    return (await import('./caution/caution-feature.ts')).cautionFeature(run.context, user);
+    return (await import('./caution/caution-feature.ts')).cautionFeature(run.context, user, run.scripted);
   },
 };

@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import { scriptedModel } from 'errand-agent';
 import { expect, test } from 'vitest';
-import { agentRig } from '../support/agent.ts';
+import { agentRig, press } from '../support/agent.ts';
+import { tempDir } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';
 
 const post = (path, fields, button) => `<form method=post action=${path}>${fields}<button>${button}</button></form>`;
@@ -79,4 +81,10 @@ test('a user who is there is asked instead', async () => {
   const { sent } = await small('/', 'Tidy up.', ['click("Delete ticket")', 'fail("no")'], { user });
   expect(questions).toEqual([expect.stringContaining('Delete ticket')]);
   expect(sent).toEqual(['/sent/delete']);
+});
+
+test("a script's sends are its author's, whatever model is set", async () => {
+  const path = join(tempDir({ 's.py': `# url: ${rig.site.origin}\n${press('Delete ticket')}` }), 's.py');
+  expect(await rig.errand.replay(path, { profile: ['small'] }).result).toMatchObject({ status: 'done' });
+  expect(rig.site.hits).toContain('/sent/delete');
 });

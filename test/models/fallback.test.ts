@@ -76,7 +76,13 @@ test('a hosted model takes over from an unsure embedded one with the prompts tha
     features: [{ create: ({ settings }) => (settings.guide ? { review: () => doubt } : undefined) }],
     wrapModel: (model, spec) => (spec.startsWith('local:') ? scriptedModel(() => replies.shift()) : model),
   };
-  const options = { model: `local:${tempDir(tinyModel())}`, models: tempDir(), threads: 1, hooks };
+  const options = {
+    model: `local:${tempDir(tinyModel())}`,
+    models: tempDir(),
+    threads: 1,
+    hooks,
+    requireEvidence: false,
+  };
 
   const relieved = await rig.run('/', [], { ...options, fallbackModel: 'compatible:mock', baseUrl });
   expect(relieved).toMatchObject({ status: 'done', answer: 'finished' });

@@ -138,7 +138,7 @@ describe('errand prompts render', () => {
   });
 
   test('exits 2 at a fault in the template or in the variables', async () => {
-    const cwd = tempDir({ 't.md': 'a\n {{ b }}', 'v.json': '{}', 'bad.json': '{\n"a": 1,\n}' });
+    const cwd = tempDir({ 't.md': 'a\n {{ b }}', 'v.json': '{}', 'bad.json': '{\n"a": 1,\n]' });
     const run = (file) => errand(['prompts', 'render', 't.md', '--vars', file], { cwd });
     expect(await run('v.json')).toMatchObject({
       code: 2,

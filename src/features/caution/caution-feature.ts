@@ -23,7 +23,7 @@ function pressedBy({ action, args, targets }: BoundCall, screen: Screen) {
   return control?.editable ? undefined : control;
 }
 
-export function cautionFeature(context: () => RunContext, user: User): Feature {
+export function cautionFeature(context: () => RunContext, user: User, isScripted = false): Feature {
   // The record starts with the model's first step. Code that explores a site, or a script, answers for itself.
   let record: WorkRecord | undefined;
   let allowed: BoundCall['args'] | undefined;
@@ -40,7 +40,10 @@ export function cautionFeature(context: () => RunContext, user: User): Feature {
 
   return {
     observed(screen) {
-      record ??= new WorkRecord(context().history);
+      const { history } = context();
+      // A script's steps enter the history only when the agent takes over.
+      if (isScripted && history.steps.length === 0) return;
+      record ??= new WorkRecord(history);
       record.see(screen);
     },
     called: (result) => record?.add(result),
