@@ -4,6 +4,6 @@ import type { ExtensionDefinition } from '../../extension-host.ts';
 export const caution: ExtensionDefinition = {
   async create({ settings, run, user }) {
     if (!run || !settings.requireEvidence) return undefined;
-    return (await import('./caution-hooks.ts')).cautionHooks(run.context, user);
+    return (await import('./caution-hooks.ts')).cautionHooks(run.context, user, run.scripted);
   },
 };
