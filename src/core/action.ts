@@ -5,6 +5,42 @@ import type { Control, Point, Screen } from './screen.ts';
 /** `read` leaves the world as it is, `change` may alter it, and `leave` goes to another page or window. */
 export type EffectClass = 'read' | 'change' | 'leave';
 
+/**
+ * What a call does on the screen. Guards ask this and never the call's name, so they cover a new call as soon as it
+ * says which of these it is. Each kind names the arguments that such an action must have.
+ */
+export type Interaction =
+  /** Works the control `id` in its usual way: presses a button, follows a link, ticks a box. */
+  | 'activate'
+  /** Works the control `id` in a way whose meaning is the app's own: a double click, a right click, a long press. */
+  | 'gesture'
+  /** Fills the field `id`, from the argument `text` if it has one. A final line break in that presses Enter. */
+  | 'enter-text'
+  /** Chooses `option` in the control `id`. */
+  | 'choose'
+  /** Puts the file `path` into the control `id`. */
+  | 'attach-file'
+  /** Sends `keys` to the control `id`, or else to whichever has the focus. */
+  | 'send-keys'
+  /** Drags the control `id` onto `to_id`. */
+  | 'drag'
+  /** Moves the view in `direction`. Where `id` is a slider, it may move that. */
+  | 'scroll'
+  /** Rests the pointer on the control `id`. */
+  | 'hover'
+  /** Goes to the address `url`. */
+  | 'open-address'
+  /** Brings another page, tab, window or app to the front, without naming an address. */
+  | 'switch-view'
+  /** Answers the open dialog: `accept`, and `text` if it asks for some. */
+  | 'answer-dialog'
+  /** Looks for `text` beyond the view, and scrolls to it. */
+  | 'search'
+  /** Tells what is there, and works no control. */
+  | 'report'
+  /** Lets `seconds` pass. */
+  | 'wait';
+
 /** How a run ends by the agent's own word. */
 export interface Ending {
   status: 'done' | 'failed' | 'needs_user';
@@ -45,6 +81,8 @@ export interface Action<Args extends z.ZodObject = z.ZodObject> {
   /** The order of the keys is the order of the call's arguments. */
   args: Args;
   effect: EffectClass;
+  /** Every action of a surface says this. One that works off the screen, such as a tool, does not. */
+  does?: Interaction;
   /** It ends the run, so it waits until the model has seen what the calls before it did. */
   ends?: boolean;
   /** Calls queued behind it are dropped, as they were written without its result. */

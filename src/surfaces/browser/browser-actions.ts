@@ -16,6 +16,7 @@ const hasNativeDialog = ({ front }: Screen): boolean => front !== undefined && !
 function dialogAction(workspace: () => Workspace): Action {
   return defineAction({
     name: 'dialog',
+    does: 'answer-dialog',
     args: z.object({ accept: z.boolean(), text: z.string().optional() }),
     effect: 'change',
     offered: hasNativeDialog,

@@ -5,6 +5,7 @@ import {
   controlArgument,
   type Effect,
   type EffectClass,
+  type Interaction,
   placeArgument,
 } from '../../core/action.ts';
 import { fieldOrPoint } from '../../core/find-control.ts';
@@ -32,12 +33,13 @@ const inWindow = (screen: Screen): boolean => screen.location !== '';
 
 export function desktopActions(driver: () => Driver): Action[] {
   function action<Shape extends z.ZodRawShape>(
-    [name, effect, offered]: [string, EffectClass, Action['offered']?],
+    [name, does, effect, offered]: [string, Interaction, EffectClass, Action['offered']?],
     shape: Shape,
     call: (args: z.output<z.ZodObject<Shape>>, screen: Screen) => Promise<Effect | undefined>,
   ): Action<z.ZodObject<Shape>> {
     return {
       name,
+      does,
       effect,
       offered,
       args: z.object(shape),
@@ -50,60 +52,62 @@ export function desktopActions(driver: () => Driver): Action[] {
   const words = z.string().trim().min(1);
 
   return [
-    action(['click', 'change', some(enabled)], control, async ({ id }) =>
+    action(['click', 'activate', 'change', some(enabled)], control, async ({ id }) =>
       typeof id === 'number' ? clickOn(driver(), await driver().target(id)) : clickAt(driver(), id),
     ),
     action(
-      ['type', 'change', some(takesText)],
+      ['type', 'enter-text', 'change', some(takesText)],
       { id: placeArgument(takesText), text: z.string() },
       ({ id, text }, screen) => typeText(driver(), fieldOrPoint(screen, id), text),
     ),
-    action(['press', 'change'], { keys: z.string().min(1), id: controlArgument(enabled).optional() }, ({ keys, id }) =>
-      pressKeys(driver(), keys, id),
+    action(
+      ['press', 'send-keys', 'change'],
+      { keys: z.string().min(1), id: controlArgument(enabled).optional() },
+      ({ keys, id }) => pressKeys(driver(), keys, id),
     ),
     action(
-      ['scroll', 'read', inWindow],
+      ['scroll', 'scroll', 'read', inWindow],
       { direction: z.enum(['up', 'down', 'left', 'right']), id: placeArgument(scrolls).optional() },
       ({ direction, id }) =>
         typeof id === 'object' ? scrollAt(driver(), id, direction) : scroll(driver(), direction, id),
     ),
-    action(['drag', 'change', some(enabled)], { ...control, to_id: control.id }, async ({ id, to_id }) =>
+    action(['drag', 'drag', 'change', some(enabled)], { ...control, to_id: control.id }, async ({ id, to_id }) =>
       dragBetween(
         driver(),
         await pointOf(id),
         typeof to_id === 'number' ? pointOn(driver(), driver().control(to_id)) : to_id,
       ),
     ),
-    action(['wait', 'read'], { seconds: z.number().min(0).max(LONGEST_WAIT) }, async ({ seconds }) => {
+    action(['wait', 'wait', 'read'], { seconds: z.number().min(0).max(LONGEST_WAIT) }, async ({ seconds }) => {
       await driver().pause(seconds * 1000);
       await driver().look();
       return undefined;
     }),
-    action(['back', 'leave', inWindow], {}, () => goBack(driver())),
-    action(['find', 'read', inWindow], { text: words }, ({ text }) => findText(driver(), text)),
-    action(['read', 'read', inWindow], { part: z.number().int().min(1).optional() }, ({ part = 1 }) =>
+    action(['back', 'switch-view', 'leave', inWindow], {}, () => goBack(driver())),
+    action(['find', 'search', 'read', inWindow], { text: words }, ({ text }) => findText(driver(), text)),
+    action(['read', 'report', 'read', inWindow], { part: z.number().int().min(1).optional() }, ({ part = 1 }) =>
       readText(driver(), part),
     ),
-    action(['open_app', 'leave'], { name: words }, ({ name }) => openApp(driver(), name)),
+    action(['open_app', 'switch-view', 'leave'], { name: words }, ({ name }) => openApp(driver(), name)),
     action(
-      ['switch_window', 'leave', (screen) => otherWindowsOn(screen).length > 0],
+      ['switch_window', 'switch-view', 'leave', (screen) => otherWindowsOn(screen).length > 0],
       { title: choiceArgument(otherWindowsOn) },
       ({ title }) => switchWindow(driver(), title),
     ),
-    action(['double_click', 'change', some(enabled)], control, async ({ id }) =>
+    action(['double_click', 'gesture', 'change', some(enabled)], control, async ({ id }) =>
       clickAt(driver(), await pointOf(id), { count: 2 }),
     ),
-    action(['right_click', 'change', some(enabled)], control, async ({ id }) =>
+    action(['right_click', 'gesture', 'change', some(enabled)], control, async ({ id }) =>
       clickAt(driver(), await pointOf(id), { button: 'right' }),
     ),
     action(
-      ['select', 'change', some(hasOptions)],
+      ['select', 'choose', 'change', some(hasOptions)],
       {
         id: controlArgument(hasOptions),
         option: choiceArgument((_, target) => (target?.moreOptions ? undefined : target?.options)),
       },
       ({ id, option }) => chooseOption(driver(), id, option),
     ),
-    action(['hover', 'read', some(enabled)], control, async ({ id }) => hoverAt(driver(), await pointOf(id))),
+    action(['hover', 'hover', 'read', some(enabled)], control, async ({ id }) => hoverAt(driver(), await pointOf(id))),
   ];
 }

@@ -60,6 +60,7 @@ export function controlActions(workspace: () => Workspace): Action[] {
   return [
     defineAction({
       name: 'click',
+      does: 'activate',
       args: z.object({ id: placeArgument(isClickable) }),
       effect: 'change',
       offered: has(isClickable),
@@ -75,6 +76,7 @@ export function controlActions(workspace: () => Workspace): Action[] {
     }),
     defineAction({
       name: 'type',
+      does: 'enter-text',
       args: z.object({ id: placeArgument(isEditable), text: z.string() }),
       effect: 'change',
       offered: has(isEditable),
@@ -88,6 +90,7 @@ export function controlActions(workspace: () => Workspace): Action[] {
     }),
     defineAction({
       name: 'select',
+      does: 'choose',
       args: z.object({
         id: controlArgument(isSelect),
         option: choiceArgument((_, target) => (target?.moreOptions ? undefined : target?.options)),
@@ -98,6 +101,7 @@ export function controlActions(workspace: () => Workspace): Action[] {
     }),
     defineAction({
       name: 'press',
+      does: 'send-keys',
       args: z.object({
         keys: choiceArgument(() => [...COMMON_KEYS, ...SHORTCUTS]),
         id: controlArgument(isEnabled).optional(),
@@ -115,6 +119,7 @@ export function controlActions(workspace: () => Workspace): Action[] {
     }),
     defineAction({
       name: 'scroll',
+      does: 'scroll',
       args: z.object({
         direction: z.enum(['down', 'up', 'left', 'right', 'bottom', 'top']),
         id: placeArgument(isScrollable).optional(),
@@ -135,6 +140,7 @@ export function controlActions(workspace: () => Workspace): Action[] {
     }),
     defineAction({
       name: 'hover',
+      does: 'hover',
       args: z.object({ id: placeArgument((control) => !control.editable) }),
       effect: 'read',
       offered: has((control) => !control.editable),
@@ -147,6 +153,7 @@ export function controlActions(workspace: () => Workspace): Action[] {
     }),
     defineAction({
       name: 'drag',
+      does: 'drag',
       args: z.object({ id: placeArgument(isDraggable), to_id: placeArgument() }),
       effect: 'change',
       offered: has(isDraggable),
@@ -157,6 +164,7 @@ export function controlActions(workspace: () => Workspace): Action[] {
     }),
     defineAction({
       name: 'upload',
+      does: 'attach-file',
       args: z.object({ id: controlArgument(isClickable), path: z.string() }),
       effect: 'change',
       offered: (screen) => workspace().settings.allowPath.length > 0 && has(isClickable)(screen),

@@ -78,6 +78,7 @@ export function pageActions(workspace: () => Workspace): Action[] {
   return [
     defineAction({
       name: 'navigate',
+      does: 'open-address',
       repeatable: true,
       args: z.object({ url: z.string() }),
       effect: 'leave',
@@ -85,6 +86,7 @@ export function pageActions(workspace: () => Workspace): Action[] {
     }),
     defineAction({
       name: 'back',
+      does: 'switch-view',
       args: z.object({}),
       effect: 'leave',
       offered: () => workspace().tabs.current?.loading.hasHistory ?? false,
@@ -95,6 +97,7 @@ export function pageActions(workspace: () => Workspace): Action[] {
     }),
     defineAction({
       name: 'tabs',
+      does: 'report',
       args: z.object({ query: z.string().optional() }),
       effect: 'read',
       offered: hasTabs,
@@ -107,6 +110,7 @@ export function pageActions(workspace: () => Workspace): Action[] {
     }),
     defineAction({
       name: 'open_tab',
+      does: 'open-address',
       args: z.object({ url: z.string() }),
       effect: 'leave',
       offered: hasTabs,
@@ -114,6 +118,7 @@ export function pageActions(workspace: () => Workspace): Action[] {
     }),
     defineAction({
       name: 'switch_tab',
+      does: 'switch-view',
       args: z.object({ title_or_number: z.union([z.number().int(), z.string()]) }),
       effect: 'leave',
       offered: hasTabs,
@@ -121,6 +126,7 @@ export function pageActions(workspace: () => Workspace): Action[] {
     }),
     defineAction({
       name: 'close_tab',
+      does: 'switch-view',
       args: z.object({}),
       effect: 'leave',
       offered: hasTabs,

@@ -76,6 +76,7 @@ export function readingActions(workspace: () => Workspace): Action[] {
   return [
     defineAction({
       name: 'find',
+      does: 'search',
       args: z.object({ text: z.string().trim().min(1) }),
       effect: 'read',
       offered: hasMore,
@@ -83,6 +84,7 @@ export function readingActions(workspace: () => Workspace): Action[] {
     }),
     defineAction({
       name: 'read',
+      does: 'report',
       args: z.object({ part: z.number().int().positive().default(1) }),
       effect: 'read',
       offered: hasMore,
@@ -96,6 +98,7 @@ export function readingActions(workspace: () => Workspace): Action[] {
     }),
     defineAction({
       name: 'wait',
+      does: 'wait',
       args: z.object({ seconds: z.number().min(0).max(MAX_WAIT_SECONDS) }),
       effect: 'read',
       async run({ seconds }, { signal }) {
