@@ -1,9 +1,10 @@
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import type Libsql from 'libsql';
-import { ErrandError, errorCode, errorText, explainFileError } from '../core/errors.ts';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { ErrandError, errorText, explainFileError } from '../core/errors.ts';
 import { refuseNewerFormat } from '../util/json-lines.ts';
+import { loadLibsql } from '../util/libsql.ts';
 
 const VERSION = 1;
 const BUSY_SECONDS = 60;
@@ -42,18 +43,8 @@ const FAULTS: [RegExp, string][] = [
 /** libSQL aborts the process if it is given a boolean. */
 type Value = string | number | null | Buffer;
 
-function loadLibsql(): typeof Libsql {
-  try {
-    // Not `import()`: rating a run is synchronous, and nothing may be loaded before it is needed.
-    return createRequire(import.meta.url)('libsql');
-  } catch (error) {
-    const advice = 'Reinstall with optional dependencies, or use --memory none --knowledge none.';
-    throw new ErrandError('setup', `libSQL cannot start on this machine (${errorCode(error)}). ${advice}`);
-  }
-}
-
 /** By file, the work that this process has under way or waiting, and the connections that are in a slow write. */
-const turns = new Map<string, Promise<unknown>>();
+const queues = new Map<string, LimitFunction>();
 const writing = new Map<string, Database>();
 
 /** One libSQL file, which several processes may use at once. */
@@ -68,7 +59,7 @@ export class Database {
     this.path = path;
     try {
       mkdirSync(dirname(path), { recursive: true });
-      // Only if it is new: closing any handle on the file would drop the locks that this process holds on it.
+      // Only if it is new: closing any descriptor of the file would drop the locks that this process holds on it.
       if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
     } catch (error) {
       throw explainFileError(error, path);
@@ -104,12 +95,9 @@ export class Database {
 
   /** Starts `work` once all that this process gave before it for this file has ended. */
   inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const turn = (turns.get(this.path) ?? Promise.resolve()).then(work);
-    turns.set(
-      this.path,
-      turn.catch(() => {}),
-    );
-    return turn;
+    const queue = queues.get(this.path) ?? pLimit(1);
+    queues.set(this.path, queue);
+    return queue(work);
   }
 
   /** As `write`, for work that pauses so that it can be interrupted. Call it `inTurn`. */

@@ -8,7 +8,7 @@ import { isLocked, takeLock } from '../util/take-lock.ts';
 
 export const JOURNAL_VERSION = 1;
 
-/** What a run of calls made by hand has for its model's name. It has no task and no answer. */
+/** The model's name in a run whose calls come from a client. It has no task and no answer. */
 export const HAND_MODEL = 'hand';
 
 /**
@@ -37,7 +37,7 @@ const lockPath = (home: string, run: string): string => join(runFolder(home, run
 
 export const isRunning = (home: string, run: string): boolean => isLocked(lockPath(home, run));
 
-/** Makes this process the journal's only writer. Gives the way to let go. */
+/** Makes this process the journal's only writer. Returns the function that releases it. */
 export function claimRun(home: string, run: string): () => void {
   try {
     mkdirSync(runFolder(home, run), { recursive: true });
@@ -46,8 +46,7 @@ export function claimRun(home: string, run: string): () => void {
   } catch (error) {
     throw explainFileError(error, runFolder(home, run));
   }
-  const advice = 'Stop it first. If its process is gone, try again in a minute.';
-  throw new ErrandError('input', `Run ${run} is still running. ${advice}`);
+  throw new ErrandError('input', `Run ${run} is still running. Stop it first.`);
 }
 
 /** Turns a run's events, given in order, into its journal's rows. */
