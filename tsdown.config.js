@@ -4,7 +4,8 @@ import { defineConfig } from 'tsdown';
 import { bundledLicences } from './scripts/bundled-licences.js';
 
 /** Every start loads these. As some 250 files of their own, they held the first screen back by a tenth. */
-const BUNDLED = /^(zod|yaml|commander|@modelcontextprotocol\/server|@opentelemetry\/api)(\/|$)/;
+const BUNDLED =
+  /^(zod|yaml|commander|p-timeout|p-limit|yocto-queue|@modelcontextprotocol\/server|@opentelemetry\/api)(\/|$)/;
 
 const sources = readdirSync('src', { recursive: true });
 const entriesEnding = (suffix) =>

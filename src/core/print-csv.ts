@@ -1,16 +1,18 @@
+import type Papa from 'papaparse';
+import { requireModule } from '../util/require-module.ts';
 import type { Row } from './events.ts';
 
-const STARTS_FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
-const SIGNED_NUMBER = /^[-+]\p{Sc}?\d[\d.,]*%?$/u;
+type Cell = Row[string];
 
-export const quoteCell = (text: string): string =>
-  /[",;\t\r\n]|^\s|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+const FORMULA = /^(?![-+]\p{Sc}?\d[\d.,]*%?$)(\s*[=+\-@＝＋－＠]|[\t\r])/u;
 
-/** A cell that a spreadsheet would run gets a leading apostrophe, which makes it text. */
-function printCell(cell: Row[string] | undefined): string {
-  const text = String(cell ?? '');
-  const runs = typeof cell === 'string' && STARTS_FORMULA.test(text) && !SIGNED_NUMBER.test(text);
-  return quoteCell(runs ? `'${text}` : text);
-}
+/** A spreadsheet may split at semicolons or tabs, and what follows one must not become a cell of its own. */
+const quotes = (cell: Cell): boolean => /[;\t]|^\s|\s$/.test(String(cell));
 
-export const printCsvRow = (cells: readonly Row[string][]): string => cells.map(printCell).join(',');
+/** A cell that a spreadsheet would run gets a leading apostrophe, which makes it text. A signed number does not. */
+export const escapeFormula = (cell: Cell): Cell => (typeof cell === 'string' && FORMULA.test(cell) ? `'${cell}` : cell);
+
+export const joinCells = (cells: readonly Cell[]): string =>
+  requireModule<typeof Papa>('papaparse').unparse([cells], { quotes });
+
+export const printCsvRow = (cells: readonly Cell[]): string => joinCells(cells.map(escapeFormula));

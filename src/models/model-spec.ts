@@ -1,29 +1,31 @@
 import { ErrandError } from '../core/errors.ts';
 import { didYouMean } from '../util/nearest.ts';
+import type { Provider } from './hosted/provider.ts';
+import { PROVIDERS } from './providers/index.ts';
 
 /** Providers that need a key: the variables it may be in, and a model to suggest. */
-export const KEYED_PROVIDERS = {
-  anthropic: { variables: ['ANTHROPIC_API_KEY'], example: 'claude-sonnet-4-5' },
-  openai: { variables: ['OPENAI_API_KEY'], example: 'gpt-5-mini' },
-  google: { variables: ['GOOGLE_GENERATIVE_AI_API_KEY', 'GEMINI_API_KEY'], example: 'gemini-2.5-flash' },
-};
+export const KEYED_PROVIDERS = Object.fromEntries(PROVIDERS.flatMap(({ name, key }) => (key ? [[name, key]] : [])));
 
-const PROVIDERS = ['local', 'anthropic', 'openai', 'google', 'ollama', 'compatible'] as const;
+/** The ways to name a model, for help and errors. */
+export function specForms(formOf = ({ name }: Provider) => `${name}:ID`): string {
+  const forms = ['local', 'local:<hub repository or path>', ...PROVIDERS.map(formOf)];
+  return `${forms.slice(0, -1).join(', ')} or ${forms.at(-1)}`;
+}
 
-export type Provider = (typeof PROVIDERS)[number];
+/** `spec` is what the user wrote. */
+export function providerNamed(prefix: string, spec = prefix): Provider {
+  const provider = PROVIDERS.find(({ name }) => name === prefix);
+  if (provider) return provider;
+  const hint = didYouMean(prefix, ['local', ...PROVIDERS.map(({ name }) => name)]);
+  const forms = specForms(({ name, needsBaseUrl }) => `${name}:ID${needsBaseUrl ? ' with --base-url' : ''}`);
+  throw new ErrandError('input', `Unknown model "${spec}".${hint} Use ${forms}.`);
+}
 
 /** The id is empty only for plain `local`. */
-export function parseSpec(spec: string): { provider: Provider; id: string } {
-  const [prefix = '', ...rest] = spec.split(':');
-  const provider = PROVIDERS.find((name) => name === prefix);
+export function parseSpec(spec: string): { provider: string; id: string } {
+  const [provider = '', ...rest] = spec.split(':');
   const id = rest.join(':').trim();
-  if (!provider) {
-    throw new ErrandError(
-      'input',
-      `Unknown model "${spec}".${didYouMean(prefix, PROVIDERS)} Use local, local:<hub repository or path>, ` +
-        'anthropic:ID, openai:ID, google:ID, ollama:ID, or compatible:ID with --base-url.',
-    );
-  }
+  if (provider !== 'local') providerNamed(provider, spec);
   if (!id && spec !== 'local') throw new ErrandError('input', `"${spec}" names no model. Write ${provider}:ID.`);
   return { provider, id };
 }

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { setting } from '../core/setting.ts';
 import { lowerIsTighter, neverTighter } from '../core/tighter.ts';
+import { specForms } from './model-spec.ts';
 
 const address = z.url({ protocol: /^https?$/, error: 'expected an http or https address' });
 
 export const modelSettings = {
   model: setting(z.string().min(1).default('local'), {
-    help: 'local, local:<hub repository or path>, anthropic:ID, openai:ID, google:ID, ollama:ID or compatible:ID',
+    help: specForms(),
     can: 'use keys',
     value: 'MODEL',
   }),
@@ -84,3 +85,5 @@ export const modelSettings = {
 };
 
 export type ModelSettings = z.output<z.ZodObject<typeof modelSettings>>;
+
+export type EmbeddingSettings = ModelSettings & { embeddings: string; embeddingsUrl?: string | undefined };

@@ -84,7 +84,7 @@ export class Behaviour {
     writeAtomically(this.path, after);
   }
 
-  /** Takes back the last merge. Edits made by hand since then stay. */
+  /** Takes back the last merge. Manual edits since then stay. */
   async undo(): Promise<Proposal> {
     const { applyPatch, structuredPatch } = await import('diff');
     const { printDiff } = await import('./print-diff.ts');
@@ -95,10 +95,7 @@ export class Behaviour {
     const reverse = structuredPatch('', '', change.after, change.before, '', '', { context: 0 });
     const after = before === change.before ? before : applyPatch(before, reverse);
     if (after === false) {
-      throw new ErrandError(
-        'input',
-        `The rule "${change.rule}" has been edited by hand since. Change it in ${this.path}.`,
-      );
+      throw new ErrandError('input', `The rule "${change.rule}" has been edited since. Change it in ${this.path}.`);
     }
     if (change.first && after === change.before) rmSync(this.path, { force: true });
     else if (after !== before) writeAtomically(this.path, after);

@@ -7,7 +7,7 @@ import { unknown } from './template/builtin.ts';
 import { type Source, TemplateError } from './template/fault.ts';
 import { type Fields, parseFields } from './variable-types.ts';
 
-const FENCED = /^---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/;
+const FRONT_MATTER = /^---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/;
 
 const texts = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string().min(1)));
 
@@ -30,16 +30,16 @@ export interface FrontMatter extends Omit<z.output<typeof SCHEMA>, 'vars'> {
   bodyStart: number;
 }
 
-/** A fenced head with none of our keys is text, as it is to Jinja2. Beside one of ours, other keys are the user's notes. */
+/** Front matter with none of our keys is text, as it is to Jinja2. Beside one of ours, other keys are the user's notes. */
 export function parseFrontMatter(source: Source): FrontMatter {
-  const [fenced = '', yaml = ''] = FENCED.exec(source.text) ?? [];
-  if (!fenced && new RegExp(`^---[ \\t]*\\n[\\s#]*(${KEYS.join('|')}):`).test(source.text)) {
+  const [head = '', yaml = ''] = FRONT_MATTER.exec(source.text) ?? [];
+  if (!head && new RegExp(`^---[ \\t]*\\n[\\s#]*(${KEYS.join('|')}):`).test(source.text)) {
     throw new TemplateError(source, 0, 'This front matter is never closed with a line of "---".');
   }
   const isOurs = (key: string): boolean => KEYS.includes(key) || nearest(key, KEYS)?.slice(0, 2) === key.slice(0, 2);
   if (![...yaml.matchAll(/^\w+(?=\s*:)/gm)].some(([key]) => isOurs(key.toLowerCase()))) return { bodyStart: 0 };
 
-  const start = fenced.indexOf('\n') + 1;
+  const start = head.indexOf('\n') + 1;
   const document = parseDocument(yaml, { prettyErrors: false });
   const [broken] = document.errors;
   if (broken)
@@ -64,5 +64,5 @@ export function parseFrontMatter(source: Source): FrontMatter {
     return fail(path, `"${path.join('.')}" in the front matter: ${message}.`);
   }
   const { vars, ...rest } = parsed.data;
-  return { ...rest, vars: vars == null ? undefined : parseFields(vars, ['vars'], fail), bodyStart: fenced.length };
+  return { ...rest, vars: vars == null ? undefined : parseFields(vars, ['vars'], fail), bodyStart: head.length };
 }

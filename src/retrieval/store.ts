@@ -3,8 +3,8 @@ import { matchWords } from './match-words.ts';
 import { type Embedding, VectorIndex } from './vector-index.ts';
 import { spaced, wordRelevance } from './words.ts';
 
-/** The share of a score that comes from meaning; the rest comes from words. */
-const MEANING = 0.75;
+/** The share of a score that comes from embeddings; the rest comes from words. */
+const VECTOR_WEIGHT = 0.75;
 /** An entry further away than this, with no word in common, is not a match at all. */
 const LEAST_COSINE = 0.2;
 
@@ -26,7 +26,7 @@ export interface Draft<Data> {
 export type Entry<Data> = Draft<Data> & { id: number; created: number };
 
 export interface Query {
-  /** Empty for a search by meaning alone. */
+  /** Empty for a search by embeddings alone. */
   text: string;
   embedding?: Embedding | undefined;
 }
@@ -52,7 +52,7 @@ function meaningful(text: string): string {
 
 const storable = (text: string): string => text.replaceAll('\0', ' ');
 
-/** Texts that can be found by their words and by their meaning together. */
+/** Texts that can be found by their words and by their embeddings together. */
 export class Store<Data> {
   readonly database: Database;
   readonly vectors: VectorIndex;
@@ -66,7 +66,7 @@ export class Store<Data> {
     return this.database.all('SELECT 1 FROM entries LIMIT 1').length === 0;
   }
 
-  /** It can be found by its words at once, and by its meaning once it has been embedded. */
+  /** It can be found by its words at once, and by its vector once it has been embedded. */
   add({ kind, owner, title = '', text, data, expires }: Draft<Data>): number {
     const { database } = this;
     return database.write(() => {
@@ -135,16 +135,16 @@ export class Store<Data> {
     return this.database.read(() => {
       const matches = matchWords(this.database, query.text, kind);
       const cosines = query.embedding ? this.vectors.cosines(query.embedding, kind, [...matches.keys()]) : undefined;
-      const meaning = cosines?.size ? MEANING : 0;
+      const weight = cosines?.size ? VECTOR_WEIGHT : 0;
       const byWords = (id: number) => {
         const { rank = 0, coverage = 0 } = matches.get(id) ?? {};
-        // Where meaning can decide, a word or two in common is mostly chance.
-        return rank * coverage ** (meaning ? 2 : 0.25);
+        // Where embeddings can decide, a word or two in common is mostly chance.
+        return rank * coverage ** (weight ? 2 : 0.25);
       };
       const cosineOf = (id: number) => Math.max(0, cosines?.get(id) ?? 0);
       const best = [...new Set([...matches.keys(), ...(cosines?.keys() ?? [])])]
         .filter((id) => matches.has(id) || cosineOf(id) >= LEAST_COSINE)
-        .map((id) => ({ id, cosine: cosineOf(id), score: meaning * cosineOf(id) + (1 - meaning) * byWords(id) }))
+        .map((id) => ({ id, cosine: cosineOf(id), score: weight * cosineOf(id) + (1 - weight) * byWords(id) }))
         .sort((a, b) => b.score - a.score)
         .slice(0, limit);
       return best.flatMap(({ id, cosine, score }) =>

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import pTimeout from 'p-timeout';
 import { z } from 'zod';
 import { errorText } from '../core/errors.ts';
 import { reviveNumeral } from '../core/numeral.ts';
@@ -67,12 +68,9 @@ export class Interpreter {
     this.child.input.write(`${JSON.stringify(message)}\n`);
   }
 
-  async hear(patienceMs: number, signal: AbortSignal): Promise<Heard> {
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<Heard>((resolve) => {
-      timer = setTimeout(resolve, Math.max(0, patienceMs), { lost: 'time' });
-    });
-    return abortable(Promise.race([this.nextMessage(), late]), signal).finally(() => clearTimeout(timer));
+  hear(patienceMs: number, signal: AbortSignal): Promise<Heard> {
+    const fallback = (): Heard => ({ lost: 'time' });
+    return pTimeout(this.nextMessage(), { milliseconds: Math.max(1, patienceMs), signal, fallback });
   }
 
   async kill(): Promise<void> {

@@ -13,10 +13,14 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
+import type * as Chardet from 'chardet';
+import type * as Iconv from 'iconv-lite';
 import { ErrandError, explainFileError } from '../core/errors.ts';
 import { destinationOf, isThere } from './paths.ts';
+import { requireModule } from './require-module.ts';
 
 const MAX_TEXT_BYTES = 10 * 2 ** 20;
+const SAMPLE_BYTES = 2 ** 16;
 
 export function encodingOf(bytes: Uint8Array): string {
   const [first, second] = bytes;
@@ -25,14 +29,24 @@ export function encodingOf(bytes: Uint8Array): string {
   return 'utf-8';
 }
 
-/** Text as people save it: UTF-8, UTF-16 or Windows-1252, with or without a BOM, with any line ends. */
-export function decodeText(bytes: Uint8Array): string {
+/**
+ * The detector is believed only about multi-byte encodings, and only when it is sure. It takes Windows-1252 for its
+ * neighbours ("Søren" becomes "Sųren"), and even UTF-8 with few accents for Latin-1.
+ */
+function legacyEncodingOf(bytes: Uint8Array): string {
+  const [best] = requireModule<typeof Chardet>('chardet').analyse(bytes.subarray(0, SAMPLE_BYTES));
+  return best && best.confidence >= 90 && /JIS|Big5|EUC|GB/.test(best.name) ? best.name : 'windows-1252';
+}
+
+/** Text as people save it, with or without a BOM, with any line ends. `declared` counts if it is not Unicode. */
+export function decodeText(bytes: Uint8Array, declared = ''): string {
   let text: string;
   try {
     text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
   } catch {
-    // Without `stream`, Node 20 reads this encoding as Latin-1 and loses euro signs and curly quotes.
-    text = new TextDecoder('windows-1252').decode(bytes, { stream: true });
+    const iconv = requireModule<typeof Iconv>('iconv-lite');
+    const isUsable = !/^utf/i.test(declared) && iconv.encodingExists(declared);
+    text = iconv.decode(bytes, isUsable ? declared : legacyEncodingOf(bytes));
   }
   return text.replace(/\r\n?/g, '\n');
 }

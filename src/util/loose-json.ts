@@ -1,15 +1,34 @@
+import { requireModule } from './require-module.ts';
 import { withoutFence } from './text.ts';
 
-const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/.source;
-
-const outsideStrings = (text: string, pattern: RegExp, change: (found: string) => string): string =>
-  text.replace(new RegExp(`(${STRING})|${pattern.source}`, 'g'), (found, kept) => kept ?? change(found));
-
-const blank = (found: string): string => found.replace(/./g, ' ');
+const MAY_BE_LOOSE = /\/[/*]|,\s*[\]}]/;
 
 /** JSON as editors let it be written: with comments and trailing commas. A fault stays at its line and column. */
-export const strictJson = (source: string): string =>
-  outsideStrings(outsideStrings(withoutFence(source), /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/, blank), /,(?=\s*[\]}])/, blank);
+export function strictJson(source: string): string {
+  const text = withoutFence(source);
+  if (!MAY_BE_LOOSE.test(text)) return text;
+  // Not `parse`: callers need the text, for the spelling of numbers and the positions of faults.
+  const scanner = requireModule<typeof import('jsonc-parser')>('jsonc-parser').createScanner(text, true);
+  const pieces: string[] = [];
+  let [copied, last, end] = [0, 0, 0];
+  const blank = (from: number, to: number) => {
+    pieces.push(text.slice(copied, from), text.slice(from, to).replace(/[^\n]/g, ' '));
+    copied = to;
+  };
+  while (end < text.length) {
+    scanner.scan();
+    const start = scanner.getTokenOffset();
+    // Only white space and comments lie between two tokens.
+    if (text[last] === ',' && /[\]}]/.test(text.charAt(start))) blank(last, start);
+    else if (text.slice(end, start).includes('/')) blank(end, start);
+    [last, end] = [start, scanner.getPosition()];
+  }
+  return pieces.join('') + text.slice(copied);
+}
 
-/** Python writes a missing number as NaN. */
-export const withoutNaN = (source: string): string => outsideStrings(source, /\bNaN\b/, () => 'null');
+/** Rewrites each number outside a string. NaN and Infinity count, as Python writes them. */
+export const replaceNumbers = (json: string, replace: (number: string) => string): string =>
+  // A string that is never closed counts too, or each quote in it would be tried as the start of another.
+  json.replace(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|-?\d[\d.eE+-]*|NaN|-?Infinity/g, (token) =>
+    token.startsWith('"') ? token : replace(token),
+  );

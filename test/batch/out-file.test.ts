@@ -35,7 +35,7 @@ test.each(Object.keys(WRITERS))(
     await batch();
     const [ada, bob] = await records();
     const edited = Buffer.from(
-      WRITERS[format]([
+      await WRITERS[format]([
         { note: '=1+1', ...bob, answer: 'Robert' },
         { note: 'paid', ...ada },
       ]),

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import iconv from 'iconv-lite';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { printXlsx } from '../../src/batch/results/print-xlsx.ts';
@@ -32,6 +33,27 @@ test.each([
   ['a JSON list', '[\n{"name": "Zoë, Jr.",\n "sku": "007"}]'],
 ])('rows with %s', async (_, content) => {
   expect(await cellsOf(content)).toEqual([['Zoë, Jr.', '007']]);
+});
+
+test.each([
+  ['utf-8', 'The fee is £20 for each of the members who are in the club.'],
+  ['utf-8', 'é'],
+  ['windows-1252', 'Søren'],
+  ['windows-1252', 'Grüße'],
+  ['windows-1252', '“5 €” – it’s'],
+  ['utf-16le', 'a'],
+  ['shift_jis', '山田太郎さんは東京都の港区にいます'],
+])('a short file in %s is read right: %s', async (encoding, name) => {
+  expect(await cellsOf(iconv.encode(`name\n${name}`, encoding), ['name'])).toEqual([[name]]);
+});
+
+test('a workbook keeps the texts that its writer would drop or trip over', async () => {
+  const rows = [
+    ['constructor', '__proto__'],
+    ['bell\x07', 'lost\ufffd'],
+    ['=1+1', '007'],
+  ];
+  expect(await cellsOf(await printXlsx([['name', 'sku'], ...rows]))).toEqual(rows);
 });
 
 test('a single column keeps its commas, and JSON its digits', async () => {
@@ -103,7 +125,7 @@ test('any text comes back as it was written, from each format', async () => {
     const rows = pairs.map(([name, sku]) => [`${name}.`, sku]);
     const grid = [['name', 'sku'], ...rows];
     const lines = rows.map(([name, sku]) => JSON.stringify({ name, sku })).join('\n');
-    for (const content of [Papa.unparse(grid, { delimiter }), printXlsx(grid), lines]) {
+    for (const content of [Papa.unparse(grid, { delimiter }), await printXlsx(grid), lines]) {
       expect((await read(content)).rows.map(({ values }) => Object.values(values))).toEqual(rows);
     }
   });
@@ -112,7 +134,7 @@ test('any text comes back as it was written, from each format', async () => {
 
 test('--dry-run shows what each row would do', async () => {
   const cwd = tempDir({
-    'rows.xlsx': printXlsx([
+    'rows.xlsx': await printXlsx([
       ['First name', 'City'],
       ['A&B $&', 'x'],
       ['', 'y'],

@@ -35,7 +35,7 @@ test('the first rule joins the defaults, and undo brings them back', async () =>
   expect(await behaviour('undo')).toMatchObject({ code: 2, stderr: expect.stringContaining('nothing to undo') });
 });
 
-test('a rule replaces the one it contradicts, and undo keeps a later edit by hand', async () => {
+test('a rule replaces the one it contradicts, and undo keeps a later manual edit', async () => {
   const rule = 'Give distances in kilometres.';
   const windows = Buffer.from(`\ufeff${RULES.replaceAll('\n', '\r\n')}`, 'utf16le');
   const { add, behaviour, model, path, saved } = await setUp({ 'behaviour.md': windows }, { replaces: [1], rule });
@@ -43,9 +43,9 @@ test('a rule replaces the one it contradicts, and undo keeps a later edit by han
   expect(model.prompts[0]).toContain('2. Keep every receipt, as a PDF.');
   expect(saved()).toBe(RULES.replace('miles', 'kilometres'));
   expect((await add(rule.toUpperCase())).stderr).toContain('there already');
-  appendFileSync(path, '- By hand.\n');
+  appendFileSync(path, '- Added later.\n');
   await behaviour('undo');
-  expect(saved()).toBe(`${RULES}- By hand.\n`);
+  expect(saved()).toBe(`${RULES}- Added later.\n`);
 });
 
 test('a merge that loses an unrelated rule is refused, and --as-is needs no model', async () => {

@@ -1,3 +1,4 @@
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { useEffect, useState } from 'preact/hooks';
 import { type Api, ApiError } from './api.ts';
 import { type LightEvent, NO_RUN, type RunState, type RunView, withEvents } from './run-view.ts';
@@ -7,14 +8,13 @@ const RETRY_MS = 1000;
 const SILENCE_MS = 30_000;
 
 /** Server-sent events, in the batches in which they arrive. EventSource cannot send a token. */
-async function* batchesOf(response: Response): AsyncGenerator<Record<string, string>[]> {
+async function* batchesOf(response: Response): AsyncGenerator<EventSourceMessage[]> {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  const fieldsOf = (block: string) => Object.fromEntries(block.split('\n').map((line) => line.split(/: (.*)/s)));
-  let rest = '';
+  const batch: EventSourceMessage[] = [];
+  const parser = createParser({ onEvent: (message) => batch.push(message) });
   for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
-    const blocks = (rest + chunk.value).split('\n\n');
-    rest = blocks.pop() ?? '';
-    yield blocks.map(fieldsOf);
+    parser.feed(chunk.value);
+    yield batch.splice(0);
   }
 }
 
@@ -33,7 +33,7 @@ async function watchRun(api: Api, run: string, show: (view: RunView) => void, si
         timer = countSilence();
         const events: LightEvent[] = [];
         let { state } = view;
-        for (const { id, event, data = '' } of batch) {
+        for (const { id, event, data } of batch) {
           if (event === 'state') state = JSON.parse(data) as RunState;
           else events.push(JSON.parse(data));
           lastId = id ?? lastId;

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { extname } from 'node:path';
+import pLimit from 'p-limit';
 import { ErrandError, explainFileError } from '../../core/errors.ts';
-import { printCsvRow, quoteCell } from '../../core/print-csv.ts';
+import { escapeFormula, joinCells, printCsvRow } from '../../core/print-csv.ts';
 import type { Reporter } from '../../core/reporter.ts';
 import { nameBeside, writeAtomically } from '../../util/files.ts';
 import { cellOf, type Values } from '../rows/table.ts';
@@ -43,11 +44,20 @@ export interface OutFileSetup {
   reporter: Reporter;
 }
 
+interface Draft {
+  entries: Entry[];
+  /** On the clock of `performance.now()`. */
+  began: number;
+}
+
 /** Shows results as they come, in the format that its name ends in, and loses nothing that its owner adds. */
 export class OutFile {
   private readonly setup: OutFileSetup;
   private readonly format: string;
   private readonly table: ResultTable;
+  /** A workbook is made in the background, one at a time. */
+  private readonly queue = pLimit(1);
+  private failure: unknown;
   private restsUntil = 0;
   /** A result has come that the file lacks. */
   private isBehind = false;
@@ -75,22 +85,55 @@ export class OutFile {
 
   /** Writes every result, in the order of the input. A file that was edited is left alone while nothing is new. */
   rewrite(): void {
+    if (this.failure) throw this.failure;
+    if (this.format !== '.xlsx') {
+      const draft = this.draft();
+      if (draft) this.save(draft, this.print(draft.entries));
+    } else if (this.queue.pendingCount === 0) void this.queue(() => this.rewriteWorkbook());
+  }
+
+  /** Resolves once the file is as the last `rewrite` asked. */
+  async flush(): Promise<void> {
+    await this.queue(() => {});
+    if (this.failure) throw this.failure;
+  }
+
+  private async rewriteWorkbook(): Promise<void> {
+    try {
+      for (let draft = this.draft(); draft; draft = this.draft()) {
+        const rows = draft.entries.map((entry) => [...this.table.cells(entry), ...this.addedCells(entry)]);
+        const content = await printXlsx([this.header(), ...rows]);
+        if (!this.isEditedSince()) return this.save(draft, content);
+        // It was saved meanwhile, so those edits are taken in first.
+        this.isBehind = true;
+      }
+    } catch (error) {
+      this.failure = error;
+    }
+  }
+
+  /** What is to be written, if anything is. */
+  private draft(): Draft | undefined {
     const began = performance.now();
-    const { path, rowLog, reporter } = this.setup;
     this.readEdits();
     const entries = this.setup.entries();
-    if (this.edited && !this.isBehind && entries.every(({ key }) => this.edited?.has(key))) return;
+    if (this.edited && !this.isBehind && entries.every(({ key }) => this.edited?.has(key))) return undefined;
+    this.isBehind = false;
+    for (const entry of entries) this.table.widen(entry);
+    return { entries, began };
+  }
+
+  private save({ entries, began }: Draft, content: string | Uint8Array): void {
+    const { path, rowLog, reporter } = this.setup;
     if (this.edited) {
       const carried = rowLog.added.columns.length > 0 ? ' The columns that were added stay in both.' : '';
       reporter.notice(`${path} may hold your edits, so it is kept as ${copyBeside(path, 'edited')}.${carried}`);
     }
-    const content = this.print(entries);
     const hash = hashOf(content);
     if (!this.hash || hash.copy().digest('hex') !== rowLog.wrote) {
       writeAtomically(path, content);
       this.noteWritten(hash, entries);
     }
-    this.isBehind = false;
     this.restsUntil = began + (performance.now() - began) * REST_TO_WORK;
   }
 
@@ -160,22 +203,20 @@ export class OutFile {
   /** The user's own cells are left as they are, formulas too. */
   private line(entry: Entry): string {
     if (this.format === '.jsonl') return `${JSON.stringify(this.record(entry))}\n`;
-    return `${[printCsvRow(this.table.cells(entry)), ...this.addedCells(entry).map(quoteCell)].join(',')}\n`;
+    return `${joinCells([...this.table.cells(entry).map(escapeFormula), ...this.addedCells(entry)])}\n`;
   }
 
-  private print(entries: Entry[]): string | Uint8Array {
-    const { table, format } = this;
-    if (format === '.json')
-      return `${JSON.stringify(
-        entries.map((entry) => this.record(entry)),
-        null,
-        2,
-      )}\n`;
-    if (format === '.jsonl') return entries.map((entry) => this.line(entry)).join('');
-    for (const entry of entries) table.widen(entry);
-    const header = [...table.header(), ...this.addedColumns()];
-    if (format === '.csv') return `${printCsvRow(header)}\n${entries.map((entry) => this.line(entry)).join('')}`;
-    return printXlsx([header, ...entries.map((entry) => [...table.cells(entry), ...this.addedCells(entry)])]);
+  private header(): string[] {
+    return [...this.table.header(), ...this.addedColumns()];
+  }
+
+  private print(entries: Entry[]): string {
+    if (this.format === '.json') {
+      const records = entries.map((entry) => this.record(entry));
+      return `${JSON.stringify(records, null, 2)}\n`;
+    }
+    const lines = entries.map((entry) => this.line(entry)).join('');
+    return this.format === '.csv' ? `${printCsvRow(this.header())}\n${lines}` : lines;
   }
 
   private append(entry: Entry): void {

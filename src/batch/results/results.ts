@@ -55,7 +55,13 @@ export class Results {
   private previous: { path: string; done: number | undefined } | undefined;
 
   static async open(work: Work, sheet: Sheet, keeping: Keeping): Promise<Results> {
-    return new Results(work, sheet, keeping, await recordReader(formatOf(keeping.out)));
+    const results = new Results(work, sheet, keeping, await recordReader(formatOf(keeping.out)));
+    // An output that cannot be written is refused before any row runs.
+    await results.file.flush().catch((error) => {
+      results.release();
+      throw error;
+    });
+    return results;
   }
 
   private constructor(work: Work, sheet: Sheet, keeping: Keeping, readRecords: RecordReader) {
@@ -146,13 +152,16 @@ export class Results {
     });
   }
 
-  close(): void {
+  /** Resolves once the output is whole. */
+  close(): Promise<void> {
     try {
       this.file.rewrite();
-      this.settlePrevious();
-    } finally {
+    } catch (error) {
       this.release();
+      throw error;
     }
+    const written = this.file.flush().then(() => this.settlePrevious());
+    return written.finally(this.release);
   }
 
   private setAside(): void {

@@ -1,19 +1,19 @@
-import type { TableRow } from './table.ts';
+type Row = { values: Record<string, string>; fault?: string };
 
 const TOTAL = /^((grand |sub-?)?total(s|e|es)?|totaal|sum|suma|summe|gesamt|итого|合計|合计) ?:?$/iu;
 
 const isFigure = (cell: string): boolean => /\d/.test(cell) && !/\p{L}/u.test(cell);
 
-const filled = ({ values }: TableRow): [string, string][] =>
+const filled = ({ values }: Row): [string, string][] =>
   Object.entries(values).flatMap(([column, cell]) => (cell.trim() ? [[column, cell.trim()]] : []));
 
-function isTotals(row: TableRow): boolean {
+function isTotals(row: Row): boolean {
   const [label = '', ...rest] = filled(row).map(([, cell]) => cell);
   return TOTAL.test(label) && rest.length > 0 && rest.every((cell) => isFigure(cell) || cell === '#N/A');
 }
 
 /** It has gaps, and short words only above columns of figures. */
-function isUnits(row: TableRow, next: TableRow[]): boolean {
+function isUnits(row: Row, next: Row[]): boolean {
   const cells = filled(row);
   const isUnit = ([column, cell]: [string, string]) =>
     /^\D{1,12}$/.test(cell) && next.every(({ values }) => isFigure(values[column] ?? ''));
@@ -21,7 +21,7 @@ function isUnits(row: TableRow, next: TableRow[]): boolean {
 }
 
 /** A spreadsheet's row of units or totals is no task. It is reported rather than dropped, as this is a guess. */
-export function markNonData(rows: TableRow[]): void {
+export function markNonData(rows: Row[]): void {
   const [first, last] = [rows[0], rows.at(-1)];
   if (!first || !last || first === last) return;
   if (isUnits(first, rows.slice(1, 3)))

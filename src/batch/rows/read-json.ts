@@ -1,7 +1,7 @@
 import { ErrandError, errorText } from '../../core/errors.ts';
 import { Numeral, parseJson, stringifyJson } from '../../core/numeral.ts';
 import { isRecord } from '../../util/is-record.ts';
-import { strictJson, withoutNaN } from '../../util/loose-json.ts';
+import { replaceNumbers, strictJson } from '../../util/loose-json.ts';
 import type { Table, TableRow } from './table.ts';
 
 /** Undefined if it holds only comments. */
@@ -9,7 +9,8 @@ function parse(text: string): unknown {
   try {
     return parseJson(text);
   } catch {
-    const strict = withoutNaN(strictJson(text));
+    // Python writes a missing number as NaN.
+    const strict = replaceNumbers(strictJson(text), (number) => (number === 'NaN' ? 'null' : number));
     return strict.trim() ? parseJson(strict) : undefined;
   }
 }

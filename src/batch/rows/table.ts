@@ -15,7 +15,7 @@ export interface TableRow {
 export interface Table {
   columns: string[];
   rows: TableRow[];
-  /** Those that a workbook hides, by a filter or by hand. */
+  /** Those that a workbook hides, by a filter or one by one. */
   hidden?: TableRow[];
 }
 

@@ -1,11 +1,11 @@
-import { createHmac } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type * as OTPAuth from 'otpauth';
 import { ErrandError } from '../../core/errors.ts';
+import { requireModule } from '../../util/require-module.ts';
 import type { Secret } from './secret.ts';
 
 /** A code with less time left than this would expire before the form is sent. */
 const FRESH_MS = 3000;
-const BASE32 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567';
 
 /** The recipe for one-time codes (RFC 6238). */
 export interface Totp {
@@ -23,6 +23,7 @@ export const isTotp = (value: string): boolean => /^otpauth:/i.test(value);
 export const totpAddress = (key: string): string =>
   isTotp(key) ? key : `otpauth://totp/?secret=${encodeURIComponent(key)}`;
 
+/** Not the library's parser, which refuses an address with no label, and a key in groups as sites show it. */
 export function parseTotp(name: string, address: string): Totp {
   const url = URL.parse(address);
   const part = (key: string, fallback: string) => url?.searchParams.get(key) ?? fallback;
@@ -45,18 +46,10 @@ export function parseTotp(name: string, address: string): Totp {
   return totp;
 }
 
-function keyBytes(key: string): Uint8Array {
-  const bits = [...key].map((char) => BASE32.indexOf(char).toString(2).padStart(5, '0')).join('');
-  return Uint8Array.from(bits.match(/.{8}/g) ?? [], (byte) => Number.parseInt(byte, 2));
-}
-
 /** `at` is in milliseconds since 1970. */
-export function totpCode({ key, algorithm, digits, period }: Totp, at: number): string {
-  const counter = Buffer.alloc(8);
-  counter.writeBigUInt64BE(BigInt(Math.floor(at / 1000 / period)));
-  const mac = createHmac(algorithm, keyBytes(key)).update(counter).digest();
-  const number = mac.readUInt32BE(mac.readUInt8(mac.length - 1) & 0xf) & 0x7fffffff;
-  return String(number % 10 ** digits).padStart(digits, '0');
+export function totpCode({ key, ...options }: Totp, at: number): string {
+  const { Secret, TOTP } = requireModule<typeof OTPAuth>('otpauth');
+  return TOTP.generate({ ...options, secret: Secret.fromBase32(key), timestamp: at });
 }
 
 /** What must never show: the value, or the key that one-time codes are made from. */

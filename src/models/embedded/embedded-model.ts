@@ -1,8 +1,9 @@
 import { type LlamaContextSequence, LlamaGrammarEvaluationState } from 'node-llama-cpp';
+import pLimit from 'p-limit';
 import { ErrandError, errorText } from '../../core/errors.ts';
 import type { Model, ModelReply, ModelRequest } from '../../core/model.ts';
 import { abortable } from '../../util/abortable.ts';
-import { withDeadline } from '../../util/deadline.ts';
+import { withinSeconds } from '../../util/deadline.ts';
 import type { ModelSettings } from '../settings.ts';
 import { lateReply, SLOW_MODEL_SECONDS } from '../time-limits.ts';
 import { ChatTokenizer } from './chat-tokenizer.ts';
@@ -24,7 +25,10 @@ export class EmbeddedModel implements Model {
   readonly #prefixes: PrefixStore;
   readonly #tokenizer: ChatTokenizer;
   readonly #closing = new AbortController();
-  #queue: Promise<unknown> = Promise.resolve();
+  /** A call's time starts with its turn. */
+  readonly #queue = pLimit(1);
+  /** A call that was given up keeps the KV cache until its last batch ends. */
+  readonly #engine = pLimit(1);
 
   constructor(name: string, sequence: LlamaContextSequence, prefixes: PrefixStore, settings: ModelSettings) {
     this.name = name;
@@ -40,12 +44,11 @@ export class EmbeddedModel implements Model {
   generate(request: ModelRequest): Promise<ModelReply> {
     const stop = AbortSignal.any([request.signal, this.#closing.signal]);
     const seconds = this.#settings.modelTimeout ?? SLOW_MODEL_SECONDS;
-    const turn = this.#queue.then(() =>
-      withDeadline(seconds, lateReply(this.name), stop, (signal) =>
-        this.#onCores(() => this.#reply({ ...request, signal })),
-      ),
-    );
-    this.#queue = turn.catch(() => {});
+    const turn = this.#queue(() => {
+      const reply = (signal: AbortSignal) =>
+        this.#engine(() => this.#onCores(() => this.#reply({ ...request, signal })));
+      return withinSeconds(seconds, stop, lateReply(this.name, seconds), reply);
+    });
     return abortable(turn, stop).catch((error) => {
       if (stop.aborted || error instanceof ErrandError) throw error;
       const advice = 'If memory is short, lower --context-window or use a smaller model.';
@@ -55,7 +58,7 @@ export class EmbeddedModel implements Model {
 
   async close(): Promise<void> {
     this.#closing.abort(new ErrandError('model', `${this.name} is closed.`));
-    await this.#queue;
+    await this.#engine(() => {});
     if (!this.#sequence.disposed) await this.#sequence.model.dispose();
   }
 
@@ -64,6 +67,7 @@ export class EmbeddedModel implements Model {
   }
 
   async #reply({ messages, constraint, signal }: ModelRequest): Promise<ModelReply> {
+    signal.throwIfAborted();
     const prompt = this.#tokenizer.prompt(messages);
     const inputTokens = prompt.tokens.length;
     // node-llama-cpp drops old tokens as soon as the last cell is needed.

@@ -3,13 +3,11 @@ import { join } from 'node:path';
 import type { Embedder } from '../../core/embedder.ts';
 import { type Host, modelsFolder } from '../host.ts';
 import { parseSpec } from '../model-spec.ts';
-import type { ModelSettings } from '../settings.ts';
+import type { EmbeddingSettings } from '../settings.ts';
 import { readManifest } from '../store/manifest.ts';
 import { hubSource, modelSource } from '../store/model-source.ts';
 
 const DEFAULT_REPOSITORY = 'sentence-transformers/all-MiniLM-L6-v2';
-
-export type EmbeddingSettings = ModelSettings & { embeddings: string; embeddingsUrl?: string | undefined };
 
 /** Undefined if the model would have to be downloaded, and `download` does not allow that. */
 export async function openEmbedder(

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fetchHere } from './transport.ts';
+import { fetchWithoutRedirects } from './transport.ts';
 
 const completion = z.looseObject({
   choices: z.array(z.object({ message: z.unknown().optional(), finish_reason: z.string().nullish() })).optional(),
@@ -27,7 +27,7 @@ export function compatibleFetch(): typeof fetch {
   const send: typeof fetch = async (url, init) => {
     const { stream, stream_options, ...plain } = JSON.parse(String(init?.body));
     const streamed = streams;
-    const response = await fetchHere(url, streamed ? init : { ...init, body: JSON.stringify(plain) });
+    const response = await fetchWithoutRedirects(url, streamed ? init : { ...init, body: JSON.stringify(plain) });
     if (streamed && [400, 422].includes(response.status) && /\bstream/i.test(await response.clone().text())) {
       streams = false;
       return send(url, init);

@@ -10,7 +10,7 @@ export interface Fault {
   message: string;
   status?: number;
   /** Another try may succeed. */
-  passing: boolean;
+  transient: boolean;
   /** How long the provider asked us to wait. */
   waitMs?: number;
 }
@@ -45,14 +45,14 @@ function statedWait(headers: Record<string, string>, body: string): number | und
 function classify(error: unknown): Fault {
   if (!APICallError.isInstance(error) || error.statusCode === undefined || error.statusCode < 300) {
     const message = error instanceof Error ? networkFault(error) : (messageIn(error) ?? JSON.stringify(error));
-    return { message, passing: !/certificate|context (length|window)|current quota/i.test(message) };
+    return { message, transient: !/certificate|context (length|window)|current quota/i.test(message) };
   }
   const { statusCode: status, responseBody: body = '', responseHeaders: headers = {} } = error;
   const busy = [408, 409, 429].includes(status) && !body.includes('insufficient_quota');
   return {
     message: messageInBody(body).trim() || error.message,
     status,
-    passing: busy || (status >= 500 && status !== 501),
+    transient: busy || (status >= 500 && status !== 501),
     waitMs: statedWait(headers, body),
   };
 }

@@ -1,16 +1,19 @@
 import { addUsage, type ChatMessage, type Model, NO_USAGE, type Usage } from '../../core/model.ts';
-import { withDeadline } from '../../util/deadline.ts';
 import { estimateUsage } from '../estimate-usage.ts';
 import type { Host } from '../host.ts';
 import type { ModelSettings } from '../settings.ts';
-import { HOSTED_MODEL_SECONDS, lateReply, SLOW_MODEL_SECONDS } from '../time-limits.ts';
-import { CONTEXT_WINDOWS, type Price, priceOf } from './catalogue.ts';
-import { connectionFor, type HostedProvider } from './connection.ts';
+import { HOSTED_MODEL_SECONDS } from '../time-limits.ts';
+import { connectionFor } from './connection.ts';
 import { eyesightOf, imageRefusal } from './eyesight.ts';
-import { ollamaLimits, ollamaTransport } from './ollama.ts';
-import { sdkTransport } from './sdk-transport.ts';
+import type { Connection, Price } from './provider.ts';
 import type { Answer } from './transport.ts';
 import { withRetries } from './with-retries.ts';
+
+function priceOf({ provider: { prices }, id, name }: Connection, settings: ModelSettings): Price | undefined {
+  if (settings.price && name === settings.model) return settings.price.split(',').map(Number) as Price;
+  const listed = new Map(Object.entries(prices ?? {}));
+  return listed.get(id.replace(/-(\d{8}|\d{4}-\d\d-\d\d)$/, '')) ?? listed.get('*');
+}
 
 function usageOf(messages: ChatMessage[], { text, tokens }: Answer, price?: Price): Usage {
   const estimate = estimateUsage(messages, text);
@@ -25,23 +28,17 @@ function usageOf(messages: ChatMessage[], { text, tokens }: Answer, price?: Pric
   return { inputTokens, cachedTokens, outputTokens, cost };
 }
 
-export async function openHosted(
-  provider: HostedProvider,
-  id: string,
-  settings: ModelSettings,
-  { reporter, signal: opening }: Host,
-): Promise<Model> {
-  const name = `${provider}:${id}`;
-  const connection = connectionFor(provider, id, settings);
-  const isOllama = provider === 'ollama';
-  const { window, sees } = isOllama ? await ollamaLimits(connection, opening) : { window: Infinity, sees: true };
-  const contextWindow = Math.min(window, settings.contextWindow ?? CONTEXT_WINDOWS[provider]);
-  const send = isOllama
-    ? ollamaTransport(connection, settings, contextWindow)
-    : await sdkTransport(connection, settings, reporter);
-  const price = priceOf(provider, id, name === settings.model ? settings.price : undefined);
-  const seconds = settings.modelTimeout ?? (isOllama ? SLOW_MODEL_SECONDS : HOSTED_MODEL_SECONDS);
-  let eyesight = sees ? eyesightOf(provider, id) : undefined;
+export async function openHosted(prefix: string, id: string, settings: ModelSettings, host: Host): Promise<Model> {
+  const { reporter } = host;
+  const connection = connectionFor(prefix, id, settings);
+  const { provider, name } = connection;
+  const { window, sees } = (await provider.limits?.(connection, host.signal)) ?? { window: Infinity, sees: true };
+  const contextWindow = Math.min(window, settings.contextWindow ?? provider.contextWindow);
+  const { temperature, maxOutputTokens } = settings;
+  const send = await provider.transport(connection, { contextWindow, temperature, maxOutputTokens, reporter });
+  const price = priceOf(connection, settings);
+  const seconds = settings.modelTimeout ?? provider.timeoutSeconds ?? HOSTED_MODEL_SECONDS;
+  let eyesight = sees ? eyesightOf(connection) : undefined;
 
   function noteRefusal(error: unknown): never {
     const refusal = imageRefusal(error, connection);
@@ -57,16 +54,15 @@ export async function openHosted(
     get eyesight() {
       return eyesight;
     },
-    generate: ({ messages, image, signal: outer }) =>
-      withDeadline(seconds, lateReply(name), outer, (signal) => {
-        let usage = NO_USAGE;
-        return withRetries({ connection, reporter, signal, deadline: Date.now() + seconds * 1000 }, async () => {
-          const answer = await (image ? send(messages, signal, image).catch(noteRefusal) : send(messages, signal));
-          // An empty reply is paid for too.
-          usage = addUsage(usage, usageOf(messages, answer, price));
-          if (answer.finish === 'stop' && !answer.text.trim()) throw new Error('its reply was empty');
-          return { text: answer.text, finish: answer.finish, usage };
-        });
-      }),
+    generate({ messages, image, signal }) {
+      let usage = NO_USAGE;
+      return withRetries({ connection, reporter, seconds, signal }, async (signal) => {
+        const answer = await (image ? send(messages, signal, image).catch(noteRefusal) : send(messages, signal));
+        // An empty reply is paid for too.
+        usage = addUsage(usage, usageOf(messages, answer, price));
+        if (answer.finish === 'stop' && !answer.text.trim()) throw new Error('its reply was empty');
+        return { text: answer.text, finish: answer.finish, usage };
+      });
+    },
   };
 }

@@ -1,32 +1,26 @@
-import type { LanguageModelV3, LanguageModelV3Message } from '@ai-sdk/provider';
+import type { LanguageModelV3, LanguageModelV3Message, SharedV3ProviderOptions } from '@ai-sdk/provider';
 import { ErrandError } from '../../core/errors.ts';
 import type { ChatMessage, Image } from '../../core/model.ts';
-import type { Reporter } from '../../core/reporter.ts';
-import type { ModelSettings } from '../settings.ts';
-import { compatibleFetch } from './compatible-fetch.ts';
-import type { Connection } from './connection.ts';
-import { fetchHere, MAX_REPLY_LENGTH, type Transport } from './transport.ts';
+import type { Connection, TransportOptions } from './provider.ts';
+import { fetchWithoutRedirects, MAX_REPLY_LENGTH, type Transport } from './transport.ts';
 
 const MAX_CACHE_MARKS = 4;
-const CACHE_MARK = { anthropic: { cacheControl: { type: 'ephemeral' } } };
 
-async function sdkModel({ provider, id, url, key: apiKey }: Connection): Promise<LanguageModelV3> {
-  const path = url?.pathname.replace(/(\/chat\/completions)?\/*$/, '');
-  const options = (version: string) => ({ apiKey, baseURL: url && url.origin + (path || version), fetch: fetchHere });
-  if (provider === 'anthropic') return (await import('@ai-sdk/anthropic')).createAnthropic(options('/v1'))(id);
-  if (provider === 'openai') return (await import('@ai-sdk/openai')).createOpenAI(options('/v1'))(id);
-  if (provider === 'google') return (await import('@ai-sdk/google')).createGoogleGenerativeAI(options('/v1beta'))(id);
-  return (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({
-    name: provider,
-    apiKey,
-    baseURL: `${url?.origin}${path}`,
-    queryParams: Object.fromEntries(url?.searchParams ?? []),
-    includeUsage: true,
-    fetch: compatibleFetch(),
-  })(id);
+interface SdkOptions extends TransportOptions {
+  /** Sent with each request. */
+  providerOptions?: SharedV3ProviderOptions;
+  /** Put on each message that ends a prefix to cache. */
+  cacheMark?: SharedV3ProviderOptions;
 }
 
-function toPrompt(all: ChatMessage[], image: Image | undefined): LanguageModelV3Message[] {
+/** What the AI SDK's providers are created with. `usualPath` is for a `--base-url` that has no path. */
+export const sdkSettings = ({ url, key }: Connection, usualPath: string) => ({
+  apiKey: key,
+  baseURL: url && url.origin + (url.pathname.replace(/(\/chat\/completions)?\/*$/, '') || usualPath),
+  fetch: fetchWithoutRedirects,
+});
+
+function toPrompt(all: ChatMessage[], image?: Image, cacheMark?: SharedV3ProviderOptions): LanguageModelV3Message[] {
   // Anthropic refuses a blank message.
   const messages = all.filter(({ content }) => content.trim());
   // The first mark is shared between runs, and the last ones between steps.
@@ -34,7 +28,7 @@ function toPrompt(all: ChatMessage[], image: Image | undefined): LanguageModelV3
   const kept = new Set([marked[0], ...marked.slice(1 - MAX_CACHE_MARKS)]);
   return messages.map((message, index) => {
     const { role, content } = message;
-    const providerOptions = kept.has(message) ? CACHE_MARK : undefined;
+    const providerOptions = kept.has(message) ? cacheMark : undefined;
     // Google takes system messages only at the start.
     const isLeading = messages.slice(0, index + 1).every(({ role }) => role === 'system');
     if (isLeading) return { role: 'system', content, providerOptions };
@@ -46,24 +40,13 @@ function toPrompt(all: ChatMessage[], image: Image | undefined): LanguageModelV3
   });
 }
 
-export async function sdkTransport(
-  connection: Connection,
-  { temperature, maxOutputTokens }: ModelSettings,
-  reporter: Reporter,
-): Promise<Transport> {
-  const model = await sdkModel(connection);
-  const name = `${connection.provider}:${connection.id}`;
+export function sdkTransport(model: LanguageModelV3, { name }: Connection, options: SdkOptions): Transport {
+  const { temperature, maxOutputTokens, providerOptions, cacheMark, reporter } = options;
   let warned = false;
 
   return async (messages, abortSignal, image) => {
-    const { stream } = await model.doStream({
-      prompt: toPrompt(messages, image),
-      temperature,
-      maxOutputTokens,
-      abortSignal,
-      // OpenAI would otherwise keep every request for later retrieval.
-      providerOptions: connection.provider === 'openai' ? { openai: { store: false } } : undefined,
-    });
+    const prompt = toPrompt(messages, image, cacheMark);
+    const { stream } = await model.doStream({ prompt, temperature, maxOutputTokens, abortSignal, providerOptions });
     const reader = stream.getReader();
     let text = '';
     try {

@@ -19,4 +19,4 @@ export type Transport = (messages: ChatMessage[], signal: AbortSignal, image?: I
 export const MAX_REPLY_LENGTH = 1_000_000;
 
 /** A redirect is not followed, as it would take the key along. */
-export const fetchHere: typeof fetch = (url, init) => fetch(url, { ...init, redirect: 'manual' });
+export const fetchWithoutRedirects: typeof fetch = (url, init) => fetch(url, { ...init, redirect: 'manual' });

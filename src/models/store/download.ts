@@ -1,6 +1,6 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
+import pRetry, { AbortError } from 'p-retry';
 import { ErrandError, explainFileError } from '../../core/errors.ts';
 import type { Host } from '../host.ts';
 import { networkFault } from '../network-fault.ts';
@@ -66,24 +66,24 @@ export async function download(file: HubFile, target: string, host: Host): Promi
     shown = done;
     reporter.progress(`Downloading ${file.path}`, Math.min(done, file.size), file.size, 'bytes');
   };
-  for (let failures = 0, furthest = sizeOf(part); !existsSync(part) || sizeOf(part) < file.size; ) {
-    try {
-      await withinRateLimit(file.path, host, () => fetchRest(file, part, show, signal));
-    } catch (error) {
+  let furthest = sizeOf(part);
+  /** A try that got further than any before it has not failed. */
+  const advance = () =>
+    withinRateLimit(file.path, host, () => fetchRest(file, part, show, signal)).catch((error) => {
       signal?.throwIfAborted();
       const explained = explainFileError(error, part);
-      if (explained instanceof ErrandError) throw explained;
-      failures = sizeOf(part) > furthest ? 0 : failures + 1;
-      furthest = Math.max(furthest, sizeOf(part));
-      if (failures === TRIES_WITHOUT_PROGRESS) {
+      if (explained instanceof ErrandError) throw new AbortError(explained);
+      if (sizeOf(part) <= furthest) {
         throw new ErrandError(
           'setup',
           `The download of ${file.path} stopped at ${formatBytes(sizeOf(part))} of ${formatBytes(file.size)}: ` +
             `${networkFault(error)}. Check the connection and run again: it resumes from there.`,
         );
       }
-      await sleep(500 * failures, undefined, { signal });
-    }
+      furthest = sizeOf(part);
+    });
+  while (!existsSync(part) || sizeOf(part) < file.size) {
+    await pRetry(advance, { retries: TRIES_WITHOUT_PROGRESS - 1, minTimeout: 500, signal });
   }
   if (!(await isWhole(part))) {
     rmSync(part);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ErrandError } from '../../core/errors.ts';
-import { withDeadline } from '../../util/deadline.ts';
+import { withinSeconds } from '../../util/deadline.ts';
 import type { Host } from '../host.ts';
 import { networkFault } from '../network-fault.ts';
 import { noAnswer } from '../time-limits.ts';
@@ -52,7 +52,7 @@ export function refusal(what: string, { status }: Response): ErrandError {
 async function readPage(url: string, repo: string, signal?: AbortSignal) {
   const headers = hubHeaders();
   const { host } = new URL(url);
-  const { response, body } = await withDeadline(LISTING_SECONDS, noAnswer, signal, async (signal) => {
+  const { response, body } = await withinSeconds(LISTING_SECONDS, signal, noAnswer(LISTING_SECONDS), async (signal) => {
     const response = await fetch(url, { headers, signal });
     return { response, body: await response.json().catch(() => signal.throwIfAborted()) };
   }).catch((error) => {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pRetry from 'p-retry';
 import { ErrandError } from '../../core/errors.ts';
 import type { Host } from '../host.ts';
 import { retryAfter } from '../retry-after.ts';
@@ -23,24 +24,25 @@ export class RateLimited extends Error {
 }
 
 /** Makes a request again after each wait that the hub asks for, within bounds. */
-export async function withinRateLimit<T>(what: string, host: Host, request: () => Promise<T>): Promise<T> {
-  for (let waits = 0, waited = 0; ; waits++) {
-    try {
-      return await request();
-    } catch (error) {
+export function withinRateLimit<T>(what: string, { reporter, signal }: Host, request: () => Promise<T>): Promise<T> {
+  let waited = 0;
+  return pRetry(request, {
+    retries: MAX_WAITS,
+    minTimeout: 0,
+    async onFailedAttempt({ error, retriesConsumed, retriesLeft }) {
       if (!(error instanceof RateLimited)) throw error;
-      const seconds = error.seconds ?? 2 ** waits;
+      const seconds = error.seconds ?? 2 ** retriesConsumed;
       const limited = `The hub limits requests for ${what} (HTTP 429)`;
       waited += seconds;
-      if (waits === MAX_WAITS || waited > MAX_SECONDS) {
+      if (retriesLeft === 0 || waited > MAX_SECONDS) {
         throw new ErrandError(
           'setup',
           `${limited}, and Errand waits at most ${MAX_WAITS} times and ${MAX_SECONDS} s. Run again in ${seconds} s: ` +
             'a download resumes. A token in HF_TOKEN raises the limit.',
         );
       }
-      host.reporter.notice(`${limited}. Trying again in ${seconds} s.`);
-      await sleep(seconds * 1000, undefined, { signal: host.signal });
-    }
-  }
+      reporter.notice(`${limited}. Trying again in ${seconds} s.`);
+      await sleep(seconds * 1000, undefined, { signal });
+    },
+  });
 }

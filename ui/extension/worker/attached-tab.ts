@@ -1,3 +1,4 @@
+import pRetry from 'p-retry';
 import { listPages, type Page } from '../pages.ts';
 
 type Params = Record<string, unknown>;
@@ -68,14 +69,14 @@ export class AttachedTab implements Page {
   }
 
   async #reconnect(): Promise<void> {
-    for (let tries = 1; ; tries++) {
-      await new Promise((resolve) => setTimeout(resolve, REATTACH_MS));
-      try {
-        return await this.#connect();
-      } catch (error) {
-        if (this.#isReleased || tries === REATTACH_TRIES) throw error;
-      }
-    }
+    await new Promise((resolve) => setTimeout(resolve, REATTACH_MS));
+    const shouldRetry = () => !this.#isReleased;
+    await pRetry(() => this.#connect(), {
+      retries: REATTACH_TRIES - 1,
+      minTimeout: REATTACH_MS,
+      factor: 1,
+      shouldRetry,
+    });
   }
 }
 

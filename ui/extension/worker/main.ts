@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { type Conversation, load, type Request, store } from '../stored.ts';
 import { detachAll } from './attached-tab.ts';
 import { Task } from './task.ts';
@@ -10,19 +11,12 @@ const newConversation = (): Conversation => ({ id: `panel-${crypto.randomUUID()}
 
 let conversation = newConversation();
 let task: Task | undefined;
-let saving: Promise<unknown> = Promise.resolve();
-let isSaveQueued = false;
+const writes = pLimit(1);
+const requests = pLimit(1);
 
 /** Changes that come while one is being written go out together in the next write. */
 function save(): void {
-  if (isSaveQueued) return;
-  isSaveQueued = true;
-  saving = saving
-    .then(() => {
-      isSaveQueued = false;
-      return store({ conversation });
-    })
-    .catch(console.error);
+  if (writes.pendingCount === 0) writes(() => store({ conversation })).catch(console.error);
 }
 
 /** Chrome can end this worker at any time, so each start tidies up after the one before. */
@@ -59,13 +53,10 @@ async function handle(request: Request): Promise<void> {
   save();
 }
 
-let queue = wake().catch(console.error);
+requests(wake).catch(console.error);
 
 chrome.runtime.onMessage.addListener((request: Request, _sender, reply) => {
-  queue = queue
-    .then(() => handle(request))
-    .catch(console.error)
-    .then(reply);
+  void requests(handle, request).catch(console.error).then(reply);
   return true;
 });
 // A panel holds a port during a task only to learn if this worker ends, and to wake the next.

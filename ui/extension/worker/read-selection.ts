@@ -1,3 +1,4 @@
+import pTimeout from 'p-timeout';
 import type { Selection } from '../../../src/server/panel/protocol.ts';
 import type { AttachedTab } from './attached-tab.ts';
 
@@ -18,10 +19,9 @@ function selectedText(limit: number): string {
 
 export async function readSelection(tab: AttachedTab): Promise<Selection | undefined> {
   const expression = `(${selectedText})(${MAX_CHARACTERS + 1})`;
-  const reply = await Promise.race([
-    tab.send('Runtime.evaluate', { expression }).catch(() => undefined),
-    new Promise((resolve) => setTimeout(resolve, ANSWER_MS)),
-  ]);
+  const reply = await pTimeout(tab.send('Runtime.evaluate', { expression }), { milliseconds: ANSWER_MS }).catch(
+    () => {},
+  );
   const text = (reply as { result?: { value?: unknown } } | undefined)?.result?.value;
   if (typeof text !== 'string' || text === '') return undefined;
   return { text: text.slice(0, MAX_CHARACTERS), cut: text.length > MAX_CHARACTERS };

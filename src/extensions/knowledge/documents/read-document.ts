@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { extname } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { decodeText } from '../../../util/files.ts';
@@ -10,9 +9,9 @@ export const FORMAT_NAMES = 'PDF, Markdown, text, HTML, CSV or JSON';
 
 type Reader = (bytes: Uint8Array, warn: (fault: string) => void) => Promise<Passage[]>;
 
-function textOf(bytes: Uint8Array): string {
+function textOf(bytes: Uint8Array, declared?: string): string {
   // Some Windows programs end a file with Ctrl-Z.
-  const text = stripVTControlCharacters(decodeText(bytes)).replaceAll('\x1a', '');
+  const text = stripVTControlCharacters(decodeText(bytes, declared)).replaceAll('\x1a', '');
   const start = text.slice(0, 4096);
   if ((start.match(/[^\P{Cc}\s]/gu)?.length ?? 0) > start.length / 20) throw new Unreadable('it is not a text file');
   return text.replaceAll('\ufeff', '');
@@ -20,14 +19,8 @@ function textOf(bytes: Uint8Array): string {
 
 /** A page that is not in Unicode names its encoding itself. */
 function htmlOf(bytes: Uint8Array): string {
-  const text = textOf(bytes);
-  const declared = /<meta[^<>]*charset=["']?([\w-]+)/i.exec(text.slice(0, 2048))?.[1];
-  if (!declared || /^utf|8859-1$|1252/i.test(declared) || isUtf8(bytes) || bytes.includes(0)) return text;
-  try {
-    return new TextDecoder(declared).decode(bytes);
-  } catch {
-    return text;
-  }
+  const head = Buffer.from(bytes.subarray(0, 2048)).toString('latin1');
+  return textOf(bytes, /<meta[^<>]*charset=["']?([\w-]+)/i.exec(head)?.[1]);
 }
 
 const READERS: [extensions: RegExp, read: Reader][] = [

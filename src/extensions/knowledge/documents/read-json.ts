@@ -1,20 +1,15 @@
 import { errorText } from '../../../core/errors.ts';
+import { replaceNumbers, strictJson } from '../../../util/loose-json.ts';
 import { measureRecords } from '../../../util/measure-text.ts';
 import { shorten } from '../../../util/text.ts';
 import { limitDepth } from './limits.ts';
 import { MAX_LABEL_CHARACTERS, PASSAGE_CHARACTERS, type Passage, passagesOf, Unreadable } from './passage.ts';
 
-/** One that is never closed counts too, or each quote in it would be tried as the start of another. */
-const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/.source;
-const FENCE = /^```.*/gm;
-const COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?(?:\\*/|$)`, 'g');
-const NUMBER_OR_LAST_COMMA = new RegExp(`(${STRING})|(-?\\d[\\d.eE+-]*|NaN|-?Infinity)|,(?=\\s*[\\]}])`, 'g');
+const CODE_FENCE = /^```.*/gm;
 
-/** Allows comments and trailing commas, and keeps numbers as they are written: a long id must not be rounded. */
+/** Keeps numbers as they are written: a long id must not be rounded. */
 function parse(text: string): unknown {
-  const strict = text
-    .replace(COMMENT, '$1')
-    .replace(NUMBER_OR_LAST_COMMA, (_, string, number) => string ?? (number ? `"${number}"` : ''));
+  const strict = replaceNumbers(strictJson(text), (number) => `"${number}"`);
   return strict.trim() ? JSON.parse(strict) : null;
 }
 
@@ -72,5 +67,5 @@ function* passagesIn(value: unknown, path: string[]): Generator<Passage> {
 /** A passage for each record, cited by the keys and the row that lead to it. */
 export function readJson(text: string): Passage[] {
   limitDepth(measureRecords(text, Number.POSITIVE_INFINITY).depth - 2);
-  return [...passagesIn(parseWholeOrLines(text.replace(FENCE, '')), [])];
+  return [...passagesIn(parseWholeOrLines(text.replace(CODE_FENCE, '')), [])];
 }

@@ -1,12 +1,12 @@
 import { APICallError } from '@ai-sdk/provider';
 import { z } from 'zod';
 import { ErrandError } from '../../core/errors.ts';
-import { withDeadline } from '../../util/deadline.ts';
+import { withinSeconds } from '../../util/deadline.ts';
 import { estimateUsage } from '../estimate-usage.ts';
-import type { ModelSettings } from '../settings.ts';
+
 import { noAnswer } from '../time-limits.ts';
-import type { Connection } from './connection.ts';
-import { fetchHere, MAX_REPLY_LENGTH, type Transport } from './transport.ts';
+import type { Connection, ModelLimits, TransportOptions } from './provider.ts';
+import { fetchWithoutRedirects, MAX_REPLY_LENGTH, type Transport } from './transport.ts';
 
 const SHOW_SECONDS = 10;
 
@@ -22,7 +22,7 @@ const chunkSchema = z.object({
 async function post({ url: base, id, key }: Connection, route: string, body: object, signal: AbortSignal) {
   const url = `${base?.origin}${base?.pathname.replace(/(\/v1|\/api)?\/*$/, '')}/api/${route}`;
   const headers = { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) };
-  const response = await fetchHere(url, {
+  const response = await fetchWithoutRedirects(url, {
     method: 'POST',
     headers,
     body: JSON.stringify({ model: id, ...body }),
@@ -55,13 +55,10 @@ async function* lines(response: Response): AsyncGenerator<string> {
 }
 
 /** Ollama quietly cuts a window to the model's own and drops pictures. If it cannot be asked, a chat will say why. */
-export async function ollamaLimits(
-  connection: Connection,
-  signal?: AbortSignal,
-): Promise<{ window: number; sees: boolean }> {
+export async function ollamaLimits(connection: Connection, signal?: AbortSignal): Promise<ModelLimits> {
   try {
     const show = async (signal: AbortSignal) => (await post(connection, 'show', {}, signal)).json();
-    const { model_info: info, capabilities } = await withDeadline(SHOW_SECONDS, noAnswer, signal, show);
+    const { model_info: info, capabilities } = await withinSeconds(SHOW_SECONDS, signal, noAnswer(SHOW_SECONDS), show);
     const window = Number(info[`${info['general.architecture']}.context_length`]) || Infinity;
     return { window, sees: capabilities?.includes('vision') === true };
   } catch {
@@ -71,13 +68,14 @@ export async function ollamaLimits(
 }
 
 /** Ollama's own API, because its OpenAI one cannot set the window and cuts longer prompts without a word. */
-export function ollamaTransport(connection: Connection, settings: ModelSettings, contextWindow: number): Transport {
+export function ollamaTransport(connection: Connection, settings: TransportOptions): Transport {
+  const { contextWindow } = settings;
   const options = { num_ctx: contextWindow, temperature: settings.temperature, num_predict: settings.maxOutputTokens };
   const requireFit = (promptTokens = 0) => {
     if (promptTokens < contextWindow - 1) return;
     throw new ErrandError(
       'model',
-      `The prompt does not fit the ${contextWindow} tokens of ollama:${connection.id}, and Ollama cuts what does ` +
+      `The prompt does not fit the ${contextWindow} tokens of ${connection.name}, and Ollama cuts what does ` +
         'not fit. Raise --context-window, or use a model with a larger window.',
     );
   };
