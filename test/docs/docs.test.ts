@@ -40,7 +40,7 @@ test('every link in the docs leads somewhere', () => {
 
 const PRINTED = {
   'watch-a-run.js': /click.*Reserve[\s\S]*done: Reserved\.\n.*"bike":"Tandem"/,
-  'drive-by-hand.js': /checkbox "Helmet" checked[\s\S]*Thank you, Maya Lind/,
+  'drive-without-a-model.js': /checkbox "Helmet" checked[\s\S]*Thank you, Maya Lind/,
   'typed-answer.js': /City, Cargo, Tandem/,
 };
 
