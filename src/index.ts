@@ -4,13 +4,14 @@ export type { ChatMessage, Model, ModelReply, ModelRequest, Usage } from './core
 export type { Reporter } from './core/reporter.ts';
 export type { Screen, ScreenNode } from './core/screen.ts';
 export { createErrand, type Errand, run } from './errand.ts';
-export { type CustomAction, type CustomRole, defineAction, defineRole } from './extensions/custom/custom-parts.ts';
-export type { User } from './extensions/extension-host.ts';
+export { type CustomAction, type CustomRole, defineAction, defineRole } from './extensions/common/custom-parts.ts';
+export type { User } from './extensions/common/extension-host.ts';
 export { scriptedModel } from './models/scripted-model.ts';
 export type { RunOutcome } from './runs/outcomes.ts';
+export type { ActResult, Observation } from './runtime/client.ts';
 export type { ErrandOptions, RunOptions } from './runtime/options.ts';
 export { rateRun } from './runtime/rate-run.ts';
 export type { Run } from './runtime/start-run.ts';
-export type { ActResult, Observation, Workspace } from './runtime/workspace.ts';
+export type { Workspace } from './runtime/workspace.ts';
 export type { ReplayOptions } from './scripts/replay-script.ts';
 export type { ResumeOptions } from './scripts/resume/resume-run.ts';

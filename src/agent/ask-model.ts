@@ -17,16 +17,16 @@ export async function askModel(
   { image, request, ...chat }: Chat,
   constraint?: Constraint,
 ): Promise<ModelReply> {
-  const { meter, emit, signal, censor } = access;
+  const { meter, emit, signal, redaction } = access;
   meter.checkSpending();
   const model = await access.modelFor(role);
   emit({ type: 'asked', role, ...chat, ...(image && { picture: { width: image.width, height: image.height } }) });
   const began = performance.now();
-  const messages = censor?.scrub(chat.messages) ?? chat.messages;
-  access.keepRequest?.(role, messages, censor?.scrub({ request, constraint }) ?? { request, constraint });
+  const messages = redaction?.scrub(chat.messages) ?? chat.messages;
+  access.keepRequest?.(role, messages, redaction?.scrub({ request, constraint }) ?? { request, constraint });
   const reply = await abortable(model.generate({ messages, ...(image && { image }), constraint, signal }), signal);
   meter.spend(reply.usage);
-  const text = censor?.redact(reply.text) ?? reply.text;
+  const text = redaction?.redact(reply.text) ?? reply.text;
   emit({ type: 'replied', role, text, usage: reply.usage, ms: performance.now() - began });
   return reply;
 }

@@ -1,9 +1,11 @@
+import pLimit from 'p-limit';
 import { ActionError } from '../core/errors.ts';
 import type { Message } from '../core/message.ts';
 import type { OutgoingRequest, SendWatcher, Sent } from '../core/request.ts';
 import type { Screen } from '../core/screen.ts';
 import type { BoundCall } from './bind-call.ts';
 import type { Extension } from './extension.ts';
+import type { Redaction } from './redaction.ts';
 
 /** Stops a send that its call can do without. The model is told, and the call does not fail. */
 export class SendDropped extends ActionError {}
@@ -18,13 +20,15 @@ export class CallSends {
   private refusal: ActionError | undefined;
   private isEnding = false;
   /** Sends are decided one at a time, as a user is asked one question at a time. */
-  private decided: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
   private readonly extensions: readonly Extension[];
-  private readonly redact: (request: OutgoingRequest) => OutgoingRequest;
+  private readonly redact: Redaction['redact'];
+  private readonly onSent: (sent: Sent) => void;
 
-  constructor(extensions: readonly Extension[], redact: (request: OutgoingRequest) => OutgoingRequest) {
+  constructor(extensions: readonly Extension[], redact: Redaction['redact'], onSent: (sent: Sent) => void) {
     this.extensions = extensions;
     this.redact = redact;
+    this.onSent = onSent;
   }
 
   watcher(call: BoundCall, screen: Screen, signal: AbortSignal): SendWatcher {
@@ -36,7 +40,7 @@ export class CallSends {
         },
       };
       this.sent.push(sent);
-      for (const extension of this.extensions) extension.sent?.(sent);
+      this.onSent(sent);
     };
     const talked = (): void => {
       this.hasTalked = true;
@@ -54,17 +58,12 @@ export class CallSends {
         return false;
       }
     };
-    const allows = (request: OutgoingRequest): Promise<boolean> => {
-      const decision = this.decided.then(() => decide(request));
-      this.decided = decision;
-      return decision;
-    };
-    return { left, talked, allows };
+    return { left, talked, allows: (request) => this.inTurn(decide, request) };
   }
 
   /** Waits for the sends that are held. Gives why one was refused, or throws what ends the run. */
   async verdict(): Promise<ActionError | undefined> {
-    await this.decided;
+    await this.inTurn(() => {});
     const { refusal, isEnding } = this;
     this.refusal = undefined;
     this.isEnding = false;

@@ -7,7 +7,7 @@ import { shorten } from '../util/text.ts';
 import { withoutRefusedImage } from './ask-model.ts';
 import { roleBinder } from './bind-role.ts';
 import { TokenCounter } from './count-tokens.ts';
-import { gather } from './extension.ts';
+import { gatherPrompt } from './extension.ts';
 import type { Step } from './history.ts';
 import type { RunContext } from './run-context.ts';
 import { printClock, userText } from './step-request.ts';
@@ -68,26 +68,16 @@ async function consultOnce<Out>(run: RunContext, role: RoleDefinition<Out>, aske
   const model = await run.modelFor(role.name);
   const { image } = await operator.illustrate(screen, { eyesight: model.eyesight, points: false }, run.signal);
   let steps = history.steps.slice(Math.max(0, history.steps.length - asked.steps));
+  const { earlier, briefing, context, recall } = await gatherPrompt(extensions, screen);
   let guidance = asked.guided
-    ? [
-        ...run.prompts.cardsFor(screen),
-        ...(await gather(extensions, (extension) => extension.recall?.(screen))),
-        ...mapText(await gather(extensions, (extension) => extension.earlier?.()), escapeTags).reverse(),
-      ]
+    ? [...run.prompts.cardsFor(screen), ...(await recall()), ...mapText(earlier, escapeTags).reverse()]
     : [];
   const lasting = {
     task: userText(run.task),
-    note: run.options.note && userText(run.options.note),
+    note: run.settings.note && userText(run.settings.note),
     steering: history.steering,
-    rules: asked.guided
-      ? extensions.map((extension) => extension.rules?.()).find((rules) => rules !== undefined)
-      : undefined,
-    facts: [
-      ...(await gather(extensions, (extension) => extension.briefing?.())),
-      ...outcomes(run),
-      ...(await gather(extensions, (extension) => extension.context?.(screen))),
-      ...(operator.blindness ? [operator.blindness] : []),
-    ],
+    rules: asked.guided ? run.rules() : undefined,
+    facts: [...briefing, ...outcomes(run), ...context, ...(operator.blindness ? [operator.blindness] : [])],
     now: printClock(run.now()),
   };
   const tokens = new TokenCounter(model);

@@ -26,6 +26,6 @@ export const CALLS: Dialect = {
   async carryOut(reply, step, run) {
     const { thought, calls } = parseReply(reply);
     decide(step, run, thought, calls.map(printCall));
-    step.results = await run.operator.performAll(calls, run.signal, run.options.maxCalls);
+    step.results = await run.operator.performAll(calls, run.signal, run.settings.maxCalls, run.notation);
   },
 };

@@ -4,9 +4,9 @@ import { printScreen } from '../core/print-screen.ts';
 import type { Sent } from '../core/request.ts';
 import type { Screen } from '../core/screen.ts';
 import { fold } from '../util/text.ts';
+import type { CallResult } from './call-result.ts';
 import type { Extension } from './extension.ts';
 import { findSeen, readableLines } from './find-seen.ts';
-import type { CallResult } from './operator.ts';
 
 const MAX_SIGHTS = 300;
 const MAX_SENT = 1000;
@@ -68,6 +68,7 @@ export class EvidenceRecord implements Extension {
     if (after && after !== screen) this.observed(after);
   }
 
+  /** Notes a send as it leaves. */
   sent(sent: Sent): void {
     this.sends.push({ step: this.meter.steps, sent });
     this.sends.splice(0, this.sends.length - MAX_SENT);

@@ -1,10 +1,10 @@
+import { shortLabelOf } from '../core/control-labels.ts';
 import type { Emit } from '../core/events.ts';
 import { escapeTags, type Message, mapText, message } from '../core/message.ts';
 import { quote } from '../core/print-screen.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { shorten } from '../util/text.ts';
-import { shortLabelOf } from './guide/labels.ts';
-import type { CallResult } from './operator.ts';
+import type { CallResult } from './call-result.ts';
 
 export interface Step {
   number: number;

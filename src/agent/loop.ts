@@ -1,36 +1,33 @@
 import type { Ending } from '../core/action.ts';
 import { ActionError } from '../core/errors.ts';
-import { escapeTags, Message, mapText, message } from '../core/message.ts';
+import { Message, message } from '../core/message.ts';
 import type { ModelReply } from '../core/model.ts';
-import { printScreen } from '../core/print-screen.ts';
 import { askModel, withoutRefusedImage } from './ask-model.ts';
 import { CALLS, type Dialect } from './dialect.ts';
-import { Guide } from './guide/guide.ts';
-import type { History, Step } from './history.ts';
+import type { Step } from './history.ts';
 import { sensibleReplies } from './reply-forms.ts';
-import type { RunContext } from './run-context.ts';
+import { adviceEvent, announceScreen, type RunContext } from './run-context.ts';
 import { StepPrompt } from './step-prompt.ts';
 import { userText } from './step-request.ts';
 
 /** Look, ask, act, until the agent ends the run. Limits and guards end it by throwing `RunOver`. */
-export async function loop(run: RunContext, history: History, dialect = CALLS): Promise<Ending> {
-  const { operator, extensions, emit, signal } = run;
+export async function loop(run: RunContext, dialect = CALLS): Promise<Ending> {
+  const { operator, extensions, history, signal } = run;
   const model = await run.modelFor('agent');
-  const prompt = new StepPrompt(run, history, model);
+  const prompt = new StepPrompt(run, model);
   for (;;) {
     run.meter.beginStep();
     run.prompts.refresh();
     // A call has just looked for itself; only a step without one needs a new look.
     const acted = history.steps.at(-1)?.results.at(-1)?.bound;
     const screen = await (acted ? operator.current(signal) : operator.look(signal));
-    emit({ type: 'observed', location: screen.location, screen: printScreen(screen) });
-    for (const extension of extensions) await extension.observed?.(screen);
-    deliverInbox(run, history);
+    await announceScreen(run, screen);
+    deliverInbox(run);
 
-    const guide = run.options.guide ? new Guide(run, history, screen) : undefined;
+    const notation = run.notation?.forStep(run.task, screen);
     const reply = await withoutRefusedImage(async () => {
-      const { chat, shown } = await prompt.build(screen, guide);
-      const forms = model.constrained && dialect.forms(sensibleReplies(run, screen, shown, guide), run);
+      const { chat, shown } = await prompt.build(screen, notation);
+      const forms = model.constrained && dialect.forms(sensibleReplies(run, screen, shown, notation), run);
       return askModel(run, 'agent', chat, forms ? { kind: 'forms', forms } : undefined);
     });
 
@@ -42,8 +39,7 @@ export async function loop(run: RunContext, history: History, dialect = CALLS): 
     try {
       for (const extension of extensions) await extension.stepped?.(step);
     } finally {
-      for (const advice of step.advice)
-        emit({ type: 'advised', code: advice.prompt, text: run.prompts.render(advice) });
+      for (const advice of step.advice) run.emit(adviceEvent(run, advice));
     }
   }
 }
@@ -55,7 +51,7 @@ async function carryOut(run: RunContext, reply: ModelReply, dialect: Dialect): P
     await dialect.carryOut(reply.text, step, run);
   } catch (error) {
     if (!(error instanceof ActionError)) throw error;
-    step.advice.push(mapText(run.operator.redact(error.advice), escapeTags));
+    step.advice.push(run.operator.admit(error.advice));
   }
   // A call may have made a secret of something that the reply holds.
   return Object.assign(step, run.operator.redact({ thought: step.thought, action: step.action }));
@@ -72,9 +68,9 @@ async function review(run: RunContext, ending: Ending | undefined): Promise<Endi
   return verdict;
 }
 
-function deliverInbox(run: RunContext, history: History): void {
+function deliverInbox(run: RunContext): void {
   for (const text of run.operator.redact(run.inbox.splice(0))) {
     run.emit({ type: 'steered', text });
-    history.steering.push(userText(text));
+    run.history.steering.push(userText(text));
   }
 }

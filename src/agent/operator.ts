@@ -1,57 +1,38 @@
-import type { Action, Ending } from '../core/action.ts';
+import type { Action, ActionContext, Effect } from '../core/action.ts';
 import { type Call, printCall } from '../core/call.ts';
-import { ActionError } from '../core/errors.ts';
+import { ActionError, ErrandError } from '../core/errors.ts';
 import type { Emit, Target } from '../core/events.ts';
 import { lastingReference } from '../core/lasting-reference.ts';
-import { escapeTags, type Message, mapText, message } from '../core/message.ts';
-import type { Sent } from '../core/request.ts';
-import { hasState, type Point, type Screen } from '../core/screen.ts';
+import { message } from '../core/message.ts';
+import type { RequestFilter, Sent } from '../core/request.ts';
+import { hasState, NO_SCREEN, type Point, type Screen } from '../core/screen.ts';
 import type { Surface } from '../core/surface.ts';
 import type { Survey } from '../core/survey.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { abortable } from '../util/abortable.ts';
 import { type BoundCall, bindCall, pointReferences } from './bind-call.ts';
+import type { CallResult } from './call-result.ts';
 import { CallSends } from './call-sends.ts';
-import type { Extension, Illustration, Reader } from './extension.ts';
-import { withoutLabels } from './guide/labels.ts';
-import { maskedScreenshot } from './masked-screenshot.ts';
+import type { Extension } from './extension.ts';
 import { maySend } from './may-send.ts';
+import type { Notation } from './notation.ts';
+import { Observer, unlessActionError } from './observer.ts';
+import type { Redaction } from './redaction.ts';
 import { RunOver } from './run-over.ts';
 import { InterruptedCall, runWithRecovery, withWhatLeft } from './run-with-recovery.ts';
 import { describeChange } from './screen-change.ts';
-
-export interface CallResult {
-  call: string;
-  ok: boolean;
-  changed: boolean;
-  says: Message[];
-  /** What it sent, and what an earlier call sent too late for its own result. */
-  sent: Sent[];
-  /** Absent if the call never got as far as its action. */
-  bound?: BoundCall;
-  /** The screen that the call was made on. */
-  screen: Screen;
-  /** The screen that it left. */
-  after?: Screen | undefined;
-  navigated?: boolean;
-  ending?: Ending;
-  value?: unknown;
-}
+import type { Vision } from './vision.ts';
 
 export interface OperatorSetup {
   surface: Surface;
-  extensions: readonly Extension[];
+  redaction: Redaction;
+  vision: Vision | undefined;
   prompts: Prompts;
   /** The names of the actions that are switched off. */
   without: readonly string[];
-  /** A call may give a control by its label, as a guided model does. */
-  takesLabels?: boolean;
   emit: Emit;
-}
-
-function unlessActionError(error: unknown): undefined {
-  if (error instanceof ActionError) return undefined;
-  throw error;
+  /** Hears of a send as it leaves, even if its call never ends. Its `status` is filled in when the answer comes. */
+  onSent(sent: Sent): void;
 }
 
 function describeTargets({ targets }: BoundCall, screen: Screen): Target[] {
@@ -63,97 +44,45 @@ function describeTargets({ targets }: BoundCall, screen: Screen): Target[] {
 }
 
 /** The one way to a surface: every look and every call passes here, with its guards, redaction and effect. */
-export class Operator {
-  /** Why the last look saw nothing, if it did. */
-  blindness: Message | undefined;
-  private latest: Screen | undefined;
+export class Operator extends Observer {
+  /** In the order in which their hooks run. */
+  readonly extensions: Extension[] = [];
+  private without: readonly string[];
   private readonly setup: OperatorSetup;
   private readonly sends: CallSends;
 
   constructor(setup: OperatorSetup) {
+    super(setup.surface, setup.redaction, setup.vision);
     this.setup = setup;
-    this.sends = new CallSends(setup.extensions, (request) => this.redact(request));
+    this.without = setup.without;
+    this.sends = new CallSends(this.extensions, this.redact, setup.onSent);
+  }
+
+  use(...extensions: Extension[]): void {
+    this.extensions.push(...extensions);
+  }
+
+  /** Holds later calls to what applies only to a model: a guard ahead of the others, and its own list of calls. */
+  restrict(guard: Extension, without: readonly string[]): void {
+    this.extensions.unshift(guard);
+    this.without = without;
   }
 
   get actions(): Action[] {
-    const { surface, extensions, without } = this.setup;
-    const all = [...surface.actions, ...extensions.flatMap((extension) => extension.actions ?? [])];
+    const all = [...this.surface.actions, ...this.extensions.flatMap((extension) => extension.actions ?? [])];
     // A later action takes the place of an earlier one of its name.
     const distinct = new Map(all.map((action) => [action.name, action]));
-    return [...distinct.values()].filter((action) => !without.includes(action.name));
-  }
-
-  redact<Value>(value: Value): Value {
-    return this.filter(value, 'redact');
-  }
-
-  scrub<Value>(value: Value): Value {
-    return this.filter(value, 'scrub');
-  }
-
-  disclose<Value>(value: Value): Value {
-    return this.filter(value, 'disclose');
-  }
-
-  /** A PNG of what is in view, with whatever the extensions hide blacked out. */
-  async screenshot(): Promise<Uint8Array> {
-    const { surface, extensions } = this.setup;
-    if (!extensions.some((extension) => extension.masks)) return surface.screenshot();
-    return maskedScreenshot(surface, (screen) => extensions.flatMap((extension) => extension.masks?.(screen) ?? []));
-  }
-
-  async look(signal: AbortSignal): Promise<Screen> {
-    try {
-      const seen = await abortable(this.setup.surface.observe(signal), signal);
-      this.latest = this.setup.extensions.reduce(
-        (screen, extension) => extension.redactScreen?.(screen) ?? screen,
-        seen,
-      );
-      this.blindness = undefined;
-    } catch (error) {
-      if (!(error instanceof ActionError)) throw error;
-      this.blindness = this.admit(error.advice);
-      const { kind = 'Page' } = this.setup.surface;
-      const { title = '', location = '' } = this.latest?.kind === kind ? this.latest : {};
-      this.latest = { kind, title, location, nodes: [] };
-    }
-    const screen = this.latest;
-    const digest = this.setup.extensions.find((extension) => extension.pixels)?.pixels?.(screen, this);
-    const pixels = digest && (await abortable(digest, signal));
-    if (pixels) screen.pixels = pixels;
-    return screen;
-  }
-
-  /** The picture that goes with a screen, if this reader is to have one. */
-  async illustrate(screen: Screen, reader: Reader, signal: AbortSignal): Promise<Illustration> {
-    const shown = this.setup.extensions.find((extension) => extension.illustrate)?.illustrate?.(screen, this, reader);
-    const { image, says } = shown ? await abortable(shown, signal) : { image: undefined, says: [] };
-    return { image, says: says.map((said) => this.admit(said)) };
-  }
-
-  /** The screen as last seen: after a call, that is the screen it left. */
-  async current(signal: AbortSignal): Promise<Screen> {
-    return this.latest ?? this.look(signal);
-  }
-
-  /** The whole page with its links and forms; undefined where the surface has no pages, or cannot read this one. */
-  async survey(signal: AbortSignal): Promise<Survey | undefined> {
-    const { surface, extensions } = this.setup;
-    const page = await surface.survey?.(signal).catch(unlessActionError);
-    if (!page) return undefined;
-    for (const extension of extensions) Object.assign(page, extension.redactScreen?.(page));
-    return this.redact(page);
+    return [...distinct.values()].filter((action) => !this.without.includes(action.name));
   }
 
   /** Loads a page only to survey it. That is an event, but no call: nothing that follows may rely on it. */
   async peek(url: string, signal: AbortSignal): Promise<Survey | undefined> {
-    const screen = this.latest ?? { kind: 'Page', title: '', location: '', nodes: [] };
+    const screen = this.latest ?? NO_SCREEN;
     const load = async () => {
       const call = { name: 'navigate', args: [url], keywords: {} };
       const bound = bindCall(call, this.actions, screen);
-      const guarded = { ...bound, written: printCall(call) };
-      for (const extension of this.setup.extensions) await extension.guard?.(guarded, screen, signal);
-      await this.setup.surface.watchSends?.(this.sends.watcher(bound, screen, signal));
+      await this.guard(bound, call, screen, signal);
+      await this.surface.watchSends?.(this.sends.watcher(bound, screen, signal));
       this.forget();
       await abortable(bound.action.run(bound.args, { screen, signal }), signal);
       return this.survey(signal);
@@ -167,23 +96,34 @@ export class Operator {
 
   /** Scrolls a control of a survey into view, if it can be. */
   async reveal(id: number, signal: AbortSignal): Promise<void> {
-    await this.setup.surface.reveal?.(id, signal).catch(unlessActionError);
+    await this.surface.reveal?.(id, signal).catch(unlessActionError);
     this.forget();
   }
 
-  async textOf(id: number, signal: AbortSignal): Promise<string | undefined> {
-    const text = await this.setup.surface.textOf?.(id, signal).catch(unlessActionError);
-    // Typing back a text that holds a secret would put its placeholder there.
-    return text === this.redact(text) ? text : undefined;
+  /** Replaces a field's text for an action whose own call has passed the guards. It never presses Enter. */
+  fill(id: number, text: string, context: ActionContext): Promise<Effect> {
+    const type = this.surface.actions.find((action) => action.name === 'type');
+    if (!type) throw new ErrandError('surface', `The ${this.surface.name} surface cannot type.`);
+    return type.run({ id, text: text.replace(/\r?\n$/, '\r') }, context);
   }
 
-  /** Something else has used the surface, so the last screen no longer holds. */
-  forget(): void {
-    this.latest = undefined;
+  /** Puts every request to `filter` from now on, between calls too. */
+  async filterRequests(filter: RequestFilter): Promise<void> {
+    await this.surface.filterRequests?.(filter);
+  }
+
+  /** Brings the surface back to where a run broke off. Resolves to whether the address was loaded. */
+  async restore(from: { lastId: number; state: unknown; address?: string }, signal: AbortSignal): Promise<boolean> {
+    const { surface } = this;
+    surface.skipIds?.(from.lastId);
+    if (from.state) await surface.restoreState?.(from.state);
+    if (!from.address || !surface.visit) return false;
+    await surface.visit(from.address, signal);
+    return true;
   }
 
   /** Makes calls in order. The queue stops at an error, a navigation or an ending. */
-  async performAll(calls: Call[], signal: AbortSignal, maxCalls = calls.length): Promise<CallResult[]> {
+  async performAll(calls: Call[], signal: AbortSignal, maxCalls: number, notation?: Notation): Promise<CallResult[]> {
     const results: CallResult[] = [];
     for (const [index, call] of calls.entries()) {
       const previous = results.at(-1);
@@ -201,22 +141,21 @@ export class Operator {
         previous.says.push(message('effects/not-run', { calls: skipped, reason, limit: maxCalls }));
         break;
       }
-      results.push(await this.perform(call, signal));
+      results.push(await this.perform(call, signal, notation));
     }
     return results;
   }
 
-  async perform(written: Call, signal: AbortSignal): Promise<CallResult> {
+  async perform(written: Call, signal: AbortSignal, notation?: Notation): Promise<CallResult> {
     const began = performance.now();
     const refusedLate = await abortable(this.sends.verdict(), signal);
     const screen = await this.current(signal);
-    const call = this.setup.takesLabels ? withoutLabels(written, this.actions, screen) : written;
+    const call = notation?.read(written, this.actions, screen) ?? written;
     const printed = this.redact(printCall(call));
     const result: CallResult = { call: printed, ok: false, changed: false, says: [], sent: [], screen };
     try {
       const bound = bindCall(call, this.actions, screen);
-      const guarded = { ...bound, written: printCall(call) };
-      for (const extension of this.setup.extensions) await extension.guard?.(guarded, screen, signal);
+      await this.guard(bound, call, screen, signal);
       result.bound = { ...bound, args: this.redact(bound.args) };
       await this.run(bound, result, signal);
     } catch (error) {
@@ -232,14 +171,19 @@ export class Operator {
     }
     if (refusedLate) result.says.push(this.admit(refusedLate.advice));
     this.report(result, began);
-    for (const extension of this.setup.extensions) extension.called?.(result);
+    for (const extension of this.extensions) extension.called?.(result);
     return result;
+  }
+
+  private async guard(bound: BoundCall, call: Call, screen: Screen, signal: AbortSignal): Promise<void> {
+    const guarded = { ...bound, written: printCall(call) };
+    for (const extension of this.extensions) await extension.guard?.(guarded, screen, signal);
   }
 
   private report(result: CallResult, began: number): void {
     const { sent: left, talked, note } = this.sends.take();
     // A tool's requests are its own.
-    const seesRequests = this.setup.surface.seesRequests && !result.bound?.action.offScreen;
+    const seesRequests = this.surface.seesRequests && !result.bound?.action.offScreen;
     result.sent = left;
     if (!result.ok && result.bound) result.says = withWhatLeft(result.says, left, Boolean(seesRequests) && !talked);
     if (note) result.says.push(this.admit(note));
@@ -264,8 +208,8 @@ export class Operator {
     // A guard may have found a secret in the call.
     result.call = this.redact(result.call);
     this.setup.emit({ type: 'calling', call: result.call, targets, ...(sends && { sends }) });
-    if (sends) for (const extension of this.setup.extensions) await extension.committing?.();
-    await this.setup.surface.watchSends?.(this.sends.watcher(bound, screen, signal));
+    if (sends) for (const extension of this.extensions) await extension.committing?.();
+    await this.surface.watchSends?.(this.sends.watcher(bound, screen, signal));
     const running = runWithRecovery(bound.action, { ...bound.args, ...points }, { screen, signal });
     const effect = await abortable(
       running.finally(async () => {
@@ -276,7 +220,7 @@ export class Operator {
       signal,
     );
     result.ok = true;
-    result.says = (effect.says ?? []).map((said) => this.admit(said));
+    result.says = this.admit(effect.says ?? []);
     result.ending = this.redact(effect.ending);
     if (effect.ending) return;
     result.value = this.redact(effect.value);
@@ -294,21 +238,10 @@ export class Operator {
     const points: Record<string, Point> = {};
     for (const [name, reference] of pointReferences(bound)) {
       const description = this.redact(reference.description);
-      const found = this.setup.extensions.find((extension) => extension.locate)?.locate?.(description, this, signal);
-      if (!found) throw new ActionError(message('errors/vision/unavailable'));
-      points[name] = await abortable(found, signal);
+      if (!this.vision) throw new ActionError(message('errors/vision/unavailable'));
+      points[name] = await abortable(this.vision.locate(description, this, signal), signal);
       this.setup.emit({ type: 'grounded', description, ...points[name] });
     }
     return points;
-  }
-
-  private filter<Value>(value: Value, hook: 'redact' | 'scrub' | 'disclose'): Value {
-    const filters = this.setup.extensions.filter((extension) => extension[hook]);
-    if (filters.length === 0) return value;
-    return mapText(value, (text) => filters.reduce((result, extension) => extension[hook]?.(result) ?? result, text));
-  }
-
-  private admit(said: Message): Message {
-    return mapText(this.redact(said), escapeTags);
   }
 }

@@ -2,9 +2,9 @@ import { ActionError } from '../core/errors.ts';
 import { message } from '../core/message.ts';
 import type { Screen } from '../core/screen.ts';
 import type { BoundCall } from './bind-call.ts';
+import type { CallResult } from './call-result.ts';
 import type { Extension } from './extension.ts';
 import type { Step } from './history.ts';
-import type { CallResult } from './operator.ts';
 import { RunOver } from './run-over.ts';
 import { fingerprint } from './screen-change.ts';
 
@@ -65,7 +65,7 @@ export class ProgressGuard implements Extension {
     if (!bound || bound.action.ends) return;
     // The user may say yes the next time.
     if (says[0]?.prompt === 'errors/user-declined') return;
-    if (ok && bound.action.name === 'wait') {
+    if (ok && bound.action.does === 'wait') {
       this.waited += Number(bound.args.seconds);
       this.forget((kind) => kind !== 'idle' || this.waited >= SECONDS_TO_RETRY);
       this.moves = [];

@@ -6,7 +6,7 @@ import type { ReplyForm } from '../core/model.ts';
 import { type Control, isControl, type Screen } from '../core/screen.ts';
 import type { BoundCall } from './bind-call.ts';
 import { dataForm, textForm } from './data-form.ts';
-import type { Guide } from './guide/guide.ts';
+import type { StepNotation } from './notation.ts';
 import type { RunContext } from './run-context.ts';
 
 const MAX_THOUGHT = 500;
@@ -39,8 +39,7 @@ function choicesOfType(schema: z.core.$ZodType): Choice[] {
   return [{ form: dataForm(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }), false) }];
 }
 
-/** How a reply writes a control, and the text to type into one. */
-type Spelling = Pick<Guide, 'nameOf' | 'typing'>;
+type Spelling = Pick<StepNotation, 'nameOf' | 'typing'>;
 
 function choicesFor(
   { name, meaning, schema }: Parameter,
@@ -53,7 +52,7 @@ function choicesFor(
     const fitting = screen.nodes.filter(isControl).filter((control) => control !== target && meaning.fits(control));
     return fitting.map((control) => ({ form: [nameOf(control)], value: control.id, control }));
   }
-  if (draft.action.name === 'type' && name === 'text') return [{ form: typing }];
+  if (draft.action.does === 'enter-text' && name === 'text') return [{ form: typing }];
   if (meaning?.kind === 'data') return [{ form: dataForm(meaning.schema, true) }];
   return meaning?.choices(screen, target)?.map(fixed) ?? choicesOfType(schema);
 }
@@ -80,7 +79,7 @@ function draftsOf(action: Action, screen: Screen, spelling: Spelling): Draft[] {
  * name, not by id: a small model picks words far better than it picks numbers. Only controls in `shown`, the
  * part of the screen that the prompt holds, are offered.
  */
-export function sensibleReplies(run: RunContext, screen: Screen, shown: Screen, guide?: Guide): ReplyForm[] {
+export function sensibleReplies(run: RunContext, screen: Screen, shown: Screen, notation?: StepNotation): ReplyForm[] {
   const names = new Map<Control, string>();
   const nameOf = (control: Control): string => {
     const name = names.get(control) ?? printLiteral(referenceTo(screen, control));
@@ -88,10 +87,10 @@ export function sensibleReplies(run: RunContext, screen: Screen, shown: Screen, 
     return name;
   };
   const thinking: ReplyForm = ['<thought>', { slot: 'prose', minLength: 1, maxLength: MAX_THOUGHT }, '</thought>'];
-  const openings = { none: [[]], required: [thinking], optional: [[], thinking] }[run.options.thought];
+  const openings = { none: [[]], required: [thinking], optional: [[], thinking] }[run.settings.thought];
   const drafts = run.operator.actions
     .filter((action) => action.offered?.(screen) ?? true)
-    .flatMap((action) => draftsOf(action, shown, guide ?? { nameOf, typing: textForm() }))
-    .filter((draft) => !run.progress.isFutile(draft, screen) && (guide?.allows(draft) ?? true));
+    .flatMap((action) => draftsOf(action, shown, notation ?? { nameOf, typing: textForm() }))
+    .filter((draft) => !run.progress.isFutile(draft, screen) && (notation?.allows(draft) ?? true));
   return openings.flatMap((opening) => drafts.map(({ form }) => [...opening, '<action>', ...form, ')</action>']));
 }

@@ -1,23 +1,18 @@
 import type { Emit } from '../core/events.ts';
+import type { Message } from '../core/message.ts';
 import type { Model } from '../core/model.ts';
+import { printScreen } from '../core/print-screen.ts';
+import type { Screen } from '../core/screen.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import type { RequestKeeper } from '../runs/requests.ts';
-import type { Extension } from './extension.ts';
+import type { Extension, StrategyOptions } from './extension.ts';
 import type { History } from './history.ts';
 import type { Meter } from './meter.ts';
 import type { Operator } from './operator.ts';
 import type { Plan } from './plan.ts';
 import type { ProgressGuard } from './progress-guard.ts';
-
-export interface AgentOptions {
-  strategy: string;
-  maxCalls: number;
-  thought: 'optional' | 'required' | 'none';
-  guide: boolean;
-  graph: boolean;
-  note?: string | undefined;
-  language?: string | undefined;
-}
+import type { Redaction } from './redaction.ts';
+import type { AgentSettings } from './settings.ts';
 
 /** What it takes to put a question to a model and account for it. */
 export interface ModelAccess {
@@ -28,15 +23,14 @@ export interface ModelAccess {
   emit: Emit;
   signal: AbortSignal;
   keepRequest?: RequestKeeper;
-  /** Keeps secrets out of what is sent and of what comes back. */
-  censor?: Pick<Operator, 'redact' | 'scrub'>;
+  redaction?: Redaction;
 }
 
 /** Everything that one run works with. */
-export interface RunContext extends ModelAccess {
+export interface RunContext extends ModelAccess, StrategyOptions {
   task: string;
-  options: AgentOptions;
-  surface: { readonly name: string };
+  settings: AgentSettings;
+  redaction: Redaction;
   operator: Operator;
   extensions: readonly Extension[];
   progress: ProgressGuard;
@@ -45,5 +39,16 @@ export interface RunContext extends ModelAccess {
   plan: Plan;
   /** Messages from the user that the agent has not been given yet. */
   inbox: string[];
+  /** The user's own lasting rules, which replace the default ones. */
+  rules(): string | undefined;
   now(): Date;
 }
+
+/** Journals the screen that a step opens on, and shows it to the extensions. */
+export async function announceScreen({ emit, extensions }: RunContext, screen: Screen): Promise<void> {
+  emit({ type: 'observed', location: screen.location, screen: printScreen(screen) });
+  for (const extension of extensions) await extension.observed?.(screen);
+}
+
+export const adviceEvent = ({ prompts }: RunContext, advice: Message) =>
+  ({ type: 'advised', code: advice.prompt, text: prompts.render(advice) }) as const;

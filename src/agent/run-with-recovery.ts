@@ -1,4 +1,4 @@
-import { setTimeout as pause } from 'node:timers/promises';
+import pRetry from 'p-retry';
 import type { Action, ActionContext, Effect } from '../core/action.ts';
 import { ActionError } from '../core/errors.ts';
 import { escapeTags, type Message, message } from '../core/message.ts';
@@ -36,15 +36,18 @@ export async function runWithRecovery(
   context: ActionContext,
 ): Promise<Effect> {
   const harmless = action.repeatable ?? action.effect === 'read';
-  for (let retried = false; ; retried = true) {
-    try {
-      return await action.run(args, context);
-    } catch (error) {
-      if (!(error instanceof ActionError) || !error.interruption) throw error;
-      if (!harmless) throw new InterruptedCall(error, 'not-resent');
-      if (error.interruption !== 'timeout') throw error;
-      if (retried) throw new InterruptedCall(error, 'timed-out-twice');
-      await pause(PAUSE_MS, undefined, { signal: context.signal });
-    }
+  const isTimeout = (error: unknown) => error instanceof ActionError && error.interruption === 'timeout';
+  const shouldRetry = ({ error }: { error: unknown }) => harmless && isTimeout(error);
+  try {
+    return await pRetry(() => action.run(args, context), {
+      retries: 1,
+      minTimeout: PAUSE_MS,
+      shouldRetry,
+      signal: context.signal,
+    });
+  } catch (error) {
+    if (!(error instanceof ActionError) || !error.interruption) throw error;
+    if (!harmless) throw new InterruptedCall(error, 'not-resent');
+    throw isTimeout(error) ? new InterruptedCall(error, 'timed-out-twice') : error;
   }
 }

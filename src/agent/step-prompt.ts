@@ -7,9 +7,8 @@ import { plural, shorten } from '../util/text.ts';
 import type { Chat } from './ask-model.ts';
 import { MalformedRoleReply, roleBinder } from './bind-role.ts';
 import { TokenCounter } from './count-tokens.ts';
-import { gather } from './extension.ts';
-import type { Guide } from './guide/guide.ts';
-import type { History } from './history.ts';
+import { gatherPrompt } from './extension.ts';
+import type { StepNotation } from './notation.ts';
 import type { RunContext } from './run-context.ts';
 import { type StepFacts, stepRequest, userText } from './step-request.ts';
 
@@ -19,24 +18,22 @@ const summaryRole = { name: 'summary', reply: z.object({ summary: z.string() }) 
 /** Builds each step's prompt, and shrinks it to the model's window: never the system text or the task. */
 export class StepPrompt {
   private readonly run: RunContext;
-  private readonly history: History;
   private readonly model: Model;
   private readonly tokens: TokenCounter;
 
-  constructor(run: RunContext, history: History, model: Model) {
+  constructor(run: RunContext, model: Model) {
     this.run = run;
-    this.history = history;
     this.model = model;
     this.tokens = new TokenCounter(model);
   }
 
   /** The request, and the screen as far as it shows it. */
-  async build(screen: Screen, guide?: Guide): Promise<{ chat: Chat; shown: Screen }> {
+  async build(screen: Screen, notation?: StepNotation): Promise<{ chat: Chat; shown: Screen }> {
     const began = performance.now();
     // A grammar has no `at(…)`, so a model that is held to one is not told of it.
     const reader = { eyesight: this.model.eyesight, points: !this.model.constrained };
     const { image, says } = await this.run.operator.illustrate(screen, reader, this.run.signal);
-    const facts = { ...(await this.gatherFacts(screen, says)), guide };
+    const facts = { ...(await this.gatherFacts(screen, says)), notation };
     for (const shrink of this.shrinkers(facts)) {
       const chat = this.render(facts);
       const fits = await this.tokens.fits(chat.messages, image);
@@ -52,20 +49,21 @@ export class StepPrompt {
   }
 
   private async gatherFacts(screen: Screen, captions: Message[]): Promise<StepFacts> {
-    const { run, history } = this;
+    const { run } = this;
+    const { history } = run;
     const { blindness, actions } = run.operator;
-    const context = await gather(run.extensions, (extension) => extension.context?.(screen));
+    const { earlier, briefing, context, recall } = await gatherPrompt(run.extensions, screen);
     return {
       task: run.task,
-      surface: run.surface.name,
-      options: run.options,
+      surface: run.operator.traits.name,
+      settings: run.settings,
       actions,
-      rules: run.extensions.map((extension) => extension.rules?.()).find((rules) => rules !== undefined),
-      earlier: await gather(run.extensions, (extension) => extension.earlier?.()),
-      briefing: await gather(run.extensions, (extension) => extension.briefing?.()),
+      rules: run.rules(),
+      earlier,
+      briefing,
       history,
       cards: run.prompts.cardsFor(screen),
-      recall: await gather(run.extensions, (extension) => extension.recall?.(screen)),
+      recall: await recall(),
       context: [...context, ...(blindness ? [blindness] : []), ...captions],
       readout: history.readout,
       screen,
@@ -108,7 +106,8 @@ export class StepPrompt {
 
   /** Folds all but the last `keep` steps into the summary, if that frees more than `worth` tokens. */
   private async summarise(keep: number, worth: number): Promise<void> {
-    const { run, history } = this;
+    const { run } = this;
+    const { history } = run;
     const steps = history.views.slice(0, Math.max(0, history.views.length - keep));
     if (steps.length === 0) return;
     const maxCharacters = Math.min(4000, Math.floor(this.tokens.limit / 4));

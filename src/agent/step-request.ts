@@ -2,9 +2,9 @@ import { type Action, descriptionOf, signatureOf } from '../core/action.ts';
 import { escapeTags, type Message, mapText, message } from '../core/message.ts';
 import { printScreen } from '../core/print-screen.ts';
 import type { Screen } from '../core/screen.ts';
-import type { Guide } from './guide/guide.ts';
 import type { History } from './history.ts';
-import type { AgentOptions } from './run-context.ts';
+import type { StepNotation } from './notation.ts';
+import type { AgentSettings } from './settings.ts';
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
 
@@ -22,13 +22,13 @@ export interface Shrinkable {
 export interface StepFacts extends Shrinkable {
   task: string;
   surface: string;
-  options: AgentOptions;
+  settings: AgentSettings;
   actions: Pick<Action, 'name' | 'args'>[];
   rules: string | undefined;
   briefing: Message[];
   context: Message[];
   history: Pick<History, 'views' | 'summary' | 'folded' | 'steering'>;
-  guide?: Guide | undefined;
+  notation?: StepNotation | undefined;
   now: Date;
   stepsLeft: number;
 }
@@ -44,7 +44,7 @@ export const userText = (text: string): string => text.replace(/<([|｜])/g, '<\
 
 /** The variables of the prompt `request`. */
 export function stepRequest(facts: StepFacts): Message {
-  const { options, history, screen, guide, now } = facts;
+  const { settings, history, screen, notation, now } = facts;
   return message('request', {
     task: userText(facts.task),
     surface: facts.surface,
@@ -55,11 +55,11 @@ export function stepRequest(facts: StepFacts): Message {
       description: descriptionOf(action),
     })),
     calls: facts.actions.map((action) => action.name),
-    max_calls: options.maxCalls,
-    python: options.strategy === 'code',
+    max_calls: settings.maxCalls,
+    python: settings.strategy === 'code',
     rules: facts.rules,
-    note: options.note && userText(options.note),
-    language: options.language,
+    note: settings.note && userText(settings.note),
+    language: settings.language,
     earlier: mapText(facts.earlier, escapeTags),
     briefing: facts.briefing,
     summary: history.summary,
@@ -70,9 +70,9 @@ export function stepRequest(facts: StepFacts): Message {
     recall: facts.recall,
     context: facts.context,
     readout: facts.readout,
-    screen: guide?.print(screen) ?? printScreen(screen),
-    lead: guide?.lead,
-    excerpt: guide?.excerpt ?? '',
+    screen: notation?.print(screen) ?? printScreen(screen),
+    excerpt: '',
+    ...notation?.vars,
     cut: facts.cut,
     now: printClock(now),
     steps_left: facts.stepsLeft,

@@ -1,8 +1,6 @@
 import { ErrandError } from '../core/errors.ts';
 import { parseSpec } from '../models/model-spec.ts';
-import { checkFiles } from '../runtime/check-files.ts';
-import { Fallback } from '../runtime/fallback.ts';
-import { openPrompts } from '../runtime/open-prompts.ts';
+import { prepareRun } from '../runtime/prepare-run.ts';
 import type { Resources, Setup } from '../runtime/resources.ts';
 
 /** Finds the faults that would fail every row alike, before any runs. */
@@ -11,7 +9,5 @@ export async function checkSetup(resources: Resources, setup: Setup): Promise<vo
   const shared = (['out', 'session'] as const).find((key) => settings[key]);
   if (shared) throw new ErrandError('input', `Rows cannot share the setting "${shared}". Unset it for a batch.`);
   for (const spec of [settings.model, ...Object.values(settings.modelFor)]) parseSpec(spec);
-  await checkFiles(setup);
-  await openPrompts(resources, setup);
-  await Fallback.prepare(resources, setup);
+  await prepareRun(resources, setup);
 }

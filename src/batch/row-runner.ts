@@ -73,6 +73,6 @@ export class RowRunner {
     if (earlier) return errand.resume(earlier.run, { ...options, journal: earlier.journal, heal: work.heal });
     if (!script) return errand.start(fillText(work.task ?? '', inputs), options);
     const values = Object.entries(inputs).filter(([name]) => script.parameters.some((one) => one.name === name));
-    return errand.replay(script, { ...options, values: Object.fromEntries(values), heal: work.heal });
+    return errand.play(script, { ...options, values: Object.fromEntries(values), heal: work.heal });
   }
 }

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import pLimit from 'p-limit';
 import { ErrandError } from '../core/errors.ts';
 import type { Errand } from '../errand.ts';
 import { type Account, budgetReached, type Limits, RateLimiter } from './rate-limiter.ts';
@@ -39,10 +40,14 @@ export async function runHere(errand: Errand, batch: Batch, concurrency: number)
   setMaxListeners(0, signal);
   const rateLimiter = new RateLimiter(limits, accountIn(rowLog));
   const runner = new RowRunner(errand, work);
-  const waiting = rows.toReversed();
+  let isStopped = false;
   let ended = 0;
 
   async function doRow(row: BatchRow): Promise<void> {
+    if (isStopped || !(await rateLimiter.grant('row', signal))) {
+      isStopped = true;
+      return;
+    }
     const result = await runner.run(row.inputs, results.unfinished(row), {
       signal,
       hooks: { wrapModel: (model) => rateLimiter.wrap(model) },
@@ -55,12 +60,7 @@ export async function runHere(errand: Errand, batch: Batch, concurrency: number)
     ended++;
   }
 
-  async function lane(): Promise<void> {
-    for (let row = waiting.pop(); row && (await rateLimiter.grant('row', signal)); row = waiting.pop())
-      await doRow(row);
-  }
-
-  await Promise.all(Array.from({ length: concurrency }, () => lane().catch((error) => halt.abort(error))));
+  await pLimit(concurrency).map(rows, (row) => doRow(row).catch((error) => halt.abort(error)));
   halt.signal.throwIfAborted();
   return ended < rows.length && !signal.aborted ? budgetReached(limits.budget) : undefined;
 }

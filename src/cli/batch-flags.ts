@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
-import type { Settings } from '../config/settings.ts';
 import { ErrandError } from '../core/errors.ts';
 import { isEmbedded } from '../models/model-spec.ts';
+import type { Settings } from '../runtime/settings.ts';
 import { countUpTo } from './arguments.ts';
 
 const USUAL_CONCURRENCY = 4;

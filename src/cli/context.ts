@@ -46,7 +46,7 @@ export async function withContext(
     const setup = resources.configure(options);
     // The browser then starts while most of our code loads.
     if (warmUp) await resources.warmUp(setup);
-    errand = (await import('../errand.ts')).errandOn(resources, options);
+    errand = new (await import('../errand.ts')).Errand(resources, options);
     await work({ errand, resources, setup, terminal, signal });
   } finally {
     terminal.close();

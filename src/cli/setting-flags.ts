@@ -1,8 +1,9 @@
 import { type Command, Option } from 'commander';
-import { checkSettings } from '../config/setting-source.ts';
-import { flagOf, kindOf, SETTING_GROUPS, type SettingGroup } from '../config/settings.ts';
+import { flagOf, kindOf } from '../config/catalog.ts';
+import type { SettingGroup } from '../core/setting.ts';
 import { settingInfo } from '../core/setting.ts';
 import type { SettingOptions } from '../runtime/options.ts';
+import { checkSettings, SETTING_GROUPS } from '../runtime/settings.ts';
 
 const ALL_GROUPS = Object.keys(SETTING_GROUPS) as SettingGroup[];
 const flagged = new WeakMap<Command, string[]>();

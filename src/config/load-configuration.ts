@@ -1,30 +1,23 @@
 import { join } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
-import type { Reporter } from '../core/reporter.ts';
-import { isEmbedded } from '../models/model-spec.ts';
-import type { Layer } from '../prompts/prompts.ts';
+import type { SettingsOf } from '../core/setting.ts';
 import { packagePath } from '../util/package-root.ts';
 import { isFolder } from '../util/paths.ts';
-import type { Places } from './places.ts';
-import { namesIn } from './profiles.ts';
-import { checkSettings, type SettingValues, settingsFromEnvironment } from './setting-source.ts';
-import { infoOf, SETTING_SCHEMAS, type Settings, settingsSchema } from './settings.ts';
+import type { SettingValues } from './catalog.ts';
+import type { Environment } from './environment.ts';
+import type { layerSettings } from './layer-settings.ts';
+import { type Layer, namesIn } from './profiles.ts';
+import { checkValues, settingsFromEnvironment } from './setting-source.ts';
 import { type Source, Sources } from './sources.ts';
 
-export interface Configuration {
-  /** The calls taken from a caller of `act`, who keeps those that only the embedded model is spared. */
-  withoutByHand: string[];
+export interface Configuration<Settings> {
   settings: Settings;
+  /** The settings as they would be without the automatic profile. */
+  chosen: Settings;
+  /** The keys that have a value from somewhere other than a profile or a default. */
+  explicit: string[];
   /** Where prompts are looked up; the first match wins. */
   layers: Layer[];
-  /** Whether the user chose a model, rather than getting the default. */
-  modelChosen: boolean;
-}
-
-export interface Environment {
-  places: Places;
-  env: NodeJS.ProcessEnv;
-  reporter: Reporter;
 }
 
 /** The strongest comes first. */
@@ -33,15 +26,19 @@ const merged = (all: { values: SettingValues }[]): SettingValues =>
 
 /**
  * Settings come from `given`, then the environment, the project, the home folder and the profiles, in that order.
- * `ownModel` says that the caller brings a model object, which stands in for the `model` setting.
+ * `automaticProfile` may name one more profile, which goes under the others unless the user names `default`.
  */
-export function loadConfiguration(given: SettingValues, environment: Environment, ownModel = false): Configuration {
-  const { places, env } = environment;
+export function loadConfiguration<Settings extends SettingsOf<typeof layerSettings>>(
+  given: SettingValues,
+  environment: Environment,
+  automaticProfile: (chosen: Settings) => string | undefined,
+): Configuration<Settings> {
+  const { places, catalog, env } = environment;
   const sources = new Sources(environment);
   const { home, project } = sources;
   const direct = {
-    ...settingsFromEnvironment(env, places.cwd),
-    ...checkSettings(given, places.cwd, (key) => `The option "${key}"`),
+    ...settingsFromEnvironment(catalog, env, places.cwd),
+    ...checkValues(catalog, given, places.cwd, (key) => `The option "${key}"`),
   };
 
   const projectChooses = 'profile' in project.values && !('profile' in direct);
@@ -50,35 +47,31 @@ export function loadConfiguration(given: SettingValues, environment: Environment
   const added = projectChooses
     ? [...new Set(namesIn(project.values.profile))].filter((name) => !ownNames.includes(name))
     : [];
+  const names = [...added, ...ownNames];
   const profiles = [
     ...sources.profiles(added, replaces ? 'project' : 'stranger'),
     ...sources.profiles(ownNames, 'user', 'profile' in direct ? places.cwd : places.home),
   ];
-  const own = settingsSchema.parse(
-    merged([{ values: direct }, home, ...profiles.filter(({ isTrusted }) => !isTrusted)]),
-  );
+
+  const own = catalog.withDefaults(merged([{ values: direct }, home, ...profiles.filter((one) => !one.isTrusted)]));
   const admitted = <Kind extends Source>(source: Kind) => ({ ...source, ...sources.admitted(source, own, direct) });
   const fromProject = admitted(project);
-  const chosen = [{ values: direct }, fromProject, home];
+  const stated = [{ values: direct }, fromProject, home];
   const counted = profiles.map(admitted);
-
   // What is stored here may be given again as the user's word, so a profile that was held back is not named.
   const isHeldBack = (name: string) => added.includes(name) && counted.some((one) => one.name === name && !one.isWhole);
-  const profile = [...added, ...ownNames].filter((name) => !isHeldBack(name));
+  const profile = names.filter((name) => !isHeldBack(name));
   const settingsNow = (): Settings => {
-    const closed = [fromProject, ...counted].some(({ opensHosts }) => opensHosts) && { grantHosts: false };
-    return settingsSchema.parse({ ...merged([...chosen, ...counted]), profile, ...closed });
+    const revoked = [fromProject, ...counted].flatMap((source) => source.revoked.map((key) => [key, false]));
+    const values = { ...merged([...stated, ...counted]), profile, ...Object.fromEntries(revoked) };
+    return catalog.withDefaults(values) as Settings;
   };
-  let settings = settingsNow();
-  const withoutByHand = settings.without;
-  if (
-    !ownModel &&
-    isEmbedded(settings.model) &&
-    ![...added, ...ownNames].some((name) => /^(default|small)$/.test(name))
-  ) {
-    counted.push(...sources.profiles(['small'], 'user').map(admitted));
-    settings = settingsNow();
-  }
+
+  const chosen = settingsNow();
+  const automatic = automaticProfile(chosen);
+  const isAdded = automatic && !names.includes(automatic) && !names.includes('default');
+  if (isAdded) counted.push(...sources.profiles([automatic], 'user').map(admitted));
+  const settings = isAdded ? settingsNow() : chosen;
 
   const missing = settings.prompts.find((folder) => !isFolder(folder));
   if (missing) throw new ErrandError('input', `The prompts folder ${missing} does not exist. Check --prompts.`);
@@ -91,9 +84,5 @@ export function loadConfiguration(given: SettingValues, environment: Environment
   ];
   // A folder counts once, at its highest place, or a file that extends its own name would meet itself.
   const distinct = layers.filter(({ folder }, index) => layers.findIndex((layer) => layer.folder === folder) === index);
-  return { settings, withoutByHand, layers: distinct, modelChosen: ownModel || 'model' in merged(chosen) };
+  return { settings, chosen, explicit: Object.keys(merged(stated)), layers: distinct };
 }
-
-/** The settings that may be stored or shown: none that can hold a credential. */
-export const publicSettings = (settings: Settings): SettingValues =>
-  Object.fromEntries(Object.entries(settings).filter(([key]) => SETTING_SCHEMAS.has(key) && !infoOf(key).secret));

@@ -1,11 +1,16 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
-import type { Layer } from '../prompts/prompts.ts';
 import { didYouMean } from '../util/nearest.ts';
 import { packagePath } from '../util/package-root.ts';
 import { isFolder } from '../util/paths.ts';
 import type { Places } from './places.ts';
+
+/** A folder of prompts, with the name that it is shown by. */
+export interface Layer {
+  name: string;
+  folder: string;
+}
 
 const profileRoots = ({ project, home }: Places): string[] => [
   join(project, 'profiles'),

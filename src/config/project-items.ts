@@ -2,13 +2,14 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
-import { scriptsNamedIn } from '../extensions/tools/mcp/named-scripts.ts';
+import type { SettingInfo } from '../core/setting.ts';
 import { destinationOf, isFile, isFolder, isInside } from '../util/paths.ts';
 import { plural } from '../util/text.ts';
+import type { SettingValues } from './catalog.ts';
+import type { Project } from './environment.ts';
 import type { Places } from './places.ts';
 import { isInstalled, namesIn, profileFolders } from './profiles.ts';
-import { type SettingValues, settingsFromFile } from './setting-source.ts';
-import { infoOf } from './settings.ts';
+import { settingsFromFile } from './setting-source.ts';
 import { settingsFileIn } from './settings-file.ts';
 
 const MAX_FOLDERS = 5000;
@@ -20,8 +21,7 @@ export const hash = (content: string | Buffer): string => createHash('sha256').u
 
 const labelOf = (path: string, { project }: Places): string => relative(project, path).split(sep).join('/');
 
-export const isGuard = (key: string): boolean =>
-  typeof infoOf(key).can === 'function' || infoOf(key).can === 'add profiles';
+export const isGuard = ({ can }: SettingInfo): boolean => typeof can === 'function' || can === 'add profiles';
 
 export const settingItem = (file: string, key: string, value: unknown, places: Places): Item => [
   `${labelOf(file, places)}: ${key}`,
@@ -32,8 +32,8 @@ export const leavesProject = (path: string, { cwd }: Places): boolean =>
   !isInside(destinationOf(cwd), destinationOf(path));
 
 /** Paths in the files under `.errand` count from the working folder, and those in any other from its own. */
-export const settingsAt = (file: string, { project, cwd }: Places): SettingValues =>
-  settingsFromFile(file, isInside(project, file) ? cwd : dirname(file));
+export const settingsAt = (file: string, { places: { project, cwd }, catalog }: Project): SettingValues =>
+  settingsFromFile(catalog, file, isInside(project, file) ? cwd : dirname(file));
 
 /** A file, or all the files in a folder. Links are followed, each folder once. */
 function filesAt(path: string, seen = new Set<string>()): string[] {
@@ -49,9 +49,8 @@ function filesAt(path: string, seen = new Set<string>()): string[] {
 }
 
 /** The files whose content decides what a setting runs, or whom it believes. */
-function filesBehind(key: string, value: string, places: Places): string[] {
-  const { can, path } = infoOf(key);
-  if (key === 'mcpConfig') return isFile(value) ? [value, ...scriptsNamedIn(value, places.cwd)] : [];
+function filesBehind({ can, path, filesBehind: own }: SettingInfo, value: string, places: Places): string[] {
+  if (own) return own(value, places.cwd);
   if (path) return can === 'run programs' || can === 'use keys' ? filesAt(value) : [];
   // An installed program is updated without the project's doing.
   const program = resolve(places.cwd, value);
@@ -59,10 +58,10 @@ function filesBehind(key: string, value: string, places: Places): string[] {
 }
 
 /** The profiles that the project holds, and the other folders that its settings name as profiles. */
-function profilesOf(config: string, places: Places): string[] {
+function profilesOf(config: SettingValues, places: Places): string[] {
   const root = join(places.project, 'profiles');
   const held = isFolder(root) ? readdirSync(root).sort() : [];
-  const named = namesIn(settingsAt(config, places).profile).flatMap((name) => profileFolders(name, places));
+  const named = namesIn(config.profile).flatMap((name) => profileFolders(name, places));
   const all = [...held.map((name) => join(root, name)), ...named.filter((folder) => !isInstalled(folder, places))];
   return [...new Set(all)].filter(isFolder);
 }
@@ -71,17 +70,22 @@ function profilesOf(config: string, places: Places): string[] {
  * All that the project names, however indirectly, and that counts only when trusted. `powers` are trusted together.
  * Each of the `guards` is trusted by itself, since a change to one that only tightens it needs no trust.
  */
-export function projectItems(places: Places): { powers: Item[]; guards: Item[] } {
+export function projectItems({ places, catalog }: Project): { powers: Item[]; guards: Item[] } {
   const { project, cwd } = places;
   const config = settingsFileIn(project, 'config');
-  const profiles = profilesOf(config, places);
+  const profiles = profilesOf(settingsAt(config, { places, catalog }), places);
   const settings = [config, ...profiles.map((folder) => settingsFileIn(folder, 'profile'))].flatMap((file) =>
-    Object.entries(settingsAt(file, places)).map(([key, value]) => ({ ...infoOf(key), file, key, value })),
+    Object.entries(settingsAt(file, { places, catalog })).map(([key, value]) => ({
+      ...catalog.infoOf(key),
+      file,
+      key,
+      value,
+    })),
   );
-  const itemOf = ({ file, key, value }: (typeof settings)[number]) => settingItem(file, key, value, places);
-  const valuesOf = ({ value }: { value: unknown }) => [value].flat().map(String);
-  const guards = settings.filter(({ key }) => isGuard(key));
-  const powers = settings.filter((one) => !isGuard(one.key) && one.can !== 'tune' && one.can !== 'add prompts');
+  const itemOf = ({ file, key, given }: (typeof settings)[number]) => settingItem(file, key, given, places);
+  const valuesOf = ({ given }: { given: unknown }) => [given].flat().map(String);
+  const guards = settings.filter(isGuard);
+  const powers = settings.filter((one) => !isGuard(one) && one.can !== 'tune' && one.can !== 'add prompts');
 
   const prompts = [
     join(project, 'prompts'),
@@ -93,9 +97,10 @@ export function projectItems(places: Places): { powers: Item[]; guards: Item[] }
     .filter((path) => destinationOf(path) !== resolve(destinationOf(cwd), relative(cwd, path)));
   const ways = new Set([...prompts.filter((folder) => isFolder(folder) && leavesProject(folder, places)), ...linked]);
   const files = new Set([
-    ...filesBehind('instruments', join(project, 'instruments'), places),
-    ...filesBehind('mcpConfig', join(project, 'mcp.json'), places),
-    ...powers.flatMap((one) => valuesOf(one).flatMap((value) => filesBehind(one.key, value, places))),
+    ...catalog.infos.flatMap((one) =>
+      one.projectPath ? filesBehind(one, join(project, one.projectPath), places) : [],
+    ),
+    ...powers.flatMap((one) => valuesOf(one).flatMap((value) => filesBehind(one, value, places))),
   ]);
   return {
     powers: [

@@ -8,9 +8,7 @@ import { didYouMean, nearest } from '../util/nearest.ts';
 import { isFile, isThere } from '../util/paths.ts';
 import { shorten } from '../util/text.ts';
 import { findCutValue, keepSpellings, strictYaml } from '../util/yaml-as-written.ts';
-import { kindOf, SETTING_SCHEMAS, variableOf } from './settings.ts';
-
-export type SettingValues = Record<string, unknown>;
+import { kindOf, type SettingCatalog, type SettingValues, variableOf } from './catalog.ts';
 
 const MAX_FILE_BYTES = 2 ** 20;
 const BOOLEANS: Record<string, boolean> = {
@@ -43,13 +41,18 @@ function resolvePaths(value: unknown, folder: string): unknown {
 }
 
 /** Checks one source's values. `nameOf` says where a key stood, for errors; paths count from `folder`. */
-export function checkSettings(raw: SettingValues, folder: string, nameOf: (key: string) => string): SettingValues {
+export function checkValues(
+  { schemas }: SettingCatalog,
+  raw: SettingValues,
+  folder: string,
+  nameOf: (key: string) => string,
+): SettingValues {
   const checked: SettingValues = {};
   for (const [written, value] of Object.entries(raw)) {
     const key = written.replace(/[-_]([a-z])/g, (_, letter: string) => letter.toUpperCase());
-    const schema = SETTING_SCHEMAS.get(key);
+    const schema = schemas.get(key);
     if (!schema) {
-      const advice = didYouMean(key, SETTING_SCHEMAS.keys()) || ' "errand run --help" lists them.';
+      const advice = didYouMean(key, schemas.keys()) || ' "errand run --help" lists them.';
       throw new ErrandError('input', `${nameOf(written)} is not a setting.${advice}`);
     }
     if (value === undefined || value === null) continue;
@@ -66,17 +69,17 @@ export function checkSettings(raw: SettingValues, folder: string, nameOf: (key: 
   return checked;
 }
 
-export function settingsFromEnvironment(env: NodeJS.ProcessEnv, cwd: string): SettingValues {
-  const keys = new Map([...SETTING_SCHEMAS.keys()].map((key) => [variableOf(key), key]));
+export function settingsFromEnvironment(catalog: SettingCatalog, env: NodeJS.ProcessEnv, cwd: string): SettingValues {
+  const keys = new Map([...catalog.schemas.keys()].map((key) => [variableOf(key), key]));
   const raw: SettingValues = {};
   for (const [variable, value] of Object.entries(env)) {
     if (!value || !variable.startsWith('ERRAND_') || /^ERRAND_(HOME$|SECRET_)/.test(variable)) continue;
     const key = keys.get(variable);
-    const schema = key && SETTING_SCHEMAS.get(key);
+    const schema = key && catalog.schemas.get(key);
     if (key && schema) raw[key] = ['array', 'record'].includes(kindOf(schema)) ? value.split(/\s*,\s*/) : value;
     else refuseMisspelling(variable, [...keys.keys(), 'ERRAND_HOME']);
   }
-  return checkSettings(raw, cwd, variableOf);
+  return checkValues(catalog, raw, cwd, variableOf);
 }
 
 /** Other programs may use the prefix too, so only a name that is close to a setting's is an error. */
@@ -87,7 +90,7 @@ function refuseMisspelling(variable: string, known: string[]): void {
 }
 
 /** The settings in a YAML file; none if there is no such file. Paths count from `folder`. */
-export function settingsFromFile(file: string, folder: string): SettingValues {
+export function settingsFromFile(catalog: SettingCatalog, file: string, folder: string): SettingValues {
   if (!isThere(file)) return {};
   if (!isFile(file)) throw new ErrandError('input', `${file} is not a regular file, or is a link to nothing.`);
   const lineCounter = new LineCounter();
@@ -106,5 +109,5 @@ export function settingsFromFile(file: string, folder: string): SettingValues {
   const { version = 1, ...raw } = document.toJS();
   if (Number(version) !== 1)
     throw new ErrandError('input', `${at(offsetOf('version'))} this Errand reads only version 1. Upgrade it.`);
-  return checkSettings(raw, folder, (key) => `${at(offsetOf(key))} "${key}"`);
+  return checkValues(catalog, raw, folder, (key) => `${at(offsetOf(key))} "${key}"`);
 }

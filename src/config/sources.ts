@@ -1,12 +1,9 @@
-import type { Reporter } from '../core/reporter.ts';
-import type { Layer } from '../prompts/prompts.ts';
 import { isFolder, isInside } from '../util/paths.ts';
 import { admit, type Claim } from './admit.ts';
-import type { Places } from './places.ts';
-import { findProfile, isInstalled, namesIn, profileFolders } from './profiles.ts';
+import type { SettingValues } from './catalog.ts';
+import type { Environment } from './environment.ts';
+import { findProfile, isInstalled, type Layer, namesIn, profileFolders } from './profiles.ts';
 import { isGuard, leavesProject, settingItem, settingsAt } from './project-items.ts';
-import type { SettingValues } from './setting-source.ts';
-import type { Settings } from './settings.ts';
 import { checkNames, nameStrayFiles, settingsFileIn } from './settings-file.ts';
 import { HOW_TO_TRUST, type Trust, trustIn } from './trust.ts';
 
@@ -19,24 +16,24 @@ interface Counted {
   values: SettingValues;
   /** Nothing of it was held back. */
   isWhole: boolean;
-  /** It gives the only list of hosts. That confines the browser, but must not open them to secrets and to Python. */
-  opensHosts: boolean;
+  /** The switches that it turns off: a stranger's list of hosts confines the browser, but must open them to nothing. */
+  revoked: string[];
 }
 
 /** The files of settings as they are now, and whose word each of them is. */
 export class Sources {
   readonly home: Source;
   readonly project: Source;
-  private readonly environment: { places: Places; reporter: Reporter };
+  private readonly environment: Environment;
   private readonly trust: Trust;
   /** The project's own folders that it names as profiles. They stay the project's, whoever else names them. */
   private readonly namedInProject: string[];
 
-  constructor(environment: { places: Places; reporter: Reporter }) {
-    const { places, reporter } = environment;
+  constructor(environment: Environment) {
+    const { places } = environment;
     this.environment = environment;
-    this.trust = trustIn(places);
-    nameStrayFiles(places, reporter);
+    this.trust = trustIn(environment);
+    nameStrayFiles(environment);
     this.home = this.read(places.home, 'config', true);
     this.project = this.read(places.project, 'config', false);
     this.namedInProject = namesIn(this.project.values.profile)
@@ -45,13 +42,13 @@ export class Sources {
   }
 
   private read(folder: string, stem: 'config' | 'profile', isOwn: boolean): Source {
-    const { places, reporter } = this.environment;
-    checkNames(folder, stem, reporter);
+    const { places, catalog } = this.environment;
+    checkNames(folder, stem, this.environment);
     const file = settingsFileIn(folder, stem);
-    const values = settingsAt(file, places);
+    const values = settingsAt(file, this.environment);
     if (isOwn) return { file, values };
     const isTrusted = (key: string) =>
-      this.trust(isGuard(key) ? settingItem(file, key, values[key], places) : undefined);
+      this.trust(isGuard(catalog.infoOf(key)) ? settingItem(file, key, values[key], places) : undefined);
     return { file, values, isTrusted };
   }
 
@@ -71,18 +68,18 @@ export class Sources {
   }
 
   /** What counts of a source. Nothing is said of a guard that `direct` overrules anyway. */
-  admitted(source: Source, own: Settings, direct: SettingValues): Counted {
+  admitted(source: Source, own: SettingValues, direct: SettingValues): Counted {
     const { file, isTrusted } = source;
-    if (!isTrusted) return { values: source.values, isWhole: true, opensHosts: false };
-    const { places, reporter } = this.environment;
+    if (!isTrusted) return { values: source.values, isWhole: true, revoked: [] };
+    const { catalog, reporter } = this.environment;
     const { profile: _, ...asked } = source.values;
-    const { values, ignored, tightened } = admit({ file, values: asked, isTrusted }, own, places);
+    const { values, ignored, tightened } = admit({ file, values: asked, isTrusted }, own, this.environment);
     const held = tightened.filter((key) => !(key in direct));
     if (ignored.length > 0) reporter.notice(`Ignoring ${ignored.join(', ')} in ${file}. ${HOW_TO_TRUST}`);
     if (held.length > 0) reporter.notice(`Ignoring what would loosen ${held.join(', ')} in ${file}. ${HOW_TO_TRUST}`);
-    const opensHosts = own.allowHost.length === 0 && String(values.allowHost ?? '') !== '' && !isTrusted('allowHost');
-    const isWhole = ignored.length + tightened.length === 0 && !opensHosts;
-    return { values, isWhole, opensHosts };
+    const fillsAlone = (list: string) => !String(own[list]) && Boolean(String(values[list] ?? '')) && !isTrusted(list);
+    const revoked = catalog.infos.filter(({ revokedBy }) => revokedBy && fillsAlone(revokedBy)).map(({ key }) => key);
+    return { values, revoked, isWhole: ignored.length + tightened.length + revoked.length === 0 };
   }
 
   /** A template can include any text file of its layer, so a project's layer must lie inside the project. */

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../util/files.ts';
+import type { Project } from './environment.ts';
 import type { Places } from './places.ts';
 import { hash, type Item, projectItems } from './project-items.ts';
 
@@ -22,9 +23,14 @@ const hashOf = (items: Item | Item[]): string => hash(JSON.stringify(items));
 
 const recordOf = ({ home, cwd }: Places): string => join(home, 'trust', `${hash(realpathSync(cwd))}.json`);
 
-function grantFor(places: Places): Grant {
-  const { powers, guards } = projectItems(places);
-  return { version: VERSION, folder: realpathSync(places.cwd), content: hashOf(powers), guards: guards.map(hashOf) };
+function grantFor(project: Project): Grant {
+  const { powers, guards } = projectItems(project);
+  return {
+    version: VERSION,
+    folder: realpathSync(project.places.cwd),
+    content: hashOf(powers),
+    guards: guards.map(hashOf),
+  };
 }
 
 function storedGrant(places: Places): Grant | undefined {
@@ -36,7 +42,8 @@ function storedGrant(places: Places): Grant | undefined {
 }
 
 /** The project's files are hashed once, and only if a question is asked. */
-export function trustIn(places: Places): Trust {
+export function trustIn(project: Project): Trust {
+  const { places } = project;
   if (places.project === places.home) return () => true;
   let known: { grant: Grant | undefined; holds: boolean } | undefined;
   return (guard) => {
@@ -44,16 +51,17 @@ export function trustIn(places: Places): Trust {
       const grant = storedGrant(places);
       known = {
         grant,
-        holds: Boolean(grant && grant.version <= VERSION && grant.content === grantFor(places).content),
+        holds: Boolean(grant && grant.version <= VERSION && grant.content === grantFor(project).content),
       };
     }
     return known.holds && (!guard || (known.grant?.guards ?? []).includes(hashOf(guard)));
   };
 }
 
-export const isTrusted = (places: Places): boolean => trustIn(places)();
+export const isTrusted = (project: Project): boolean => trustIn(project)();
 
-export const grantTrust = (places: Places): void => writeAtomically(recordOf(places), JSON.stringify(grantFor(places)));
+export const grantTrust = (project: Project): void =>
+  writeAtomically(recordOf(project.places), JSON.stringify(grantFor(project)));
 
 export const revokeTrust = (places: Places): void => rmSync(recordOf(places), { force: true });
 

@@ -66,3 +66,9 @@ export function fieldOrPoint({ nodes }: Screen, place: number | Point): number |
 
 export const controlById = (screen: Screen, id: unknown): Control | undefined =>
   screen.nodes.filter(isControl).find((control) => control.id === id);
+
+/** The first button after a control that submits a form. */
+export function buttonAfter(control: Control, { nodes }: Screen): Control | undefined {
+  const later = nodes.slice(nodes.findIndex(({ id }) => id === control.id) + 1).filter(isControl);
+  return later.find(({ submits, role }) => submits && role === 'button');
+}

@@ -105,3 +105,6 @@ export function inLines<Item>(items: readonly Item[], nodeOf: (item: Item) => Pi
   }
   return lines;
 }
+
+/** Stands in where a call needs a screen, and there is none. */
+export const NO_SCREEN: Screen = { kind: 'Page', title: '', location: '', nodes: [] };

@@ -6,7 +6,7 @@ export type Guard<Value> = (own: Value, asked: NonNullable<Value>) => Value;
 /**
  * The most that a setting can do, which decides what a project's files may set before `errand trust`:
  * - `tune` changes only how the work is done, and always counts.
- * - A guard (see `guards.ts`) counts as far as it tightens the user's own.
+ * - A guard (see `tighter.ts`) counts as far as it tightens the user's own.
  * - `add prompts` counts for folders inside the project.
  * - `add profiles` adds to the user's profiles, and their settings are judged as the project's.
  * - The others do not count at all. `use keys` spends or redirects a key or a sign-in, `use stores` chooses among the
@@ -37,7 +37,33 @@ export interface SettingInfo<Value = unknown> {
   path?: boolean;
   /** It may hold a credential, so it is never journalled or printed. */
   secret?: boolean;
+  /** A value that needs no trust, whatever `can` says. */
+  harmless?: string;
+  /** The name of a file or folder in `.errand` that counts as one more value of it. */
+  projectPath?: string;
+  /** The files whose content decides what a value runs, if those are not just the files at its path. */
+  filesBehind?(value: string, cwd: string): string[];
+  /** A list setting. This switch is turned off if only an untrusted project fills that list. */
+  revokedBy?: string;
 }
+
+/** The headings under which `--help` and the reference list the settings. */
+export type SettingGroup =
+  | 'Run'
+  | 'Planning'
+  | 'Data'
+  | 'Memory'
+  | 'Tools'
+  | 'Prompts'
+  | 'Model'
+  | 'Python'
+  | 'Secrets'
+  | 'Browser'
+  | 'Android'
+  | 'Desktop';
+
+/** The values of some settings, given their schemas by key. */
+export type SettingsOf<Shape> = { [Key in keyof Shape]: z.output<Shape[Key]> };
 
 const infos = new WeakMap<z.core.$ZodType, SettingInfo>();
 

@@ -1,5 +1,5 @@
-import type { Variant } from '../config/variant.ts';
 import { ErrandError } from '../core/errors.ts';
+import type { Variant } from '../runtime/variant.ts';
 import { plural } from '../util/text.ts';
 import { type Bench, enter, type ReadyVariant, warmUp } from './ready-variant.ts';
 import type { PlannedTrial } from './run-trial.ts';

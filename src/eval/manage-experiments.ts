@@ -1,18 +1,18 @@
-import { storeName } from '../config/run-settings.ts';
-import { SETTING_SCHEMAS } from '../config/settings.ts';
-import { parseVariant, type Variant } from '../config/variant.ts';
+import { storeName } from '../config/store-name.ts';
 import { ErrandError } from '../core/errors.ts';
 import { settingInfo } from '../core/setting.ts';
 import { type Experiment, experimentNames, readExperiment, saveExperiment, withCopies } from '../runs/experiments.ts';
 import { openPrompts } from '../runtime/open-prompts.ts';
 import type { Resources } from '../runtime/resources.ts';
+import { CATALOG } from '../runtime/settings.ts';
+import { parseVariant, type Variant } from '../runtime/variant.ts';
 
 function refuse(fault: string): never {
   throw new ErrandError('input', fault);
 }
 
 function refuseSecrets({ settings }: Variant): void {
-  const secret = [...SETTING_SCHEMAS].find(([key, schema]) => key in settings && settingInfo(schema).secret);
+  const secret = [...CATALOG.schemas].find(([key, schema]) => key in settings && settingInfo(schema).secret);
   if (secret) refuse(`A variant is stored and shown, so it cannot set ${secret[0]}. Give that to each run.`);
 }
 

@@ -1,10 +1,10 @@
-import { type Variant, variantOver } from '../config/variant.ts';
 import { ErrandError } from '../core/errors.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { Fallback } from '../runtime/fallback.ts';
 import { openPrompts } from '../runtime/open-prompts.ts';
 import { mergeOptions, type RunOptions } from '../runtime/options.ts';
 import type { Resources, Setup } from '../runtime/resources.ts';
+import { type Variant, variantOver } from '../runtime/variant.ts';
 import { abortable } from '../util/abortable.ts';
 import { digest } from '../util/digest.ts';
 import type { Suite, Task } from './suite/load-suite.ts';

@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Settings } from '../config/settings.ts';
 import { addUsage, type Model, type ModelReply, NO_USAGE } from '../core/model.ts';
 import { isEmbedded } from '../models/model-spec.ts';
 import { modelSettings } from '../models/settings.ts';
+import type { Settings } from '../runtime/settings.ts';
 import { digest } from '../util/digest.ts';
 import { writeAtomically } from '../util/files.ts';
 

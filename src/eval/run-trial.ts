@@ -4,16 +4,16 @@ import { ErrandError, errorText } from '../core/errors.ts';
 import type { RunResult } from '../core/events.ts';
 import { NO_USAGE } from '../core/model.ts';
 import { fill } from '../core/placeholders.ts';
-import { errandOn } from '../errand.ts';
-import type { ExtensionDefinition } from '../extensions/extension-host.ts';
+import type { ExtensionDefinition } from '../extensions/common/extension-host.ts';
+import { reviewExperience } from '../extensions/memory/review-experience.ts';
 import { runFolder } from '../runs/journal.ts';
 import { addOutcome } from '../runs/outcomes.ts';
 import { openPrompts } from '../runtime/open-prompts.ts';
 import type { RunOptions } from '../runtime/options.ts';
-import { reviewExperience } from '../runtime/review-experience.ts';
 import { rolesOutsideRuns } from '../runtime/roles-outside-runs.ts';
-import type { Workspace } from '../runtime/workspace.ts';
-import { type ScriptRun, scriptRun } from '../scripts/script-run.ts';
+import type { RunRequest } from '../runtime/run-request.ts';
+import { Workspace } from '../runtime/workspace.ts';
+import { scriptRequest } from '../scripts/script-run.ts';
 import { abortable } from '../util/abortable.ts';
 import { writeAtomically } from '../util/files.ts';
 import { judge } from './judge.ts';
@@ -74,8 +74,8 @@ class Attempt {
     const values = Object.fromEntries(
       Object.entries(set).map(([name, value]) => [name, fill(String(value), this.vars)]),
     );
-    const scripted = script && scriptRun(script, { values }, options);
-    const workspace = await errandOn(bench.resources, scripted?.options ?? options).open();
+    const scripted = script && scriptRequest(script, { values }, options);
+    const workspace = await Workspace.open(bench.resources, scripted?.options ?? options);
     try {
       const result = await this.run(workspace, scripted);
       bench.signal.throwIfAborted();
@@ -98,7 +98,7 @@ class Attempt {
     return { extensions, wrapModel: (...args) => this.cache.wrap(...args) };
   }
 
-  private async run(workspace: Workspace, scripted?: ScriptRun): Promise<RunResult> {
+  private async run(workspace: Workspace, scripted?: RunRequest): Promise<RunResult> {
     const { task } = this.pending;
     if (task.prepare && this.pending.variant.setup.settings.surface === 'browser') {
       await this.call('Loading the page', workspace, () => workspace.evaluate(PAGE_LOADED));
@@ -106,10 +106,11 @@ class Attempt {
     const prepared = task.prepare && (await this.call('prepare()', workspace, task.prepare));
     const text = typeof prepared === 'string' ? prepared : fill(task.task ?? '', this.vars);
     const began = performance.now();
-    const result = await workspace.run(scripted?.task ?? text, {
-      hooks: { ...this.hooks([this.watcher(workspace)]), course: scripted?.options.hooks?.course },
+    const options: RunOptions = {
+      hooks: this.hooks([this.watcher(workspace)]),
       onEvent: (event) => event.type === 'recorded' && this.keepEvidence(event),
-    });
+    };
+    const result = await workspace.launch({ task: text, ...scripted, options }, false).result;
     const { run, status, answer, steps, usage } = result;
     const seconds = (performance.now() - began + this.cache.savedMs) / 1000;
     Object.assign(this.trial, { run, status, answer, steps, usage, seconds });
@@ -119,11 +120,11 @@ class Attempt {
   private watcher(workspace: Workspace): ExtensionDefinition {
     const { over } = this.pending.task;
     return {
-      create: ({ surface, run }) => ({
+      create: ({ operator }) => ({
         stepped: async () => {
           if (over && (await this.call('over()', workspace, over))) throw new RunOver({ status: 'done', answer: '' });
         },
-        finish: () => this.keepEvidence(run?.context().operator.redact(surface.takeEvidence?.())),
+        finish: () => this.keepEvidence(operator.takeFaults()),
       }),
     };
   }

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import pLimit from 'p-limit';
 import { isEmbedded } from '../models/model-spec.ts';
 import type { Bench, ReadyVariant } from './ready-variant.ts';
 import { type PlannedTrial, runTrial } from './run-trial.ts';
@@ -44,15 +45,13 @@ export async function runTrials(
   onTrial: (trial: Trial, pending: PlannedTrial) => void,
 ): Promise<void> {
   setMaxListeners(0, bench.signal, bench.resources.closed);
-  const waiting = planned.toReversed();
-  const work = async () => {
+  const faults: unknown[] = [];
+  await pLimit(concurrencyFor(bench, planned)).map(planned, async (pending) => {
     try {
-      for (let pending = waiting.pop(); pending; pending = waiting.pop())
-        onTrial(await runTrial(bench, pending, vars), pending);
-    } finally {
-      waiting.length = 0;
+      if (faults.length === 0) onTrial(await runTrial(bench, pending, vars), pending);
+    } catch (error) {
+      faults.push(error);
     }
-  };
-  const workers = await Promise.allSettled(Array.from({ length: concurrencyFor(bench, planned) }, work));
-  for (const worker of workers) if (worker.status === 'rejected') throw worker.reason;
+  });
+  if (faults.length > 0) throw faults[0];
 }

@@ -10,7 +10,6 @@ import { collecting } from './data/collecting.ts';
 import { structuredAnswer } from './data/structured-answer.ts';
 import { editText } from './edit-text/extension.ts';
 import { experiment } from './experiment/extension.ts';
-import type { ExtensionDefinition } from './extension-host.ts';
 import { keptState } from './kept-state/extension.ts';
 import { knowledge } from './knowledge/extension.ts';
 import { memory } from './memory/extension.ts';
@@ -21,12 +20,12 @@ import { reflection } from './review/reflection.ts';
 import { verification } from './review/verification.ts';
 import { scripter } from './scripter/extension.ts';
 import { secrets } from './secrets/extension.ts';
-import { caution } from './small-models/caution/extension.ts';
+import { smallModels } from './small-models/extension.ts';
 import { instruments, mcpTools, webSearch } from './tools/extension.ts';
 import { vision } from './vision/extension.ts';
 
 /** In the order in which their hooks run. */
-export const EXTENSIONS: ExtensionDefinition[] = [
+export const EXTENSIONS = [
   secrets,
   readOnly,
   confirmation,
@@ -46,7 +45,7 @@ export const EXTENSIONS: ExtensionDefinition[] = [
   customActions,
   contradiction,
   customRoles,
-  caution,
+  smallModels,
   verification,
   reflection,
   conversation,
@@ -54,4 +53,4 @@ export const EXTENSIONS: ExtensionDefinition[] = [
   recording,
   keptState,
   experiment,
-];
+] as const;

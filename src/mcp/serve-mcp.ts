@@ -27,7 +27,7 @@ const reply = (text: string, isError = false, picture?: Uint8Array) => ({
   isError,
 });
 
-/** Lends one workspace to every tool call, and opens another if its browser has gone. */
+/** Uses one workspace for every tool call, and opens another if its browser has gone. */
 function sharedWorkspace(errand: Errand) {
   let opening: Promise<Workspace> | undefined;
   const open = () => {
@@ -59,7 +59,7 @@ export async function serveMcp({ errand, setup, prompts: loading, signal }: McpS
   // The browser starts while the SDK loads. A window, though, should not appear before it is wanted.
   if (!setup.settings.headed && !setup.settings.cdp && setup.settings.surface === 'browser') void shared.open();
   const prompts = await loading;
-  const { actions: offered, briefing } = await offeredActions(setup, 'hand');
+  const { actions: offered, briefing } = await offeredActions(setup, 'client');
   const actions = offered.map((action) => ({
     signature: signatureOf(action),
     description: message(`actions/${action.name}`),

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { parse } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
-import { type CustomParts, defineAction, defineRole } from '../extensions/custom/custom-parts.ts';
+import { type CustomParts, defineAction, defineRole } from '../extensions/common/custom-parts.ts';
 import { didYouMean } from '../util/nearest.ts';
 import { packagePath } from '../util/package-root.ts';
 import type { RunOptions } from './options.ts';
@@ -34,7 +34,7 @@ export function checkCustomParts(options: RunOptions, rolesWithModels: string[])
   return { schema: objectOf(options.schema), rowSchema: objectOf(options.rowSchema), actions, roles };
 }
 
-/** The prompts that customParts bring with them. A description is text, so it is printed and never read as a template. */
+/** The prompts that custom parts bring with them. A description is text, so it is printed and never read as a template. */
 export const suppliedPrompts = ({ actions, roles }: CustomParts): Record<string, string> =>
   Object.fromEntries([
     ...actions.map(({ name, description }) => [`actions/${name}`, `{{ ${JSON.stringify(description)} }}`]),

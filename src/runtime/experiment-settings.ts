@@ -1,8 +1,8 @@
-import type { SettingValues } from '../config/setting-source.ts';
-import type { Settings } from '../config/settings.ts';
-import { variantOver } from '../config/variant.ts';
+import type { SettingValues } from '../config/catalog.ts';
 import { ErrandError } from '../core/errors.ts';
 import { assign, readExperiment } from '../runs/experiments.ts';
+import type { Settings } from './settings.ts';
+import { variantOver } from './variant.ts';
 
 /** What a live experiment changes for this subject, if there is one. */
 export function experimentSettings(settings: Settings, home: string, ownModel: boolean): SettingValues | undefined {

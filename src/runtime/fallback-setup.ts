@@ -1,8 +1,8 @@
-import type { Settings } from '../config/settings.ts';
 import { ErrandError } from '../core/errors.ts';
 import { connectionFor } from '../models/hosted/connection.ts';
 import { isEmbedded, parseSpec } from '../models/model-spec.ts';
 import type { Resources, Setup } from './resources.ts';
+import type { Settings } from './settings.ts';
 
 const providerOf = (spec = ''): string | undefined => spec.split(':')[0];
 

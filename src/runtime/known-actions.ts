@@ -1,11 +1,15 @@
 import { done, fail } from '../agent/ending-actions.ts';
 import type { Action } from '../core/action.ts';
 import type { Message } from '../core/message.ts';
-import type { Offer } from '../extensions/extension-host.ts';
+import type { ExtensionFactory, Offer } from '../extensions/common/extension-host.ts';
 import { EXTENSIONS } from '../extensions/extensions.ts';
 import type { Setup } from './resources.ts';
+import type { Settings } from './settings.ts';
 import { declareSwitch } from './several-surfaces.ts';
 import { SURFACES, surfaceNames } from './surfaces.ts';
+
+/** That this compiles shows that every setting which an extension reads is declared by some part. */
+export const FACTORIES: readonly ExtensionFactory<Settings>[] = EXTENSIONS;
 
 type Declared = Pick<Action, 'name' | 'args'>;
 
@@ -21,25 +25,25 @@ export async function knownActions(surfaces = Object.keys(SURFACES)): Promise<De
     ...(await surfaceActions(surfaces)),
     done,
     fail,
-    ...EXTENSIONS.flatMap((extension) => extension.actions ?? []),
+    ...FACTORIES.flatMap((extension) => extension.actions ?? []),
   ];
 }
 
-/** The calls that these settings come to, in a run or by hand, and what their caller must know. */
+/** The calls that these settings come to, in a run or for a client, and what their caller must know. */
 export async function offeredActions(
-  { settings, environment, withoutByHand }: Setup,
-  caller: 'run' | 'hand',
+  { settings, environment, chosen }: Setup,
+  caller: 'run' | 'client',
 ): Promise<{ actions: Declared[]; briefing: Message[] }> {
-  const offers = EXTENSIONS.map(
+  const offers = FACTORIES.map(
     (extension): Offer => extension.offer?.(settings, environment) ?? { actions: extension.actions ?? [] },
   );
-  const usable = caller === 'run' ? [{ actions: [done, fail] }, ...offers] : offers.filter((offer) => offer.byHand);
+  const usable = caller === 'run' ? [{ actions: [done, fail] }, ...offers] : offers.filter((offer) => offer.forClients);
   const all = [
     ...(await surfaceActions(surfaceNames(settings))),
     ...usable.flatMap((offer): Declared[] => offer.actions),
   ];
   return {
-    actions: all.filter(({ name }) => !(caller === 'run' ? settings.without : withoutByHand).includes(name)),
+    actions: all.filter(({ name }) => !(caller === 'run' ? settings : chosen).without.includes(name)),
     briefing: usable.flatMap((offer: Offer) => offer.briefing ?? []),
   };
 }

@@ -1,13 +1,12 @@
 import type { z } from 'zod';
-import type { Strategy } from '../agent/strategies/strategy.ts';
-import type { Settings, SettingsInput } from '../config/settings.ts';
 import type { JsonSchema } from '../core/action.ts';
 import type { RunEvent } from '../core/events.ts';
 import type { Model } from '../core/model.ts';
 import type { Reporter } from '../core/reporter.ts';
 import type { Surface } from '../core/surface.ts';
-import type { CustomAction, CustomRole } from '../extensions/custom/custom-parts.ts';
-import type { ExtensionDefinition, RunExtensionHost, User } from '../extensions/extension-host.ts';
+import type { CustomAction, CustomRole } from '../extensions/common/custom-parts.ts';
+import type { ExtensionFactory, User } from '../extensions/common/extension-host.ts';
+import type { Settings, SettingsInput } from './settings.ts';
 
 type OneOrMany<Value> = Value extends (infer Item)[] ? Item | Item[] : Value;
 
@@ -25,21 +24,6 @@ export type SettingOptions<Data = unknown> = {
   rowSchema?: string | z.ZodType | JsonSchema;
 };
 
-/** What a script's run has for its model's name. */
-export const SCRIPT_MODEL = 'script';
-
-/** `withoutByHand` are the calls taken from a caller who is not a model. */
-export type CourseHost = RunExtensionHost & { withoutByHand: string[] };
-
-/** How a run goes that does not simply start with the agent: a resumed one, or a script's. */
-export interface Course {
-  /** The events of the run that this one goes on from, under the same id. The caller has claimed it. */
-  past?: readonly RunEvent[];
-  /** No model is loaded until one is asked something, and only with `heal` may one be. */
-  scripted?: { heal: boolean };
-  conduct(agent: Strategy, host: CourseHost): Strategy;
-}
-
 export interface RunOptions<Data = unknown> extends SettingOptions<Data> {
   actions?: readonly CustomAction[];
   roles?: readonly CustomRole[];
@@ -50,12 +34,11 @@ export interface RunOptions<Data = unknown> extends SettingOptions<Data> {
   user?: User;
   /** The time that prompts are told, fixed. By default they get the real one. */
   clock?: Date;
-  /** @internal How suites, scripts, batches and the server reach into a run. */
+  /** @internal How suites, batches and the server reach into a run. */
   hooks?: {
-    extensions?: ExtensionDefinition[];
+    extensions?: ExtensionFactory<Settings>[];
     /** A surface that is already where the work begins, in place of the one that the settings name. */
     openSurface?(settings: Settings): Promise<Surface>;
-    course?: Course;
     /** The task is a client model's wording, so a host in it is not one that the user has named. */
     isRelayed?: boolean;
     wrapModel?(model: Model, spec: string, settings: Settings): Model;

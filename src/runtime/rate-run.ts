@@ -1,8 +1,8 @@
 import { findPlaces } from '../config/places.ts';
 import { ErrandError } from '../core/errors.ts';
+import { reviewExperience } from '../extensions/memory/review-experience.ts';
 import { findRun } from '../runs/list-runs.ts';
 import { addOutcome, type RunOutcome } from '../runs/outcomes.ts';
-import { reviewExperience } from './review-experience.ts';
 
 /** Stores how a run turned out, for experiments and statistics. A later word replaces an earlier. Gives the run's id. */
 export function rateRun(run: string, { rating, metrics }: RunOutcome, { home }: { home?: string } = {}): string {

@@ -1,22 +1,29 @@
-import { type Configuration, type Environment, loadConfiguration } from '../config/load-configuration.ts';
+import type { SettingValues } from '../config/catalog.ts';
+import type { Environment } from '../config/environment.ts';
+import type { Configuration } from '../config/load-configuration.ts';
 import { findPlaces } from '../config/places.ts';
-import type { SettingValues } from '../config/setting-source.ts';
-import { SETTING_GROUPS, type SettingGroup, type Settings } from '../config/settings.ts';
 import { ErrandError } from '../core/errors.ts';
 import type { Model } from '../core/model.ts';
 import { SILENT } from '../core/reporter.ts';
+import type { SettingGroup } from '../core/setting.ts';
 import type { Surface, SurfaceProvider } from '../core/surface.ts';
-import type { CustomParts } from '../extensions/custom/custom-parts.ts';
+import type { CustomParts } from '../extensions/common/custom-parts.ts';
+import { secretsRedactor } from '../extensions/secrets/extension.ts';
 import { keyHint } from '../models/model-spec.ts';
 import { checkCustomParts } from './check-custom-parts.ts';
 import { experimentSettings } from './experiment-settings.ts';
 import type { ErrandOptions, RunOptions } from './options.ts';
 import { Pool } from './pool.ts';
+import { CATALOG, loadSettings, SETTING_GROUPS, type Settings } from './settings.ts';
 import { openSurfaces } from './several-surfaces.ts';
 import { SURFACES, surfaceNames } from './surfaces.ts';
 
 /** A run's options, and the configuration that they come to. */
-export interface Setup extends Configuration {
+export interface Setup extends Configuration<Settings> {
+  /** Whether the user chose a model, rather than getting the default. */
+  modelChosen: boolean;
+  /** Gives the way to take secrets out of text that is stored outside any run. */
+  openRedactor(): Promise<(text: string) => string>;
   options: RunOptions;
   customParts: CustomParts;
   environment: Environment;
@@ -55,6 +62,7 @@ export class Resources {
     const progress = reporter.progress.bind(reporter);
     this.environment = {
       env,
+      catalog: CATALOG,
       places: findPlaces(env, cwd, home),
       reporter: { notice, progress, confirm: reporter.confirm?.bind(reporter) },
     };
@@ -75,12 +83,15 @@ export class Resources {
       schema: pathOf(schema),
       rowSchema: pathOf(rowSchema),
     };
-    const usual = loadConfiguration(values, this.environment, ownModel);
+    const usual = loadSettings(values, this.environment, ownModel);
     const variant = experimentSettings(usual.settings, this.environment.places.home, ownModel);
     const configuration =
-      variant || fixed ? loadConfiguration({ ...values, ...variant, ...fixed }, this.environment, ownModel) : usual;
+      variant || fixed ? loadSettings({ ...values, ...variant, ...fixed }, this.environment, ownModel) : usual;
     const customParts = checkCustomParts(options, Object.keys(configuration.settings.modelFor));
-    return { ...configuration, options, customParts, environment: this.environment };
+    const { environment } = this;
+    const modelChosen = ownModel || configuration.explicit.includes('model');
+    const openRedactor = () => secretsRedactor(configuration.settings, environment);
+    return { ...configuration, options, customParts, environment, modelChosen, openRedactor };
   }
 
   async openSurface({ settings, options }: Setup): Promise<Surface> {

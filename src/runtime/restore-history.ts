@@ -1,6 +1,6 @@
 import type { BoundCall } from '../agent/bind-call.ts';
+import type { CallResult } from '../agent/call-result.ts';
 import type { Step } from '../agent/history.ts';
-import type { CallResult } from '../agent/operator.ts';
 import type { RunContext } from '../agent/run-context.ts';
 import { userText } from '../agent/step-request.ts';
 import { type Action, parametersOf } from '../core/action.ts';
@@ -8,11 +8,9 @@ import { PointReference } from '../core/call.ts';
 import type { RunEvent } from '../core/events.ts';
 import { type Message, message } from '../core/message.ts';
 import { parseCalls } from '../core/parse-calls.ts';
-import type { Screen } from '../core/screen.ts';
+import { NO_SCREEN } from '../core/screen.ts';
 import { type RecordedCall, recordedCalls } from '../runs/recorded-calls.ts';
 import { groupBy } from '../util/group-by.ts';
-
-const GONE: Screen = { kind: 'Page', title: '', location: '', nodes: [] };
 
 const asTold = (text: string): Message[] => (text ? [message('resume/as-told', { text })] : []);
 
@@ -36,7 +34,7 @@ function resultOf(recorded: RecordedCall, actions: readonly Action[]): CallResul
   const { call, calling, called } = recorded;
   const bound = rebind(recorded, actions);
   const sent = (called?.sent ?? []).map((one) => ({ ...one, fields: [], isForm: false }));
-  const made = { call, sent, bound, screen: GONE };
+  const made = { call, sent, bound, screen: NO_SCREEN };
   if (called) return { ...made, ok: called.ok, changed: called.changed, says: asTold(called.text) };
   const says = [message('resume/cut-short', { sends: calling?.sends ?? false })];
   return { ...made, ok: false, changed: false, says };
@@ -47,7 +45,14 @@ function stepOf(number: number, events: RunEvent[], actions: readonly Action[]):
   const results = recordedCalls(events).map((call) => resultOf(call, actions));
   for (const event of events) {
     if (event.type !== 'computed' || event.role !== 'agent' || !event.text) continue;
-    results.push({ call: event.code, ok: event.ok, changed: false, says: asTold(event.text), sent: [], screen: GONE });
+    results.push({
+      call: event.code,
+      ok: event.ok,
+      changed: false,
+      says: asTold(event.text),
+      sent: [],
+      screen: NO_SCREEN,
+    });
   }
   const advice = events.flatMap((event) => (event.type === 'advised' ? asTold(event.text) : []));
   const unmade = decided?.calls.slice(results.length) ?? [];

@@ -1,5 +1,6 @@
 import { stepRequest } from '../agent/step-request.ts';
 import type { Message } from '../core/message.ts';
+import { NO_SCREEN } from '../core/screen.ts';
 import { offeredActions } from './known-actions.ts';
 import type { Setup } from './resources.ts';
 
@@ -10,11 +11,11 @@ export async function sampleRequest(setup: Setup): Promise<Message> {
   return stepRequest({
     task: '…',
     surface: settings.surface,
-    options: settings,
+    settings,
     actions,
     rules: undefined,
     history: { views: [], summary: '', folded: 0, steering: [] },
-    screen: { kind: 'Page', title: '', location: 'about:blank', nodes: [] },
+    screen: { ...NO_SCREEN, location: 'about:blank' },
     now: new Date(),
     stepsLeft: settings.maxSteps,
     earlier: [],

@@ -1,18 +1,15 @@
 import { ErrandError } from '../core/errors.ts';
 import type { Surface } from '../core/surface.ts';
 import { readConversation } from '../runs/conversation.ts';
-import type { Resources, Setup } from './resources.ts';
+import type { Setup } from './resources.ts';
 
 /** Goes to the address given or, in a conversation, back to where its last task ended. */
 export async function goToStart(
   surface: Surface,
-  { settings, options }: Setup,
-  { environment }: Resources,
+  { settings, options, environment }: Setup,
   signal: AbortSignal,
 ): Promise<void> {
   if (options.hooks?.openSurface) return;
-  // A resumed run finds its own way back, once it has its cookies again.
-  if (options.hooks?.course?.past) return;
   if (settings.url) {
     if (!surface.visit) throw new ErrandError('input', `--url needs a browser, but the surface is ${surface.name}.`);
     return surface.visit(settings.url, signal);
@@ -26,6 +23,6 @@ export async function goToStart(
 
 /** Whether the work starts wherever the user has left their own browser, phone or desktop. */
 export function startsWhereLeft({ settings, options: { hooks } }: Setup): boolean {
-  if (settings.url || hooks?.course?.past) return false;
+  if (settings.url) return false;
   return Boolean(settings.cdp || hooks?.openSurface) || !settings.surface.startsWith('browser');
 }

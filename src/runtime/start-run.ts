@@ -2,14 +2,12 @@ import { EventEmitter, once } from 'node:events';
 import { ErrandError } from '../core/errors.ts';
 import { noEvidence, type RunEvent, type RunResult } from '../core/events.ts';
 import { NO_USAGE } from '../core/model.ts';
-import type { Surface } from '../core/surface.ts';
-import { claimRun, isOpening, newRunId } from '../runs/journal.ts';
-import { abortable } from '../util/abortable.ts';
-import { checkFiles } from './check-files.ts';
-import { openPrompts } from './open-prompts.ts';
-import type { RunOptions } from './options.ts';
+import type { Prompts } from '../prompts/prompts.ts';
+import { isOpening, newRunId } from '../runs/journal.ts';
+import type { Fallback } from './fallback.ts';
+import { prepareRun } from './prepare-run.ts';
 import type { Resources, Setup } from './resources.ts';
-import { runTask } from './run-task.ts';
+import type { RunRequest } from './run-request.ts';
 import { traceRun } from './trace-run.ts';
 
 const MAX_TASK_CHARACTERS = 100_000;
@@ -24,14 +22,17 @@ export interface Run<Data = unknown> extends AsyncIterable<RunEvent> {
   stop(): void;
 }
 
-export type Starter = (task: string, options: RunOptions) => Run;
-
-/** Lends a surface to some work, at the start address. */
-export type SurfaceLender = <Result>(
-  setup: Setup,
-  signal: AbortSignal,
-  work: (surface: Surface) => Promise<Result>,
-) => Promise<Result>;
+/** A run whose task, settings and prompts have been checked, and that needs only a surface. */
+export interface PreparedRun {
+  id: string;
+  request: RunRequest;
+  setup: Setup;
+  prompts: Prompts;
+  fallback: Fallback | undefined;
+  inbox: string[];
+  signal: AbortSignal;
+  onEvent(event: RunEvent): void;
+}
 
 function checkTask(task: unknown): void {
   if (typeof task !== 'string' || task.trim() === '') {
@@ -45,15 +46,14 @@ function checkTask(task: unknown): void {
   }
 }
 
-/** `keepEvents` is for a run that somebody may iterate. */
+/** Checks a request, has `execute` carry it out, and gives the means to follow, steer and stop that. */
 export function startRun(
   resources: Resources,
-  task: string,
-  options: RunOptions,
-  lend: SurfaceLender,
+  request: RunRequest,
   keepEvents: boolean,
+  execute: (prepared: PreparedRun) => Promise<RunResult>,
 ): Run {
-  const { past, scripted } = options.hooks?.course ?? {};
+  const { task, options, past } = request;
   const id = past?.find(isOpening)?.run ?? newRunId();
   const stopper = new AbortController();
   const signal = AbortSignal.any([stopper.signal, resources.closed, ...(options.signal ? [options.signal] : [])]);
@@ -73,20 +73,10 @@ export function startRun(
     resources.closed.throwIfAborted();
     checkTask(task);
     const setup = resources.configure(options);
-    await checkFiles(setup);
-    const prompts = await openPrompts(resources, setup);
-    const fallback = setup.settings.fallbackModel
-      ? await (await import('./fallback.ts')).Fallback.prepare(resources, setup)
-      : undefined;
+    const { prompts, fallback } = await prepareRun(resources, setup, request);
     spans = await traceRun(resources);
     try {
-      return await lend(setup, signal, async (surface) => {
-        // After the address, so that a mistake in it does not wait for a download.
-        if (!scripted) await abortable<unknown>(fallback?.openFirst() ?? resources.modelFor(setup, 'agent'), signal);
-        const release = past ? undefined : claimRun(resources.environment.places.home, id);
-        const job = { id, task, setup, prompts, surface, inbox, past, signal, onEvent };
-        return runTask(resources, fallback?.behind(job) ?? job).finally(release);
-      });
+      return await execute({ id, request, setup, prompts, fallback, inbox, signal, onEvent });
     } catch (error) {
       if (!signal.aborted) throw error;
       const answer = 'The run was interrupted before it began.';

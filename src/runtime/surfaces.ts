@@ -1,7 +1,8 @@
-import type { SettingGroup, Settings } from '../config/settings.ts';
 import type { Action } from '../core/action.ts';
 import type { Reporter } from '../core/reporter.ts';
+import type { SettingGroup } from '../core/setting.ts';
 import type { SurfaceProvider } from '../core/surface.ts';
+import type { Settings } from './settings.ts';
 
 interface SurfaceKind {
   /** The settings that tell one provider from another. */

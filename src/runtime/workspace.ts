@@ -1,163 +1,207 @@
-import { type CallResult, Operator } from '../agent/operator.ts';
-import { RunOver } from '../agent/run-over.ts';
-import { ActionError, ErrandError } from '../core/errors.ts';
+import pLimit from 'p-limit';
+import { roleBinder } from '../agent/bind-role.ts';
+import { done, fail } from '../agent/ending-actions.ts';
+import { EvidenceRecord } from '../agent/evidence-record.ts';
+import { History } from '../agent/history.ts';
+import { Meter } from '../agent/meter.ts';
+import { Operator } from '../agent/operator.ts';
+import { Plan } from '../agent/plan.ts';
+import { ProgressGuard } from '../agent/progress-guard.ts';
+import type { ModelAccess } from '../agent/run-context.ts';
+import { ErrandError } from '../core/errors.ts';
 import type { Emit, RunResult } from '../core/events.ts';
-import { escapeTags, mapText, message } from '../core/message.ts';
-import { COMMON_EYESIGHT } from '../core/model.ts';
-import { parseCalls } from '../core/parse-calls.ts';
-import { parseReply } from '../core/parse-reply.ts';
-import { printScreen } from '../core/print-screen.ts';
-import type { Screen } from '../core/screen.ts';
 import type { Surface } from '../core/surface.ts';
-import { HandJournal } from './hand-journal.ts';
-import { makeExtensions } from './make-extensions.ts';
+import { rulesOf } from '../extensions/behaviour/extension.ts';
+import type { HostedRun } from '../extensions/common/extension-host.ts';
+import { Secrets } from '../extensions/secrets/secrets.ts';
+import { openVision } from '../extensions/vision/extension.ts';
+import { runFolder } from '../runs/journal.ts';
+import { requestKeeper } from '../runs/requests.ts';
+import type { Caller, Parts, RunCaller } from './assembly.ts';
+import { type ActResult, Client, type Observation } from './client.ts';
+import { ClientJournal } from './client-journal.ts';
+import { FACTORIES } from './known-actions.ts';
 import { openPrompts } from './open-prompts.ts';
 import { mergeOptions, type RunOptions } from './options.ts';
-import type { Resources } from './resources.ts';
-import { modelsOutsideRuns } from './roles-outside-runs.ts';
+import type { Resources, Setup } from './resources.ts';
+import type { RunParts, RunRequest } from './run-request.ts';
+import { runTask } from './run-task.ts';
 import { goToStart, startsWhereLeft } from './start-address.ts';
-import { type Run, type SurfaceLender, startRun } from './start-run.ts';
+import { type Run, startRun } from './start-run.ts';
 
-const MAX_CALLS = 100;
+/**
+ * One open browser context, phone or desktop, and the one place where settings become guards, extensions and a
+ * journal. A run, a script, a resumed run and a client's calls all get their parts here. Its work is done one piece
+ * at a time, in the order asked.
+ */
+export class Workspace {
+  readonly #resources: Resources;
+  readonly #setup: Setup;
+  readonly #surface: Surface;
+  readonly #secrets: Secrets;
+  readonly #inTurn = pLimit(1);
+  #client: Promise<Client> | undefined;
 
-export interface Observation {
-  screen: Screen;
-  /** The screen as a model reads it. */
-  text: string;
-  /** Why the screen is empty, if it could not be read. */
-  unreadable?: string;
-  /** Under `vision: 'on'`: a PNG with a numbered box on each control, or else why there is none. */
-  picture?: Uint8Array;
-  noPicture?: string;
-}
-
-export interface ActResult extends Observation {
-  /** False if a call failed; those after it were not made. */
-  ok: boolean;
-  /** What each call changed, or its error. */
-  effects: string;
-}
-
-/** One open browser context, phone or desktop. Its work is done one piece at a time, in the order asked. */
-export interface Workspace {
-  observe(signal?: AbortSignal): Promise<Observation>;
-  /** Makes calls, one a line, with no model. */
-  act(calls: string, signal?: AbortSignal): Promise<ActResult>;
-  /** @internal As `act`, and keeps the calls as a run, which lasts until a task is run or the workspace is closed. */
-  record(calls: string, signal?: AbortSignal): Promise<ActResult>;
-  run<Data = unknown>(task: string, options?: RunOptions<Data>): Promise<RunResult<Data>>;
-  start<Data = unknown>(task: string, options?: RunOptions<Data>): Run<Data>;
-  /** The value of a JavaScript expression in the page. */
-  evaluate(expression: string): Promise<unknown>;
-  /** A PNG of what is in view, with secrets blacked out. */
-  screenshot(): Promise<Uint8Array>;
-  close(): Promise<void>;
-}
-
-function oneAtATime(): <Result>(work: () => Promise<Result>) => Promise<Result> {
-  let last: Promise<unknown> = Promise.resolve();
-  return (work) => {
-    const result = last.then(work);
-    last = result.catch(() => {});
-    return result;
-  };
-}
-
-export async function workspaceOn(surface: Surface, resources: Resources, options: RunOptions): Promise<Workspace> {
-  const setup = resources.configure(options);
-  const { settings, customParts } = setup;
-  const prompts = await openPrompts(resources, setup);
-  const extensions = await makeExtensions({
-    ...resources.environment,
-    settings,
-    customParts,
-    surface,
-    prompts,
-    user: options.user ?? {},
-    named: { task: '', firstScreen: startsWhereLeft(setup) },
-    rewriteJournal: (change) => journal.rewrite(change),
-    modelsByHand: () => modelsOutsideRuns(resources, setup, prompts),
-  });
-  let isRecording = false;
-  const emit: Emit = (event) => void (isRecording && journal.add(event));
-  const operator = new Operator({ surface, extensions, prompts, without: setup.withoutByHand, emit });
-  const journal = new HandJournal(setup, prompts, operator);
-  const inTurn = oneAtATime();
-  await goToStart(surface, setup, resources, options.signal ?? resources.closed);
-
-  async function pictureOf(screen: Screen, signal: AbortSignal): Promise<Pick<Observation, 'picture' | 'noPicture'>> {
-    if (settings.vision !== 'on') return {};
-    const { image, says } = await operator.illustrate(screen, { eyesight: COMMON_EYESIGHT, points: false }, signal);
-    if (image) return { picture: Buffer.from(image.png, 'base64') };
-    return says[0] ? { noPicture: prompts.render(says[0]) } : {};
+  /** @internal */
+  constructor(resources: Resources, setup: Setup, surface: Surface, isResumed = false) {
+    this.#resources = resources;
+    this.#setup = setup;
+    this.#surface = surface;
+    this.#secrets = new Secrets(resources.environment, !isResumed && startsWhereLeft(setup));
   }
 
-  async function observation(screen: Screen, signal: AbortSignal): Promise<Observation> {
-    const unreadable = operator.blindness && prompts.render(operator.blindness);
-    const pictured = await pictureOf(screen, signal);
-    const text = [printScreen(screen), unreadable, pictured.noPicture].filter(Boolean).join('\n');
-    return { screen, text, ...(unreadable && { unreadable }), ...pictured };
-  }
-
-  async function act(text: string, signal: AbortSignal): Promise<ActResult> {
-    prompts.refresh();
-    let results: Pick<CallResult, 'call' | 'ok' | 'says' | 'bound'>[];
+  /** @internal Opens one that stays open, at the start address. */
+  static async open(resources: Resources, options: RunOptions): Promise<Workspace> {
+    const setup = resources.configure(options);
+    const surface = await resources.openSurface(setup);
+    const workspace = new Workspace(resources, setup, surface);
     try {
-      const calls = /^\s*<(action|thought)>/.test(text) ? parseReply(text).calls : parseCalls(text);
-      if (calls.length === 0) throw new ActionError(message('errors/empty-action'));
-      results = await operator.performAll(calls, signal, MAX_CALLS);
+      await workspace.#openClient();
+      await goToStart(surface, setup, options.signal ?? resources.closed);
+      return workspace;
     } catch (error) {
-      if (!(error instanceof ActionError || error instanceof RunOver)) throw error;
-      const advice =
-        error instanceof RunOver ? message('errors/needs-user', { question: error.message }) : error.advice;
-      results = [{ call: '', ok: false, says: [mapText(operator.redact(advice), escapeTags)] }];
+      await surface.close();
+      throw error;
     }
-    const ok = results.every((result) => result.ok);
-    const effects = prompts.render(
-      message('mcp/effects', { results: results.map(({ call, ok, says }) => ({ call, ok, says })) }),
-    );
-    return {
-      ok,
-      effects,
-      ...(await observation(await (results.at(-1)?.bound ? operator.current(signal) : operator.look(signal)), signal)),
-    };
   }
 
-  async function record(text: string, signal: AbortSignal): Promise<ActResult> {
-    journal.beginStep(await operator.current(signal));
-    isRecording = true;
-    const result = await act(text, signal).finally(() => {
-      isRecording = false;
+  /** @internal Does one run in a workspace of its own. `keepEvents` is for a run that somebody may iterate. */
+  static runAlone(resources: Resources, request: RunRequest, keepEvents: boolean): Run {
+    return startRun(resources, request, keepEvents, async (prepared) => {
+      const { setup, signal } = prepared;
+      const surface = await resources.openSurface(setup);
+      const workspace = new Workspace(resources, setup, surface, Boolean(request.past));
+      try {
+        // A resumed run finds its own way back, once it has its cookies again.
+        if (!request.past) await goToStart(surface, setup, signal);
+        return await runTask(resources, prepared, (caller) => workspace.#assemble(caller));
+      } finally {
+        await workspace.close();
+      }
     });
-    journal.see(result.screen);
-    return result;
   }
 
-  const lend: SurfaceLender = (runSetup, signal, work) =>
-    inTurn(async () => {
-      signal.throwIfAborted();
-      journal.end();
-      if (runSetup.options.url) await goToStart(surface, runSetup, resources, signal);
-      return work(surface).finally(() => operator.forget());
-    });
-  const start = <Data>(task: string, more: RunOptions<Data> | undefined, keepEvents: boolean) =>
-    startRun(resources, task, mergeOptions({ ...options, url: undefined }, more), lend, keepEvents) as Run<Data>;
+  readonly observe = (signal = this.#resources.closed): Promise<Observation> =>
+    this.#inTurn(async () => (await this.#openClient()).observe(signal));
 
-  return {
-    observe: (signal = resources.closed) => inTurn(async () => observation(await operator.look(signal), signal)),
-    act: (text, signal = resources.closed) => inTurn(() => act(text, signal)),
-    record: (text, signal = resources.closed) => inTurn(() => record(text, signal)),
-    run: (task, more) => start(task, more, false).result,
-    start: (task, more) => start(task, more, true),
-    async evaluate(expression) {
-      if (!surface.evaluate) throw new ErrandError('input', `The ${surface.name} surface cannot run JavaScript.`);
-      operator.forget();
-      return surface.evaluate(expression);
-    },
-    screenshot: () => operator.screenshot(),
-    close() {
-      journal.end();
-      return surface.close();
-    },
+  /** Makes calls, one a line, with no model. */
+  readonly act = (calls: string, signal = this.#resources.closed): Promise<ActResult> =>
+    this.#inTurn(async () => (await this.#openClient()).act(calls, signal));
+
+  /** @internal As `act`, and keeps the calls as a run, which lasts until a task is run or the workspace is closed. */
+  readonly record = (calls: string, signal = this.#resources.closed): Promise<ActResult> =>
+    this.#inTurn(async () => (await this.#openClient()).record(calls, signal));
+
+  // The schema that gives `Data` its type has also checked the data.
+  readonly run = <Data = unknown>(task: string, options: RunOptions<Data> = {}): Promise<RunResult<Data>> =>
+    (this.launch({ task, options }, false) as Run<Data>).result;
+
+  readonly start = <Data = unknown>(task: string, options: RunOptions<Data> = {}): Run<Data> =>
+    this.launch({ task, options }, true) as Run<Data>;
+
+  /** The value of a JavaScript expression in the page. */
+  readonly evaluate = async (expression: string): Promise<unknown> =>
+    (await this.#openClient()).operator.evaluate(expression);
+
+  /** A PNG of what is in view, with secrets blacked out. */
+  readonly screenshot = async (): Promise<Uint8Array> => (await this.#openClient()).operator.screenshot();
+
+  readonly close = async (): Promise<void> => {
+    (await this.#client)?.journal.end();
+    await this.#surface.close();
   };
+
+  /** @internal Starts a run from wherever the surface is, unless its own options give an address. */
+  launch(request: RunRequest, keepEvents: boolean): Run {
+    const options = mergeOptions({ ...this.#setup.options, url: undefined }, request.options);
+    return startRun(this.#resources, { ...request, options }, keepEvents, (prepared) =>
+      this.#inTurn(async () => {
+        prepared.signal.throwIfAborted();
+        const client = await this.#openClient();
+        client.journal.end();
+        client.operator.forget();
+        if (request.options.url) await goToStart(this.#surface, prepared.setup, prepared.signal);
+        return runTask(this.#resources, prepared, (caller) => this.#assemble(caller));
+      }),
+    );
+  }
+
+  #openClient(): Promise<Client> {
+    const setup = this.#setup;
+    this.#client ??= openPrompts(this.#resources, setup).then(async (prompts) => {
+      const journal = new ClientJournal(setup, prompts, this.#secrets);
+      // A run's limits do not hold for a client, whose calls have no end.
+      const meter = new Meter({ maxSteps: Number.POSITIVE_INFINITY, maxTime: Number.POSITIVE_INFINITY });
+      const signal = setup.options.signal ?? this.#resources.closed;
+      return new Client(await this.#assemble({ setup, prompts, journal, meter, signal }), journal);
+    });
+    return this.#client;
+  }
+
+  /** Each part is made from those above it. */
+  async #assemble(caller: RunCaller): Promise<RunParts>;
+  async #assemble(caller: Caller): Promise<Parts>;
+  async #assemble(caller: Caller | RunCaller): Promise<Parts> {
+    const { setup, prompts, journal, meter, signal } = caller;
+    const { settings, options, customParts, environment } = setup;
+    const { home } = environment.places;
+    const resources = this.#resources;
+    const forRun = 'request' in caller ? caller : undefined;
+    const { task = '', script, extensions = [] } = forRun?.request ?? {};
+
+    const redaction = this.#secrets;
+    await redaction.load(settings, options.hooks?.isRelayed ? '' : task);
+    const emit: Emit = (event) => journal.add(redaction.scrub(event));
+
+    const modelFor = async (role: string) => {
+      if (script?.heal !== false) return resources.modelFor(setup, role);
+      throw new ErrandError('input', 'The script makes a call that needs a model. Allow one with --heal.');
+    };
+    const keepRequest = forRun && requestKeeper(home, forRun.id);
+    const models = { prompts, modelFor, meter, emit, signal, redaction, keepRequest } satisfies ModelAccess;
+
+    const evidence = new EvidenceRecord(meter, forRun?.past ?? []);
+    const operator = new Operator({
+      surface: this.#surface,
+      redaction,
+      vision: openVision(settings, models, script ? 'script' : forRun ? 'agent' : 'client'),
+      prompts,
+      without: setup.chosen.without,
+      emit,
+      onSent: (sent) => evidence.sent(sent),
+    });
+
+    const run: HostedRun | undefined = forRun && {
+      ...models,
+      id: forRun.id,
+      folder: runFolder(home, forRun.id),
+      past: forRun.past,
+      inbox: forRun.inbox,
+      task: redaction.redact(task),
+      scripted: script !== undefined,
+      settings,
+      operator,
+      extensions: operator.extensions,
+      evidence,
+      progress: new ProgressGuard(),
+      history: new History(prompts, emit),
+      plan: new Plan(emit, forRun.past),
+      role: roleBinder(models),
+      rules: rulesOf({ places: environment.places, settings, prompts }),
+      now: () => options.clock ?? new Date(),
+      shared: (key, make) => resources.shared(key, make),
+      openSpareBrowser: () => resources.openSpareBrowser(setup),
+    };
+
+    const user = options.user ?? {};
+    const rewriteJournal: Parts['rewriteJournal'] = (change) => journal.rewrite(change);
+    const parts: Parts = { ...environment, settings, customParts, prompts, user, operator, rewriteJournal, run };
+
+    // The caller's own extensions are for its runs, and not for a client's calls.
+    const added = run ? [...(options.hooks?.extensions ?? []), ...extensions] : [];
+    const made = await Promise.all([...FACTORIES, ...added].map((factory) => factory.create?.(parts)));
+    if (run) operator.use(evidence, { actions: [done, fail] });
+    operator.use(redaction.hooks(parts), ...made.filter((extension) => extension !== undefined));
+    return parts;
+  }
 }

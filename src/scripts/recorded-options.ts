@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { flagOf, SETTING_GROUPS, SETTING_SCHEMAS, type Settings } from '../config/settings.ts';
+import { flagOf } from '../config/catalog.ts';
 import { ErrandError } from '../core/errors.ts';
 import type { EventOf } from '../core/events.ts';
 import { mergeOptions, type RunOptions } from '../runtime/options.ts';
 import type { Resources } from '../runtime/resources.ts';
+import { CATALOG, SETTING_GROUPS, type Settings } from '../runtime/settings.ts';
 
 /** `given`, over the settings that a run had. Only the keys that `keeps` passes are taken from it. */
 export function recordedOptions(
@@ -17,7 +18,7 @@ export function recordedOptions(
   const hasOtherFallback = given.fallbackModel !== undefined && given.fallbackModel !== settings.fallbackModel;
   const isReplaced = (key: string) =>
     (hasOtherModel && key in SETTING_GROUPS.Model) || (hasOtherFallback && key.startsWith('fallback'));
-  const applies = (key: string) => SETTING_SCHEMAS.has(key) && keeps(key) && !isReplaced(key);
+  const applies = (key: string) => CATALOG.schemas.has(key) && keeps(key) && !isReplaced(key);
   const stored: RunOptions = Object.fromEntries(Object.entries(settings).filter(([key]) => applies(key)));
   // What only came with the model's profile is left to the profile, as the model may be another now.
   const model = hasOtherModel && typeof settings.model === 'string' ? settings.model : stored.model;

@@ -4,11 +4,11 @@ import { isOpening, readJournal } from '../runs/journal.ts';
 import { findRun } from '../runs/list-runs.ts';
 import type { RunOptions } from '../runtime/options.ts';
 import type { Resources } from '../runtime/resources.ts';
-import type { Run, Starter } from '../runtime/start-run.ts';
+import type { RunRequest } from '../runtime/run-request.ts';
 import { exportRun } from './export/export-run.ts';
 import { recordedOptions } from './recorded-options.ts';
 import { parseScript, readScript, type Script } from './script/script.ts';
-import { scriptRun } from './script-run.ts';
+import { scriptRequest } from './script-run.ts';
 
 export interface ReplayOptions<Data = unknown> extends RunOptions<Data> {
   /** For the script's parameters. */
@@ -31,8 +31,8 @@ function scriptOfRun(resources: Resources, name: string, given: RunOptions, heal
   return [script, opening ? recordedOptions(resources, opening, given, keeps) : given];
 }
 
-/** Repeats a script, a script's file or an earlier run, which also lends its settings. */
-export function replayScript(resources: Resources, what: Script | string, options: ReplayOptions, start: Starter): Run {
+/** The request to repeat a script, a script's file or an earlier run, which also gives its settings. */
+export function replayRequest(resources: Resources, what: Script | string, options: ReplayOptions): RunRequest {
   const { values, heal, ...given } = options;
   const load = (name: string): [Script, RunOptions] => {
     const path = resolve(resources.environment.places.cwd, name);
@@ -41,6 +41,5 @@ export function replayScript(resources: Resources, what: Script | string, option
       : scriptOfRun(resources, name, given, heal);
   };
   const [script, settings] = typeof what === 'string' ? load(what) : [what, given];
-  const run = scriptRun(script, { values, heal }, settings);
-  return start(run.task, run.options);
+  return scriptRequest(script, { values, heal }, settings);
 }

@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ErrandError, errorText } from '../core/errors.ts';
 import { fill } from '../core/placeholders.ts';
-import type { ExtensionDefinition } from '../extensions/extension-host.ts';
+import type { ExtensionDefinition } from '../extensions/common/extension-host.ts';
 import { readJournal } from '../runs/journal.ts';
 import { mergeOptions, type RunOptions } from '../runtime/options.ts';
+import type { Perform, RunRequest } from '../runtime/run-request.ts';
 import { writeAtomically } from '../util/files.ts';
 import { isFile, isThere } from '../util/paths.ts';
 import { playScript } from './play/play-script.ts';
@@ -47,36 +48,30 @@ function addressOf({ url }: Script, values: Record<string, string>): string | un
   return fill(start, values) + fill(rest, values, encodeURIComponent) || undefined;
 }
 
-export interface ScriptRun {
-  task: string;
-  options: RunOptions;
-}
-
-/** The task and the options that make a run a script's. `given` wins over the script's header. */
-export function scriptRun(
+/** The request to play a script. `given` wins over the script's header. */
+export function scriptRequest(
   written: Script,
   { values = {}, heal = false }: { values?: Record<string, string> | undefined; heal?: boolean | undefined },
   given: RunOptions,
-): ScriptRun {
+): RunRequest {
   const script = withValues(written, values);
   const { path, surface, viewport, task } = script;
   if (heal && !task) {
     throw new ErrandError('input', `--heal needs to know the task. Start ${nameOf(script)} with "# task: …".`);
   }
   const all = valuesOf(script);
-  const hooks: RunOptions['hooks'] = {
-    ...given.hooks,
-    extensions: [...(given.hooks?.extensions ?? []), mending(written)],
-    course: {
-      scripted: { heal },
-      conduct: (agent, host) => (run, history) => {
-        run.emit({ type: 'scripted', source: written.source, path, values: run.operator.redact(values), heal });
-        return playScript({ script, heal }, agent, host)(run, history);
-      },
-    },
+  const perform: Perform = (parts, agent) => {
+    parts.run.emit({ type: 'scripted', source: written.source, path, values: parts.operator.redact(values), heal });
+    return playScript({ script, heal })(parts, agent);
   };
   const header = mergeOptions<RunOptions>({}, { url: addressOf(script, all), surface, viewport });
   // Nothing is learnt from steps that nobody chose.
-  const options = { ...mergeOptions(header, given), learn: false, freezeMemory: true, hooks };
-  return { task: task ? fill(task, all) : `Replay ${nameOf(script)}`, options };
+  const options = { ...mergeOptions(header, given), learn: false, freezeMemory: true };
+  return {
+    task: task ? fill(task, all) : `Replay ${nameOf(script)}`,
+    options,
+    script: { heal },
+    perform,
+    extensions: [mending(written)],
+  };
 }

@@ -1,5 +1,4 @@
 import { basename, join } from 'node:path';
-import { variantsOf } from '../config/variant.ts';
 import { evaluate } from '../eval/evaluate.ts';
 import { keepResults, keptIds, keptResults } from '../eval/keep-results.ts';
 import type { Bench } from '../eval/ready-variant.ts';
@@ -10,6 +9,7 @@ import type { Trial } from '../eval/trial.ts';
 import { evaluationFolder } from '../eval/trial-log.ts';
 import type { RunOptions } from '../runtime/options.ts';
 import type { Resources } from '../runtime/resources.ts';
+import { variantsOf } from '../runtime/variant.ts';
 import { Refusal, refusalOf } from './refusal.ts';
 
 export interface EvaluationView {

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import type { RunEvent } from '../core/events.ts';
 import type { Errand } from '../errand.ts';
-import type { ExtensionDefinition } from '../extensions/extension-host.ts';
+import type { ExtensionDefinition } from '../extensions/common/extension-host.ts';
 import type { RunOptions } from '../runtime/options.ts';
 import type { Run } from '../runtime/start-run.ts';
 import { abortable } from '../util/abortable.ts';
@@ -128,7 +128,7 @@ export class LiveRun {
         run && {
           guard: async (_call, _screen, signal) => void (await this.hold(signal)),
           stepped: async () => {
-            const { signal, operator } = run.context();
+            const { signal, operator } = run;
             // The person may have used the screen meanwhile.
             if (await this.hold(signal)) operator.forget();
           },

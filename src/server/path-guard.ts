@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Places } from '../config/places.ts';
 import { profileNames } from '../config/profiles.ts';
-import { parseVariant } from '../config/variant.ts';
+import { parseVariant } from '../runtime/variant.ts';
 import { isInside } from '../util/paths.ts';
 import { Refusal } from './refusal.ts';
 import { askedSettings } from './schemas.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { settingsSchema } from '../config/settings.ts';
 import { settingInfo } from '../core/setting.ts';
+import { settingsSchema } from '../runtime/settings.ts';
 
 export const runId = z.string().regex(/^\w[\w-]{0,99}$/, 'expected the id of a run');
 

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
+import pTimeout from 'p-timeout';
 import { ErrandError, errorCode } from '../core/errors.ts';
 import type { Reporter } from '../core/reporter.ts';
-import { errandOn } from '../errand.ts';
+import { Errand } from '../errand.ts';
 import type { RunOptions } from '../runtime/options.ts';
 import { Resources } from '../runtime/resources.ts';
 import { createApp } from './app.ts';
@@ -52,7 +52,7 @@ export async function startServer({ port, newToken, defaults, reporter }: Server
   const resources = new Resources({ reporter: alsoToStartingRuns(reporter, () => runs) });
   const { home } = resources.environment.places;
   // A request brings the defaults itself, as it may have to leave one out.
-  const errand = errandOn(resources, {});
+  const errand = new Errand(resources, {});
   const runs: LiveRuns = new LiveRuns(errand, home);
   const evaluations = new Evaluations(resources, defaults);
   const token = serverToken(home, newToken);
@@ -66,7 +66,7 @@ export async function startServer({ port, newToken, defaults, reporter }: Server
       const closed = once(server.close(), 'close');
       await evaluations.close();
       await errand.close();
-      await Promise.race([closed, sleep(FAREWELL_MS)]);
+      await pTimeout(closed, { milliseconds: FAREWELL_MS, message: false });
       server.closeAllConnections();
       relays.close();
     },

@@ -1,9 +1,9 @@
 import { scriptedModel } from 'errand-agent';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { handlesOf, withoutHandles } from '../../src/agent/guide/labels.ts';
-import { TaskReading } from '../../src/agent/guide/task-reading.ts';
-import { parseWordLists } from '../../src/agent/guide/word-lists.ts';
+import { handlesOf, withoutHandles } from '../../src/core/control-labels.ts';
+import { TaskReading } from '../../src/extensions/small-models/guide/task-reading.ts';
+import { parseWordLists } from '../../src/extensions/small-models/guide/word-lists.ts';
 import { findControls } from '../../src/core/find-control.ts';
 import { knownActions } from '../../src/runtime/known-actions.ts';
 import { agentRig } from '../support/agent.ts';

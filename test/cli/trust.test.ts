@@ -2,10 +2,9 @@ import { appendFileSync, chmodSync, existsSync, mkdirSync, rmSync, symlinkSync, 
 import { join } from 'node:path';
 import { createErrand, scriptedModel } from 'errand-agent';
 import { expect, test } from 'vitest';
-import { loadConfiguration } from '../../src/config/load-configuration.ts';
-import { findPlaces } from '../../src/config/places.ts';
-import { SETTING_SCHEMAS } from '../../src/config/settings.ts';
 import { grantTrust } from '../../src/config/trust.ts';
+import { Resources } from '../../src/runtime/resources.ts';
+import { CATALOG } from '../../src/runtime/settings.ts';
 import { commonHosts, hostMatches } from '../../src/core/host-pattern.ts';
 import { settingInfo } from '../../src/core/setting.ts';
 import { agentRig, press } from '../support/agent.ts';
@@ -18,11 +17,10 @@ const rig = agentRig({ '/': '<form method=post action=/paid><button>Pay</button>
 /** A project and a home. `now` gives what they come to with no browser started, as there are many cases. */
 function project(files, homeFiles = {}) {
   const [cwd, home] = [tempDir(files), tempDir(homeFiles)];
-  const places = findPlaces({}, cwd, home);
   function now(given = {}) {
     const notices = [];
     const reporter = { notice: (text) => notices.push(text), progress() {} };
-    const { settings, layers } = loadConfiguration(given, { places, env: {}, reporter }, true);
+    const { settings, layers } = new Resources({ cwd, home, env: {}, reporter }).configure({ model: scriptedModel([]), ...given });
     return { ...settings, folders: layers.map(({ folder }) => folder), notices: notices.join('\n') };
   }
   async function run(script, options = {}) {
@@ -34,7 +32,7 @@ function project(files, homeFiles = {}) {
       .finally(() => instance.close());
     return { ...result, sent: JSON.stringify(model.requests) };
   }
-  return { cwd, home, now, run, trust: () => grantTrust(places) };
+  return { cwd, home, now, run, trust: () => grantTrust(new Resources({ cwd, home }).environment) };
 }
 
 test('a profile that a project names outside .errand runs no program and gets no key, on resuming either', async () => {
@@ -176,7 +174,7 @@ test('no two lists of hosts have in common what the first does not allow', () =>
 });
 
 test('every setting that names files or holds a credential says that it needs trust', () => {
-  const careless = [...SETTING_SCHEMAS].filter(([, schema]) => {
+  const careless = [...CATALOG.schemas].filter(([, schema]) => {
     const { can, path, secret, help } = settingInfo(schema);
     return !help || ((path || secret) && can === 'tune');
   });

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { COMMANDS } from '../../src/cli/commands.ts';
-import { flagOf, SETTING_GROUPS, SETTING_SCHEMAS } from '../../src/config/settings.ts';
+import { flagOf } from '../../src/config/catalog.ts';
+import { SETTING_GROUPS, CATALOG } from '../../src/runtime/settings.ts';
 import { signatureOf } from '../../src/core/action.ts';
 import { message } from '../../src/core/message.ts';
 import { settingInfo } from '../../src/core/setting.ts';
@@ -15,14 +16,14 @@ const table = (head, rows) =>
 const page = (title, ...parts) =>
   `${[`# ${title}`, '<!-- Written by `npm run docs`. -->', ...parts.flat(Infinity).filter(Boolean)].join('\n\n')}\n`;
 
-const SETTING_OF_FLAG = new Map([...SETTING_SCHEMAS.keys()].map((key) => [flagOf(key), key]));
+const SETTING_OF_FLAG = new Map([...CATALOG.schemas.keys()].map((key) => [flagOf(key), key]));
 
 const isSetting = ({ helpGroupHeading }) => helpGroupHeading?.slice(0, -1) in SETTING_GROUPS;
 
 function settingFlagsOf(command) {
   const taken = new Set(command.options.filter(isSetting).map(({ long }) => SETTING_OF_FLAG.get(long)));
   const groups = Object.entries(SETTING_GROUPS).map(([group, shape]) => [group, Object.keys(shape)]);
-  const lacking = [...SETTING_SCHEMAS.keys()].filter((key) => !taken.has(key)).map((key) => code(flagOf(key)));
+  const lacking = [...CATALOG.schemas.keys()].filter((key) => !taken.has(key)).map((key) => code(flagOf(key)));
   if (lacking.length < taken.size)
     return `Takes every [setting](settings.md)${lacking[0] ? ` but ${lacking.join(', ')}` : ''}.`;
   const listed = groups.flatMap(([group, keys]) =>

@@ -8,7 +8,7 @@ import { serveSite } from '../support/site.ts';
 
 const PASSWORD = 'swordfish-9';
 
-test('calls made by hand replay with other values, and a form that is refused on the way fails', async () => {
+test('a client\'s calls replay with other values, and a form that is refused on the way fails', async () => {
   const names = [];
   const site = await serveSite({
     '/': '<form action=/add method=post><input aria-label=Name oninput="form.action = \'/add?\' + value"><input aria-label=Password type=password><button>Add</button></form>',
@@ -50,7 +50,7 @@ expect("Profile")
 
   const own = createErrand({ cwd: tempDir(), env: cleanEnv(env) });
   onTestFinished(() => own.close());
-  await expect(async () => own.resume(run).result).rejects.toThrow('made by hand');
+  await expect(async () => own.resume(run).result).rejects.toThrow('calls from a client');
   const replay = (name) => own.replay(run, { values: { name }, scriptWait: 0 }).result;
   expect(await replay('Tom')).toMatchObject({ status: 'done' });
   const refusal = '"User added successfully" was not found. The screen was "Users".';

@@ -2,7 +2,7 @@ import { type Action, signatureOf } from '../../core/action.ts';
 import { type Message, message } from '../../core/message.ts';
 import type { Screen } from '../../core/screen.ts';
 import type { Cell, HostReply } from '../../sandbox/sandbox.ts';
-import type { CallResult } from '../operator.ts';
+import type { CallResult } from '../call-result.ts';
 import type { RunContext } from '../run-context.ts';
 import { callFromPython, screenData } from './code-values.ts';
 
@@ -49,7 +49,7 @@ export class CellCalls {
       this.halted = message('effects/not-run', { calls: [action.name], reason, limit: MAX_CALLS });
       return { halt: true };
     }
-    const result = await operator.perform(callFromPython(action, args, keywords), signal);
+    const result = await operator.perform(callFromPython(action, args, keywords), signal, this.run.notation);
     this.results.push(result);
     if (result.ending) return { halt: true };
     const text = result.says.map((said) => prompts.render(said)).join('\n');

@@ -3,10 +3,10 @@ import type { Screen } from '../../core/screen.ts';
 import { describeCell, succeeded } from '../../sandbox/describe-cell.ts';
 import { type CellResult, Sandbox, type SandboxOptions } from '../../sandbox/sandbox.ts';
 import { shorten } from '../../util/text.ts';
+import type { CallResult } from '../call-result.ts';
 import { type Dialect, decide } from '../dialect.ts';
 import type { Step } from '../history.ts';
 import { loop } from '../loop.ts';
-import type { CallResult } from '../operator.ts';
 import type { RunContext } from '../run-context.ts';
 import { fingerprint } from '../screen-change.ts';
 import { userText } from '../step-request.ts';
@@ -79,7 +79,7 @@ class Python implements Dialect {
 
     const echoed = echoesCall(result, calls);
     const own = { ...result, echo: echoed ? undefined : result.echo };
-    const said = describeCell(code, own, (text) => operator.redact(text));
+    const said = describeCell(code, own, operator.redact);
     const text = run.prompts.render(said);
     // A cell with no call escapes the guard against repeats, so its repeats are counted as failures here.
     const idleCell = results.length === 0 ? JSON.stringify([code, text, fingerprint(screen)]) : '';
@@ -100,10 +100,10 @@ class Python implements Dialect {
 /** The same loop as `direct`, but each action is a cell of Python. */
 export const codeStrategy =
   (options: SandboxOptions): Strategy =>
-  async (run, history) => {
+  async (run) => {
     const sandbox = new Sandbox(options);
     try {
-      return await loop(run, history, new Python(sandbox));
+      return await loop(run, new Python(sandbox));
     } finally {
       await sandbox.close();
     }

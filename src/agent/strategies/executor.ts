@@ -3,7 +3,7 @@ import type { Subgoal } from '../../core/events.ts';
 import { type Message, message } from '../../core/message.ts';
 import { shorten } from '../../util/text.ts';
 import { outcomes, subgoalViews } from '../consult.ts';
-import { gather } from '../extension.ts';
+import { gatherPrompt } from '../extension.ts';
 import { loop } from '../loop.ts';
 import type { RunContext } from '../run-context.ts';
 import { RunOver } from '../run-over.ts';
@@ -15,7 +15,7 @@ const SCRIPTS_AT_ONCE = 4;
 /** The loop's ending, or why it got stuck. */
 export async function loopUntilStuck(run: RunContext): Promise<Ending | { status: 'stuck'; answer: string }> {
   try {
-    return await loop(run, run.history);
+    return await loop(run);
   } catch (error) {
     if (!(error instanceof RunOver && error.outcome.cause === 'stuck')) throw error;
     return { status: 'stuck', answer: error.message };
@@ -31,7 +31,7 @@ function execute(run: RunContext, briefing: Message[], summary = '') {
   run.operator.forget();
   return loopUntilStuck({
     ...run,
-    extensions: [...run.extensions, { briefing: () => briefing }],
+    extensions: [...run.extensions, { prompt: () => ({ briefing }) }],
     modelFor: (role) => run.modelFor(role === 'agent' ? 'executor' : role),
   });
 }
@@ -44,8 +44,8 @@ async function doOnScreen(run: RunContext, { goal }: Subgoal) {
 
 async function doOffScreen(run: RunContext, { goal }: Subgoal) {
   const screen = await run.operator.current(run.signal);
-  const known = [...outcomes(run), ...(await gather(run.extensions, (extension) => extension.context?.(screen)))];
-  const scripted = await run.extensions.find((extension) => extension.script)?.script?.(goal, known, run.signal);
+  const { context } = await gatherPrompt(run.extensions, screen);
+  const scripted = await run.offScreen?.(goal, [...outcomes(run), ...context], run.signal);
   return scripted ?? { success: false, message: 'The scripter is switched off.' };
 }
 

@@ -36,7 +36,7 @@ function extraCalls({ extensions, operator }: RunContext) {
 export async function revisePlan(run: RunContext, trouble: string | undefined): Promise<Ending | undefined> {
   const { plan } = run;
   const isFirst = plan.subgoals.length === 0;
-  const canScript = run.extensions.some((extension) => extension.script);
+  const canScript = run.offScreen !== undefined;
   const { pending, blocked } = plan;
   const troubled = trouble !== undefined || blocked.length > 0;
   const open = troubled ? blocked : pending;
@@ -60,7 +60,7 @@ export async function revisePlan(run: RunContext, trouble: string | undefined): 
   if (reply.next === 'fail') return { status: 'failed', answer: reply.reason || 'The planner found no way to do it.' };
   if (reply.next === 'plan') {
     const drafts = (reply.subgoals ?? []).map(({ goal, off_screen }) => ({ goal, offScreen: off_screen ?? false }));
-    if (plan.replace(open, drafts) && run.options.graph) await linkPlan(run);
+    if (plan.replace(open, drafts) && run.settings.graph) await linkPlan(run);
   } else plan.replace(reply.next === 'finish' ? pending : blocked, []);
   return undefined;
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import pLimit from 'p-limit';
 import type { RunEvent, RunResult } from '../../core/events.ts';
 import { journalRows, runOfJournal } from '../../runs/journal.ts';
 import type { Unfinished } from '../row-runner.ts';
@@ -16,7 +17,7 @@ export class Claim {
   private readonly rowOf = journalRows();
   private unsent = '';
   private parts = 0;
-  private sending: Promise<void> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
   /** Aborts once the row is known to be another's, or the database is given up. */
   readonly lost = this.losing.signal;
 
@@ -54,8 +55,7 @@ export class Claim {
 
   /** Resolves once all that was recorded is stored, or `lost` has aborted. */
   flush(): Promise<void> {
-    this.sending = this.sending.then(() => this.send()).catch((error) => this.losing.abort(error));
-    return this.sending;
+    return this.inTurn(() => this.send()).catch((error) => this.losing.abort(error));
   }
 
   /** False if the row is another's by now. */

@@ -1,4 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import ms from 'ms';
+import pRetry from 'p-retry';
 import pg from 'pg';
 import { ErrandError, errorCode, errorText } from '../../core/errors.ts';
 import type { Reporter } from '../../core/reporter.ts';
@@ -65,21 +66,23 @@ export class Database {
 
   /** Tries `work` until the database is back, or the outage has lasted too long. */
   async patiently<Result>(work: () => Promise<Result>): Promise<Result> {
-    const { signal } = this.closing;
-    for (const deadline = Date.now() + OUTAGE_MINUTES * 60_000; ; await sleep(RETRY_MS, undefined, { signal })) {
-      try {
-        const result = await work();
-        if (this.down) this.reporter.notice('The queue is back.');
-        this.down = false;
-        return result;
-      } catch (error) {
-        if (!mayPass(error) || Date.now() > deadline || signal.aborted) throw this.explain(error);
-        if (!this.down) {
+    const result = await pRetry(work, {
+      retries: Number.POSITIVE_INFINITY,
+      maxRetryTime: ms(`${OUTAGE_MINUTES}m`),
+      minTimeout: RETRY_MS,
+      factor: 1,
+      signal: this.closing.signal,
+      shouldRetry: ({ error }) => {
+        if (!mayPass(error) || this.closing.signal.aborted) return false;
+        if (!this.down)
           this.reporter.notice(`${this.explain(error).message} Trying again for ${OUTAGE_MINUTES} minutes.`);
-        }
         this.down = true;
-      }
-    }
+        return true;
+      },
+    }).catch((error) => Promise.reject(this.explain(error)));
+    if (this.down) this.reporter.notice('The queue is back.');
+    this.down = false;
+    return result;
   }
 
   async query<Row extends object>(text: string, ...values: unknown[]): Promise<Row[]> {

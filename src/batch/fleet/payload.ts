@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { loadConfiguration } from '../../config/load-configuration.ts';
-import type { SettingValues } from '../../config/setting-source.ts';
-import { flagOf, SETTING_SCHEMAS, settingsSchema } from '../../config/settings.ts';
-import { isPortable } from '../../config/stored-settings.ts';
+import type { SettingValues } from '../../config/catalog.ts';
+import { flagOf } from '../../config/catalog.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { Catalogue, isShipped } from '../../prompts/catalogue.ts';
 import type { Setup } from '../../runtime/resources.ts';
+import { CATALOG, loadSettings, settingsSchema } from '../../runtime/settings.ts';
+import { isPortable } from '../../runtime/stored-settings.ts';
 import { readText, writeAtomically } from '../../util/files.ts';
 import { refuseNewerFormat } from '../../util/json-lines.ts';
 import { isInside } from '../../util/paths.ts';
@@ -41,7 +41,7 @@ export function packPayload(
   { environment, modelChosen }: Setup,
 ): Payload {
   // Whether the model is an embedded one, which brings a profile of its own, is for the worker to see.
-  const { settings, layers } = loadConfiguration(given, environment, true);
+  const { settings, layers } = loadSettings(given, environment, true);
   const usual: SettingValues = settingsSchema.parse({});
   const chosen = Object.entries(settings).filter(
     ([key, value]) => key in given || (key === 'model' ? modelChosen : !isDeepStrictEqual(value, usual[key])),
@@ -86,7 +86,7 @@ export function unpackPayload(payload: Payload, folder: string): SettingValues {
   };
   for (const [name, text] of Object.entries(payload.files)) writeAtomically(inFolder(name), text);
   // One that this version does not know is kept, so that it is reported.
-  const allowed = Object.entries(payload.settings).filter(([key]) => travels(key) || !SETTING_SCHEMAS.has(key));
+  const allowed = Object.entries(payload.settings).filter(([key]) => travels(key) || !CATALOG.schemas.has(key));
   const schemas = SCHEMAS.filter((key) => `${key}.json` in payload.files).map((key) => [key, inFolder(`${key}.json`)]);
   return {
     ...Object.fromEntries([...allowed, ...schemas]),

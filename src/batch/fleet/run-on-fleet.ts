@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { SettingValues } from '../../config/setting-source.ts';
+import type { SettingValues } from '../../config/catalog.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { journalPath, runOfJournal } from '../../runs/journal.ts';
 import type { Setup } from '../../runtime/resources.ts';

@@ -5,9 +5,9 @@ import { Results } from '../../batch/results/results.ts';
 import type { Entry } from '../../batch/results/row-log.ts';
 import { runHere } from '../../batch/run-here.ts';
 import { readSheet, type Work } from '../../batch/work.ts';
-import { SETTING_SCHEMAS } from '../../config/settings.ts';
 import { ErrandError } from '../../core/errors.ts';
 import type { SettingOptions } from '../../runtime/options.ts';
+import { CATALOG } from '../../runtime/settings.ts';
 import { readScript } from '../../scripts/script/script.ts';
 import { isSameFile } from '../../util/paths.ts';
 import { pairs } from '../arguments.ts';
@@ -103,7 +103,7 @@ export function define(command: Command): void {
     .option('--fresh', 'forget earlier results, and do every row')
     .option('--dry-run', 'print what each row would do, and run nothing')
     .option('--json', 'print the summary as one JSON object');
-  const keys = [...SETTING_SCHEMAS.keys()].filter((key) => key !== 'out' && key !== 'session');
+  const keys = [...CATALOG.schemas.keys()].filter((key) => key !== 'out' && key !== 'session');
   addSettingFlags(command, ...(keys as (keyof SettingOptions)[])).action((path: string) =>
     withContext(command, (context) => batch(path, command, context)),
   );

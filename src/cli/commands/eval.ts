@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { variantsOf } from '../../config/variant.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { percent } from '../../core/figures.ts';
 import { evaluate } from '../../eval/evaluate.ts';
 import { keepResults, reportPath } from '../../eval/keep-results.ts';
 import { junit } from '../../eval/report/junit.ts';
 import type { Evaluation } from '../../eval/summarise.ts';
+import { variantsOf } from '../../runtime/variant.ts';
 import { writeAtomically } from '../../util/files.ts';
 import { isSameFile } from '../../util/paths.ts';
 import { share } from '../arguments.ts';

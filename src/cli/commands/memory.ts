@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import ms from 'ms';
 import { ErrandError } from '../../core/errors.ts';
 import {
   addMemory,
@@ -16,14 +17,13 @@ import { addEmbeddingFlags, addSearch, type SearchFlags } from '../search-flags.
 import { addSettingFlags } from '../setting-flags.ts';
 
 const EXPORT_VERSION = 1;
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
 function expiry(text: string): number {
-  const [, count, unit = ''] = /^(\d{1,5})([smhdw])$/.exec(text) ?? [];
+  const span = /^\d{1,5}[smhdw]$/.test(text) ? ms(text as ms.StringValue) : undefined;
   const midnight = new Date(`${text}T00:00`).getTime();
   // A date counts to its end, and the 31st of February is no date.
   const end = dayOf(midnight) === text ? new Date(`${text}T23:59:59`).getTime() : 0;
-  const time = count ? Date.now() + Number(count) * (UNIT_MS[unit] ?? 0) : end;
+  const time = span === undefined ? end : Date.now() + span;
   if (time > Date.now()) return time;
   throw new InvalidArgumentError('Give a span such as 12h or 30d, or a date to come, as YYYY-MM-DD.');
 }

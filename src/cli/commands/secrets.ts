@@ -1,7 +1,6 @@
 import { createInterface } from 'node:readline';
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { loadConfiguration } from '../../config/load-configuration.ts';
 import { findPlaces } from '../../config/places.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { SILENT } from '../../core/reporter.ts';
@@ -23,6 +22,7 @@ import {
 } from '../../extensions/secrets/secret-store.ts';
 import { isTotp, parseTotp, totpAddress } from '../../extensions/secrets/totp.ts';
 import { rarityOf } from '../../extensions/secrets/value-finder.ts';
+import { CATALOG, loadSettings } from '../../runtime/settings.ts';
 import { decodeText } from '../../util/files.ts';
 import { didYouMean } from '../../util/nearest.ts';
 import { print, printJson, printTable } from '../output.ts';
@@ -114,7 +114,7 @@ async function set(given: string, flags: SetFlags, { args }: Command) {
 function list({ json }: { json?: boolean }): void {
   const { env } = process;
   const places = findPlaces(env);
-  const { settings } = loadConfiguration({}, { places, env, reporter: SILENT });
+  const { settings } = loadSettings({}, { places, catalog: CATALOG, env, reporter: SILENT });
   const entries = listSecrets(places.home, env, settings.bindSecret);
   const rows = entries.map((entry) => [entry.name, entry.totp ? 'totp' : 'text', entry.source, describe(entry)]);
   if (json)

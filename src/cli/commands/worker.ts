@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { workForQueue } from '../../batch/fleet/work-for-queue.ts';
-import { SETTING_SCHEMAS } from '../../config/settings.ts';
 import type { SettingOptions } from '../../runtime/options.ts';
+import { CATALOG } from '../../runtime/settings.ts';
 import { plural } from '../../util/text.ts';
 import { concurrencyOption, numberFrom, rowsAtOnce } from '../batch-flags.ts';
 import { withContext } from '../context.ts';
@@ -27,7 +27,7 @@ export function define(command: Command): void {
       numberFrom(1, 3600),
       30,
     );
-  const keys = [...SETTING_SCHEMAS.keys()].filter((key) => !THE_BATCH_DECIDES.includes(key));
+  const keys = [...CATALOG.schemas.keys()].filter((key) => !THE_BATCH_DECIDES.includes(key));
   addSettingFlags(command, ...(keys as (keyof SettingOptions)[])).action(({ queue, concurrency, drain, lease }) =>
     withContext(
       command,

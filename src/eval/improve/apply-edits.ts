@@ -1,10 +1,17 @@
 import { join } from 'node:path';
+import { z } from 'zod';
 import { ErrandError } from '../../core/errors.ts';
 import { fileExpressions, stringsIn } from '../../prompts/check/references.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
 import { writeAtomically } from '../../util/files.ts';
 import { shorten } from '../../util/text.ts';
-import type { Proposal } from './propose.ts';
+
+export const proposalSchema = z.object({
+  reason: z.string().max(600),
+  edits: z.array(z.object({ prompt: z.string(), find: z.string(), replace: z.string() })).max(5),
+});
+
+export type Proposal = z.output<typeof proposalSchema>;
 
 /**
  * What an override of this prompt starts from. A file that builds on its own name would count twice if it were

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { MalformedRoleReply } from '../../agent/bind-role.ts';
-import { CURRENT } from '../../config/variant.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { rolesOutsideRuns } from '../../runtime/roles-outside-runs.ts';
+import { CURRENT } from '../../runtime/variant.ts';
 import { digest } from '../../util/digest.ts';
 import { plural } from '../../util/text.ts';
 import type { EvaluateOptions } from '../evaluate.ts';
@@ -15,8 +15,9 @@ import type { Variables } from '../suite/schema.ts';
 import { withSuite } from '../suite/stages.ts';
 import { type Evaluation, summarise } from '../summarise.ts';
 import { seatOf, type Trial } from '../trial.ts';
+import type { Proposal } from './apply-edits.ts';
 import { applyEdits } from './apply-edits.ts';
-import { type Proposal, propose, type Rejection } from './propose.ts';
+import { propose, type Rejection } from './propose.ts';
 
 export const PROPOSED = 'proposed';
 

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { escapeTags, mapText } from '../../core/message.ts';
 import type { RoleBinder } from '../../core/role.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
@@ -6,14 +5,7 @@ import { shorten } from '../../util/text.ts';
 import { stepsForModel } from '../judge.ts';
 import { readSteps } from '../read-steps.ts';
 import type { Trial } from '../trial.ts';
-import { editableText } from './apply-edits.ts';
-
-const reply = z.object({
-  reason: z.string().max(600),
-  edits: z.array(z.object({ prompt: z.string(), find: z.string(), replace: z.string() })).max(5),
-});
-
-export type Proposal = z.output<typeof reply>;
+import { editableText, type Proposal, proposalSchema } from './apply-edits.ts';
 
 /** A proposal that was turned down, and why. */
 export interface Rejection extends Proposal {
@@ -61,7 +53,7 @@ export function propose(role: RoleBinder, { prompts, failures, rejected, home, r
   const files = names
     .sort((a, b) => Number(a.includes('/')) - Number(b.includes('/')))
     .map((name) => ({ name, text: editableText(prompts, name) ?? '' }));
-  return role({ name: 'improve', reply })({
+  return role({ name: 'improve', reply: proposalSchema })({
     files: fitting(files, room),
     failures: mapText(fitting(told, room), escapeTags),
     rejected: rejected.map(({ edits, fault, gain }) => ({ edits: escapeTags(JSON.stringify(edits)), fault, gain })),

@@ -1,7 +1,7 @@
-import { publicSettings } from '../../config/load-configuration.ts';
 import { mayReferToFiles } from '../../prompts/check/references.ts';
 import { printDiff } from '../../prompts/print-diff.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
+import { publicSettings } from '../../runtime/stored-settings.ts';
 import type { ReadyVariant } from '../ready-variant.ts';
 
 export interface Change {

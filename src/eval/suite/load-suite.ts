@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from 'node:path';
-import { checkSettings } from '../../config/setting-source.ts';
 import { ErrandError, errorText } from '../../core/errors.ts';
 import type { SettingOptions } from '../../runtime/options.ts';
+import { checkSettings } from '../../runtime/settings.ts';
 import { readScript, requireValues, type Script } from '../../scripts/script/script.ts';
 import { digest } from '../../util/digest.ts';
 import { didYouMean } from '../../util/nearest.ts';

@@ -1,4 +1,5 @@
-import { fill, PLACEHOLDER } from '../../core/placeholders.ts';
+import { PLACEHOLDER } from '../../agent/redaction.ts';
+import { fill } from '../../core/placeholders.ts';
 import type { Variables } from './schema.ts';
 
 export const fillPattern = (pattern: string, vars: Variables): RegExp =>

@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import { MalformedRoleReply } from '../../agent/bind-role.ts';
-import { gather } from '../../agent/extension.ts';
 import { userText } from '../../agent/step-request.ts';
-import { escapeTags, type Message, mapText, message } from '../../core/message.ts';
+import { escapeTags, type Message, message } from '../../core/message.ts';
 import { printHeader } from '../../core/print-screen.ts';
 import type { Screen } from '../../core/screen.ts';
 import { shorten } from '../../util/text.ts';
-import type { ExtensionDefinition, RunExtensionHost } from '../extension-host.ts';
+import type { ExtensionDefinition, HostedRun } from '../common/extension-host.ts';
 
 const MAX_TASK_CHARACTERS = 4000;
 const MAX_QUERY_CHARACTERS = 300;
@@ -20,16 +19,13 @@ function withoutReply(error: unknown): undefined {
   if (!(error instanceof MalformedRoleReply)) throw error;
 }
 
-async function advise({ role, context }: RunExtensionHost['run'], screen: Screen): Promise<Message[]> {
-  const { extensions, operator, task: whole } = context();
+async function advise({ role, extensions, operator, task: whole }: HostedRun, screen: Screen): Promise<Message[]> {
   if (!extensions.some((extension) => extension.research)) return [];
   const task = userText(shorten(whole, MAX_TASK_CHARACTERS));
   const phrased = await role(queryRole)({ task, place: printHeader(screen) }).catch(withoutReply);
   const query = shorten(phrased?.query.trim() || whole, MAX_QUERY_CHARACTERS);
-  const findings = mapText(
-    operator.redact(await gather(extensions, (extension) => extension.research?.(query))),
-    escapeTags,
-  );
+  const found = await Promise.all(extensions.map((extension) => extension.research?.(query) ?? []));
+  const findings = operator.admit(found.flat());
   if (findings.length === 0) return [];
   const advice = (await role(fusionRole)({ task, findings }).catch(withoutReply))?.advice.trim();
   return advice ? [message('memory/advice', { advice: escapeTags(shorten(advice, MAX_ADVICE_CHARACTERS)) })] : [];
@@ -41,10 +37,12 @@ export const advice: ExtensionDefinition = {
     if (!run) return undefined;
     let given: Promise<Message[]> | undefined;
     return {
-      recall(screen) {
-        if (run.context().plan.inUse) given ??= advise(run, screen);
-        return given ?? [];
-      },
+      prompt: (screen) => ({
+        recall() {
+          if (run.plan.inUse) given ??= advise(run, screen);
+          return given ?? [];
+        },
+      }),
     };
   },
 };

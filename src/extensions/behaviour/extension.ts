@@ -5,8 +5,8 @@ import { ActionError, ErrandError } from '../../core/errors.ts';
 import { message } from '../../core/message.ts';
 import { Behaviour, behaviourMergeRole, MAX_RULE_LENGTH } from '../../prompts/behaviour.ts';
 import { NO_STORE, rulesFolder } from '../../retrieval/store-paths.ts';
-import type { ExtensionDefinition, ExtensionHost } from '../extension-host.ts';
-import { waitForUser } from '../wait-for-user.ts';
+import type { ExtensionDefinition, ExtensionHost } from '../common/extension-host.ts';
+import { waitForUser } from '../common/wait-for-user.ts';
 
 type Owner = Pick<ExtensionHost, 'places' | 'settings' | 'prompts'>;
 
@@ -15,6 +15,15 @@ export function openBehaviour({ places, settings, prompts }: Owner): Behaviour {
     throw new ErrandError('input', '--memory none keeps no rules. Leave it out, or name a store.');
   }
   return new Behaviour(rulesFolder(places.home, settings.memory), () => prompts.render(message('behaviour')));
+}
+
+/** The rules as prompts get them. They are read at each use, as the user may edit them during a run. */
+export function rulesOf(owner: Owner): () => string | undefined {
+  const store = owner.settings.memory === NO_STORE ? undefined : openBehaviour(owner);
+  return () => {
+    const text = store?.rules();
+    return text && userText(text.trim());
+  };
 }
 
 const proposeRule = { name: 'propose_rule', args: z.object({ rule: z.string().trim().min(1).max(MAX_RULE_LENGTH) }) };
@@ -51,10 +60,6 @@ export const behaviour: ExtensionDefinition = {
         return { says: [message('effects/behaviour/saved')], changed: true };
       },
     });
-    const rules = (): string | undefined => {
-      const text = store.rules();
-      return text && userText(text.trim());
-    };
-    return { actions: [action], rules };
+    return { actions: [action] };
   },
 };

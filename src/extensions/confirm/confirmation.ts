@@ -3,12 +3,13 @@ import { SendDropped } from '../../agent/call-sends.ts';
 import { ActionError } from '../../core/errors.ts';
 import { message } from '../../core/message.ts';
 import { looksSameSite } from '../../core/same-site.ts';
-import type { ExtensionDefinition } from '../extension-host.ts';
-import { waitForUser } from '../wait-for-user.ts';
-import { addressOf, describeFields, describeSend } from './describe-send.ts';
-import { isAllowed, isSearching } from './harmless-sends.ts';
-import { PasswordFields } from './password-fields.ts';
-import { mentions, riskOf } from './risk-of.ts';
+import { addressOf, describeFields, describeSend } from '../common/describe-send.ts';
+import type { ExtensionDefinition } from '../common/extension-host.ts';
+import { PasswordFields } from '../common/password-fields.ts';
+import { isAllowed, mentions } from '../common/send-rules.ts';
+import { waitForUser } from '../common/wait-for-user.ts';
+import { isSearching } from './harmless-sends.ts';
+import { riskOf } from './risk-of.ts';
 import { subjectOf } from './use-of.ts';
 
 const declined = (): ActionError => new ActionError(message('errors/user-declined'));
@@ -25,7 +26,7 @@ interface Consent {
 
 /** Holds each send for the user's yes, and asks before a control on the word list is used. */
 export const confirmation: ExtensionDefinition = {
-  create({ settings: { confirmSubmit: submit, confirmWords, allowSend }, user, surface, customParts, run }) {
+  create({ settings: { confirmSubmit: submit, confirmWords, allowSend }, user, operator, customParts }) {
     if (!submit && confirmWords.length === 0) return undefined;
     const listed = (text: unknown) => typeof text === 'string' && confirmWords.some((word) => mentions(text, word));
     const passwords = new PasswordFields();
@@ -33,7 +34,7 @@ export const confirmation: ExtensionDefinition = {
 
     async function ask(what: string, signal: AbortSignal): Promise<void> {
       const question = `May the agent ${what}?`;
-      if (await waitForUser(user.confirm, run?.context().operator.redact(question) ?? question, signal)) return;
+      if (await waitForUser(user.confirm, operator.redact(question), signal)) return;
       consent.answer = false;
       throw declined();
     }
@@ -50,11 +51,11 @@ export const confirmation: ExtensionDefinition = {
     return {
       async guard(call, screen, signal) {
         passwords.note(call);
-        const goesOn = call.action.name === 'dialog' && (consent.answer === true || consent.isAskedLater);
+        const goesOn = call.action.does === 'answer-dialog' && (consent.answer === true || consent.isAskedLater);
         if (goesOn) return;
         consent = { sends: new Set(), isAskedLater: submit && subjectOf(call, screen)?.sendsForm };
         const isCustom = customParts.actions.some(({ name }) => name === call.action.name);
-        const risk = isCustom ? riskOfCustom(call) : riskOf(call, screen, { submit, listed, surface });
+        const risk = isCustom ? riskOfCustom(call) : riskOf(call, screen, { submit, listed, surface: operator.traits });
         if (!risk) return;
         await ask(isCustom ? risk : `${risk} at ${screen.location}`, signal);
         consent.answer = true;

@@ -1,32 +1,14 @@
 import type { BoundCall } from '../../agent/bind-call.ts';
-import { hostMatches } from '../../core/host-pattern.ts';
+import { buttonAfter } from '../../core/find-control.ts';
 import { isSearch } from '../../core/is-search.ts';
 import { addressActs, type OutgoingRequest } from '../../core/request.ts';
 import { type Control, hasState, type Screen } from '../../core/screen.ts';
-import { buttonAfter, subjectOf } from './use-of.ts';
+import { subjectOf } from './use-of.ts';
 
 const QUERY_FIELD = /^(q|query|search|keywords?)$/i;
 const SIGN_IN = /^\W*(log|sign)[ _-]?(in|on)(\.\w+)?\W*$/i;
 /** A name, and perhaps a one-time code. */
 const MAX_OTHER_FIELDS = 2;
-
-/** Whether an entry of `allowSend` names this request: a host, and perhaps a path and fields that it must have. */
-export function isAllowed({ url, fields }: Pick<OutgoingRequest, 'url' | 'fields'>, entries: string[]): boolean {
-  const { pathname, searchParams } = new URL(url);
-  const given = [...searchParams, ...fields];
-  return entries.some((entry) => {
-    const [, scheme = '', host = '', path = '', query = ''] =
-      /^(https?:\/\/)?([^/?]*)([^?]*)\??(.*)$/s.exec(entry) ?? [];
-    const hasField = ([name, value]: [string, string]) => {
-      const values = given.filter(([other]) => other === name);
-      return values.length > 0 && values.every(([, other]) => other === value);
-    };
-    const isOnPath = path === '' || (path.endsWith('*') ? pathname.startsWith(path.slice(0, -1)) : pathname === path);
-    return (
-      url.startsWith(scheme) && hostMatches(host, url) && isOnPath && [...new URLSearchParams(query)].every(hasField)
-    );
-  });
-}
 
 /** The control itself, and the button that Enter in it works. */
 function workedBy(call: BoundCall, screen: Screen): Control[] {

@@ -1,23 +1,21 @@
 import type { BoundCall } from '../../agent/bind-call.ts';
 import { SendDropped } from '../../agent/call-sends.ts';
-import { ActionError } from '../../core/errors.ts';
+import type { SurfaceTraits } from '../../agent/observer.ts';
+import { PLACEHOLDER } from '../../agent/redaction.ts';
+import { buttonAfter } from '../../core/find-control.ts';
 import { isSearch } from '../../core/is-search.ts';
 import { message } from '../../core/message.ts';
 import { type Control, hasState, type Screen } from '../../core/screen.ts';
-import type { Surface } from '../../core/surface.ts';
-import type { ExtensionDefinition } from '../extension-host.ts';
-import { PLACEHOLDER } from '../secrets/redactor.ts';
-import { addressOf } from './describe-send.ts';
-import { isAllowed, isSearching, looksLikeSignIn } from './harmless-sends.ts';
-import { PasswordFields } from './password-fields.ts';
-import { buttonAfter, subjectOf, useOf } from './use-of.ts';
+import { addressOf } from '../common/describe-send.ts';
+import type { ExtensionDefinition } from '../common/extension-host.ts';
+import { PasswordFields } from '../common/password-fields.ts';
+import { isAllowed, readOnlyRefusal } from '../common/send-rules.ts';
+import { isSearching, looksLikeSignIn } from './harmless-sends.ts';
+import { subjectOf, useOf } from './use-of.ts';
 
 /** A short name that begins so is an order, where "Order 1027" or "Delete old logs, or keep them?" is a title. */
 const ACTS = /^\W*(delete|remove|erase|discard|deactivate|restore|revert|unsubscribe|approve|pay|buy)\b(\s+\S+){0,2}$/i;
 const BUTTON_ACTS = /^\W*(send|save|submit|publish|post|confirm|transfer|donate|purchase|subscribe)\b/i;
-
-export const readOnlyRefusal = (what: string): ActionError =>
-  new ActionError(message('errors/read-only-blocked', { what }));
 
 const namesAnAct = ({ role, name }: Control): boolean =>
   /^(button|link|menuitem)$/.test(role) && (ACTS.test(name) || (role !== 'link' && BUTTON_ACTS.test(name)));
@@ -28,15 +26,15 @@ const onlyShows = (control: Control): boolean =>
 /** Where no request can be seen, only what is known to change nothing is done. */
 function mayChangeUnseen(call: BoundCall, screen: Screen): boolean {
   const { controls, unknown, edits, shortcut } = useOf(call, screen);
-  const picks = call.action.name === 'select' || call.action.name === 'drag';
+  const picks = call.action.does === 'choose' || call.action.does === 'drag';
   const changes = (control: Control) => !onlyShows(control) || namesAnAct(control);
   return Boolean(picks || unknown || shortcut || (edits && !isSearch(edits)) || controls.some(changes));
 }
 
 /** The second net in a browser, for what acts through GET, through a socket or within the page. */
-function mayChangeUnheld(call: BoundCall, screen: Screen, surface: Surface): boolean {
+function mayChangeUnheld(call: BoundCall, screen: Screen, surface: SurfaceTraits): boolean {
   // A page asks "Are you sure?" only before it acts.
-  if (call.action.name === 'dialog') return Boolean(call.args.accept) && screen.front?.kind === 'confirm';
+  if (call.action.does === 'answer-dialog') return Boolean(call.args.accept) && screen.front?.kind === 'confirm';
   const { controls, entersForm } = useOf(call, screen);
   const worked = [...controls, ...(entersForm ? controls.flatMap((one) => buttonAfter(one, screen) ?? []) : [])];
   if (worked.some(isSearch) || looksLikeSignIn(call, screen)) return false;
@@ -45,11 +43,11 @@ function mayChangeUnheld(call: BoundCall, screen: Screen, surface: Surface): boo
 
 /** Refuses every send but a search and a sign-in, and every call that may send where Errand cannot see it. */
 export const readOnly: ExtensionDefinition = {
-  create({ settings, surface, customParts }) {
+  create({ settings, operator: { traits: surface }, customParts }) {
     if (!settings.readOnly) return undefined;
     const passwords = new PasswordFields();
     return {
-      briefing: () => [message('read-only')],
+      prompt: () => ({ briefing: [message('read-only')] }),
       guard(call, screen) {
         passwords.note(call);
         const { name, effect } = call.action;

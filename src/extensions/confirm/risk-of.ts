@@ -1,25 +1,16 @@
 import { type BoundCall, pointReferences } from '../../agent/bind-call.ts';
+import type { SurfaceTraits } from '../../agent/observer.ts';
+import { buttonAfter } from '../../core/find-control.ts';
 import { isSearch } from '../../core/is-search.ts';
 import { quote } from '../../core/print-screen.ts';
 import { type Control, hasState, isControl, type Screen } from '../../core/screen.ts';
-import type { Surface } from '../../core/surface.ts';
-import { describeFields } from './describe-send.ts';
-import { buttonAfter, type Use, useOf } from './use-of.ts';
+import { describeFields } from '../common/describe-send.ts';
+import { type Use, useOf } from './use-of.ts';
 
-const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const AGREES = /^\W*(yes|ok(ay)?|continue|proceed|accept|done)\b/i;
 
-const wordsOf = (text: string): string =>
-  ` ${text
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim()} `;
-
-export const mentions = (text: string, word: string): boolean =>
-  wordsOf(text).includes(UNSPACED_SCRIPT.test(word) ? wordsOf(word).trim() : wordsOf(word));
-
 export interface Caution {
-  surface: Surface;
+  surface: SurfaceTraits;
   /** Sends need a yes. */
   submit: boolean;
   listed(text: unknown): boolean;
@@ -53,7 +44,7 @@ function riskUnseen(use: Use, { args }: BoundCall, screen: Screen, { listed }: C
 export function riskOf(call: BoundCall, screen: Screen, caution: Caution): string | undefined {
   const { action, args } = call;
   const { submit, listed, surface } = caution;
-  if (action.name === 'dialog') {
+  if (action.does === 'answer-dialog') {
     return args.accept && listed(screen.front?.text) ? `accept ${quote(screen.front?.text ?? '')}` : undefined;
   }
   if (listed(args.option)) return `choose ${quote(String(args.option))}`;

@@ -19,15 +19,9 @@ export interface Use {
 
 const takesEnterItself = ({ role }: Control): boolean => /^(button|link|menuitem|tab|option)$/.test(role);
 
-/** The first button after a control that submits a form. */
-export function buttonAfter(control: Control, { nodes }: Screen): Control | undefined {
-  const later = nodes.slice(nodes.findIndex(({ id }) => id === control.id) + 1).filter(isControl);
-  return later.find(({ submits, role }) => submits && role === 'button');
-}
-
 /** The control that a call names or, for keys, the one with the focus. */
 export const subjectOf = ({ action, args, targets }: BoundCall, { nodes }: Screen): Control | undefined =>
-  action.name === 'press' && args.id === undefined
+  action.does === 'send-keys' && args.id === undefined
     ? nodes.filter(isControl).find((control) => hasState(control, 'focused'))
     : targets.get('id');
 
@@ -51,16 +45,16 @@ function useOfKeys(keys: string, subject: Control | undefined): Use {
 export function useOf(call: BoundCall, screen: Screen): Use {
   const { action, args, targets } = call;
   if (action.effect === 'read') return { controls: [] };
-  if (pointReferences(call).length > 0) return { controls: [], ...(action.name !== 'scroll' && { unknown: 'point' }) };
+  if (pointReferences(call).length > 0) return { controls: [], ...(action.does !== 'scroll' && { unknown: 'point' }) };
   const subject = subjectOf(call, screen);
-  if (action.name === 'press') return useOfKeys(String(args.keys), subject);
+  if (action.does === 'send-keys') return useOfKeys(String(args.keys), subject);
   const named = parametersOf(action).filter(({ name, meaning }) => meaning?.kind === 'control' && name in args);
   if (named.length > targets.size) return { controls: [], unknown: 'out of view' };
   const entersForm = String(args.text ?? '').endsWith('\n');
-  if (subject?.editable && action.name !== 'drag') {
-    return { controls: entersForm ? [subject] : [], entersForm, ...(action.name !== 'click' && { edits: subject }) };
+  if (subject?.editable && action.does !== 'drag') {
+    return { controls: entersForm ? [subject] : [], entersForm, ...(action.does !== 'activate' && { edits: subject }) };
   }
   // Scrolling a list works nothing, but it does move a slider.
-  const controls = [...targets.values()].filter(({ role }) => action.name !== 'scroll' || role === 'slider');
+  const controls = [...targets.values()].filter(({ role }) => action.does !== 'scroll' || role === 'slider');
   return { controls, entersForm };
 }

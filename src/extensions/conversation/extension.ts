@@ -1,13 +1,25 @@
+import { storeName } from '../../config/store-name.ts';
 import { message } from '../../core/message.ts';
+import { setting } from '../../core/setting.ts';
 import { addTurn, readConversation } from '../../runs/conversation.ts';
 import { shorten } from '../../util/text.ts';
-import type { ExtensionDefinition } from '../extension-host.ts';
+import type { ExtensionDefinition } from '../common/extension-host.ts';
 
 const TURNS_SHOWN = 10;
 const STEPS_SHOWN = 30;
 
+const ownSettings = {
+  session: setting(storeName.optional(), {
+    help: 'continue the conversation of this name',
+    can: 'use stores',
+    value: 'NAME',
+  }),
+};
+
 /** Continues a named conversation: the task before keeps its thoughts, older ones only calls and outcomes. */
-export const conversation: ExtensionDefinition = {
+export const conversation: ExtensionDefinition<typeof ownSettings> = {
+  group: 'Run',
+  settings: ownSettings,
   create({ settings: { session }, places, prompts, run }) {
     if (!run || !session) return undefined;
     const turns = readConversation(places.home, session)
@@ -20,7 +32,7 @@ export const conversation: ExtensionDefinition = {
     });
     let location = '';
     return {
-      earlier: () => earlier,
+      prompt: () => ({ earlier }),
       observed(screen) {
         location = screen.location;
       },
@@ -34,7 +46,7 @@ export const conversation: ExtensionDefinition = {
               text: shorten(says.map((said) => prompts.render(said)).join(' '), 200),
             })),
         }));
-        const { task, operator } = run.context();
+        const { task, operator } = run;
         addTurn(places.home, session, { run: id, task, status, answer, location, steps: operator.redact(told) });
       },
     };

@@ -4,12 +4,12 @@ import { ActionError, ErrandError, errorText } from '../../core/errors.ts';
 import { message } from '../../core/message.ts';
 import { withinSeconds } from '../../util/deadline.ts';
 import { shorten } from '../../util/text.ts';
-import type { ExtensionDefinition, ExtensionHost } from '../extension-host.ts';
-import type { CustomAction, CustomActionContext } from './custom-parts.ts';
+import type { CustomAction, CustomActionContext } from '../common/custom-parts.ts';
+import type { ExtensionDefinition, ExtensionHost } from '../common/extension-host.ts';
 
 const MAX_RESULT_CHARACTERS = 20_000;
 
-function adapt(custom: CustomAction, { run }: ExtensionHost): Action {
+function adapt(custom: CustomAction, { run, operator }: ExtensionHost): Action {
   const { name, args, readOnly = false, timeout = 60 } = custom;
   return {
     name,
@@ -21,7 +21,7 @@ function adapt(custom: CustomAction, { run }: ExtensionHost): Action {
       return withinSeconds(timeout, stopped, late, async (signal) => {
         const ask: CustomActionContext['ask'] = async (role, vars = {}) => {
           if (!run) throw new ErrandError('input', 'A role can be asked only during a run.');
-          return run.role(role)(run.context().operator.redact(vars), signal);
+          return run.role(role)(operator.redact(vars), signal);
         };
         try {
           const returned = await custom.run(given, { screen, signal, ask });
@@ -29,7 +29,7 @@ function adapt(custom: CustomAction, { run }: ExtensionHost): Action {
           const value: unknown = json && JSON.parse(json);
           // Redacted before it is cut, as a part of a secret would no longer be recognised.
           const told = (typeof value === 'string' ? value : json) ?? '';
-          const text = shorten(run?.context().operator.redact(told) ?? told, MAX_RESULT_CHARACTERS);
+          const text = shorten(operator.redact(told), MAX_RESULT_CHARACTERS);
           return { says: [message('effects/custom/returned', { text })], changed: !readOnly, value };
         } catch (error) {
           if (error instanceof RunOver) throw error;

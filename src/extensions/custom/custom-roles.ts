@@ -1,8 +1,8 @@
 import { consult } from '../../agent/consult.ts';
 import { escapeTags, type Message, message } from '../../core/message.ts';
-import type { ExtensionDefinition } from '../extension-host.ts';
-import { boundedRejection } from '../review/verification.ts';
-import type { CustomRole } from './custom-parts.ts';
+import type { CustomRole } from '../common/custom-parts.ts';
+import type { ExtensionDefinition } from '../common/extension-host.ts';
+import { boundedRejection } from '../common/rejection.ts';
 
 const STEPS_TOLD = 20;
 
@@ -15,25 +15,24 @@ export const customRoles: ExtensionDefinition = {
     const roles = customParts.roles.filter(({ when }) => when);
     if (!run || roles.length === 0) return undefined;
     const adviceAt = async (moment: CustomRole['when'], answer = ''): Promise<string[]> => {
-      const context = run.context();
       const advice: string[] = [];
       for (const role of roles.filter(({ when }) => when === moment)) {
-        const vars = { task: escapeTags(context.task), answer: escapeTags(answer) };
-        const text = await role.advise?.(await consult(context, role, { vars, steps: STEPS_TOLD }));
-        if (text) advice.push(context.operator.redact(text));
+        const vars = { task: escapeTags(run.task), answer: escapeTags(answer) };
+        const text = await role.advise?.(await consult(run, role, { vars, steps: STEPS_TOLD }));
+        if (text) advice.push(run.operator.redact(text));
       }
       return advice;
     };
     const reject = boundedRejection();
     let opening: Message[] | undefined;
     return {
-      async briefing() {
+      async prompt() {
         if (!opening) {
           // The roles' own overview gathers briefings too, and must find this one empty.
           opening = [];
           opening = told(await adviceAt('start'));
         }
-        return opening;
+        return { briefing: opening };
       },
       async stepped(step) {
         step.advice.push(...told(await adviceAt('step')));

@@ -1,15 +1,21 @@
-import type { Settings } from '../../config/settings.ts';
-import type { ExtensionDefinition } from '../extension-host.ts';
+import type { ExtensionDefinition } from '../common/extension-host.ts';
 import { collect, collectTable } from './collecting-calls.ts';
+import { type RowSettings, rowSettings } from './settings.ts';
 
 const calls = [collect, collectTable];
 
-const isCollecting = (settings: Settings): boolean => settings.collect ?? Boolean(settings.out ?? settings.rowSchema);
+const isCollecting = (settings: RowSettings): boolean =>
+  settings.collect ?? Boolean(settings.out ?? settings.rowSchema);
 
 /** Gathers rows outside the prompt, and saves them however the run ends. */
-export const collecting: ExtensionDefinition = {
+export const collecting: ExtensionDefinition<typeof rowSettings> = {
+  group: 'Data',
+  settings: rowSettings,
   actions: calls,
   offer: (settings) => ({ actions: isCollecting(settings) ? calls : [] }),
+  async check({ rowSchema }, customParts) {
+    if (rowSchema && !customParts.rowSchema) (await import('./load-schema.ts')).loadSchema(rowSchema, 'rowSchema');
+  },
   async create(host) {
     const { settings, customParts, run } = host;
     const wanted = customParts.rowSchema ? (settings.collect ?? true) : isCollecting(settings);

@@ -6,13 +6,14 @@ import type { Row } from '../../core/events.ts';
 import { escapeTags, mapText, message } from '../../core/message.ts';
 import { digest } from '../../util/digest.ts';
 import { shorten } from '../../util/text.ts';
-import type { ExtensionHost } from '../extension-host.ts';
+import type { ExtensionHost, HostedRun } from '../common/extension-host.ts';
 import { checkRows, columnsOf } from './check-rows.ts';
 import { collect, collectTable } from './collecting-calls.ts';
 import { loadSchema } from './load-schema.ts';
 import { decimalMarkOf } from './read-number.ts';
 import { markOf, RowStore, type Sifted } from './row-store.ts';
 import { checkWritable, saveRows } from './save-rows.ts';
+import type { RowSettings } from './settings.ts';
 import { tableRows } from './table-rows.ts';
 import { timesShown } from './times-shown.ts';
 
@@ -21,7 +22,7 @@ const SAMPLE_CHARACTERS = 200;
 
 const sampleOf = (row: Row | undefined): string => (row ? shorten(JSON.stringify(row), SAMPLE_CHARACTERS) : '');
 
-function rowSchemaOf({ settings, customParts }: ExtensionHost) {
+function rowSchemaOf({ settings, customParts }: ExtensionHost<RowSettings>) {
   const source = customParts.rowSchema ?? settings.rowSchema;
   const schema = source ? loadSchema(source, 'rowSchema') : undefined;
   if (!schema || columnsOf(schema).length > 0) return schema;
@@ -31,8 +32,8 @@ function rowSchemaOf({ settings, customParts }: ExtensionHost) {
   );
 }
 
-export function collector(host: ExtensionHost, run: NonNullable<ExtensionHost['run']>): Extension {
-  const { settings, surface, reporter } = host;
+export function collector(host: ExtensionHost<RowSettings>, run: HostedRun): Extension {
+  const { settings, operator, reporter } = host;
   const schema = rowSchemaOf(host);
   if (settings.out) checkWritable(settings.out);
   const store = new RowStore();
@@ -47,7 +48,7 @@ export function collector(host: ExtensionHost, run: NonNullable<ExtensionHost['r
     store.add(columns, sifted);
     const ownMarks = rows.some((row, at) => markOf(row) !== marks[at]) && { marks };
     const event = { columns: store.columns, rows, location: reading.location, ...ownMarks };
-    if (rows.length > 0) run.context().emit({ type: 'collected', ...event });
+    if (rows.length > 0) run.emit({ type: 'collected', ...event });
     const counts = { added: rows.length, dropped: given - rows.length, total: store.rows.length };
     return {
       says: [message('effects/data/collected', { ...counts, equal, partial })],
@@ -62,7 +63,7 @@ export function collector(host: ExtensionHost, run: NonNullable<ExtensionHost['r
     effect: 'read',
     takesNumerals: true,
     async run(args, { screen }) {
-      const rows = await checkRows([run.context().operator.redact(args.rows)].flat(), store.columns, schema);
+      const rows = await checkRows([operator.redact(args.rows)].flat(), store.columns, schema);
       const sifted = store.sift(rows, { marks: rows.map(markOf), location: screen.location }, timesShown(screen));
       return keep(rows.flatMap(Object.keys), rows.length, sifted);
     },
@@ -72,11 +73,10 @@ export function collector(host: ExtensionHost, run: NonNullable<ExtensionHost['r
     ...collectTable,
     effect: 'read',
     async run({ id, text, columns: names = [], decimal }, { screen, signal }) {
-      const { operator } = run.context();
-      const table = operator.redact(await surface.table?.({ id, text }, signal));
+      const table = await operator.table({ id, text }, signal);
       // A model is told to call again for the rest. A script would end `done` without it.
       while (run.scripted && table?.partial && table.rows.length <= MAX_ROWS) {
-        const rest = operator.redact(await surface.table?.({ id, text }, signal));
+        const rest = await operator.table({ id, text }, signal);
         if (!rest) throw new ActionError(message('errors/data/no-table', { id, text }));
         Object.assign(table, { rows: [...table.rows, ...rest.rows], partial: rest.partial });
       }
@@ -98,13 +98,15 @@ export function collector(host: ExtensionHost, run: NonNullable<ExtensionHost['r
     },
   });
 
-  const actions: Action[] = surface.table ? [collectGiven, collectWhole] : [collectGiven];
+  const actions: Action[] = operator.traits.has('table') ? [collectGiven, collectWhole] : [collectGiven];
   return {
     actions,
-    briefing: () => [message('data/collecting', { schema: schema && escapeTags(JSON.stringify(schema.json)) })],
-    context() {
+    prompt() {
       const told = { count: store.rows.length, last: sampleOf(store.rows.at(-1)) };
-      return told.count > 0 ? [message('data/rows', mapText(told, escapeTags))] : [];
+      return {
+        briefing: [message('data/collecting', { schema: schema && escapeTags(JSON.stringify(schema.json)) })],
+        context: told.count > 0 ? [message('data/rows', mapText(told, escapeTags))] : [],
+      };
     },
     finish: (result) => saveRows(store, settings.out, result, reporter),
   };

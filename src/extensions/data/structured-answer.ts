@@ -4,9 +4,10 @@ import { done } from '../../agent/ending-actions.ts';
 import { dataArgument, defineAction } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import { escapeTags, message } from '../../core/message.ts';
-import type { ExtensionDefinition } from '../extension-host.ts';
+import type { ExtensionDefinition } from '../common/extension-host.ts';
 import { type Fault, fitData } from './fit-data.ts';
 import { loadSchema } from './load-schema.ts';
+import { answerSettings } from './settings.ts';
 
 const MAX_REPAIRS = 2;
 
@@ -16,7 +17,12 @@ function explain({ path, problem, written, meanings }: Fault): string {
 }
 
 /** Holds `done` to the user's schema. A field that was not found is reported, and nothing stands in for it. */
-export const structuredAnswer: ExtensionDefinition = {
+export const structuredAnswer: ExtensionDefinition<typeof answerSettings> = {
+  group: 'Data',
+  settings: answerSettings,
+  async check({ schema }, customParts) {
+    if (schema && !customParts.schema) loadSchema(schema, 'schema');
+  },
   create({ settings, customParts, run }) {
     const source = customParts.schema ?? settings.schema;
     if (!run || !source) return undefined;
@@ -26,10 +32,10 @@ export const structuredAnswer: ExtensionDefinition = {
       ...done,
       args: z.object({ answer: dataArgument(schema.json) }),
       async run(args) {
-        const { value, missing, faults, parsed } = await fitData(run.context().operator.redact(args.answer), schema);
+        const { value, missing, faults, parsed } = await fitData(run.operator.redact(args.answer), schema);
         const answer = JSON.stringify(value);
         const isAtBound = !run.scripted && reachesBound(value, schema.json, schema.json);
-        if (isAtBound && (await run.context().modelFor('agent')).constrained) {
+        if (isAtBound && (await run.modelFor('agent')).constrained) {
           const limits = `An embedded model writes at most ${MAX_ITEMS} items a list and ${MAX_STRING} characters a text`;
           return {
             ending: { status: 'failed', answer: `${limits}, so this may be cut. Collect rows with --out: ${answer}` },
@@ -45,14 +51,16 @@ export const structuredAnswer: ExtensionDefinition = {
       },
     });
     // A subgoal's `done` is a report to the planner, in plain text.
-    const inSubgoal = () => run.context().plan.current !== undefined;
+    const inSubgoal = () => run.plan.current !== undefined;
     return {
       get actions() {
         return inSubgoal() ? [] : [typedDone];
       },
-      briefing: () => [
-        message('data/schema', { schema: escapeTags(JSON.stringify(schema.json)), in_subgoal: inSubgoal() }),
-      ],
+      prompt: () => ({
+        briefing: [
+          message('data/schema', { schema: escapeTags(JSON.stringify(schema.json)), in_subgoal: inSubgoal() }),
+        ],
+      }),
     };
   },
 };

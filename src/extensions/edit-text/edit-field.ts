@@ -1,19 +1,18 @@
 import { diffWordsWithSpace } from 'diff';
 import { z } from 'zod';
 import { MalformedRoleReply } from '../../agent/bind-role.ts';
+import type { Operator } from '../../agent/operator.ts';
 import { userText } from '../../agent/step-request.ts';
 import type { ActionContext, Effect } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import { controlById } from '../../core/find-control.ts';
 import { type Message, message } from '../../core/message.ts';
 import { hasState } from '../../core/screen.ts';
-import type { Surface } from '../../core/surface.ts';
 import { describeCell, succeeded } from '../../sandbox/describe-cell.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import { unfenced } from '../../sandbox/unfenced.ts';
 import { shorten } from '../../util/text.ts';
-import type { RunExtensionHost } from '../extension-host.ts';
-import { fillField } from '../fill-field.ts';
+import type { RunExtensionHost } from '../common/extension-host.ts';
 
 const ATTEMPTS = 3;
 const MAX_CHARACTERS = 1_000_000;
@@ -24,9 +23,10 @@ const editRole = { name: 'edit', reply: z.object({ code: z.string().min(1) }) };
 
 const refusal = (fault: string, id: number) => new ActionError(message('errors/python/cannot-edit', { fault, id }));
 
-async function textOf(surface: Surface, id: number, signal: AbortSignal): Promise<string> {
-  if (surface.textOf) return surface.textOf(id, signal);
-  const field = controlById(await surface.observe(signal), id);
+async function textOf(operator: Operator, id: number, signal: AbortSignal): Promise<string> {
+  const exact = await operator.exactText(id, signal);
+  if (exact !== undefined) return exact;
+  const field = controlById(await operator.lookUnredacted(signal), id);
   if (!field) throw refusal('not-a-field', id);
   // Writing back a text that the screen has shortened would lose the rest.
   if (field.value?.endsWith('…')) throw refusal('unreadable', id);
@@ -54,7 +54,7 @@ async function rewrite(
   instruction: string,
   signal: AbortSignal,
 ): Promise<string> {
-  const { operator, emit, prompts, modelFor, task } = host.run.context();
+  const { operator, emit, prompts, modelFor, task } = host.run;
   // A character may take a token, and the question and the reply need room too.
   const half = Math.floor(Math.min(40_000, (await modelFor(editRole.name)).contextWindow / 2) / 2);
   const left_out = Math.max(0, text.length - 2 * half);
@@ -66,7 +66,7 @@ async function rewrite(
     while (tries.length < ATTEMPTS) {
       const code = unfenced((await host.run.role(editRole)({ ...question, tries }, signal)).code);
       const { cell, edited } = await transform(sandbox, code, text, signal);
-      const result = describeCell(code, cell, (said) => operator.redact(said));
+      const result = describeCell(code, cell, operator.redact);
       const [shown, ok] = [userText(operator.redact(code)), succeeded(cell)];
       emit({ type: 'computed', role: editRole.name, code: shown, ok, text: ok ? '' : prompts.render(result) });
       if (edited !== undefined && edited !== text) return edited;
@@ -96,17 +96,16 @@ export async function editField(
   { id, instruction }: { id: number; instruction: string },
   context: ActionContext,
 ): Promise<Effect> {
-  const { surface } = host;
+  const { operator } = host;
   const { screen, signal } = context;
   const field = controlById(screen, id);
   if (!field?.editable || hasState(field, 'readonly') || hasState(field, 'disabled')) throw refusal('not-a-field', id);
   if (hasState(field, 'password')) throw refusal('secret', id);
-  const text = await textOf(surface, id, signal);
-  if (host.run.context().operator.redact(text) !== text || field.value?.includes('[secret:'))
-    throw refusal('secret', id);
+  const text = await textOf(operator, id, signal);
+  if (operator.redact(text) !== text || field.value?.includes('[secret:')) throw refusal('secret', id);
   if (text.length > MAX_CHARACTERS) throw refusal('too-long', id);
   const edited = await rewrite(host, text, instruction, signal);
-  if ((await textOf(surface, id, signal)) !== text) throw refusal('changed', id);
-  const effect = await fillField(surface, id, edited, context);
+  if ((await textOf(operator, id, signal)) !== text) throw refusal('changed', id);
+  const effect = await operator.fill(id, edited, context);
   return { ...effect, says: [describeEdit(text, edited), ...(effect.says ?? [])], changed: true };
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { controlArgument, defineAction } from '../../core/action.ts';
 import { hasState } from '../../core/screen.ts';
-import type { ExtensionDefinition } from '../extension-host.ts';
+import type { ExtensionDefinition } from '../common/extension-host.ts';
 
 const declared = {
   name: 'edit_text',
@@ -20,6 +20,7 @@ export const editText: ExtensionDefinition = {
     const action = defineAction({
       ...declared,
       effect: 'change',
+      does: 'enter-text',
       run: async (args, context) => (await import('./edit-field.ts')).editField({ ...host, run }, args, context),
     });
     return { actions: [action] };

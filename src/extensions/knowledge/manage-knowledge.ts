@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { storeName } from '../../config/run-settings.ts';
+import { storeName } from '../../config/store-name.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { DEFAULT_STORE, knowledgePath, loadedSets, NO_STORE } from '../../retrieval/store-paths.ts';
-import { MOST_TO_CATCH_UP, type Owner, openEmbeddings } from '../memory/open-embeddings.ts';
-import { secretsRedactor } from '../secrets/extension.ts';
+import { MOST_TO_CATCH_UP, type Owner, openEmbeddings } from '../common/open-embeddings.ts';
 import { type Citation, openSet, setNames, withKnowledge } from './knowledge.ts';
 import { type Indexing, type IndexReport, KnowledgeSet } from './knowledge-set.ts';
 
@@ -22,11 +21,11 @@ function existingSet({ environment }: Owner, name: string): KnowledgeSet {
   return set;
 }
 
-export async function indexingFor(
-  { settings, environment }: Owner,
+async function indexingFor(
+  { environment, openRedactor }: Owner,
   signal = new AbortController().signal,
 ): Promise<Indexing> {
-  return { reporter: environment.reporter, signal, redact: await secretsRedactor(settings, environment) };
+  return { reporter: environment.reporter, signal, redact: await openRedactor() };
 }
 
 /** Indexes files and folders; with none, those that were added before. It fetches the embedding model. */
@@ -62,13 +61,14 @@ export const listKnowledge = ({ environment: { places } }: Owner, only?: string)
 
 /** Best first, from one set or from those that the settings load. */
 export async function searchKnowledge(
-  { settings, environment }: Owner,
+  owner: Owner<{ knowledge: string[] }>,
   query: string,
   { limit, set, signal }: { limit: number; set?: string | undefined; signal?: AbortSignal },
 ): Promise<Citation[]> {
+  const { settings, environment } = owner;
   const names = set === undefined ? loadedSets(settings.knowledge) : [checkedName(set)];
   const embeddings = openEmbeddings(settings, environment, { mostToEmbed: MOST_TO_CATCH_UP, signal });
-  const indexing = () => indexingFor({ settings, environment }, signal);
+  const indexing = () => indexingFor(owner, signal);
   return withKnowledge(environment.places.home, names, (sets) =>
     sets.search(query, limit, { embeddings, signal, indexing }),
   );

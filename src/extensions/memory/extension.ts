@@ -1,11 +1,23 @@
 import { existsSync } from 'node:fs';
+import { z } from 'zod';
 import { ErrandError } from '../../core/errors.ts';
+import { setting } from '../../core/setting.ts';
+import { offIsTighter } from '../../core/tighter.ts';
 import { memoryPath } from '../../retrieval/store-paths.ts';
-import type { ExtensionDefinition } from '../extension-host.ts';
+import type { ExtensionDefinition } from '../common/extension-host.ts';
 import { forgetMemory, saveMemory, searchMemory, usableCalls } from './memory-calls.ts';
 
+const ownSettings = {
+  learn: setting(z.boolean().default(false), {
+    help: 'have a model write down lessons and facts after the run',
+    can: offIsTighter,
+  }),
+};
+
 /** Facts and experience that outlast a run. While the store is empty, no database and no embedder is loaded. */
-export const memory: ExtensionDefinition = {
+export const memory: ExtensionDefinition<typeof ownSettings, { verify: boolean | undefined; guide: boolean }> = {
+  group: 'Memory',
+  settings: ownSettings,
   actions: [saveMemory, searchMemory, forgetMemory],
   offer(settings, { places }) {
     const path = memoryPath(places.home, settings.memory);

@@ -5,7 +5,7 @@ import type { RunEvent, RunResult } from '../../core/events.ts';
 import { escapeTags, mapText, message } from '../../core/message.ts';
 import type { RoleDefinition } from '../../core/role.ts';
 import { shorten } from '../../util/text.ts';
-import type { RunExtensionHost } from '../extension-host.ts';
+import type { RunExtensionHost } from '../common/extension-host.ts';
 import type { NewMemo } from './memory.ts';
 import type { Recollection } from './recollection.ts';
 import { MAX_TASK_CHARACTERS, siteOf } from './worked-example.ts';
@@ -44,7 +44,7 @@ export async function learn(
   events: readonly RunEvent[],
   result: RunResult,
 ): Promise<void> {
-  const { task, plan, operator, modelFor, signal } = run.context();
+  const { task, plan, operator, modelFor, signal } = run;
   const calls = callsOf(events);
   const sites = [...new Set(calls.map(({ site }) => site))];
   const success = result.status === 'done';

@@ -1,9 +1,8 @@
 import { rmSync } from 'node:fs';
 import { ErrandError } from '../../core/errors.ts';
 import { memoryPath, sitesFolder } from '../../retrieval/store-paths.ts';
-import { secretsRedactor } from '../secrets/extension.ts';
+import { type Owner, openEmbeddings } from '../common/open-embeddings.ts';
 import { type Memo, Memory } from './memory.ts';
-import { type Owner, openEmbeddings } from './open-embeddings.ts';
 import { Recollection } from './recollection.ts';
 
 /** An entry as its user sees it. */
@@ -46,7 +45,7 @@ export async function addMemory(owner: Owner, given: string, expires?: number, s
   if (!given.trim()) {
     throw new ErrandError('input', 'The memory is empty. Say what to keep, such as "I prefer aisle seats".');
   }
-  const text = (await secretsRedactor(owner.settings, owner.environment))(given);
+  const text = (await owner.openRedactor())(given);
   if (text !== given) owner.environment.reporter.notice('A secret in it was replaced by its name.');
   const memo = { kind: 'fact', text: text.trim(), source: 'user', expires } as const;
   return withMemory(owner, (recollection) => recollection.save(memo, signal), signal);

@@ -1,8 +1,9 @@
+import ms from 'ms';
 import { type Action, defineAction } from '../../core/action.ts';
 import { ActionError, ErrandError } from '../../core/errors.ts';
 import { message } from '../../core/message.ts';
-import type { RunExtensionHost } from '../extension-host.ts';
-import { waitForUser } from '../wait-for-user.ts';
+import type { RunExtensionHost } from '../common/extension-host.ts';
+import { waitForUser } from '../common/wait-for-user.ts';
 import { MAX_FACT_CHARACTERS } from './memory.ts';
 import { forgetMemory, saveMemory, searchMemory } from './memory-calls.ts';
 import type { Recollection } from './recollection.ts';
@@ -10,7 +11,6 @@ import { tell } from './tell.ts';
 import { siteOf } from './worked-example.ts';
 
 const RESULTS = 5;
-const DAY_MS = 86_400_000;
 
 function notSaved(error: unknown): never {
   if (!(error instanceof ErrandError)) throw error;
@@ -23,11 +23,11 @@ export function memoryActions({ run, user }: RunExtensionHost, recollection: Rec
     ...saveMemory,
     effect: 'read',
     async run({ text, days }, { screen, signal }) {
-      const said = run.context().operator.redact({ text, site: siteOf(screen.location) });
+      const said = run.operator.redact({ text, site: siteOf(screen.location) });
       if (said.text.length > MAX_FACT_CHARACTERS) {
         throw new ActionError(message('errors/memory/too-long', { limit: MAX_FACT_CHARACTERS }));
       }
-      const expires = days && Math.round(Date.now() + days * DAY_MS);
+      const expires = days && Math.round(Date.now() + days * ms('1d'));
       const memo = { ...said, kind: 'fact', source: 'agent', run: run.id, expires } as const;
       const { id, merged } = await recollection.save(memo, signal).catch(notSaved);
       return { says: [message('effects/memory/saved', { number: id, merged })], changed: true };
@@ -37,7 +37,7 @@ export function memoryActions({ run, user }: RunExtensionHost, recollection: Rec
     ...searchMemory,
     effect: 'read',
     async run({ query }, { signal }) {
-      const hits = await recollection.search(run.context().operator.redact(query), RESULTS, undefined, signal);
+      const hits = await recollection.search(run.operator.redact(query), RESULTS, undefined, signal);
       return { says: hits.length > 0 ? tell(hits) : [message('effects/memory/no-match')] };
     },
   });

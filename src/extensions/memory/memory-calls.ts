@@ -1,13 +1,11 @@
 import { z } from 'zod';
 
-export const query = z.string().trim().min(1);
-
 export const saveMemory = {
   name: 'save_memory',
   args: z.object({ text: z.string().trim().min(1), days: z.number().positive().max(36_500).optional() }),
 };
 
-export const searchMemory = { name: 'search_memory', args: z.object({ query }) };
+export const searchMemory = { name: 'search_memory', args: z.object({ query: z.string().trim().min(1) }) };
 
 export const forgetMemory = { name: 'forget_memory', args: z.object({ number: z.int().positive() }) };
 

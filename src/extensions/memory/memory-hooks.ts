@@ -2,28 +2,30 @@ import type { Extension } from '../../agent/extension.ts';
 import type { RunResult } from '../../core/events.ts';
 import { readJournal } from '../../runs/journal.ts';
 import { shorten } from '../../util/text.ts';
-import type { RunExtensionHost } from '../extension-host.ts';
+import type { RunExtensionHost } from '../common/extension-host.ts';
+import { MOST_TO_CATCH_UP, openEmbeddings } from '../common/open-embeddings.ts';
 import { learn } from './learn.ts';
 import { MAX_FACT_CHARACTERS, Memory } from './memory.ts';
 import { memoryActions } from './memory-actions.ts';
 import { saveMemory, usableCalls } from './memory-calls.ts';
-import { MOST_TO_CATCH_UP, openEmbeddings } from './open-embeddings.ts';
 import { Recaller } from './recaller.ts';
 import { Recollection } from './recollection.ts';
 import { workedExample } from './worked-example.ts';
 
-export function memoryHooks(host: RunExtensionHost, path: string): Extension {
+type Host = RunExtensionHost<{ learn: boolean; verify: boolean | undefined; guide: boolean }>;
+
+export function memoryHooks(host: Host, path: string): Extension {
   const { run, settings, places } = host;
   const memory = new Memory(path);
   const recollection = new Recollection(memory, openEmbeddings(settings, host, { mostToEmbed: MOST_TO_CATCH_UP }));
-  const recaller = new Recaller(recollection, run.context, settings.relevance);
+  const recaller = new Recaller(recollection, run, settings);
   const actions = memoryActions(host, recollection);
   // Once offered, the calls stay: a list that came and went would cost the prompt's cache each time.
   let isFilled = memory.store?.isEmpty === false;
 
   /** What the agent saved may hold a password that it typed only later. */
   function hideLateSecrets(): void {
-    const { operator } = run.context();
+    const { operator } = run;
     for (const { id, text, data, expires } of memory.store?.where("owner = ? AND kind = 'fact'", run.id) ?? []) {
       const hidden = shorten(operator.redact(text), MAX_FACT_CHARACTERS);
       if (hidden === text) continue;
@@ -34,7 +36,7 @@ export function memoryHooks(host: RunExtensionHost, path: string): Extension {
 
   async function keepExperience(result: RunResult): Promise<void> {
     if (isFilled && !settings.freezeMemory) hideLateSecrets();
-    const { plan, signal } = run.context();
+    const { plan, signal } = run;
     const mayBeChecked = result.status === 'done' && (settings.verify ?? plan.inUse);
     const mayLearn = settings.learn && !result.error && !signal.aborted && result.status !== 'needs_user';
     if (settings.freezeMemory || !(mayBeChecked || mayLearn)) return;
@@ -57,7 +59,7 @@ export function memoryHooks(host: RunExtensionHost, path: string): Extension {
     called({ ok, bound }) {
       isFilled ||= ok && bound?.action.name === saveMemory.name;
     },
-    recall: (screen) => (isFilled ? recaller.recall(screen) : []),
+    prompt: (screen) => ({ recall: () => (isFilled ? recaller.recall(screen) : []) }),
     ...(memory.has('lesson', 'example') && { research: (query: string) => recaller.research(query) }),
     finish: (result) => keepExperience(result).finally(() => memory.close()),
   };

@@ -1,6 +1,6 @@
-import { shortLabelOf } from '../../agent/guide/labels.ts';
 import type { RunContext } from '../../agent/run-context.ts';
 import { type Call, ControlReference, type Literal, printCall } from '../../core/call.ts';
+import { shortLabelOf } from '../../core/control-labels.ts';
 import { findControls } from '../../core/find-control.ts';
 import { escapeTags, type Message, mapText, message } from '../../core/message.ts';
 import type { Screen } from '../../core/screen.ts';
@@ -41,18 +41,18 @@ function withLabels(call: Call, screen: Screen): Call {
 /** Finds, unasked, what a store holds that bears on a run as it stands. It asks no model. */
 export class Recaller {
   private readonly recollection: Recollection;
-  private readonly context: () => RunContext;
-  private readonly floor: number;
+  private readonly run: RunContext;
+  private readonly settings: { relevance: number; guide: boolean };
 
-  constructor(recollection: Recollection, context: () => RunContext, floor: number) {
+  constructor(recollection: Recollection, run: RunContext, settings: Recaller['settings']) {
     this.recollection = recollection;
-    this.context = context;
-    this.floor = floor;
+    this.run = run;
+    this.settings = settings;
   }
 
   /** Best first. */
   async recall(screen: Screen): Promise<Message[]> {
-    const { task, plan, history, operator } = this.context();
+    const { task, plan, history, operator } = this.run;
     const goal = plan.current?.goal;
     const subjects = [task, goal, history.steering.at(-1), gistOf(screen), history.steps.at(-1)?.thought];
     const facts = await this.relevant('fact', subjects, screen);
@@ -64,13 +64,12 @@ export class Recaller {
 
   /** The experience on a subject. */
   async research(query: string): Promise<Message[]> {
-    const best = async (kind: MemoryKind) =>
-      (await this.relevant(kind, [query, this.context().task])).slice(0, MOST_OTHERS);
+    const best = async (kind: MemoryKind) => (await this.relevant(kind, [query, this.run.task])).slice(0, MOST_OTHERS);
     return tell([...(await best('lesson')), ...(await best('example'))]);
   }
 
   private async examples(screen: Screen): Promise<Message[]> {
-    const { task, history, options } = this.context();
+    const { task, history } = this.run;
     const hits = await this.relevant('example', [task], screen);
     if (hits.length === 0) return [];
     const examples = hits.map(({ text, data: { site = '', calls = [] } }) => ({ task: text, site, calls }));
@@ -84,15 +83,15 @@ export class Recaller {
       .flatMap((example) => nextCall(fitCalls(example, task), made, task, screen) ?? []);
     const vars = {
       examples: examples.slice(0, MOST_OTHERS),
-      next: next && printCall(options.guide ? withLabels(next, screen) : next),
+      next: next && printCall(this.settings.guide ? withLabels(next, screen) : next),
     };
     return [message('memory/examples', mapText(vars, escapeTags))];
   }
 
   /** Best first. */
   private async relevant(kind: MemoryKind, subjects: (string | undefined)[], screen?: Screen): Promise<Hit<Details>[]> {
-    const { signal } = this.context();
-    const floor = Math.min(1, this.floor + (kind === 'fact' ? 0 : EXPERIENCE_MARGIN));
+    const { signal } = this.run;
+    const floor = Math.min(1, this.settings.relevance + (kind === 'fact' ? 0 : EXPERIENCE_MARGIN));
     const hits = [];
     for (const subject of subjects) {
       if (subject?.trim()) hits.push(...(await this.recollection.search(subject, CANDIDATES, kind, signal)));

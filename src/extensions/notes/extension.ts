@@ -4,7 +4,7 @@ import { ActionError } from '../../core/errors.ts';
 import type { Note } from '../../core/events.ts';
 import { escapeTags, mapText, message } from '../../core/message.ts';
 import { shorten } from '../../util/text.ts';
-import type { ExtensionDefinition } from '../extension-host.ts';
+import type { ExtensionDefinition } from '../common/extension-host.ts';
 
 const MAX_CHARACTERS = 40_000;
 const MAX_SOURCE_CHARACTERS = 80;
@@ -42,7 +42,7 @@ export const notes: ExtensionDefinition = {
       ...remember,
       effect: 'read',
       async run({ text, key, seconds }, { screen }) {
-        const { operator, meter, emit, modelFor } = run.context();
+        const { operator, meter, emit, modelFor } = run;
         const note: Note = operator.redact({
           text,
           key: key || undefined,
@@ -60,9 +60,9 @@ export const notes: ExtensionDefinition = {
     });
     return {
       actions: [action],
-      context() {
+      prompt() {
         const alive = kept.filter(isAlive).map(({ text, key, source, step }) => ({ text, key, source, step }));
-        return alive.length > 0 ? [message('data/notes', { notes: mapText(alive, escapeTags) })] : [];
+        return { context: alive.length > 0 ? [message('data/notes', { notes: mapText(alive, escapeTags) })] : [] };
       },
     };
   },

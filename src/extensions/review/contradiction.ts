@@ -1,5 +1,7 @@
+import type { CallResult } from '../../agent/call-result.ts';
 import { maySend } from '../../agent/may-send.ts';
-import type { CallResult } from '../../agent/operator.ts';
+import type { Interaction } from '../../core/action.ts';
+import { buttonAfter } from '../../core/find-control.ts';
 import { isSearch } from '../../core/is-search.ts';
 import { escapeTags, type Message, message } from '../../core/message.ts';
 import { labelOf } from '../../core/print-screen.ts';
@@ -7,10 +9,9 @@ import type { Sent } from '../../core/request.ts';
 import { looksSameSite } from '../../core/same-site.ts';
 import { type Control, hasState, type Screen } from '../../core/screen.ts';
 import { fold, shorten } from '../../util/text.ts';
-import { buttonAfter } from '../confirm/use-of.ts';
-import type { ExtensionDefinition } from '../extension-host.ts';
+import type { ExtensionDefinition } from '../common/extension-host.ts';
 
-const FILLING_CALLS = ['type', 'type_secret', 'edit_text', 'select', 'upload'];
+const FILLING: (Interaction | undefined)[] = ['enter-text', 'choose', 'attach-file'];
 const TELEMETRY = /\/(analytics|track(ing)?|collect|telemetry|metrics|stats|beacon|rum|log|ping)(\.\w+)?(\/|$)/i;
 const FORBIDDEN = /\b(?:do not|don['’]t|never|without) ([^.,;]+)/gi;
 /** A counter or a hint changes with the typing too, but it is not as many nodes. */
@@ -55,7 +56,7 @@ class Trail {
     }
     if (!ok || !bound || sends.length > 0) return;
     const field = bound.targets.get('id');
-    if (FILLING_CALLS.includes(bound.action.name) && !String(bound.args.text).endsWith('\n')) {
+    if (FILLING.includes(bound.action.does) && !String(bound.args.text).endsWith('\n')) {
       const waits = field && bound.args.text !== '' && !isSearch(field) && awaitsSending(field, screen, task);
       if (waits && !result.navigated && !actedAtOnce(screen, after)) this.unsent.push(labelOf(field));
     } else if (maySend(bound) && !(field?.role === 'link' && result.navigated)) {
@@ -87,12 +88,12 @@ class Trail {
 
 /** Sends a claim of success back, once, if the last send failed or a filled form was never sent. */
 export const contradiction: ExtensionDefinition = {
-  create({ run, surface }) {
-    if (!run || !surface.watchSends) return undefined;
+  create({ run, operator }) {
+    if (!run || !operator.traits.has('watchSends')) return undefined;
     const trail = new Trail();
     let hasObjected = false;
     return {
-      called: (result) => trail.add(result, run.context().task),
+      called: (result) => trail.add(result, run.task),
       review(claim) {
         const objection = claim.status === 'done' && !hasObjected ? trail.objection : undefined;
         hasObjected ||= objection !== undefined;

@@ -6,8 +6,9 @@ import { RunOver } from '../../agent/run-over.ts';
 import { fingerprint } from '../../agent/screen-change.ts';
 import { escapeTags, message } from '../../core/message.ts';
 import type { Screen } from '../../core/screen.ts';
-import type { ExtensionDefinition } from '../extension-host.ts';
-import { switchedOn } from './switched-on.ts';
+import { setting } from '../../core/setting.ts';
+import type { ExtensionDefinition } from '../common/extension-host.ts';
+import { isOn } from './switched-on.ts';
 
 const STALLED_STEPS = 3;
 const STEPS_TOLD = 10;
@@ -31,28 +32,35 @@ function progressMeter(): (step: Step, after: Screen) => 'forward' | 'nowhere' |
   };
 }
 
+const ownSettings = {
+  reflect: setting(z.boolean().optional(), {
+    help: 'take stock when progress stalls (on with a plan, unless --no-reflect)',
+    can: 'tune',
+  }),
+};
+
 /** When progress stalls, the reflector says whether the work is on course, looping or finished. */
-export const reflection: ExtensionDefinition = {
+export const reflection: ExtensionDefinition<typeof ownSettings> = {
+  group: 'Planning',
+  settings: ownSettings,
   create({ settings, run }) {
-    const isOn = run && switchedOn(settings.reflect, settings, run.context);
-    if (!isOn) return undefined;
+    if (!run) return undefined;
     const gauge = progressMeter();
     let stall = { subgoal: 0, steps: 0, warned: false };
     return {
       async stepped(step) {
-        if (!isOn()) return;
-        const context = run.context();
-        const { id: subgoal = 0, goal } = context.plan.current ?? {};
-        const progress = gauge(step, await context.operator.current(context.signal));
+        if (!isOn(settings.reflect, run)) return;
+        const { id: subgoal = 0, goal } = run.plan.current ?? {};
+        const progress = gauge(step, await run.operator.current(run.signal));
         if (progress === 'forward' || subgoal !== stall.subgoal) stall = { subgoal, steps: 0, warned: false };
         if (progress !== 'nowhere' || ++stall.steps % STALLED_STEPS !== 0) return;
         const asked = { vars: { subgoal: goal && escapeTags(goal) }, steps: STEPS_TOLD };
-        const reply = await consult(context, reflectorRole, asked).catch((error) => {
+        const reply = await consult(run, reflectorRole, asked).catch((error) => {
           if (!(error instanceof MalformedRoleReply)) throw error;
         });
         if (!reply) return;
         const { verdict, advice } = reply;
-        context.emit({ type: 'judged', role: reflectorRole.name, verdict, reason: advice });
+        run.emit({ type: 'judged', role: reflectorRole.name, verdict, reason: advice });
         if (verdict === 'on_course') return;
         if (verdict === 'looping' && stall.warned) {
           throw new RunOver({ status: 'failed', cause: 'stuck', answer: `The agent kept looping. ${advice}` });

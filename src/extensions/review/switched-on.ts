@@ -1,12 +1,5 @@
 import type { RunContext } from '../../agent/run-context.ts';
-import type { Settings } from '../../config/settings.ts';
 
-/** For a switch that, left unset, is on while a plan is in use. Undefined if it can never be on in this run. */
-export function switchedOn(
-  setting: boolean | undefined,
-  { strategy }: Settings,
-  context: () => RunContext,
-): (() => boolean) | undefined {
-  const mayPlan = strategy === 'planned' || strategy === 'auto';
-  return (setting ?? mayPlan) ? () => setting ?? context().plan.inUse : undefined;
-}
+/** A switch that is left unset is on while a plan is in use. */
+export const isOn = (setting: boolean | undefined, { settings: { strategy }, plan }: RunContext): boolean =>
+  setting ?? (plan.inUse && (strategy === 'planned' || strategy === 'auto'));

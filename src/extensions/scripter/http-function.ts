@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { grantedHosts } from '../../config/settings.ts';
 import { ActionError } from '../../core/errors.ts';
 import { escapeTags, type Message, message } from '../../core/message.ts';
 import { stringifyJson } from '../../core/numeral.ts';
@@ -7,11 +6,11 @@ import { addressActs, flatFields, isReading, type OutgoingRequest } from '../../
 import type { HostFunction } from '../../sandbox/sandbox.ts';
 import { decodeText } from '../../util/files.ts';
 import { shorten } from '../../util/text.ts';
-import { addressOf, describeSend } from '../confirm/describe-send.ts';
-import { isAllowed } from '../confirm/harmless-sends.ts';
-import { readOnlyRefusal } from '../confirm/read-only.ts';
-import type { RunExtensionHost } from '../extension-host.ts';
-import { waitForUser } from '../wait-for-user.ts';
+import { addressOf, describeSend } from '../common/describe-send.ts';
+import type { RunExtensionHost } from '../common/extension-host.ts';
+import { isAllowed, readOnlyRefusal } from '../common/send-rules.ts';
+import { grantedHosts } from '../common/settings.ts';
+import { waitForUser } from '../common/wait-for-user.ts';
 import { allowedFetch, checkAllowed, type WebRequest, type WebResponse } from './allowed-fetch.ts';
 import { hostFunction } from './host-function.ts';
 import { redactBytes } from './redact-bytes.ts';
@@ -67,9 +66,8 @@ function responseValue({ url, status, headers, body }: WebResponse, redact: (tex
 
 /** The scripter's way to the web. Each request that is sent is added to `log`. */
 export function httpFunction(host: RunExtensionHost, log: Message[], signal: AbortSignal): HostFunction {
-  const { settings, user, prompts } = host;
-  const { operator, extensions } = host.run.context();
-  const redact = (text: string) => operator.redact(text);
+  const { settings, user, prompts, operator, run } = host;
+  const { redact } = operator;
   return hostFunction('http', httpArguments, prompts, async (args) => {
     if (log.length >= MAX_REQUESTS)
       throw new ActionError(message('errors/python/too-many-requests', { limit: MAX_REQUESTS }));
@@ -95,7 +93,7 @@ export function httpFunction(host: RunExtensionHost, log: Message[], signal: Abo
     } catch (error) {
       throw error instanceof ActionError ? new ActionError(operator.redact(error.advice)) : error;
     } finally {
-      if (isSend) for (const extension of extensions) extension.sent?.({ ...send, status: response?.status ?? null });
+      if (isSend) run.evidence.sent({ ...send, status: response?.status ?? null });
       log.push(message('effects/python/request', { method: escapeTags(method), address, status: response?.status }));
     }
   });

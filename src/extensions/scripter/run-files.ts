@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
+import type { Operator } from '../../agent/operator.ts';
 import { ErrandError } from '../../core/errors.ts';
-import type { Surface } from '../../core/surface.ts';
 import { writeAtomically } from '../../util/files.ts';
 import { redactBytes } from './redact-bytes.ts';
 
@@ -15,13 +15,11 @@ export class RunFiles {
   /** The version of each file that the interpreter has. */
   private readonly sent = new Map<string, string>();
   private readonly folder: string;
-  private readonly surface: Surface;
-  private readonly redact: (text: string) => string;
+  private readonly operator: Operator;
 
-  constructor(folder: string, surface: Surface, redact: (text: string) => string) {
+  constructor(folder: string, operator: Operator) {
     this.folder = folder;
-    this.surface = surface;
-    this.redact = redact;
+    this.operator = operator;
   }
 
   names(): string[] {
@@ -31,7 +29,7 @@ export class RunFiles {
   unsent(): Map<string, Buffer> {
     const fresh = this.list().filter(({ name, version }) => this.sent.get(name) !== version);
     for (const { name, version } of fresh) this.sent.set(name, version);
-    return new Map(fresh.map(({ name, path }) => [name, redactBytes(readFileSync(path), this.redact)]));
+    return new Map(fresh.map(({ name, path }) => [name, redactBytes(readFileSync(path), this.operator.redact)]));
   }
 
   /** The interpreter has been replaced by an empty one. */
@@ -55,7 +53,7 @@ export class RunFiles {
 
   private write(name: string, content: Buffer): boolean {
     try {
-      writeAtomically(join(this.folder, name), redactBytes(content, this.redact), 0o600);
+      writeAtomically(join(this.folder, name), redactBytes(content, this.operator.redact), 0o600);
       return true;
     } catch (error) {
       if (error instanceof ErrandError || (error instanceof Error && 'syscall' in error)) return false;
@@ -67,7 +65,7 @@ export class RunFiles {
   private list() {
     const own = existsSync(this.folder) ? (readdirSync(this.folder, { recursive: true }) as string[]) : [];
     const paths = new Map([
-      ...(this.surface.downloads?.() ?? []).map((path) => [`downloads/${basename(path)}`, path] as const),
+      ...this.operator.downloads().map((path) => [`downloads/${basename(path)}`, path] as const),
       ...own.map((name) => [name.split(sep).join('/'), join(this.folder, name)] as const),
     ]);
     let room = MAX_TOTAL_BYTES;

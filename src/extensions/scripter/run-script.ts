@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { MalformedRoleReply } from '../../agent/bind-role.ts';
 import { userText } from '../../agent/step-request.ts';
-import { grantedHosts } from '../../config/settings.ts';
 import { type Message, message } from '../../core/message.ts';
 import { stringifyJson } from '../../core/numeral.ts';
 import { describeCell, succeeded } from '../../sandbox/describe-cell.ts';
 import { type HostFunction, Sandbox } from '../../sandbox/sandbox.ts';
 import { unfenced } from '../../sandbox/unfenced.ts';
-import type { RunExtensionHost } from '../extension-host.ts';
+import type { RunExtensionHost } from '../common/extension-host.ts';
+import { grantedHosts } from '../common/settings.ts';
 import { hostFunction } from './host-function.ts';
 import { httpFunction } from './http-function.ts';
 import { RunFiles } from './run-files.ts';
@@ -41,7 +41,7 @@ function recent(cells: PastCell[], room: number): PastCell[] {
 
 /** One cell, with the functions that it may call. `done` waits until the model has seen what its requests did. */
 async function runCell(host: RunExtensionHost, sandbox: Sandbox, files: RunFiles, code: string, signal: AbortSignal) {
-  const { operator } = host.run.context();
+  const { operator } = host.run;
   const requests: Message[] = [];
   const notes: Message[] = [];
   let report: Report | undefined;
@@ -58,7 +58,7 @@ async function runCell(host: RunExtensionHost, sandbox: Sandbox, files: RunFiles
   if (result.lost) files.forget();
   const { saved, refused } = files.save(result.files);
   if (saved.length + refused.length > 0) notes.unshift(message('effects/python/files', { saved, refused }));
-  const said = describeCell(code, result, (text) => operator.redact(text));
+  const said = describeCell(code, result, operator.redact);
   return {
     // A success that left a file unsaved is not one yet.
     report: report?.success && refused.length > 0 ? undefined : report,
@@ -74,10 +74,10 @@ export async function runScript(
   known: Message[],
   signal: AbortSignal,
 ): Promise<Report> {
-  const { settings, prompts, run, surface } = host;
-  const { operator, emit, task, modelFor, now } = run.context();
+  const { settings, prompts, run } = host;
+  const { operator, emit, task, modelFor, now } = run;
   const room = (await modelFor(scripterRole.name)).contextWindow * CHARACTERS_A_WINDOW_TOKEN;
-  const files = new RunFiles(join(run.folder, 'files'), surface, (text) => operator.redact(text));
+  const files = new RunFiles(join(run.folder, 'files'), operator);
   const sandbox = new Sandbox({ cache: host.places.cache, seconds: settings.pythonTime });
   const cells: PastCell[] = [];
   const question = { task: userText(task), goal: userText(goal), known, hosts: grantedHosts(settings) };

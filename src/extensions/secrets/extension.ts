@@ -1,31 +1,31 @@
-import type { Environment } from '../../config/load-configuration.ts';
-import type { Settings } from '../../config/settings.ts';
-import type { ExtensionDefinition } from '../extension-host.ts';
+import type { Environment } from '../../config/environment.ts';
+import type { ExtensionDefinition } from '../common/extension-host.ts';
 import { listSecrets, openSecrets } from './find-secrets.ts';
 import { Redactor } from './redactor.ts';
-import { declareTypeSecret, listing, secretsHooks } from './secret-hooks.ts';
+import { declareTypeSecret, listing } from './secret-hooks.ts';
+import { type SecretSettings, secretSettings } from './settings.ts';
 import { lastingValue } from './totp.ts';
 
-const entriesFor = (settings: Settings, { places, env }: Environment) =>
+const entriesFor = (settings: SecretSettings, { places, env }: Environment) =>
   listSecrets(places.home, env, settings.bindSecret);
 
 /** For text that is stored outside any run. */
-export async function secretsRedactor(settings: Settings, environment: Environment): Promise<(text: string) => string> {
+export async function secretsRedactor(settings: SecretSettings, environment: Environment) {
   const redactor = new Redactor();
   for (const secret of await openSecrets(entriesFor(settings, environment), environment.reporter)) {
     redactor.watch(secret.name, lastingValue(secret));
   }
-  return (text) => redactor.redact(text);
+  return (text: string): string => redactor.redact(text);
 }
 
-/** Lets the agent type secrets that it knows by name only, and keeps their values out of all that it sees. */
-export const secrets: ExtensionDefinition = {
+/** Lets the agent type secrets that it knows by name only. Its hooks come from a workspace's `Secrets`. */
+export const secrets: ExtensionDefinition<typeof secretSettings> = {
+  group: 'Secrets',
+  settings: secretSettings,
   actions: [declareTypeSecret()],
   offer(settings, environment) {
     const entries = entriesFor(settings, environment);
     if (entries.length === 0 || settings.without.includes('type_secret')) return { actions: [] };
-    return { actions: [declareTypeSecret()], byHand: true, briefing: listing(entries) };
+    return { actions: [declareTypeSecret()], forClients: true, briefing: listing(entries) };
   },
-  // It is made with no secrets too, since whatever goes into a password field becomes one.
-  create: async (host) => secretsHooks(host, await openSecrets(entriesFor(host.settings, host), host.reporter)),
 };

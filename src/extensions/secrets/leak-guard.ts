@@ -1,12 +1,12 @@
 import type { BoundCall } from '../../agent/bind-call.ts';
+import { placeholderOf } from '../../agent/redaction.ts';
 import { ActionError } from '../../core/errors.ts';
 import { type Message, message } from '../../core/message.ts';
+import type { Reporter } from '../../core/reporter.ts';
 import { hasState, type Screen } from '../../core/screen.ts';
-import type { Surface } from '../../core/surface.ts';
-import type { ExtensionHost } from '../extension-host.ts';
+import type { ExtensionHost } from '../common/extension-host.ts';
 import { bindingFlag, howToBind } from './check-place.ts';
 import { nameOfPlace, placeOf } from './place.ts';
-import { placeholderOf } from './redactor.ts';
 import { requestFinder, type WireRequest } from './request-finder.ts';
 import { isBound, type Secret } from './secret.ts';
 import type { SurfaceSecrets } from './surface-secrets.ts';
@@ -20,32 +20,23 @@ const PASTE = new RegExp(`${COMMAND}(key)?v\\b|shift\\+insert|(\\b|_)paste\\b`, 
 /** Keeps a secret's value from leaving its places, by a request or by the clipboard. */
 export class LeakGuard {
   private readonly state: SurfaceSecrets;
-  private host: ExtensionHost;
+  private readonly reporter: Reporter;
   private readonly watched = new Map<string, { secret: Secret; isIn: (request: WireRequest) => boolean }>();
   private filtering: Promise<unknown> | undefined;
   /** The secrets that may be on the clipboard. */
   private copied: Secret[] = [];
 
-  private constructor(host: ExtensionHost, state: SurfaceSecrets) {
-    this.host = host;
+  constructor(state: SurfaceSecrets, reporter: Reporter) {
     this.state = state;
-  }
-
-  private static readonly bySurface = new WeakMap<Surface, LeakGuard>();
-
-  static on(host: ExtensionHost, state: SurfaceSecrets): LeakGuard {
-    const guard = LeakGuard.bySurface.get(host.surface) ?? new LeakGuard(host, state);
-    LeakGuard.bySurface.set(host.surface, guard);
-    guard.host = host;
-    return guard;
+    this.reporter = reporter;
   }
 
   /** From now on, requests to other hosts are searched for this value. */
-  async watch(secret: Secret, value: string): Promise<void> {
+  async watch(secret: Secret, value: string, { operator }: ExtensionHost): Promise<void> {
     if (secret.anywhere) return;
     const key = `${secret.name} ${value}`;
     this.watched.set(key, { secret, isIn: this.watched.get(key)?.isIn ?? requestFinder(value) });
-    this.filtering ??= this.host.surface.filterRequests?.((request) => this.filter(request));
+    this.filtering ??= operator.filterRequests((request) => this.filter(request));
     await this.filtering;
   }
 
@@ -53,7 +44,12 @@ export class LeakGuard {
    * A value is watched for once it may be in the browser's hands. Before that, a site that happens to use the same
    * text, such as the user's mail address, is left alone, and so is the speed of its pages.
    */
-  async guard({ action, args, targets }: BoundCall, screen: Screen, known: Secret[]): Promise<void> {
+  async guard(
+    { action, args, targets }: BoundCall,
+    screen: Screen,
+    known: Secret[],
+    host: ExtensionHost,
+  ): Promise<void> {
     const { state } = this;
     const keys = String(args.keys ?? '');
     const isPaste = PASTE.test(keys);
@@ -62,15 +58,13 @@ export class LeakGuard {
         .filter((one) => typeof one === 'string')
         .join('\n'),
     );
-    const wasTyped = this.host.run?.past.some(
-      (event) => event.type === 'calling' && event.call.startsWith('type_secret('),
-    );
+    const wasTyped = host.run?.past.some((event) => event.type === 'calling' && event.call.startsWith('type_secret('));
     for (const secret of known) {
       const isAtHome = isBound(secret) && state.seen && state.allows(secret, placeOf(state.seen));
-      const mayMove = isAtHome || wasTyped || isPaste || action.name === 'drag';
+      const mayMove = isAtHome || wasTyped || isPaste || action.does === 'drag';
       const value = lastingValue(secret);
       const isTelling = rarityOf(value) === 'distinctive';
-      if ((mayMove && isTelling) || written.includes(placeholderOf(secret.name))) await this.watch(secret, value);
+      if ((mayMove && isTelling) || written.includes(placeholderOf(secret.name))) await this.watch(secret, value, host);
     }
 
     if (COPY.test(keys)) {
@@ -95,7 +89,7 @@ export class LeakGuard {
     const host = nameOfPlace(place);
     const notice = `A request to ${host} held the secret ${name}, and was stopped. ${howToBind(secret, place)}`;
     // The value may be part of the host's own name.
-    this.host.reporter.notice(this.state.censor.redactor.redact(notice));
+    this.reporter.notice(this.state.censor.redactor.redact(notice));
     return message('errors/secrets/request-blocked', { name, host, flag: bindingFlag(secret, place) });
   }
 }

@@ -1,14 +1,15 @@
 import type { BoundCall } from '../../agent/bind-call.ts';
-import type { CallResult } from '../../agent/operator.ts';
+import type { CallResult } from '../../agent/call-result.ts';
+import { placeholderOf } from '../../agent/redaction.ts';
 import { ActionError, errorText } from '../../core/errors.ts';
 import type { RunResult } from '../../core/events.ts';
 import { controlById } from '../../core/find-control.ts';
 import { type Message, message } from '../../core/message.ts';
 import { printScreen } from '../../core/print-screen.ts';
 import { hasState, type Screen, type ScreenNode } from '../../core/screen.ts';
-import type { ExtensionHost } from '../extension-host.ts';
+import type { ExtensionHost } from '../common/extension-host.ts';
 import { nameOfPlace, placeOf } from './place.ts';
-import { placeholderOf, Redactor } from './redactor.ts';
+import { Redactor } from './redactor.ts';
 import type { Secret } from './secret.ts';
 import type { SurfaceSecrets } from './surface-secrets.ts';
 import { hidePassword } from './typed-password.ts';
@@ -27,7 +28,7 @@ const CHARACTER_KEY = /^(shift\+)?(\S|key[a-z]|(digit|numpad)\d|keycode_\w)$/iu;
 
 /** Whether keys that print a character would reach a password field, at once or after a Tab. */
 function spellsPassword(call: BoundCall, screen: Screen): boolean {
-  const keys = call.action.name === 'press' ? String(call.args.keys).split(/\s+/) : [];
+  const keys = call.action.does === 'send-keys' ? String(call.args.keys).split(/\s+/) : [];
   const last = keys.findLastIndex((key) => CHARACTER_KEY.test(key));
   if (last < 0) return false;
   const hasMoved = keys.slice(0, last).some((key) => /tab$/i.test(key));
@@ -41,11 +42,7 @@ export class Passwords {
   private readonly known: Secret[];
   /** Hides only these passwords, in what was written before they were known. */
   private readonly late = new Redactor();
-  /** Those that the agent made up, each with the fields that got it. Nobody else knows them. */
-  private readonly invented = new Map<Secret, { place: string; fields: Set<unknown> }>();
   private hasAsked = false;
-  /** A call whose field is out of view or at a point, and so is known only afterwards. */
-  private unplaced: BoundCall | undefined;
   private hidden: string | undefined;
 
   constructor(host: ExtensionHost, state: SurfaceSecrets, known: Secret[]) {
@@ -56,26 +53,22 @@ export class Passwords {
 
   guard(call: BoundCall): void {
     const { seen } = this.state;
-    this.unplaced = this.hidden = undefined;
+    this.state.onNextScreen = this.hidden = undefined;
     if (seen && spellsPassword(call, seen)) throw new ActionError(message('errors/secrets/spelled'));
-    this.hasAsked ||= call.action.name === 'ask_user';
-    const enters =
-      typeof call.args.text === 'string' && this.host.surface.actions.some(({ name }) => name === call.action.name);
-    if (!seen || !enters || call.action.effect !== 'change') return;
+    const { does, effect } = call.action;
+    if (!seen || !does || effect !== 'change' || typeof call.args.text !== 'string') return;
     const field = 'id' in call.args ? call.targets.get('id') : fieldOf(call, seen);
     if (isPassword(field)) this.adopt(call, field, seen);
-    else if (!field) this.unplaced = call;
+    if (field) return;
+    // A field that is out of view or at a point is known only afterwards.
+    this.state.onNextScreen = (screen) => {
+      const found = fieldOf(call, screen);
+      if (isPassword(found)) this.adopt(call, found, screen);
+    };
   }
 
-  /** Before a new screen is redacted. */
-  see(screen: Screen): void {
-    const call = this.unplaced;
-    const field = call && fieldOf(call, screen);
-    this.unplaced = undefined;
-    if (call && isPassword(field)) this.adopt(call, field, screen);
-  }
-
-  called({ bound }: CallResult): void {
+  called({ bound, says }: CallResult): void {
+    this.hasAsked ||= says[0]?.prompt === 'effects/user-answered';
     if (!this.hidden || !bound) return;
     bound.args.text = String(bound.args.text).replace(/^[^\r\n]+/, placeholderOf(this.hidden));
   }
@@ -89,19 +82,11 @@ export class Passwords {
     return usable.length > 0 ? [message('typed-passwords', { names: usable.map(({ name }) => name) })] : [];
   }
 
-  /** The user gets an invented password in the answer, or it would be lost. */
-  disclose(text: string): string {
-    return [...this.invented.keys()].reduce(
-      (told, { name, value }) => told.replaceAll(placeholderOf(name), () => value),
-      text,
-    );
-  }
-
   finish({ answer, data }: RunResult): void {
     if (this.late.isEmpty) return;
     this.rewrite();
     const told = JSON.stringify([answer, data]);
-    for (const [{ name, value }, { place, fields }] of this.invented) {
+    for (const [{ name, value }, { place, fields }] of this.state.invented) {
       // One that was confirmed in a second field is a new one, rather than a guess.
       if (fields.size < 2 || told.includes(placeholderOf(name))) continue;
       this.host.reporter.notice(`The agent chose the password ${value} at ${place}. Note it: Errand does not keep it.`);
@@ -112,7 +97,7 @@ export class Passwords {
     const { state, host } = this;
     const value = textOf(call);
     if (value.trim() === '' || this.known.some((secret) => secret.value === value)) return;
-    const run = host.run?.context();
+    const { run } = host;
     const task = run?.task ?? '';
     const earlier = [...state.passwords.values()].find((secret) => secret.value === value);
     const secret = earlier ?? { name: this.freeName(task), value, hosts: [], apps: [] };
@@ -120,10 +105,9 @@ export class Passwords {
     state.passwords.set(secret.name, secret);
     state.agree(secret, place);
     this.hidden = secret.name;
-    const isUsers =
-      !run || host.run?.scripted || this.hasAsked || [task, ...run.history.steering].join().includes(value);
-    if (!earlier && !isUsers) this.invented.set(secret, { place: nameOfPlace(place), fields: new Set() });
-    this.invented.get(secret)?.fields.add(field.id);
+    const isUsers = !run || run.scripted || this.hasAsked || [task, ...run.history.steering].join().includes(value);
+    if (!earlier && !isUsers) this.state.invented.set(secret, { place: nameOfPlace(place), fields: new Set() });
+    this.state.invented.get(secret)?.fields.add(field.id);
 
     const typed = { ...secret, label: field.name, call: call.written ?? '', task, screen: printScreen(screen) };
     for (const redactor of [state.censor.redactor, this.late]) hidePassword(redactor, typed);
@@ -143,7 +127,7 @@ export class Passwords {
 
   private rewrite(): void {
     try {
-      this.host.rewriteJournal?.((text) => this.late.redact(text));
+      this.host.rewriteJournal((text) => this.late.redact(text));
     } catch (error) {
       this.host.reporter.notice(`A password could not be taken out of the journal. ${errorText(error)}`);
     }

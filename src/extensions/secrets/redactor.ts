@@ -1,11 +1,8 @@
+import { placeholderOf } from '../../agent/redaction.ts';
 import { asItIs, type Span } from './readings.ts';
 import { readingsOf, spansOf, ValueFinder } from './value-finder.ts';
 
 const MAX_HARMLESS = 500;
-
-export const placeholderOf = (name: string): string => `[secret:${name}]`;
-
-export const PLACEHOLDER = /\[secret:(\w+)\]/g;
 
 interface Watched {
   name: string;

@@ -1,5 +1,6 @@
+import { placeholderOf } from '../../agent/redaction.ts';
 import type { Bounds, Screen, ScreenNode } from '../../core/screen.ts';
-import { placeholderOf, Redactor } from './redactor.ts';
+import { Redactor } from './redactor.ts';
 
 /** These are named by a label that stands somewhere outside their bounds. */
 const LABELLED = /^(\w+box|radio|switch|slider|spinbutton)$/;

@@ -1,22 +1,20 @@
 import { z } from 'zod';
 import type { BoundCall } from '../../agent/bind-call.ts';
 import type { Extension } from '../../agent/extension.ts';
-import { grantedHosts } from '../../config/settings.ts';
+import { PLACEHOLDER } from '../../agent/redaction.ts';
 import { choiceArgument, controlArgument, defineAction } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import { message } from '../../core/message.ts';
 import { type Control, hasState, type Screen, type ScreenNode } from '../../core/screen.ts';
-import type { ExtensionHost } from '../extension-host.ts';
-import { fillField } from '../fill-field.ts';
+import type { ExtensionHost } from '../common/extension-host.ts';
 import { askAboutPlace, checkPlace, howToBind } from './check-place.ts';
-import { LeakGuard } from './leak-guard.ts';
+import type { LeakGuard } from './leak-guard.ts';
 import { Passwords } from './passwords.ts';
 import { nameOfPlace, placeOf } from './place.ts';
 import { placeholdersIn, refusePlaceholders } from './placeholders.ts';
-import { PLACEHOLDER } from './redactor.ts';
 import { isBound, placesOf, type Secret } from './secret.ts';
-import { secretsOn } from './surface-secrets.ts';
-import { isTotp, lastingValue, textToType } from './totp.ts';
+import type { SurfaceSecrets } from './surface-secrets.ts';
+import { isTotp, textToType } from './totp.ts';
 
 const isPassword = (node: ScreenNode) => hasState(node, 'password');
 
@@ -39,17 +37,9 @@ export const listing = (secrets: (Omit<Secret, 'value'> & { totp: boolean })[]) 
     secrets: secrets.map((secret) => ({ name: secret.name, places: placesOf(secret), one_time: secret.totp })),
   });
 
-export function secretsHooks(host: ExtensionHost, known: Secret[]): Extension {
-  const { settings, surface, reporter, user, run, named } = host;
-  const state = secretsOn(surface, named?.firstScreen ?? false);
+export function secretsHooks(host: ExtensionHost, state: SurfaceSecrets, leaks: LeakGuard, known: Secret[]): Extension {
+  const { settings, operator, reporter, user, run } = host;
   const { censor } = state;
-  const { redactor } = censor;
-  if (settings.url) state.named.addStart({ isPage: true, address: settings.url });
-  state.named.addHosts(grantedHosts(settings));
-  state.named.addApps(settings.allowApp);
-  state.named.addTask(named?.task ?? '');
-  for (const secret of known) redactor.watch(secret.name, lastingValue(secret));
-  const leaks = LeakGuard.on(host, state);
   const passwords = new Passwords(host, state, known);
   const names = known.map(({ name }) => name);
   const canType = known.length > 0 && !settings.without.includes('type_secret');
@@ -68,20 +58,21 @@ export function secretsHooks(host: ExtensionHost, known: Secret[]): Extension {
   async function release(secret: Secret, id: unknown, signal: AbortSignal): Promise<string> {
     const text = await textToType(secret, signal);
     // A fresh look, as the page may have moved since the model saw it.
-    if (!secret.anywhere) checkPlace(host, state, secret, id, await surface.observe(signal));
+    if (!secret.anywhere) checkPlace(host, state, secret, id, await operator.lookUnredacted(signal));
     if (!known.includes(secret)) return text;
-    redactor.typing(secret.name, text);
-    await leaks.watch(secret, text);
+    censor.redactor.typing(secret.name, text);
+    await leaks.watch(secret, text, host);
     return text;
   }
 
   const typeSecret = defineAction({
     ...declareTypeSecret((field) => known.filter((secret) => isUsable(secret, field)).map(({ name }) => name)),
     effect: 'change',
+    does: 'enter-text',
     async run({ id, name: given }, context) {
       const secret = meantBy(given);
       if (!secret) throw new ActionError(message('errors/secrets/unknown', { name: given, names }));
-      const effect = await fillField(surface, id, await release(secret, id, context.signal), context);
+      const effect = await operator.fill(id, await release(secret, id, context.signal), context);
       censor.filled.set(id, secret.name);
       // What `type` reads back may be the value in a form that no search would find.
       return { ...effect, says: [message('effects/secrets/typed', { name: secret.name })], changed: true };
@@ -119,39 +110,21 @@ export function secretsHooks(host: ExtensionHost, known: Secret[]): Extension {
     return usable.length > 0 ? [listing(usable.map((secret) => ({ ...secret, totp: isTotp(secret.value) })))] : [];
   }
 
-  // Until there is something to hide, these hooks are absent, and cost nothing.
-  const whenHiding = <Hook>(hook: Hook) => (redactor.isEmpty ? undefined : hook);
   return {
     actions: known.length > 0 ? [typeSecret] : [],
-    context: (screen) => [...(canType ? offerOn(screen) : []), ...passwords.context(screen)],
+    prompt: (screen) => ({ context: [...(canType ? offerOn(screen) : []), ...passwords.context(screen)] }),
     async guard(call, screen, signal) {
       const secret = call.action === typeSecret && meantBy(call.args.name);
       if (secret) await askAboutPlace(host, state, secret, call.args.id, signal);
-      if (!(await fillIn(call, signal))) refusePlaceholders(call, names);
+      if (call.action !== typeSecret && !(await fillIn(call, signal))) refusePlaceholders(call, names);
       passwords.guard(call);
-      if (known.length > 0) await leaks.guard(call, screen, known);
+      if (known.length > 0) await leaks.guard(call, screen, known, host);
     },
     called(result) {
       const { ok, bound } = result;
-      if (ok && bound?.action.name === 'type') censor.filled.delete(Number(bound.args.id));
+      if (ok && bound?.action.does === 'enter-text' && 'text' in bound.args)
+        censor.filled.delete(Number(bound.args.id));
       passwords.called(result);
-    },
-    redactScreen(screen) {
-      state.see(screen);
-      passwords.see(screen);
-      return redactor.isEmpty ? screen : censor.redact(screen);
-    },
-    get redact() {
-      return whenHiding((text: string) => redactor.redact(text));
-    },
-    get scrub() {
-      return whenHiding((text: string) => redactor.redact(text, 'distinctive'));
-    },
-    get masks() {
-      return whenHiding((screen: Screen) => censor.masks(screen));
-    },
-    get disclose() {
-      return whenHiding((text: string) => passwords.disclose(text));
     },
     finish: (result) => passwords.finish(result),
   };

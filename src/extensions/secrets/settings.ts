@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { setting } from '../../core/setting.ts';
-import { offIsTighter } from '../../core/tighter.ts';
+import { type SettingsOf, setting } from '../../core/setting.ts';
 
 export const secretSettings = {
   bindSecret: setting(z.record(z.string(), z.string().trim().min(1)).default({}), {
@@ -8,8 +7,6 @@ export const secretSettings = {
     can: 'use keys',
     value: 'NAME=HOST,…',
   }),
-  grantHosts: setting(z.boolean().default(true), {
-    help: "let the hosts of --allow-host have secrets with no binding, and Python's requests",
-    can: offIsTighter,
-  }),
 };
+
+export type SecretSettings = SettingsOf<typeof secretSettings>;

@@ -1,6 +1,7 @@
+import { placeholderOf } from '../../agent/redaction.ts';
 import { printLiteral } from '../../core/call.ts';
 import { escapeRegExp } from '../../util/text.ts';
-import { placeholderOf, type Redactor } from './redactor.ts';
+import type { Redactor } from './redactor.ts';
 import { rarityOf } from './value-finder.ts';
 
 /** How much of the task stands for "this very place in it". */

@@ -1,15 +1,16 @@
 import { ActionError } from '../../core/errors.ts';
 import { message } from '../../core/message.ts';
 import { shorten } from '../../util/text.ts';
-import { readOnlyRefusal } from '../confirm/read-only.ts';
-import { mentions } from '../confirm/risk-of.ts';
-import type { RunExtensionHost } from '../extension-host.ts';
-import { waitForUser } from '../wait-for-user.ts';
+import type { RunExtensionHost } from '../common/extension-host.ts';
+import { mentions, readOnlyRefusal } from '../common/send-rules.ts';
+import { waitForUser } from '../common/wait-for-user.ts';
+import type { ToolSettings } from './settings.ts';
 import type { ToolHost } from './tool-host.ts';
 
-export function runToolHost({ run, user, settings, places, env, reporter }: RunExtensionHost): ToolHost {
+export function runToolHost(host: RunExtensionHost<ToolSettings>): ToolHost {
+  const { run, user, settings } = host;
   const { signal, shared, openSpareBrowser } = run;
-  const redact = (text: string) => run.context().operator.redact(text);
+  const { redact } = host.operator;
   async function mayChange(name: string, call: string, signal: AbortSignal): Promise<void> {
     if (settings.readOnly) throw readOnlyRefusal(name);
     const words = name.replace(/([a-z])([A-Z])/g, '$1 $2');
@@ -18,5 +19,5 @@ export function runToolHost({ run, user, settings, places, env, reporter }: RunE
       throw new ActionError(message('errors/user-declined'));
     }
   }
-  return { settings, places, env, reporter, signal, shared, openSpareBrowser, redact, mayChange };
+  return { ...host, signal, shared, openSpareBrowser, redact, mayChange };
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
-import { setting } from '../../core/setting.ts';
+import { type SettingsOf, setting } from '../../core/setting.ts';
 import { lowerIsTighter, offIsTighter } from '../../core/tighter.ts';
+import { isFile } from '../../util/paths.ts';
+import { scriptsNamedIn } from './mcp/named-scripts.ts';
 
 export const toolSettings = {
   search: setting(z.boolean().optional(), {
@@ -28,6 +30,7 @@ export const toolSettings = {
     can: 'run programs',
     value: 'DIR',
     path: true,
+    projectPath: 'instruments',
   }),
   builtInInstruments: setting(z.boolean().default(true), {
     help: 'offer the built-in instruments where they fit',
@@ -38,6 +41,8 @@ export const toolSettings = {
     can: 'run programs',
     value: 'FILE',
     path: true,
+    projectPath: 'mcp.json',
+    filesBehind: (file, cwd) => (isFile(file) ? [file, ...scriptsNamedIn(file, cwd)] : []),
   }),
   toolTime: setting(z.number().min(0.1).max(3600).default(60), {
     help: 'the most that a search, an instrument or an MCP tool may take',
@@ -46,4 +51,4 @@ export const toolSettings = {
   }),
 };
 
-export type ToolSettings = z.output<z.ZodObject<typeof toolSettings>>;
+export type ToolSettings = SettingsOf<typeof toolSettings>;

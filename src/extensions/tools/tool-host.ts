@@ -1,14 +1,14 @@
-import type { Environment } from '../../config/load-configuration.ts';
-import type { Settings } from '../../config/settings.ts';
+import type { Environment } from '../../config/environment.ts';
 import { escapeTags, type Message, mapText, message } from '../../core/message.ts';
 import { shorten } from '../../util/text.ts';
-import type { RunExtensionHost } from '../extension-host.ts';
+import type { CommonSettings, HostedRun } from '../common/extension-host.ts';
+import type { ToolSettings } from './settings.ts';
 
 const MAX_SHOWN_CHARACTERS = 20_000;
 
 /** What tools need, in a run or under `errand tools`. */
-export interface ToolHost extends Environment, Pick<RunExtensionHost['run'], 'signal' | 'shared' | 'openSpareBrowser'> {
-  settings: Settings;
+export interface ToolHost extends Environment, Pick<HostedRun, 'signal' | 'shared' | 'openSpareBrowser'> {
+  settings: CommonSettings & ToolSettings;
   redact(text: string): string;
   /** Resolves once a call that may change something is allowed. `name` is matched against the words to confirm. */
   mayChange(name: string, call: string, signal: AbortSignal): Promise<void>;

@@ -1,40 +1,58 @@
-import type { Settings } from '../../config/settings.ts';
+import type { ModelAccess } from '../../agent/run-context.ts';
+import type { Vision } from '../../agent/vision.ts';
 import { message } from '../../core/message.ts';
 import { isEmbedded } from '../../models/model-spec.ts';
-import type { ExtensionDefinition } from '../extension-host.ts';
+import type { CommonSettings, ExtensionDefinition } from '../common/extension-host.ts';
 import { Eyes } from './eyes.ts';
+import { type VisionSettings, visionSettings } from './settings.ts';
+
+type Settings = CommonSettings & VisionSettings;
 
 /** Told from the name, so that no embedded model is ever loaded only to learn that it takes no pictures. */
 const mayGround = ({ modelFor, model }: Settings): boolean =>
   !isEmbedded(modelFor.grounding ?? modelFor.agent ?? model);
 
-/** Nothing says whether a caller by hand takes pictures, so for one `auto` is off until a grounding model is named. */
-const wantedByHand = ({ vision, modelFor }: Settings): boolean =>
+/** Nothing says whether a client takes pictures, so for one `auto` is off until a grounding model is named. */
+const isOnForClient = ({ vision, modelFor }: Settings): boolean =>
   vision === 'on' || (vision === 'auto' && modelFor.grounding !== undefined);
 
-/** Shows the model marked screenshots, and finds `at(description)` in them. */
-export const vision: ExtensionDefinition = {
+/** Shows whoever makes the calls marked screenshots, and finds `at(description)` in them. */
+export function openVision(
+  settings: Settings,
+  models: ModelAccess,
+  caller: 'agent' | 'script' | 'client',
+): Vision | undefined {
+  if (settings.vision === 'off' || (caller === 'client' && !isOnForClient(settings))) return undefined;
+  const sightOf = async (role: string) => (await models.modelFor(role)).eyesight;
+  const grounderSight = async () => (mayGround(settings) ? sightOf('grounding') : undefined);
+  // A script needs no digests, and must load no model to learn that.
+  const watched = async () =>
+    caller === 'agent' ? Boolean((await sightOf('agent')) ?? (await grounderSight())) : caller === 'client';
+  return new Eyes({
+    always: settings.vision === 'on',
+    coordinates: settings.coordinates,
+    models,
+    watched,
+    grounderSight,
+  });
+}
+
+/** The settings of vision, and a word to the user if pictures were asked for in vain. */
+export const vision: ExtensionDefinition<typeof visionSettings> = {
+  group: 'Run',
+  settings: visionSettings,
   offer: (settings) => ({
     actions: [],
-    byHand: true,
-    briefing: wantedByHand(settings) && mayGround(settings) ? message('vision/pointing') : undefined,
+    forClients: true,
+    briefing: isOnForClient(settings) && mayGround(settings) ? message('vision/pointing') : undefined,
   }),
-  create({ settings, reporter, run, modelsByHand }) {
-    const access = run ? run.context : wantedByHand(settings) && modelsByHand;
-    if (settings.vision === 'off' || !access) return undefined;
-    const always = settings.vision === 'on';
-    const sightOf = async (role: string) => (await access().modelFor(role)).eyesight;
-    const grounderSight = async () => (mayGround(settings) ? sightOf('grounding') : undefined);
-    // A script needs no digests, and must load no model to learn that.
-    const watched = async () =>
-      !run?.scripted && (!run || Boolean((await sightOf('agent')) ?? (await grounderSight())));
-    const eyes = new Eyes({ always, coordinates: settings.coordinates, access, watched, grounderSight });
-    if (!always || !run || run.scripted) return eyes;
-    return Object.assign(eyes, {
+  create({ settings, reporter, run }) {
+    if (settings.vision !== 'on' || !run || run.scripted) return undefined;
+    return {
       async observed() {
-        const { name, eyesight } = await access().modelFor('agent');
+        const { name, eyesight } = await run.modelFor('agent');
         if (!eyesight) reporter.notice(`${name} takes no pictures, so it is sent none.`);
       },
-    });
+    };
   },
 };

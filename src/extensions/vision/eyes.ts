@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Camera, Extension, Illustration, Reader } from '../../agent/extension.ts';
 import type { ModelAccess } from '../../agent/run-context.ts';
+import type { Camera, Illustration, Reader, Vision } from '../../agent/vision.ts';
 import { ActionError, ImageRefused } from '../../core/errors.ts';
 import { type Message, message } from '../../core/message.ts';
 import type { Eyesight } from '../../core/model.ts';
@@ -12,7 +12,7 @@ export interface EyesSetup {
   /** Every screen gets a picture, and not only those whose nodes say too little. */
   always: boolean;
   coordinates: Eyesight['coordinates'] | undefined;
-  access(): ModelAccess;
+  models: ModelAccess;
   /** Whether whoever makes the calls can see or point at what is drawn, so that a change in it matters. */
   watched(): Promise<boolean>;
   grounderSight(): Promise<Eyesight | undefined>;
@@ -25,7 +25,7 @@ function adviceOf(error: unknown): Message {
   throw error;
 }
 
-export class Eyes implements Extension {
+export class Eyes implements Vision {
   private readonly setup: EyesSetup;
   /** One screenshot serves a screen's digest and its picture. */
   private latest: { screen: Screen; png: Promise<Uint8Array> } | undefined;
@@ -54,13 +54,13 @@ export class Eyes implements Extension {
   }
 
   async locate(description: string, camera: Camera, signal: AbortSignal): Promise<Point> {
-    const { access, coordinates, grounderSight } = this.setup;
+    const { models, coordinates, grounderSight } = this.setup;
     const unavailable = new ActionError(message('errors/vision/unavailable'));
     const sight = await grounderSight();
     if (!sight) throw unavailable;
     // A new picture, as the screen may have moved on, and with no marks, which could hide the target.
     const picture = await fitPicture(await camera.screenshot(), sight.limits);
-    return ground({ ...access(), signal }, description, picture, coordinates ?? sight.coordinates).catch((error) => {
+    return ground({ ...models, signal }, description, picture, coordinates ?? sight.coordinates).catch((error) => {
       throw error instanceof ImageRefused ? unavailable : error;
     });
   }

@@ -1,4 +1,4 @@
-import { flagOf } from '../../config/settings.ts';
+import { flagOf } from '../../config/catalog.ts';
 import { ErrandError } from '../../core/errors.ts';
 import type { EventOf, RunEvent, RunResult } from '../../core/events.ts';
 import { wholly } from '../../core/page-text.ts';

@@ -1,4 +1,4 @@
-import type { CallResult } from '../../agent/operator.ts';
+import type { CallResult } from '../../agent/call-result.ts';
 import type { RunContext } from '../../agent/run-context.ts';
 import type { EventOf, RunEvent } from '../../core/events.ts';
 import { wasSentTo } from '../../core/request.ts';
@@ -17,10 +17,10 @@ function canBeLoadedAgain({ navigated, bound, sent }: CallResult, address: strin
 export function checkpointer(run: RunContext, player: Player): (line: number, variables: Variables) => Promise<void> {
   let noted: CallResult | undefined;
   return async (line, variables) => {
-    const last = player.stage.steps.at(-1)?.results[0];
+    const last = player.steps.latest.at(-1)?.results[0];
     if (!last || last === noted) return;
     noted = last;
-    const { location: address, tab } = await player.stage.current();
+    const { location: address, tab } = await player.steps.current();
     if ((tab?.count ?? 1) > 1 || !canBeLoadedAgain(last, address)) return;
     // The cookies that came with the page must be kept before it counts.
     for (const extension of run.extensions) await extension.committing?.();

@@ -41,7 +41,7 @@ async function preflight(sandbox: Sandbox, script: Script, functions: HostFuncti
 
 /** Runs a script in the sandbox, with the functions and the `screen` of the code strategy, and a script's own. */
 export async function playPython(script: Script, player: Player, options: SandboxOptions): Promise<Played> {
-  const { signal } = player.stage;
+  const { signal } = player.steps;
   let misfit: Misfit | undefined;
   const offer = (action: Action): HostFunction => ({
     name: action.name,
@@ -59,7 +59,7 @@ export async function playPython(script: Script, player: Player, options: Sandbo
   });
   let latest: { screen: Screen; variables: object } | undefined;
   async function variables(): Promise<object> {
-    const screen = await player.stage.current();
+    const screen = await player.steps.current();
     if (latest?.screen !== screen) latest = { screen, variables: { screen: screenData(screen) } };
     return latest.variables;
   }

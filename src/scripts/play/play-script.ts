@@ -1,11 +1,10 @@
-import type { RunContext } from '../../agent/run-context.ts';
+import { adviceEvent, type RunContext } from '../../agent/run-context.ts';
 import { RunOver } from '../../agent/run-over.ts';
 import { userText } from '../../agent/step-request.ts';
-import type { Strategy } from '../../agent/strategies/strategy.ts';
 import { ErrandError } from '../../core/errors.ts';
 import type { EventOf } from '../../core/events.ts';
-import { escapeTags, mapText, message } from '../../core/message.ts';
-import type { CourseHost } from '../../runtime/options.ts';
+import { message } from '../../core/message.ts';
+import type { Perform, RunParts } from '../../runtime/run-request.ts';
 import { shorten } from '../../util/text.ts';
 import { parsePlain } from '../script/parse-plain.ts';
 import { nameOf, type Script, valuesOf } from '../script/script.ts';
@@ -20,14 +19,14 @@ const SCRIPT_FAULT = /^errors\/(bad-arguments|secrets\/(unknown|placeholder|not-
 /** A rule or the user said no, which is not for an agent to get round. */
 const REFUSED = /declined$|-blocked$|not-allowed$|wrong-place$/;
 
-export interface Performance {
+export interface Playback {
   /** With its values in place. */
   script: Script;
   heal: boolean;
   from?: EventOf<'reached'> | undefined;
 }
 
-async function play({ script, from }: Performance, player: Player, run: RunContext, host: CourseHost): Promise<Played> {
+async function play({ script, from }: Playback, player: Player, { run, places, settings }: RunParts): Promise<Played> {
   const statements = parsePlain(script.source);
   const functions = player.actions.map(({ name }) => name);
   if (statements && needsNoInterpreter(statements, functions)) {
@@ -36,7 +35,7 @@ async function play({ script, from }: Performance, player: Player, run: RunConte
     return playPlain(ahead, player, from?.variables ?? {}, checkpointer(run, player));
   }
   const { playPython } = await import('./play-python.ts');
-  return playPython(script, player, { cache: host.places.cache, seconds: host.settings.pythonTime });
+  return playPython(script, player, { cache: places.cache, seconds: settings.pythonTime });
 }
 
 /** Gives the agent the script's steps as its own, and tells it where they stopped. */
@@ -46,7 +45,7 @@ function handOver(
   player: Player,
   run: RunContext,
 ) {
-  const { history, operator, prompts } = run;
+  const { history, operator } = run;
   const { line, call, reason, variables } = misfit;
   const rest = variables
     ? script.source
@@ -56,22 +55,23 @@ function handOver(
     : [];
   const known = Object.entries(variables ?? valuesOf(script)).map(([name, value]) => ({ name, value: String(value) }));
   const vars = { call, values: known, rest: shorten(rest.join('\n'), MAX_REST_CHARACTERS) };
-  const advice = message('replay/take-over', { ...mapText(operator.redact(vars), escapeTags), reason });
+  const advice = message('replay/take-over', { ...operator.admit(vars), reason });
   run.emit({ type: 'misfit', ...operator.redact(misfit) });
-  run.emit({ type: 'advised', code: advice.prompt, text: prompts.render(advice) });
-  history.folded = player.stage.stepsLeftOut;
-  for (const step of player.stage.steps) history.add({ ...step, action: userText(step.action) });
+  run.emit(adviceEvent(run, advice));
+  history.folded = player.steps.leftOut;
+  for (const step of player.steps.latest) history.add({ ...step, action: userText(step.action) });
   history.add({ number: run.meter.steps, thought: '', action: '', results: [], advice: [advice] });
   operator.forget();
 }
 
 /** Plays a script. With `heal`, the agent does the rest from the call that no longer fits. */
 export const playScript =
-  (performance: Performance, agent: Strategy, host: CourseHost): Strategy =>
-  async (run, history) => {
-    const { script, heal } = performance;
-    const player = new Player(run, host);
-    const { stop, ...played } = await play(performance, player, run, host);
+  (playback: Playback): Perform =>
+  async (parts, agent) => {
+    const { run, settings } = parts;
+    const { script, heal } = playback;
+    const player = new Player(run, settings.scriptWait);
+    const { stop, ...played } = await play(playback, player, parts);
     const output = run.operator.redact(played.output ?? '');
     if (output) run.emit({ type: 'computed', role: 'script', code: 'print(…)', ok: true, text: output });
     if (!stop) {
@@ -87,11 +87,11 @@ export const playScript =
     if (!heal || !canHeal) {
       const advice = canHeal && script.task ? ' With --heal, the agent takes over there.' : '';
       // The cause often lies earlier, such as a refused sign-in, and the place gives it away.
-      const { title } = await player.stage.current();
+      const { title } = await player.steps.current();
       const place = title ? ` The screen was "${shorten(title, MAX_TITLE_CHARACTERS)}".` : '';
       throw new RunOver({ status: 'failed', cause: 'script', answer: `${at} ${reason}${place}${advice}` });
     }
     handOver(script, { line, call, reason, variables }, player, run);
-    const ending = await agent(run, history);
+    const ending = await agent();
     return player.gaveOld ? { ...ending, old: true } : ending;
   };

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { CallResult } from '../../agent/operator.ts';
+import type { CallResult } from '../../agent/call-result.ts';
 import { hasState, type Screen } from '../../core/screen.ts';
 
 const POLL_MS = 50;

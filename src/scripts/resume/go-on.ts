@@ -1,12 +1,11 @@
-import type { RunContext } from '../../agent/run-context.ts';
+import { adviceEvent, type RunContext } from '../../agent/run-context.ts';
 import type { EventBody, RunEvent } from '../../core/events.ts';
 import { escapeTags, message } from '../../core/message.ts';
 import { wasSentTo } from '../../core/request.ts';
-import type { RunExtensionHost } from '../../extensions/extension-host.ts';
 import { readKeptState } from '../../extensions/kept-state/extension.ts';
 import { recordedCalls } from '../../runs/recorded-calls.ts';
-import type { Course } from '../../runtime/options.ts';
 import { restoreHistory } from '../../runtime/restore-history.ts';
+import type { Perform, RunParts } from '../../runtime/run-request.ts';
 
 function lastId(past: readonly RunEvent[]): number {
   const shown = past.map((event) => (event.type === 'observed' ? event.screen : event.type === 'called' && event.text));
@@ -23,19 +22,15 @@ function lastAddress(past: readonly RunEvent[]): string | undefined {
   return places.findLast((place) => place && /^https?:/.test(place) && !wasSentTo(place, sent)) || undefined;
 }
 
-/** Brings the surface back to where the run was. Resolves to the address that was loaded again, if any. */
-export async function comeBack(
-  { surface, settings, run }: RunExtensionHost,
+/** Brings the surface back to where the run was. Resolves to whether an address was loaded again. */
+export function comeBack(
+  { operator, settings, run }: RunParts,
   { at, afresh }: { at?: string; afresh?: boolean },
-): Promise<string | undefined> {
-  surface.skipIds?.(lastId(run.past));
+): Promise<boolean> {
   const state = !afresh && readKeptState(run.folder);
-  if (state) await surface.restoreState?.(state);
   // The user's own browser outlives a run, as a phone or a desktop does.
   const address = at ?? (settings.cdp ? undefined : (lastAddress(run.past) ?? settings.url));
-  if (!address || !surface.visit) return undefined;
-  await surface.visit(address, run.signal);
-  return address;
+  return operator.restore({ lastId: lastId(run.past), state, address }, run.signal);
 }
 
 /** The user's words answer the question that the run ended on, if it did. */
@@ -48,17 +43,16 @@ function hear(words: string, past: readonly RunEvent[], { prompts }: RunContext)
 
 /** Lets the agent go on from its journal, knowing what the break has cost. */
 export const goOn =
-  ({ message: words, at }: { message?: string; at?: string }): Course['conduct'] =>
-  (agent, host) =>
-  async (run, history) => {
-    const { past } = host.run;
-    const address = await comeBack(host, { at });
-    const notice = message('resume/resumed', { reopened: address !== undefined });
+  ({ message: words, at }: { message?: string; at?: string }): Perform =>
+  async (parts, agent) => {
+    const { run } = parts;
+    const { past } = run;
+    const notice = message('resume/resumed', { reopened: await comeBack(parts, { at }) });
     const news: EventBody[] = [
       ...(words?.trim() ? [hear(run.operator.redact(words.trim()), past, run)] : []),
-      { type: 'advised', code: notice.prompt, text: run.prompts.render(notice) },
+      adviceEvent(run, notice),
     ];
     for (const body of news) run.emit(body);
     restoreHistory([...past, ...news.map((body) => ({ ...body, at: Date.now(), step: run.meter.steps }))], run);
-    return agent(run, history);
+    return agent();
   };

@@ -1,12 +1,13 @@
-import { isPortable } from '../../config/stored-settings.ts';
 import { ErrandError } from '../../core/errors.ts';
 import type { EventOf, RunEvent } from '../../core/events.ts';
 import { claimRun, HAND_MODEL, isOpening, journalPath, readJournal, runOfJournal } from '../../runs/journal.ts';
 import { findRun } from '../../runs/list-runs.ts';
 import { recordedCalls } from '../../runs/recorded-calls.ts';
-import { type RunOptions, SCRIPT_MODEL } from '../../runtime/options.ts';
+import type { RunOptions } from '../../runtime/options.ts';
 import type { Resources } from '../../runtime/resources.ts';
-import type { Run, Starter } from '../../runtime/start-run.ts';
+import { type RunRequest, SCRIPT_MODEL } from '../../runtime/run-request.ts';
+import type { Run } from '../../runtime/start-run.ts';
+import { isPortable } from '../../runtime/stored-settings.ts';
 import { writeAtomically } from '../../util/files.ts';
 import { recordedOptions } from '../recorded-options.ts';
 import { parseScript } from '../script/script.ts';
@@ -25,6 +26,8 @@ export interface ResumeOptions<Data = unknown> extends RunOptions<Data> {
   /** Lets the agent finish a script's run. */
   heal?: boolean;
 }
+
+type Starter = (request: RunRequest) => Run;
 
 const noStart = (run: string): ErrandError =>
   new ErrandError(
@@ -55,7 +58,7 @@ function goOnFrom(past: RunEvent[], resources: Resources, options: ResumeOptions
     const advice = `"errand replay ${opening.run}" makes them again.`;
     throw new ErrandError(
       'input',
-      `Run ${opening.run} is of calls made by hand, with no task to go on with. ${advice}`,
+      `Run ${opening.run} is of calls from a client, with no task to go on with. ${advice}`,
     );
   }
   if (last?.type === 'ended' && last.result.status === 'done') {
@@ -63,16 +66,18 @@ function goOnFrom(past: RunEvent[], resources: Resources, options: ResumeOptions
     return finished(last);
   }
   const unsure = recordedCalls(past).filter(({ calling, called }) => calling?.sends && !called);
-  const extensions = [...(given.hooks?.extensions ?? []), unsureCalls(unsure)];
-  const conduct = goOn({ message, at });
+  const extensions = [unsureCalls(unsure)];
+  const perform = goOn({ message, at });
   const scripted = past.find((event) => event.type === 'scripted');
   if (!scripted && past[0].model === SCRIPT_MODEL) return undefined;
   if (scripted)
     extensions.push(mending(parseScript(scripted.source, journal === undefined ? scripted.path : undefined)));
-  const course = scripted ? resumedScript(past, scripted, heal ?? scripted.heal, conduct) : { past, conduct };
-  return start(opening.task, {
-    ...recordedOptions(resources, opening, given, journal === undefined ? () => true : isPortable),
-    hooks: { ...given.hooks, extensions, course },
+  return start({
+    task: opening.task,
+    options: recordedOptions(resources, opening, given, journal === undefined ? () => true : isPortable),
+    past,
+    extensions,
+    ...(scripted ? resumedScript(past, scripted, heal ?? scripted.heal, perform) : { perform }),
   });
 }
 

@@ -1,5 +1,5 @@
 import type { EventOf, RunEvent } from '../../core/events.ts';
-import type { Course } from '../../runtime/options.ts';
+import type { Perform, RunRequest } from '../../runtime/run-request.ts';
 import { wayBack } from '../play/checkpoints.ts';
 import { playScript } from '../play/play-script.ts';
 import { parseScript, withValues } from '../script/script.ts';
@@ -10,25 +10,24 @@ export function resumedScript(
   past: readonly RunEvent[],
   { source, path, values }: EventOf<'scripted'>,
   heal: boolean,
-  byAgent: Course['conduct'],
-): Course {
+  byAgent: Perform,
+): Pick<RunRequest, 'script' | 'perform'> {
   const { from, sent } = wayBack(past);
   const agentHasBegun = past.some(({ type }) => type === 'asked' || type === 'decided');
-  if (agentHasBegun || (sent && heal)) return { past, conduct: byAgent };
+  if (agentHasBegun || (sent && heal)) return { perform: byAgent };
   const script = withValues(parseScript(source, path), values);
   return {
-    past,
-    scripted: { heal },
-    conduct: (agent, host) => async (run, history) => {
+    script: { heal },
+    async perform(parts, agent) {
       if (sent) {
         const answer =
           `The script broke off after ${sent.call}, which may have taken effect, so it was not played again. ` +
-          `Check that, or let the agent finish with "errand resume ${host.run.id} --heal".`;
+          `Check that, or let the agent finish with "errand resume ${parts.run.id} --heal".`;
         return { status: 'needs_user', answer };
       }
       // From the top, the site must be as the script first met it: with its cookie banner, and signed out.
-      await comeBack(host, { at: from?.address ?? host.settings.url, afresh: !from });
-      return playScript({ script, heal, from }, agent, host)(run, history);
+      await comeBack(parts, { at: from?.address ?? parts.settings.url, afresh: !from });
+      return playScript({ script, heal, from })(parts, agent);
     },
   };
 }

@@ -3,7 +3,7 @@ import type { Extension } from '../../agent/extension.ts';
 import { ActionError } from '../../core/errors.ts';
 import { escapeTags, message } from '../../core/message.ts';
 import { labelOf } from '../../core/print-screen.ts';
-import type { ExtensionDefinition } from '../../extensions/extension-host.ts';
+import type { ExtensionDefinition } from '../../extensions/common/extension-host.ts';
 import type { RecordedCall } from '../../runs/recorded-calls.ts';
 import { rebind } from '../../runtime/restore-history.ts';
 import { shorten } from '../../util/text.ts';
@@ -25,7 +25,7 @@ export const unsureCalls = (unsure: RecordedCall[]): ExtensionDefinition => ({
     }));
     let hasLooked = false;
     return {
-      context: () => [message('resume/unsure', { calls })],
+      prompt: () => ({ context: [message('resume/unsure', { calls })] }),
       guard(call) {
         const begun = unsure.flatMap((one) => rebind(one, [call.action]) ?? []);
         if (hasLooked || !begun.some((one) => isSame(one, call))) return;

@@ -1,5 +1,5 @@
-import { escapeTags, message } from '../../core/message.ts';
-import type { ExtensionDefinition } from '../../extensions/extension-host.ts';
+import { message } from '../../core/message.ts';
+import type { ExtensionDefinition } from '../../extensions/common/extension-host.ts';
 import type { Connection } from '../../surfaces/browser/cdp/connection.ts';
 import { openRelayedSurface } from '../../surfaces/browser/cdp/relay.ts';
 import type { LiveRun } from '../live-run.ts';
@@ -11,13 +11,15 @@ import type { Outcome, Start, ToPanel } from './protocol.ts';
 const briefing = ({ selection }: Start): ExtensionDefinition => ({
   create: ({ settings, run }) =>
     run && {
-      briefing: () => [
-        message('side-panel', {
-          lists_tabs: !settings.without.includes('tabs'),
-          selection: escapeTags(run.context().operator.redact(selection?.text ?? '')),
-          cut: selection?.cut ?? false,
-        }),
-      ],
+      prompt: () => ({
+        briefing: [
+          message('side-panel', {
+            lists_tabs: !settings.without.includes('tabs'),
+            selection: run.operator.admit(selection?.text ?? ''),
+            cut: selection?.cut ?? false,
+          }),
+        ],
+      }),
     },
 });
 

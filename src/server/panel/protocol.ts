@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { storeName } from '../../config/run-settings.ts';
+import { storeName } from '../../config/store-name.ts';
 import type { RunResult } from '../../core/events.ts';
 import type { RunState } from '../schemas.ts';
 

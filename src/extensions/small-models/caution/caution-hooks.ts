@@ -1,15 +1,14 @@
 import type { BoundCall } from '../../../agent/bind-call.ts';
 import type { Extension } from '../../../agent/extension.ts';
-import { accountsFor } from '../../../agent/guide/accounts-for.ts';
-import { readRules, readTask } from '../../../agent/guide/read-task.ts';
-import type { RunContext } from '../../../agent/run-context.ts';
 import { RunOver } from '../../../agent/run-over.ts';
 import { ActionError } from '../../../core/errors.ts';
 import { message } from '../../../core/message.ts';
 import { labelOf } from '../../../core/print-screen.ts';
 import { hasState, isControl, type Screen } from '../../../core/screen.ts';
-import type { User } from '../../extension-host.ts';
-import { waitForUser } from '../../wait-for-user.ts';
+import type { HostedRun, User } from '../../common/extension-host.ts';
+import { waitForUser } from '../../common/wait-for-user.ts';
+import { accountsFor } from '../guide/accounts-for.ts';
+import { readRules, readTask } from '../guide/read-task.ts';
 import { faultOfAnswer } from './check-answer.ts';
 import { faultOfChange } from './check-change.ts';
 import { doubtAboutSend } from './check-send.ts';
@@ -17,13 +16,13 @@ import { NEXT_TRY, WorkRecord } from './work-record.ts';
 
 /** The control that a call presses, by pointer or by key. */
 function pressedBy({ action, args, targets }: BoundCall, screen: Screen) {
-  if (action.name === 'click') return targets.get('id');
-  if (action.name !== 'press' || !/enter|space/i.test(String(args.keys))) return undefined;
+  if (action.does === 'activate') return targets.get('id');
+  if (action.does !== 'send-keys' || !/enter|space/i.test(String(args.keys))) return undefined;
   const control = targets.get('id') ?? screen.nodes.filter(isControl).find((node) => hasState(node, 'focused'));
   return control?.editable ? undefined : control;
 }
 
-export function cautionHooks(context: () => RunContext, user: User, isScripted = false): Extension {
+export function cautionHooks(run: HostedRun, user: User): Extension {
   // The record starts with the model's first step. Code that explores a site, or a script, answers for itself.
   let record: WorkRecord | undefined;
   let allowed: BoundCall['args'] | undefined;
@@ -40,9 +39,9 @@ export function cautionHooks(context: () => RunContext, user: User, isScripted =
 
   return {
     observed(screen) {
-      const { history } = context();
+      const { history } = run;
       // A script's steps enter the history only when the agent takes over.
-      if (isScripted && history.steps.length === 0) return;
+      if (run.scripted && history.steps.length === 0) return;
       record ??= new WorkRecord(history);
       record.see(screen);
     },
@@ -50,22 +49,20 @@ export function cautionHooks(context: () => RunContext, user: User, isScripted =
     async guard(call, screen, signal) {
       const control = record && pressedBy(call, screen);
       if (!control) return;
-      const isForbidden = readRules(context()).forbids(control.name);
-      if (!isForbidden && accountsFor(readTask(context()), control, screen)) return;
+      const isForbidden = readRules(run).forbids(control.name);
+      if (!isForbidden && accountsFor(readTask(run), control, screen)) return;
       const doubt = isForbidden ? 'your note or rules forbid that' : 'the task does not ask for that';
       await askOrStop(`press the ${labelOf(control)} at ${screen.location}`, doubt, signal);
       allowed = call.args;
     },
     async sending(request, call, screen, signal) {
-      const doubt =
-        record && call.args !== allowed && doubtAboutSend(readTask(context()), record, request, call, screen);
+      const doubt = record && call.args !== allowed && doubtAboutSend(readTask(run), record, request, call, screen);
       if (!doubt) return;
       await askOrStop(`send ${request.method} ${request.url}`, doubt, signal);
       allowed = call.args;
     },
     async review(claim) {
       if (claim.status !== 'done' || !record) return claim;
-      const run = context();
       const task = readTask(run);
       record.see(await run.operator.current(run.signal));
       const ofAnswer = task.asks ? faultOfAnswer(task, record, claim, run.prompts) : undefined;

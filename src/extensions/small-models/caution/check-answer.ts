@@ -1,10 +1,10 @@
-import type { TaskReading } from '../../../agent/guide/task-reading.ts';
 import type { Ending } from '../../../core/action.ts';
 import { screenLines } from '../../../core/screen.ts';
 import type { Prompts } from '../../../prompts/prompts.ts';
 import { isRecord } from '../../../util/is-record.ts';
 import { shorten } from '../../../util/text.ts';
 import { fitsShape, shapeAskedBy } from '../explore/shapes.ts';
+import type { TaskReading } from '../guide/task-reading.ts';
 import type { Fault, WorkRecord } from './work-record.ts';
 
 const leavesOf = (data: unknown): string[] =>

@@ -1,9 +1,9 @@
-import { thingToDelete } from '../../../agent/guide/accounts-for.ts';
-import { requestsOf } from '../../../agent/guide/clauses.ts';
-import { holdsInput } from '../../../agent/guide/progress.ts';
-import type { TaskReading } from '../../../agent/guide/task-reading.ts';
-import type { CallResult } from '../../../agent/operator.ts';
+import type { CallResult } from '../../../agent/call-result.ts';
 import { hasState } from '../../../core/screen.ts';
+import { thingToDelete } from '../guide/accounts-for.ts';
+import { requestsOf } from '../guide/clauses.ts';
+import { holdsInput } from '../guide/progress.ts';
+import type { TaskReading } from '../guide/task-reading.ts';
 import { type Fault, textOfScreen, type WorkRecord } from './work-record.ts';
 
 const targetOf = ({ bound }: CallResult) => bound?.targets.values().next().value;

@@ -1,8 +1,8 @@
 import type { BoundCall } from '../../../agent/bind-call.ts';
-import { holdsInput } from '../../../agent/guide/progress.ts';
-import type { TaskReading } from '../../../agent/guide/task-reading.ts';
 import type { OutgoingRequest } from '../../../core/request.ts';
 import type { Screen } from '../../../core/screen.ts';
+import { holdsInput } from '../guide/progress.ts';
+import type { TaskReading } from '../guide/task-reading.ts';
 import { textOfScreen, type WorkRecord } from './work-record.ts';
 
 /** Why the task does not account for a send; undefined if it does. */

@@ -1,5 +1,5 @@
+import type { CallResult } from '../../../agent/call-result.ts';
 import type { History } from '../../../agent/history.ts';
-import type { CallResult } from '../../../agent/operator.ts';
 import type { Sent } from '../../../core/request.ts';
 import type { Screen } from '../../../core/screen.ts';
 import { shorten } from '../../../util/text.ts';

@@ -1,13 +1,14 @@
-import { asksFor } from '../../../agent/guide/accounts-for.ts';
 import { hasState } from '../../../core/screen.ts';
 import type { Survey, SurveyNode } from '../../../core/survey.ts';
 import { shorten } from '../../../util/text.ts';
+import { asksFor } from '../guide/accounts-for.ts';
 import { GiveUp } from './give-up.ts';
 import type { Goal } from './goal.ts';
 import { ranked, type Scored } from './likeness.ts';
 import { bestFit, FIT } from './names.ts';
-import { describePage, isRecordPage, type Page, titleOf } from './page.ts';
+import { describePage, isRecordPage, titleOf } from './page.ts';
 import { choose } from './questions.ts';
+import type { Page } from './route.ts';
 import { requireUnambiguous, Search } from './search.ts';
 import { confirm, press, requireAccepted } from './send.ts';
 import type { Proof, Toolkit } from './toolkit.ts';

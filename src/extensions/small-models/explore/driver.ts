@@ -1,6 +1,5 @@
-import { readRules } from '../../../agent/guide/read-task.ts';
+import type { CallResult } from '../../../agent/call-result.ts';
 import type { Step } from '../../../agent/history.ts';
-import type { CallResult } from '../../../agent/operator.ts';
 import type { RunContext } from '../../../agent/run-context.ts';
 import type { Literal } from '../../../core/call.ts';
 import { controlById, referenceTo } from '../../../core/find-control.ts';
@@ -8,6 +7,7 @@ import { printScreen } from '../../../core/print-screen.ts';
 import type { Sent } from '../../../core/request.ts';
 import type { Screen } from '../../../core/screen.ts';
 import type { Survey, SurveyNode } from '../../../core/survey.ts';
+import { readRules } from '../guide/read-task.ts';
 import { GiveUp } from './give-up.ts';
 
 /** The user has spoken, so the reading of the task no longer holds. */

@@ -1,18 +1,14 @@
-import { readTask } from '../../../agent/guide/read-task.ts';
-import type { TaskReading } from '../../../agent/guide/task-reading.ts';
-import { loop } from '../../../agent/loop.ts';
 import type { RunContext } from '../../../agent/run-context.ts';
-import type { Strategy } from '../../../agent/strategies/strategy.ts';
-import type { Environment } from '../../../config/load-configuration.ts';
-import type { Settings } from '../../../config/settings.ts';
 import type { Ending } from '../../../core/action.ts';
 import { Message } from '../../../core/message.ts';
 import { hasState } from '../../../core/screen.ts';
 import type { Survey } from '../../../core/survey.ts';
 import { sitesFolder } from '../../../retrieval/store-paths.ts';
-import { openEmbeddings } from '../../memory/open-embeddings.ts';
-import { listSecrets } from '../../secrets/find-secrets.ts';
+import type { RunExtensionHost } from '../../common/extension-host.ts';
+import { openEmbeddings } from '../../common/open-embeddings.ts';
 import { NEXT_TRY } from '../caution/work-record.ts';
+import { readTask } from '../guide/read-task.ts';
+import type { TaskReading } from '../guide/task-reading.ts';
 import { Driver, Steered } from './driver.ts';
 import { GiveUp } from './give-up.ts';
 import { leftOut, unexplained } from './left-out.ts';
@@ -64,55 +60,48 @@ async function reviewed(ending: Ending, run: RunContext): Promise<Ending> {
  * For a small model on a web site: code searches, fills in and checks, and the model answers small questions.
  * Anywhere else the model goes step by step.
  */
-export const exploring =
-  (settings: Settings, environment: Environment, wantsData: boolean): Strategy =>
-  async (run, history) => {
-    const model = await run.modelFor('agent');
-    const hasBegun = history.steps.some(({ results }) =>
-      results.some(({ bound }) => bound?.action.effect === 'change'),
-    );
-    const start = model.constrained && !wantsData && !hasBegun ? await run.operator.survey(run.signal) : undefined;
-    const { credentials, rest: text } = splitSignIn(run.task, readTask(run));
-    const task = readTask(run, text);
-    if (!start || !isForExploring(start, task, credentials !== undefined && text !== '') || history.steering[0])
-      return loop(run, history);
+export async function explore(host: RunExtensionHost, stepByStep: () => Promise<Ending>): Promise<Ending> {
+  const { run, settings, places } = host;
+  const { history } = run;
+  const model = await run.modelFor('agent');
+  const hasBegun = history.steps.some(({ results }) => results.some(({ bound }) => bound?.action.effect === 'change'));
+  const start = model.constrained && !hasBegun ? await run.operator.survey(run.signal) : undefined;
+  const { credentials, rest: text } = splitSignIn(run.task, readTask(run));
+  const task = readTask(run, text);
+  if (!start || !isForExploring(start, task, credentials !== undefined && text !== '') || history.steering[0])
+    return stepByStep();
 
-    const driver = new Driver(run);
-    const likeness = new Likeness(
-      openEmbeddings(settings, environment, { download: true, signal: run.signal }),
-      task,
-      run.signal,
-    );
-    const siteMap = new SiteMap(sitesFolder(environment.places.home, settings.memory), settings.freezeMemory);
-    const kit: Toolkit = { run, task, text, likeness, driver, siteMap };
-    const proofs: Proof[] = [];
-    const told = () => proofs.map((proof) => proof.answer).join('\n');
-    try {
-      if (credentials) {
-        const secrets = listSecrets(environment.places.home, environment.env, settings.bindSecret).map(
-          ({ name }) => name,
-        );
-        await signIn(credentials, secrets, kit);
-      }
-      if (text) await doTask(kit, proofs);
-      else proofs.push({ answer: `Signed in as ${credentials?.user}.`, seen: [] });
-    } catch (error) {
-      if (!(error instanceof GiveUp || error instanceof Steered)) throw error;
-      const retries = driver.deeds === 0 && !credentials && isOnFirstPage(start, task);
-      if (retries) await driver.goTo(start.location);
-      driver.endStep();
-      if (retries || error instanceof Steered) return loop(run, history);
-      const done = told() || (driver.deeds > 0 ? '' : 'Nothing was changed.');
-      return {
-        status: 'failed',
-        answer: run.operator.redact([error.message, done, NEXT_TRY].filter(Boolean).join(' ')),
-        unsure: true,
-      };
-    } finally {
-      driver.endStep();
-    }
-    return reviewed(
-      run.operator.redact({ status: 'done', answer: told(), seen: proofs.flatMap(({ seen }) => seen) }),
-      run,
-    );
-  };
+  const driver = new Driver(run);
+  const likeness = new Likeness(
+    openEmbeddings(settings, host, { download: true, signal: run.signal }),
+    task,
+    run.signal,
+  );
+  const siteMap = new SiteMap(sitesFolder(places.home, settings.memory), settings.freezeMemory);
+  const kit: Toolkit = { run, task, text, likeness, driver, siteMap };
+  const proofs: Proof[] = [];
+  const told = () => proofs.map((proof) => proof.answer).join('\n');
+  try {
+    if (credentials) await signIn(credentials, run.redaction.names, kit);
+    if (text) await doTask(kit, proofs);
+    else proofs.push({ answer: `Signed in as ${credentials?.user}.`, seen: [] });
+  } catch (error) {
+    if (!(error instanceof GiveUp || error instanceof Steered)) throw error;
+    const retries = driver.deeds === 0 && !credentials && isOnFirstPage(start, task);
+    if (retries) await driver.goTo(start.location);
+    driver.endStep();
+    if (retries || error instanceof Steered) return stepByStep();
+    const done = told() || (driver.deeds > 0 ? '' : 'Nothing was changed.');
+    return {
+      status: 'failed',
+      answer: run.operator.redact([error.message, done, NEXT_TRY].filter(Boolean).join(' ')),
+      unsure: true,
+    };
+  } finally {
+    driver.endStep();
+  }
+  return reviewed(
+    run.operator.redact({ status: 'done', answer: told(), seen: proofs.flatMap(({ seen }) => seen) }),
+    run,
+  );
+}

@@ -1,7 +1,7 @@
-import { isTicked } from '../../../agent/guide/progress.ts';
 import { type Control, hasState } from '../../../core/screen.ts';
 import type { Survey, SurveyNode } from '../../../core/survey.ts';
 import { groupBy } from '../../../util/group-by.ts';
+import { isTicked } from '../guide/progress.ts';
 import { isSearchBox } from './links.ts';
 import type { Toolkit } from './toolkit.ts';
 

@@ -1,6 +1,6 @@
-import { opensWith, requestsOf } from '../../../agent/guide/clauses.ts';
-import type { TaskReading } from '../../../agent/guide/task-reading.ts';
-import type { WordKind } from '../../../agent/guide/word-lists.ts';
+import { opensWith, requestsOf } from '../guide/clauses.ts';
+import type { TaskReading } from '../guide/task-reading.ts';
+import type { WordKind } from '../guide/word-lists.ts';
 import { changes, type Goal, type Verb } from './goal.ts';
 import type { Toolkit } from './toolkit.ts';
 

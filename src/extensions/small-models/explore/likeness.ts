@@ -1,6 +1,6 @@
-import type { TaskReading } from '../../../agent/guide/task-reading.ts';
 import type { Embeddings } from '../../../retrieval/embeddings.ts';
 import { shorten } from '../../../util/text.ts';
+import type { TaskReading } from '../guide/task-reading.ts';
 import type { Goal } from './goal.ts';
 
 const MAX_CHARACTERS = 200;

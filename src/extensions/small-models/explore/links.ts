@@ -1,6 +1,6 @@
-import type { TaskReading } from '../../../agent/guide/task-reading.ts';
 import { addressActs } from '../../../core/request.ts';
 import type { Survey, SurveyForm, SurveyNode } from '../../../core/survey.ts';
+import type { TaskReading } from '../guide/task-reading.ts';
 
 /** Sites put a one-time token in a link that acts, so that other sites cannot forge it. */
 const TOKEN = /nonce|token|csrf|xsrf|sectok|sesskey|^(sid|key|hash|signature)$/i;

@@ -5,8 +5,9 @@ import { GiveUp } from './give-up.ts';
 import type { Goal } from './goal.ts';
 import { ranked } from './likeness.ts';
 import { acts, type Link, linksOf, pageAddress } from './links.ts';
-import { type Page, titleOf } from './page.ts';
+import { titleOf } from './page.ts';
 import { choose } from './questions.ts';
+import type { Page } from './route.ts';
 import { Search } from './search.ts';
 import type { Toolkit } from './toolkit.ts';
 

@@ -1,6 +1,6 @@
-import { isTicked } from '../../../agent/guide/progress.ts';
 import { hasState } from '../../../core/screen.ts';
 import type { SurveyNode } from '../../../core/survey.ts';
+import { isTicked } from '../guide/progress.ts';
 import { type Field, type Form, isEmpty, isText } from './forms.ts';
 import type { Goal, Value } from './goal.ts';
 import type { Scored } from './likeness.ts';

@@ -1,5 +1,5 @@
-import { thingToDelete } from '../../../agent/guide/accounts-for.ts';
-import type { TaskReading } from '../../../agent/guide/task-reading.ts';
+import { thingToDelete } from '../guide/accounts-for.ts';
+import type { TaskReading } from '../guide/task-reading.ts';
 import type { Goal } from './goal.ts';
 
 /** Whether the record is what the task's verb of deleting takes, and not just something that the task mentions. */

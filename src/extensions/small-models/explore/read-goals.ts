@@ -1,12 +1,12 @@
-import { thingToDelete } from '../../../agent/guide/accounts-for.ts';
-import { opensWith, requestsOf } from '../../../agent/guide/clauses.ts';
-import { placeIn, type TaskReading } from '../../../agent/guide/task-reading.ts';
 import { userText } from '../../../agent/step-request.ts';
 import type { Call } from '../../../core/call.ts';
 import type { ReplyForm, Slot } from '../../../core/model.ts';
 import { parseCalls } from '../../../core/parse-calls.ts';
 import { isRecord } from '../../../util/is-record.ts';
 import { escapeRegExp } from '../../../util/text.ts';
+import { thingToDelete } from '../guide/accounts-for.ts';
+import { opensWith, requestsOf } from '../guide/clauses.ts';
+import { placeIn, type TaskReading } from '../guide/task-reading.ts';
 import { GiveUp } from './give-up.ts';
 import type { Goal, Verb } from './goal.ts';
 import { ask } from './questions.ts';

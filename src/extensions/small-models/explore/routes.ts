@@ -2,7 +2,8 @@ import { changes, type Goal } from './goal.ts';
 import { ranked, type Scored } from './likeness.ts';
 import { acts, type Link, linksOf, opensForm, patternOf, searchBoxesOf } from './links.ts';
 import { bestFit, FIT, fitOf, isExact } from './names.ts';
-import { isRecordPage, isToolOf, keepsIdentity, type Page, type Route } from './page.ts';
+import { isRecordPage, isToolOf, keepsIdentity } from './page.ts';
+import type { Page, Route } from './route.ts';
 import type { Toolkit } from './toolkit.ts';
 
 /** Embedding a link takes some milliseconds, and a page may have thousands. Those that share the fewest words go. */

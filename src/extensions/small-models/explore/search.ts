@@ -4,7 +4,8 @@ import type { Goal } from './goal.ts';
 import type { Scored } from './likeness.ts';
 import { pageAddress, patternOf } from './links.ts';
 import { FIT } from './names.ts';
-import { describePage, isRecordPage, type Page, type Route, titleOf } from './page.ts';
+import { describePage, isRecordPage, titleOf } from './page.ts';
+import type { Page, Route } from './route.ts';
 import { routesFrom } from './routes.ts';
 import type { Toolkit } from './toolkit.ts';
 

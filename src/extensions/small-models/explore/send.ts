@@ -1,8 +1,8 @@
-import { asksFor } from '../../../agent/guide/accounts-for.ts';
 import type { Sent } from '../../../core/request.ts';
 import { hasState } from '../../../core/screen.ts';
 import type { Survey, SurveyNode } from '../../../core/survey.ts';
 import { shorten } from '../../../util/text.ts';
+import { asksFor } from '../guide/accounts-for.ts';
 import { GiveUp } from './give-up.ts';
 import type { Toolkit } from './toolkit.ts';
 

@@ -1,6 +1,6 @@
-import type { TaskReading } from '../../../agent/guide/task-reading.ts';
 import { hasState } from '../../../core/screen.ts';
 import { escapeRegExp } from '../../../util/text.ts';
+import type { TaskReading } from '../guide/task-reading.ts';
 import { formsOf, isText } from './forms.ts';
 import { GiveUp } from './give-up.ts';
 import { linksOf } from './links.ts';

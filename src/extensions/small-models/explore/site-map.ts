@@ -6,7 +6,7 @@ import { readText, writeAtomically } from '../../../util/files.ts';
 import { refuseNewerFormat } from '../../../util/json-lines.ts';
 import type { Scored } from './likeness.ts';
 import { linksOf } from './links.ts';
-import type { Page, Route } from './page.ts';
+import type { Page, Route } from './route.ts';
 
 const VERSION = 1;
 const MAX_LINKS = 2000;

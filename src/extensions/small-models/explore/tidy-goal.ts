@@ -1,5 +1,5 @@
-import type { TaskReading } from '../../../agent/guide/task-reading.ts';
 import { escapeRegExp } from '../../../util/text.ts';
+import type { TaskReading } from '../guide/task-reading.ts';
 import type { Goal, Value } from './goal.ts';
 import { inputTypeOf } from './shapes.ts';
 

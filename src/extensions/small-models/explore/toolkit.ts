@@ -1,5 +1,5 @@
-import type { TaskReading } from '../../../agent/guide/task-reading.ts';
 import type { RunContext } from '../../../agent/run-context.ts';
+import type { TaskReading } from '../guide/task-reading.ts';
 import type { Driver } from './driver.ts';
 import type { Likeness } from './likeness.ts';
 import type { SiteMap } from './site-map.ts';

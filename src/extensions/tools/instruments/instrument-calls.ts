@@ -26,7 +26,7 @@ export const instrumentsIn = (own: string[], withBuiltIn: boolean, { reporter }:
 /** `files` gives what the user has opened to the agent. */
 export function runInstrument(host: ToolHost, instruments: Instrument[], files: () => string[]) {
   const { places, env, settings, redact } = host;
-  const wasTrusted = instruments.some((one) => !isBuiltIn(one)) && isTrusted(places);
+  const wasTrusted = instruments.some((one) => !isBuiltIn(one)) && isTrusted(host);
   return defineAction({
     ...RUN_INSTRUMENT,
     effect: 'change',
@@ -38,7 +38,7 @@ export function runInstrument(host: ToolHost, instruments: Instrument[], files: 
       }
       const isTheProjects =
         !isBuiltIn(instrument) && !instrument.folder.startsWith(join(places.home, 'instruments', sep));
-      if (wasTrusted && isTheProjects && !isTrusted(places)) {
+      if (wasTrusted && isTheProjects && !isTrusted(host)) {
         throw new ActionError(message('errors/tools/untrusted', { name: instrument.name }));
       }
       const context = { cwd: places.cwd, env, files: files(), seconds: settings.toolTime, signal };

@@ -3,9 +3,10 @@ import type { Extension } from '../../../agent/extension.ts';
 import { defineAction } from '../../../core/action.ts';
 import { message } from '../../../core/message.ts';
 import { shorten } from '../../../util/text.ts';
-import type { RunExtensionHost } from '../../extension-host.ts';
+import type { RunExtensionHost } from '../../common/extension-host.ts';
 import { FIND_INSTRUMENTS } from '../declarations.ts';
 import { runToolHost } from '../run-tool-host.ts';
+import type { ToolSettings } from '../settings.ts';
 import { admitted } from '../tool-host.ts';
 import { instrumentsIn, isBuiltIn, readInstrument, runInstrument } from './instrument-calls.ts';
 import type { Instrument } from './read-instrument.ts';
@@ -29,17 +30,17 @@ const viewOf = ({ name, description, instructions, main, scripts, documents }: I
 });
 
 /** An instrument enters the prompt, with the calls that it needs, once the work mentions its subject. */
-export function instrumentsHooks(runHost: RunExtensionHost, own: string[]): Extension {
-  const { run, surface, settings } = runHost;
+export function instrumentsHooks(runHost: RunExtensionHost<ToolSettings>, own: string[]): Extension {
+  const { run, operator, settings } = runHost;
   const host = runToolHost(runHost);
   const all = instrumentsIn(own, settings.builtInInstruments, host);
-  const downloads = () => surface.downloads?.() ?? [];
+  const downloads = () => operator.downloads();
   // It only grows, so that the prompt's start changes as seldom as it can.
   const shown = new Set<Instrument>();
   const weighed = new Set<string>();
 
   function relevant(): Instrument[] {
-    const { task, history, plan } = run.context();
+    const { task, history, plan } = run;
     const goals = plan.subgoals.map(({ goal }) => goal);
     for (const text of [task, ...history.steering, ...goals, ...downloads().map((path) => basename(path))]) {
       for (const instrument of weighed.has(text) ? [] : relevantTo(text.slice(0, MAX_WEIGHED), all))
@@ -73,9 +74,11 @@ export function instrumentsHooks(runHost: RunExtensionHost, own: string[]): Exte
         ...(hasHidden ? [finds] : []),
       ];
     },
-    briefing() {
+    prompt() {
       const instruments = relevant().map(viewOf);
-      return instruments.length > 0 ? [admitted(host, message('tools/instruments', { instruments }))] : [];
+      return {
+        briefing: instruments.length > 0 ? [admitted(host, message('tools/instruments', { instruments }))] : [],
+      };
     },
   };
 }

@@ -3,9 +3,10 @@ import { defineAction } from '../../../core/action.ts';
 import { ActionError } from '../../../core/errors.ts';
 import { hostMatches } from '../../../core/host-pattern.ts';
 import { type Message, message } from '../../../core/message.ts';
-import type { RunExtensionHost } from '../../extension-host.ts';
+import type { RunExtensionHost } from '../../common/extension-host.ts';
 import { SEARCH_WEB } from '../declarations.ts';
 import { runToolHost } from '../run-tool-host.ts';
+import type { ToolSettings } from '../settings.ts';
 import { admitted, type ToolHost } from '../tool-host.ts';
 import { chooseEngine, type Engine } from './choose-engine.ts';
 import { searchWeb } from './search-web.ts';
@@ -27,7 +28,7 @@ export const searchAction = (host: ToolHost, engine: Engine) =>
     },
   });
 
-export function searchHooks(runHost: RunExtensionHost): Extension | undefined {
+export function searchHooks(runHost: RunExtensionHost<ToolSettings>): Extension | undefined {
   const { settings, env, reporter, prompts, run } = runHost;
   const { allowHost, searchBefore, strategy } = settings;
   const host = runToolHost(runHost);
@@ -61,13 +62,13 @@ export function searchHooks(runHost: RunExtensionHost): Extension | undefined {
   }
 
   function workAtHand(): string {
-    const { plan, history, task } = run.context();
+    const { plan, history, task } = run;
     return plan.current?.goal ?? [...history.steering.slice(-1), task].join(' ');
   }
 
   return {
     actions: [searchAction(host, engine)],
     ...(searchBefore === 'plan' && { research: lookUpOnce }),
-    ...(searchBefore === 'step' && { recall: () => lookUpOnce(workAtHand()) }),
+    ...(searchBefore === 'step' && { prompt: () => ({ recall: () => lookUpOnce(workAtHand()) }) }),
   };
 }

@@ -1,0 +1,139 @@
+import { ActionError, ErrandError } from '../core/errors.ts';
+import { escapeTags, type Message, mapText } from '../core/message.ts';
+import type { Screen } from '../core/screen.ts';
+import type { Evidence, Surface, Table } from '../core/surface.ts';
+import type { Survey } from '../core/survey.ts';
+import { abortable } from '../util/abortable.ts';
+import { maskedScreenshot } from './masked-screenshot.ts';
+import type { Redaction } from './redaction.ts';
+import type { Camera, Illustration, Reader, Vision } from './vision.ts';
+
+/** What can be known of a surface without touching it. */
+export interface SurfaceTraits extends Pick<Surface, 'name' | 'seesRequests' | 'missesSendsOf'> {
+  has(ability: 'table' | 'saveState' | 'watchSends'): boolean;
+}
+
+export function unlessActionError(error: unknown): undefined {
+  if (error instanceof ActionError) return undefined;
+  throw error;
+}
+
+/** The half of the `Operator` that reads a surface. What it reads is redacted here. */
+export class Observer implements Camera {
+  readonly traits: SurfaceTraits;
+  blindness: Message | undefined;
+  protected latest: Screen | undefined;
+  protected readonly surface: Surface;
+  protected readonly vision: Vision | undefined;
+  private readonly redaction: Redaction;
+
+  constructor(surface: Surface, redaction: Redaction, vision: Vision | undefined) {
+    this.surface = surface;
+    this.redaction = redaction;
+    this.vision = vision;
+    this.traits = {
+      name: surface.name,
+      get seesRequests() {
+        return surface.seesRequests;
+      },
+      missesSendsOf: (control) => surface.missesSendsOf?.(control) ?? false,
+      has: (ability) => surface[ability] !== undefined,
+    };
+  }
+
+  readonly redact = <Value>(value: Value): Value => this.redaction.redact(value);
+
+  /** Makes text from outside fit for a prompt: without secrets, and unable to close a section. */
+  admit<Value>(value: Value): Value {
+    return mapText(this.redact(value), escapeTags);
+  }
+
+  async look(signal: AbortSignal): Promise<Screen> {
+    try {
+      this.latest = this.redaction.redactScreen(await abortable(this.surface.observe(signal), signal));
+      this.blindness = undefined;
+    } catch (error) {
+      if (!(error instanceof ActionError)) throw error;
+      this.blindness = this.admit(error.advice);
+      const { kind = 'Page' } = this.surface;
+      const { title = '', location = '' } = this.latest?.kind === kind ? this.latest : {};
+      this.latest = { kind, title, location, nodes: [] };
+    }
+    const screen = this.latest;
+    const pixels = this.vision && (await abortable(this.vision.pixels(screen, this), signal));
+    if (pixels) screen.pixels = pixels;
+    return screen;
+  }
+
+  /** The screen as last seen: after a call, that is the screen it left. */
+  async current(signal: AbortSignal): Promise<Screen> {
+    return this.latest ?? this.look(signal);
+  }
+
+  /** Something else has used the surface, so the last screen no longer holds. */
+  forget(): void {
+    this.latest = undefined;
+  }
+
+  /** A fresh look for a check that needs the true addresses and values. Nothing of it may be shown or stored. */
+  lookUnredacted(signal: AbortSignal): Promise<Screen> {
+    return this.surface.observe(signal);
+  }
+
+  /** A PNG of what is in view, with secrets blacked out. */
+  screenshot(): Promise<Uint8Array> {
+    const { masks } = this.redaction;
+    return masks ? maskedScreenshot(this.surface, masks) : this.surface.screenshot();
+  }
+
+  /** The picture that goes with a screen, if this reader is to have one. */
+  async illustrate(screen: Screen, reader: Reader, signal: AbortSignal): Promise<Illustration> {
+    if (!this.vision) return { says: [] };
+    const { image, says } = await abortable(this.vision.illustrate(screen, this, reader), signal);
+    return { image, says: this.admit(says) };
+  }
+
+  /** The whole page with its links and forms; undefined where the surface has no pages, or cannot read this one. */
+  async survey(signal: AbortSignal): Promise<Survey | undefined> {
+    const page = await this.surface.survey?.(signal).catch(unlessActionError);
+    return page && this.redact(Object.assign(page, this.redaction.redactScreen(page)));
+  }
+
+  /** All of the table or list that holds this control or text, else of the largest in view. */
+  async table(which: { id?: number; text?: string }, signal: AbortSignal): Promise<Table | undefined> {
+    return this.redact(await this.surface.table?.(which, signal));
+  }
+
+  /** A field's whole text, not redacted. Undefined where the screen has it as it is. */
+  async exactText(id: number, signal: AbortSignal): Promise<string | undefined> {
+    return this.surface.textOf?.(id, signal);
+  }
+
+  /** The same, unless it cannot be read or holds a secret: typing that back would put a placeholder there. */
+  async textOf(id: number, signal: AbortSignal): Promise<string | undefined> {
+    const text = await this.exactText(id, signal).catch(unlessActionError);
+    return text === this.redact(text) ? text : undefined;
+  }
+
+  /** What has gone wrong behind the screen since this was last asked. */
+  takeFaults(): Evidence {
+    return this.redact(this.surface.takeEvidence?.() ?? { consoleErrors: [], failedRequests: [] });
+  }
+
+  downloads(): string[] {
+    return this.surface.downloads?.() ?? [];
+  }
+
+  /** Cookies and storage, not redacted. */
+  async saveState(): Promise<unknown> {
+    return this.surface.saveState?.();
+  }
+
+  /** For the user's own checks, never for a model, so it is not redacted. */
+  async evaluate(expression: string): Promise<unknown> {
+    const { surface } = this;
+    if (!surface.evaluate) throw new ErrandError('input', `The ${surface.name} surface cannot run JavaScript.`);
+    this.forget();
+    return surface.evaluate(expression);
+  }
+}

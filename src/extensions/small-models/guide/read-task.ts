@@ -1,0 +1,17 @@
+import type { RunContext } from '../../../agent/run-context.ts';
+import { message } from '../../../core/message.ts';
+import { TaskReading } from './task-reading.ts';
+import { parseWordLists } from './word-lists.ts';
+
+/** A reading of the user's note and lasting rules, which may forbid what the task allows. */
+export function readRules(run: RunContext): TaskReading {
+  const rules = run.rules() || run.prompts.render(message('behaviour'));
+  return readTask(run, `${run.settings.note ?? ''}\n${rules}`.replaceAll('\n', '. '));
+}
+
+const wordListsOf = ({ prompts }: RunContext) =>
+  parseWordLists(['words', 'word-meanings'].map((name) => prompts.render(message(name))).join('\n'));
+
+/** A reading of the run's task and of all that the user has added to it, or of another text. */
+export const readTask = (run: RunContext, text = [run.task, ...run.history.steering].join('\n')): TaskReading =>
+  new TaskReading(text, wordListsOf(run));

@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { setting } from '../core/setting.ts';
+
+/** Where work starts, and how a script waits there. */
+export const startSettings = {
+  url: setting(z.string().trim().min(1).optional(), {
+    help: 'the address to start at',
+    can: 'choose targets',
+    value: 'URL',
+  }),
+  surface: setting(
+    z
+      .string()
+      .regex(/^(browser|android|desktop)(,(browser|android|desktop))*$/, 'expected browser, android or desktop')
+      .default('browser'),
+    {
+      help: 'where to work: browser, android or desktop, or several with commas',
+      can: 'choose targets',
+      value: 'NAME',
+    },
+  ),
+  scriptWait: setting(z.number().min(0).max(600).default(5), {
+    help: 'how long a script waits for a control or a text to appear',
+    can: 'tune',
+    value: 'SECONDS',
+  }),
+};
