@@ -25,7 +25,11 @@ const settings = settingsSchema.parse({
   models: process.env.ERRAND_MODELS,
   threads: Number(process.env.ERRAND_THREADS) || undefined,
 });
-await addKnowledge({ settings, environment, openRedactor: async () => (text) => text }, [pages], new AbortController().signal);
+await addKnowledge(
+  { settings, environment, openRedactor: async () => (text) => text },
+  [pages],
+  new AbortController().signal,
+);
 const embeddings = openEmbeddings(settings, environment);
 if ((await embeddings.embed(['a'])).length === 0) process.exit(2);
 

@@ -75,11 +75,11 @@ export function projectItems({ places, catalog }: Project): { powers: Item[]; gu
   const config = settingsFileIn(project, 'config');
   const profiles = profilesOf(settingsAt(config, { places, catalog }), places);
   const settings = [config, ...profiles.map((folder) => settingsFileIn(folder, 'profile'))].flatMap((file) =>
-    Object.entries(settingsAt(file, { places, catalog })).map(([key, value]) => ({
+    Object.entries(settingsAt(file, { places, catalog })).map(([key, given]) => ({
       ...catalog.infoOf(key),
       file,
       key,
-      value,
+      given,
     })),
   );
   const itemOf = ({ file, key, given }: (typeof settings)[number]) => settingItem(file, key, given, places);

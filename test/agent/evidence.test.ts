@@ -4,6 +4,7 @@ import { scriptedModel } from 'errand-agent';
 import { describe, expect, test } from 'vitest';
 import { agentRig, press } from '../support/agent.ts';
 import { action } from '../support/mock-model.ts';
+import { says } from '../support/prompts.ts';
 
 const rig = agentRig({
   '/prices': `<title>Prices</title><p>Order 240 of 1,250 customers</p><table><tr><th>Item<th>Price<th>Seller
@@ -76,14 +77,24 @@ test('a resumed run does not send a GET form again by loading its last address',
 });
 
 describe('a done that the record contradicts', () => {
+  const failed = (method, url) => says('errors/review/send-failed', { method, url, status: 500 });
+
   test.each([
-    ['a form fails', [press('Break')], /POST http:\S+\/broken, failed with status 500/],
-    ['a request fails beside one that works', [press('Drop')], /DELETE http:\S+\/broken, failed/],
-    ['a form is filled and left', [type('City', 'Oslo'), 'click(control("link", "Prices"))'], /"City", but that form/],
-    ['the browser turns a form down', [type('Zip', 'none'), press('Save')], /"Zip", but that form was never sent/],
+    ['a form fails', [press('Break')], (url) => failed('POST', url)],
+    ['a request fails beside one that works', [press('Drop')], (url) => failed('DELETE', url)],
+    [
+      'a form is filled and left',
+      [type('City', 'Oslo'), 'click(control("link", "Prices"))'],
+      () => says('errors/review/unsent', { fields: ['textbox "City"'] }),
+    ],
+    [
+      'the browser turns a form down',
+      [type('Zip', 'none'), press('Save')],
+      () => says('errors/review/unsent', { fields: ['textbox "Zip"'] }),
+    ],
   ])('is sent back once when %s', async (_, calls, told) => {
     const run = await rig.run('/form', [action(...calls), done(), done()]);
-    expect(run.prompts[2]).toMatch(told);
+    expect(run.prompts[2]).toContain(told(`${rig.site.origin}/broken`));
     expect([run.status, run.steps]).toEqual(['done', 3]);
   });
 

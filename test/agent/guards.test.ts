@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { agentRig, COUNTER, press } from '../support/agent.ts';
 import { action } from '../support/mock-model.ts';
+import { codesOf, says } from '../support/prompts.ts';
 
 const rig = agentRig({
   '/': COUNTER,
@@ -15,7 +16,7 @@ describe('going nowhere', () => {
   test('a call that changed nothing is refused when repeated, and the run stops if the model keeps at it', async () => {
     const run = await rig.run('/', () => action(press('Send')));
     expect(rig.site.hits.filter((hit) => hit === '/sent')).toHaveLength(1);
-    expect(run.prompts[2]).toContain('Refused: you already made this call');
+    expect(run.prompts[2]).toContain(says('errors/repeated-call'));
     expect(run).toMatchObject({ status: 'failed', cause: 'stuck', steps: 4 });
   });
 
@@ -29,7 +30,7 @@ describe('going nowhere', () => {
 
   test('a cycle is warned of, then stopped', async () => {
     const run = await rig.run('/', (_, index) => action(`click(control("link", "${index % 2 ? 'Home' : 'Other'}"))`));
-    expect(run.prompts[4]).toContain('going round in a cycle');
+    expect(run.prompts[4]).toContain(says('errors/cycle'));
     expect(run).toMatchObject({ status: 'failed', cause: 'stuck', steps: 8 });
   });
 
@@ -40,7 +41,7 @@ describe('going nowhere', () => {
   ])('%s is neither', async (_, path, call) => {
     const run = await rig.run(path, times(10, call));
     expect(run.status).toBe('done');
-    expect(run.prompts.at(-1)).not.toMatch(/Refused|cycle/);
+    expect(codesOf(run)).toEqual([]);
   });
 });
 

@@ -1,10 +1,11 @@
 import { scriptedModel } from 'errand-agent';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { handlesOf, withoutHandles } from '../../src/core/control-labels.ts';
-import { TaskReading } from '../../src/extensions/small-models/guide/task-reading.ts';
-import { parseWordLists } from '../../src/extensions/small-models/guide/word-lists.ts';
+import { shortLabelsOf } from '../../src/core/control-labels.ts';
 import { findControls } from '../../src/core/find-control.ts';
+import { TaskReading } from '../../src/extensions/small-models/guide/task-reading.ts';
+import { withoutLabels } from '../../src/extensions/small-models/guide/without-labels.ts';
+import { parseWordLists } from '../../src/extensions/small-models/guide/word-lists.ts';
 import { knownActions } from '../../src/runtime/known-actions.ts';
 import { agentRig } from '../support/agent.ts';
 import { action } from '../support/mock-model.ts';
@@ -84,14 +85,14 @@ test('a name that is not on the screen is an error with the nearest', async () =
   expect(steps[1].text).toMatch(/not on the screen.*"Book"/s);
 });
 
-test('every control has a handle of its own, which leads back to it', async () => {
+test('every control has a label of its own, which leads back to it', async () => {
   const actions = await knownActions(['browser']);
   const name = fc.constantFrom('', 'Go', 'go', 'Go 1', 'Go 2', 'button', 'button 1', 'Ann', 'Go (Ann)', 'x'.repeat(50));
   const node = fc.record({ name, role: fc.constantFrom('text', 'button', 'link') });
   const property = fc.property(fc.array(node, { maxLength: 12 }), (drawn) => {
     const screen = { nodes: drawn.map((one, at) => (one.role === 'text' ? one : { ...one, id: at + 1 })) };
-    for (const [control, { text }] of handlesOf(screen)) {
-      const [reference] = withoutHandles({ name: 'click', args: [text], keywords: {} }, actions, screen).args;
+    for (const [control, { text }] of shortLabelsOf(screen)) {
+      const [reference] = withoutLabels({ name: 'click', args: [text], keywords: {} }, actions, screen).args;
       expect(findControls(screen, reference)).toEqual([control]);
     }
   });

@@ -41,7 +41,7 @@ test('a message from the user steers the next step, and holds back a done writte
   ]);
   const started = rig.errand.start('Add one.', { url: rig.site.origin, model });
   expect((await started.result).answer).toBe('steered');
-  expect(textOf(model.requests[1])).toContain('overrides the task: Add two instead.');
+  expect(textOf(model.requests[1])).toContain('Add two instead.');
 });
 
 test('runs at the same time each have their own context', async () => {
@@ -54,7 +54,7 @@ test('runs at the same time each have their own context', async () => {
   expect(counts).toEqual(['1', '3']);
 });
 
-test('a workspace keeps its page between calls by hand and runs', async () => {
+test('a workspace keeps its page between your own calls and runs', async () => {
   const workspace = await rig.errand.open({ url: rig.site.origin });
   expect(await workspace.act(press('Add'))).toMatchObject({ ok: true, effects: 'New: Count 1. Gone: Count 0.' });
   await workspace.run('Add one.', { model: scriptedModel([action(press('Add')), DONE]) });

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { agentRig, COUNTER, press } from '../support/agent.ts';
 import { action } from '../support/mock-model.ts';
+import { codesOf, says } from '../support/prompts.ts';
 
 const rig = agentRig({ '/': COUNTER, '/other': '<title>Other</title><button>Add</button>', '/sent': '' });
 const DONE = action('done("ok")');
@@ -22,16 +23,18 @@ describe('reading a reply', () => {
   });
 
   test.each([
-    ['just words', 'had no action'],
-    ['<action></action>', 'The action is empty'],
-    [action('clik(1)'), 'Did you mean click?'],
-    [action('click(1'), 'does not parse'],
-    [action('type(1)'), 'The argument text is missing. Write type(id, text)'],
-    [action('scroll("sideways")'), 'expected: down, up'],
-    [action(press('Ad')), 'Similar: ['],
-  ])('%j is an error that the model is told of', async (reply, advice) => {
+    ['just words', 'no-action', says('errors/no-action')],
+    ['<action></action>', 'empty-action', says('errors/empty-action')],
+    [action('clik(1)'), 'unknown-action', 'click?'],
+    [action('click(1'), 'call-syntax', 'click(1'],
+    [action('type(1)'), 'bad-arguments', 'type(id, text'],
+    [action('scroll("sideways")'), 'bad-arguments', 'down, up'],
+    [action(press('Ad')), 'missing-control', 'button "Add"'],
+  ])('%j is an error that the model is told of', async (reply, code, detail) => {
     const run = await rig.run('/', [reply, DONE]);
-    expect(run.prompts[1]).toContain(advice);
+    const error = run.events.find((event) => event.code);
+    expect([codesOf(run), error.text]).toEqual([[`errors/${code}`], expect.stringContaining(detail)]);
+    expect(run.prompts[1]).toContain(error.text);
     expect(run.status).toBe('done');
   });
 
@@ -50,7 +53,7 @@ describe('reading a reply', () => {
         : { text: DONE, finish: 'stop', usage };
     await rig.run('/', [], { model: { name: 'cut', contextWindow: 100_000, generate } });
     expect(rig.site.hits).toEqual(['/']);
-    expect(JSON.stringify(requests[1].messages)).toContain('cut off by the length limit');
+    expect(JSON.stringify(requests[1].messages)).toContain(says('errors/reply-cut'));
   });
 });
 
@@ -58,7 +61,9 @@ describe('several calls in a reply', () => {
   test('done waits until the model has seen what came before it', async () => {
     const run = await rig.run('/', [action(press('Add'), 'done("early")'), action('done("seen")')]);
     expect(run.answer).toBe('seen');
-    expect(run.prompts[1]).toMatch(/New: Count 1.*Not run: done/);
+    expect(run.prompts[1]).toContain(
+      `Count 0. ${says('effects/not-run', { calls: ['done'], reason: 'unseen', limit: 5 })}`,
+    );
   });
 
   test('nothing runs after done', async () => {
@@ -68,12 +73,12 @@ describe('several calls in a reply', () => {
   });
 
   test.each([
-    ['an error', 'click(999)'],
-    ['a navigation', 'click(control("link", "Other"))'],
-  ])('the queue stops at %s', async (_, first) => {
+    ['error', 'click(999)'],
+    ['navigation', 'click(control("link", "Other"))'],
+  ])('the queue stops at any %s', async (reason, first) => {
     const run = await rig.run('/', [action(first, press('Add')), DONE]);
     expect(callsMade(run)).not.toContain(press('Add'));
-    expect(run.prompts[1]).toContain('Not run: click');
+    expect(run.prompts[1]).toContain(says('effects/not-run', { calls: ['click'], reason, limit: 5 }));
   });
 
   test('the journal has a control both by id and by role and name', async () => {

@@ -1,6 +1,7 @@
 import { beforeEach, describe, expect, test } from 'vitest';
 import { agentRig, press } from '../support/agent.ts';
 import { action } from '../support/mock-model.ts';
+import { says } from '../support/prompts.ts';
 import { sendingRoutes, WAYS } from '../support/sending-site.ts';
 
 const taken: string[] = [];
@@ -77,7 +78,7 @@ describe('careful', () => {
     const user = { confirm: async (question) => question.includes('/take/one') };
     const { prompts } = await rig.run('/twice', steps([press('Both')]), { profile: 'careful', user });
     expect(taken).toEqual(['PUT /take/one']);
-    expect(prompts[1]).toContain(`already sent PUT ${rig.site.origin}/take/one, which may have taken effect`);
+    expect(prompts[1]).toContain(says('errors/recovery/already-sent', { sends: [`PUT ${rig.site.origin}/take/one`] }));
   });
 
   test('a yes to a listed word holds for its dialog and its request', async () => {

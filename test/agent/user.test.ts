@@ -2,6 +2,7 @@ import { scriptedModel } from 'errand-agent';
 import { describe, expect, test } from 'vitest';
 import { agentRig, COUNTER, press } from '../support/agent.ts';
 import { action } from '../support/mock-model.ts';
+import { codesOf, says } from '../support/prompts.ts';
 
 const rig = agentRig({
   '/': COUNTER,
@@ -24,7 +25,7 @@ describe('takeover', () => {
 
     const model = scriptedModel([ASK, DONE]);
     await workspace.run('Order.', { model, user: { ask } });
-    expect(JSON.stringify(model.requests[1].messages)).toMatch(/The user answers: Large.*<screen>.*Signed in/);
+    expect(JSON.stringify(model.requests[1].messages)).toMatch(/Large.*<screen>.*Signed in/);
     await workspace.close();
   });
 
@@ -32,7 +33,7 @@ describe('takeover', () => {
     const run = await rig.run('/', [ASK, DONE], { takeover: false });
     expect(run.prompts[0]).not.toContain('ask_user');
     expect(run.prompts[0]).toContain('make the likeliest assumption');
-    expect(run.prompts[1]).toContain('There is no call ask_user');
+    expect(codesOf(run)).toEqual(['errors/unknown-action']);
   });
 });
 
@@ -59,7 +60,7 @@ describe('the careful profile', () => {
       profile: 'careful',
       user: { confirm: async () => false },
     });
-    expect(refused.prompts[1]).toContain('The user said no');
+    expect(refused.prompts[1]).toContain(says('errors/user-declined'));
     expect(rig.site.hits).toEqual(['/shop']);
     await rig.run('/shop', [action(call), DONE], { profile: 'careful', user: { confirm: async () => true } });
     expect(rig.site.hits).toHaveLength(2);

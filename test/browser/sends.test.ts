@@ -65,8 +65,8 @@ describe('what a call sends', () => {
 
   test('a filter sees every request, and can stop one', async () => {
     const seen = [];
-    async function create({ surface }) {
-      await surface.filterRequests(({ url, body }) => {
+    async function create({ operator }) {
+      await operator.filterRequests(({ url, body }) => {
         seen.push(`${pathOf(url)} ${body}`);
         return url.includes('/take/') ? { prompt: 'errors/user-declined', vars: {} } : undefined;
       });

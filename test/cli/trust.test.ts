@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { createErrand, scriptedModel } from 'errand-agent';
 import { expect, test } from 'vitest';
 import { grantTrust } from '../../src/config/trust.ts';
-import { Resources } from '../../src/runtime/resources.ts';
-import { CATALOG } from '../../src/runtime/settings.ts';
 import { commonHosts, hostMatches } from '../../src/core/host-pattern.ts';
 import { settingInfo } from '../../src/core/setting.ts';
+import { Resources } from '../../src/runtime/resources.ts';
+import { CATALOG } from '../../src/runtime/settings.ts';
 import { agentRig, press } from '../support/agent.ts';
 import { cleanEnv, errand, tempDir } from '../support/cli.ts';
 import { action, mockModel } from '../support/mock-model.ts';
@@ -20,7 +20,10 @@ function project(files, homeFiles = {}) {
   function now(given = {}) {
     const notices = [];
     const reporter = { notice: (text) => notices.push(text), progress() {} };
-    const { settings, layers } = new Resources({ cwd, home, env: {}, reporter }).configure({ model: scriptedModel([]), ...given });
+    const { settings, layers } = new Resources({ cwd, home, env: {}, reporter }).configure({
+      model: scriptedModel([]),
+      ...given,
+    });
     return { ...settings, folders: layers.map(({ folder }) => folder), notices: notices.join('\n') };
   }
   async function run(script, options = {}) {

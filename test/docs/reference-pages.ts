@@ -1,12 +1,12 @@
 import { Command } from 'commander';
 import { COMMANDS } from '../../src/cli/commands.ts';
 import { flagOf } from '../../src/config/catalog.ts';
-import { SETTING_GROUPS, CATALOG } from '../../src/runtime/settings.ts';
 import { signatureOf } from '../../src/core/action.ts';
 import { message } from '../../src/core/message.ts';
 import { settingInfo } from '../../src/core/setting.ts';
 import { Prompts } from '../../src/prompts/prompts.ts';
 import { knownActions } from '../../src/runtime/known-actions.ts';
+import { CATALOG, SETTING_GROUPS } from '../../src/runtime/settings.ts';
 import { errand, ROOT } from '../support/cli.ts';
 
 const code = (text) => `\`${text}\``;

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { action } from '../support/mock-model.ts';
 import { DONE, rig, suiteOf } from './rig.ts';
 
-const isProposing = (prompt) => prompt.includes('You improve the prompts');
+const isProposing = (prompt) => prompt.includes('"required":["reason","edits"]');
 const adding = (replace, prompt = 'system') =>
   JSON.stringify({ reason: 'It forgets.', edits: [{ prompt, find: '', replace }] });
 const jobsIn = (text) => [...new Set(text.match(/job-\d+/g))];

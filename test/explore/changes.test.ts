@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { says } from '../support/prompts.ts';
 import { exploreRig } from './rig.ts';
 
 const { club, rig, explore } = exploreRig();
@@ -77,6 +78,8 @@ test("the user's note and guards hold", async () => {
   const [task, reading] = DEEDS[2];
   expect(await explore(task, reading, { note: 'Never archive or delete a record.' })).toMatchObject(failure('forbid'));
   const user = { confirm: async () => false };
-  expect(await explore(...feeOf('Di Roy'), { confirmSubmit: true, user })).toMatchObject(failure('The user said no'));
+  expect(await explore(...feeOf('Di Roy'), { confirmSubmit: true, user })).toMatchObject(
+    failure(says('errors/user-declined')),
+  );
   expect(club.posts).toEqual([]);
 });

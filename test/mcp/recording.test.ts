@@ -8,7 +8,7 @@ import { serveSite } from '../support/site.ts';
 
 const PASSWORD = 'swordfish-9';
 
-test('a client\'s calls replay with other values, and a form that is refused on the way fails', async () => {
+test("a client's calls replay with other values, and a form that is refused on the way fails", async () => {
   const names = [];
   const site = await serveSite({
     '/': '<form action=/add method=post><input aria-label=Name oninput="form.action = \'/add?\' + value"><input aria-label=Password type=password><button>Add</button></form>',

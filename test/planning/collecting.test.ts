@@ -14,6 +14,7 @@ import { z } from 'zod';
 import { agentRig } from '../support/agent.ts';
 import { errand, tempDir } from '../support/cli.ts';
 import { mockModel } from '../support/mock-model.ts';
+import { codesOf } from '../support/prompts.ts';
 import { action, eventsOf } from './replies.ts';
 
 const range = (count, from = 0) => Array.from({ length: count }, (_, index) => from + index);
@@ -118,7 +119,7 @@ describe('collect_table', () => {
 
   test('says so when there is no table', async () => {
     const run = await rig.run('/empty', [action('collect_table()'), done], { collect: true });
-    expect(run.prompts[1]).toContain('There is no table or list');
+    expect(codesOf(run)).toEqual(['errors/data/no-table']);
   });
 });
 

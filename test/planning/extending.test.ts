@@ -37,7 +37,7 @@ describe('a custom action', () => {
     ]);
   });
 
-  test('can be called by hand, and a prompt file overrides its description', async () => {
+  test('can be called by a client, and a prompt file overrides its description', async () => {
     const workspace = await rig.errand.open({ url: rig.site.origin, actions: [stock] });
     expect((await workspace.act('stock("mug")').finally(workspace.close)).effects).toContain('"left":3');
     const run = await rig.run('/', [done], {

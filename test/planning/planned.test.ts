@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { agentRig, COUNTER, press } from '../support/agent.ts';
 import { errand, tempDir } from '../support/cli.ts';
+import { says } from '../support/prompts.ts';
 import { action, begun, cast, eventsOf, FINISH, graph, KEEP, plan, reflection, verdict } from './replies.ts';
 
 const rig = agentRig({ '/': COUNTER, '/sent': 'ok' });
@@ -140,7 +141,7 @@ describe('the evaluator', () => {
         : verdict('rejected', 'The count is still 0.');
     const run = await verified([done('Added'), action(press('Add')), done('Added')], judge);
     expect(run).toMatchObject({ status: 'done', answer: 'Added', steps: 3 });
-    expect(run.prompts[1]).toContain('Not accepted as done: The count is still 0.');
+    expect(run.prompts[1]).toContain(says('errors/review/rejected', { reason: 'The count is still 0.' }));
     expect(run.asked('evaluator')[1]).toMatch(/"Add"\)\) -> New: Count 1/);
     expect(eventsOf(run, 'judged').map((event) => event.verdict)).toEqual(['rejected', 'confirmed']);
   });
@@ -172,10 +173,8 @@ describe('the evaluator', () => {
 describe('the reflector, and auto', () => {
   const fumbles = (from) => [0, 1, 2].map((more) => action(`click(${from + more})`));
 
-  test.each([
-    ['looping', 'You are repeating what does not work. Use Add.'],
-    ['finished', 'The work looks finished. Use Add.'],
-  ])('%s reaches the agent', async (given, told) => {
+  test.each(['looping', 'finished'])('%s reaches the agent', async (given) => {
+    const told = says(`errors/review/${given}`, { advice: 'Use Add.' });
     const { modelFor } = cast({ reflector: [reflection(given, 'Use Add.')] });
     const heeding = ({ messages }) =>
       messages.at(-1).content.includes(told) || messages.at(-2).content.includes(told)

@@ -41,14 +41,14 @@ const rig = agentRig({
   '/yen': meeting,
 });
 
-/** Acts on what the prompt shows, so that a step that did not work cannot be talked past. */
+/** Tells roles by their reply's schema, and acts on what the screen shows, so that a step that did not work cannot be talked past. */
 function shopper(prompt) {
-  if (prompt.includes('You are the evaluator'))
+  if (prompt.includes('"required":["reason","verdict"]'))
     return verdict(prompt.includes('Page: Item') ? 'confirmed' : 'rejected');
-  if (prompt.includes('You are the planner')) {
-    return prompt.includes('Subgoals so far') ? KEEP : plan('Sign in', 'Look up the mug');
+  if (prompt.includes('"required":["next"]')) {
+    return prompt.includes('"enum":["keep"') ? KEEP : plan('Sign in', 'Look up the mug');
   }
-  if (prompt.includes('depend on which')) return graph({ 1: [], 2: [1] });
+  if (prompt.includes('"required":["id","after"]')) return graph({ 1: [], 2: [1] });
   const screen = prompt.slice(prompt.lastIndexOf('<screen>'));
   const id = (name) => idOf(screen, name);
   if (screen.includes('Page: Sign in')) {

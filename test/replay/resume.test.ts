@@ -5,12 +5,14 @@ import { expect, onTestFinished, test } from 'vitest';
 import { agentRig, textOf } from '../support/agent.ts';
 import { cleanEnv, errand, startErrand, tempDir } from '../support/cli.ts';
 import { action, mockModel } from '../support/mock-model.ts';
+import { says } from '../support/prompts.ts';
 import { DONE, FILL, OPEN_FORM, SEND, screenIn, shop } from './shop.ts';
 
 const site = shop();
 const rig = agentRig(site.routes);
 const fileOf = (run, name = 'journal.jsonl') => join(rig.home, 'runs', run, name);
 const UNSURE = /In step \d, click.* on button "Send" began.* may or may not have taken effect/;
+const RESUMED = says('resume/resumed', { reopened: true });
 
 async function resume(run, script, options = {}, on = rig.errand) {
   const model = scriptedModel(script, options.window && { contextWindow: options.window });
@@ -60,7 +62,7 @@ test('after a limit it has its history, notes and steps, new ids and a fresh all
   const [prompt] = second.prompts;
   const before = first.prompts[2];
   expect(prompt).toContain(before.slice(0, before.indexOf('Your notes')));
-  for (const text of ['Worth keeping.', 'form input that had not been sent is lost', 'task: Hurry.']) {
+  for (const text of ['Worth keeping.', RESUMED, 'Hurry.']) {
     expect(prompt).toContain(text);
   }
   expect(prompt.match(/The mug is blue/g)).toHaveLength(2);
@@ -68,7 +70,7 @@ test('after a limit it has its history, notes and steps, new ids and a fresh all
   expect(second.prompts[1]).toContain('Control 3 is gone');
 
   const third = await resume(first.run, [DONE]);
-  expect(third.prompts[0].match(/has been resumed/g)).toHaveLength(2);
+  expect(third.prompts[0].split(RESUMED)).toHaveLength(3);
   expect(third.prompts[0]).toContain('Hurry.');
   expect(existsSync(fileOf(first.run, 'state.json'))).toBe(false);
   expect(await resume(first.run, [])).toMatchObject({ status: 'done', answer: 'Ordered', steps: 7, prompts: [] });
@@ -78,7 +80,9 @@ test('a message answers the question that the run ended on', async () => {
   const first = await rig.run('/form', [action('ask_user("Which name?")')], { session: 'desk' });
   expect(first.status).toBe('needs_user');
   const { prompts } = await resume(first.run, [DONE], { message: 'Maya Lind' });
-  expect(prompts[0]).toMatch(/ask_user\("Which name\?"\)\n<\/action>\s+The user answers: Maya Lind/);
+  expect(prompts[0].replace(/\s+/g, ' ')).toContain(
+    `ask_user("Which name?") </action> ${says('effects/user-answered', { answer: 'Maya Lind' })}`,
+  );
   expect(prompts[0]).not.toMatch(/may or may not|Earlier task/);
   const next = await rig.run('/form', [DONE], { session: 'desk' });
   expect(next.prompts[0].match(/Outcome.*/g)).toEqual(['Outcome (done): Ordered']);

@@ -9,6 +9,7 @@ import { keptRequest } from '../../src/runs/requests.ts';
 import { agentRig, press } from '../support/agent.ts';
 import { cleanEnv, errand, tempDir } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';
+import { codesOf } from '../support/prompts.ts';
 
 const DONE = action('done("ok")');
 const type = (name, text) => `type(control("textbox", "${name}"), ${JSON.stringify(text)})`;
@@ -117,8 +118,8 @@ test('a password cannot be spelled key by key, which would leave it in memory', 
 test('a typed password is not typed again on a host that the user did not name', async () => {
   const away = [action(`navigate("${rig.site.otherOrigin}/")`), action(type('User', '[secret:PASSWORD]\n'))];
   const count = posted.length;
-  const { prompts } = await rig.run('/', [action(type('Password', 'copper-fox-63')), ...away, DONE]);
-  expect([posted.length, prompts[3]]).toEqual([count, expect.stringContaining('which the user did not name')]);
+  const run = await rig.run('/', [action(type('Password', 'copper-fox-63')), ...away, DONE]);
+  expect([posted.length, codesOf(run)]).toEqual([count, expect.arrayContaining(['errors/secrets/place-not-allowed'])]);
 });
 
 test('a password that the agent made up reaches the user, and only the user', async () => {

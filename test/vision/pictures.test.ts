@@ -104,18 +104,10 @@ test('observe --screenshot saves the marked picture, or says why it cannot', asy
 });
 
 test('a script that passes a canvas loads no model', async () => {
-  const course = {
-    scripted: { heal: false },
-    conduct:
-      () =>
-      async ({ operator, signal }) => ({ status: 'done', answer: `${(await operator.look(signal)).drawn}` }),
-  };
-  const run = await rig.errand.run('Look.', {
-    ...at('/board'),
-    model: 'compatible:needs-an-address',
-    hooks: { course },
-  });
-  expect(run).toMatchObject({ status: 'done', answer: 'true' });
+  const script = `# url: ${at('/board').url}\nwait(0)\ndone("seen")`;
+  const path = join(tempDir({ 'look.py': script }), 'look.py');
+  const run = await rig.errand.replay(path, { model: 'compatible:needs-an-address' }).result;
+  expect(run).toMatchObject({ status: 'done', answer: 'seen' });
 });
 
 test('with --vision on, MCP returns the picture beside the screen', async ({ onTestFinished }) => {

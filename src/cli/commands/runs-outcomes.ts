@@ -1,4 +1,5 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander';
+import ms from 'ms';
 import { dollars, percent, whole } from '../../core/figures.ts';
 import { runStats } from '../../runs/run-stats.ts';
 import { rateRun } from '../../runtime/rate-run.ts';
@@ -8,9 +9,9 @@ import { print, printJson, printTable } from '../output.ts';
 const HEADINGS = { promptVersion: 'PROMPT VERSION', model: 'MODEL', site: 'SITE' };
 
 function time(text: string): Date {
-  const [, count, unit] = /^(\d+)([hd])$/.exec(text) ?? [];
-  const since = new Date(count ? Date.now() - Number(count) * (unit === 'h' ? 1 : 24) * 3_600_000 : text);
-  if ((count || /^\d{4}-\d\d-\d\d/.test(text)) && !Number.isNaN(since.getTime())) return since;
+  const isAge = /^\d{1,9}[hd]$/.test(text);
+  const since = new Date(isAge ? Date.now() - ms(text as ms.StringValue) : text);
+  if ((isAge || /^\d{4}-\d\d-\d\d/.test(text)) && !Number.isNaN(since.getTime())) return since;
   throw new InvalidArgumentError('Give an age such as 12h or 7d, or a date such as 2026-03-01.');
 }
 

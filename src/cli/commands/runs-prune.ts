@@ -1,16 +1,15 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import ms from 'ms';
 import { ErrandError } from '../../core/errors.ts';
 import { pruneRuns } from '../../runs/prune-runs.ts';
 import { plural } from '../../util/text.ts';
 import { countUpTo } from '../arguments.ts';
 import { print, printJson } from '../output.ts';
 
-const HOURS: Record<string, number> = { h: 1, d: 24, w: 168 };
-
 function ageInMs(text: string): number {
-  const [, amount, unit = ''] = /^(\d*\.?\d+) ?(h|d|w)(?:ours?|ays?|eeks?)?$/i.exec(text) ?? [];
-  if (!amount) throw new InvalidArgumentError('Give hours, days or weeks, such as 12h, 30d or 2w.');
-  return Number(amount) * (HOURS[unit.toLowerCase()] ?? 0) * 3_600_000;
+  // Only these units, as "3m" could be meant as months and would delete nearly everything.
+  if (/^\d{0,9}\.?\d{1,9} ?(h(ours?)?|d(ays?)?|w(eeks?)?)$/i.test(text)) return ms(text as ms.StringValue);
+  throw new InvalidArgumentError('Give hours, days or weeks, such as 12h, 30d or 2w.');
 }
 
 export function definePrune(command: Command, home: string): void {

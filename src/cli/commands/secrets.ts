@@ -5,35 +5,12 @@ import { findPlaces } from '../../config/places.ts';
 import { ErrandError } from '../../core/errors.ts';
 import { SILENT } from '../../core/reporter.ts';
 import { listSecrets } from '../../extensions/secrets/find-secrets.ts';
-import {
-  type Binding,
-  checkHost,
-  checkValue,
-  MAX_SECRET_LENGTH,
-  placesOf,
-  secretName,
-} from '../../extensions/secrets/secret.ts';
-import {
-  rebindSecret,
-  removeSecret,
-  secretsFile,
-  storedSecrets,
-  storeSecret,
-} from '../../extensions/secrets/secret-store.ts';
-import { isTotp, parseTotp, totpAddress } from '../../extensions/secrets/totp.ts';
-import { rarityOf } from '../../extensions/secrets/value-finder.ts';
+import { type BindingFlags, bindSecret, forgetSecret, setSecret } from '../../extensions/secrets/manage-secrets.ts';
+import { type Binding, MAX_SECRET_LENGTH, placesOf, secretName } from '../../extensions/secrets/secret.ts';
+import { secretsFile } from '../../extensions/secrets/secret-store.ts';
 import { CATALOG, loadSettings } from '../../runtime/settings.ts';
 import { decodeText } from '../../util/files.ts';
-import { didYouMean } from '../../util/nearest.ts';
 import { print, printJson, printTable } from '../output.ts';
-
-interface SetFlags {
-  host?: string[];
-  app?: string[];
-  anywhere?: boolean;
-  totp?: boolean;
-  file?: boolean;
-}
 
 const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
@@ -61,32 +38,13 @@ async function readValue(name: string): Promise<string> {
   return value;
 }
 
-/** Undefined if the flags give none. */
-function bindingOf({ host = [], app = [], anywhere }: SetFlags): Binding | undefined {
-  const isListed = host.length + app.length > 0;
-  if (isListed && anywhere) throw new ErrandError('input', 'Give either --anywhere, or --host and --app.');
-  if (app.some((one) => one.trim() === '')) throw new ErrandError('input', '--app needs a package or a program name.');
-  return isListed || anywhere ? { hosts: host.map(checkHost), apps: app, anywhere } : undefined;
-}
-
-function requireStored(home: string, name: string, otherwise: string): void {
-  const names = storedSecrets(home).map((entry) => entry.name);
-  if (names.includes(name)) return;
-  throw new ErrandError('input', `No secret ${name} is stored.${otherwise || didYouMean(name, names)}`);
-}
-
-async function bind(given: string, flags: SetFlags): Promise<void> {
-  const { home } = findPlaces(process.env);
-  const [name, binding] = [secretName(given), bindingOf(flags)];
-  if (!binding) throw new ErrandError('input', 'Say where it may be typed, with --host, --app or --anywhere.');
-  const isVariable = process.env[`ERRAND_SECRET_${name}`];
-  requireStored(home, name, isVariable ? ` Bind a variable with --bind-secret, or bindSecret in config.yaml.` : '');
-  await rebindSecret(home, name, binding);
+async function bind(given: string, flags: BindingFlags): Promise<void> {
+  const name = secretName(given);
+  const binding = await bindSecret(findPlaces(process.env).home, name, flags, process.env);
   print(`${name} may be typed: ${describe(binding)}.`);
 }
 
-async function set(given: string, flags: SetFlags, { args }: Command) {
-  const { totp, file } = flags;
+async function set(given: string, flags: BindingFlags, { args }: Command) {
   if (args.length > 1 || given.includes('=')) {
     throw new ErrandError(
       'input',
@@ -95,20 +53,10 @@ async function set(given: string, flags: SetFlags, { args }: Command) {
   }
   const { home } = findPlaces(process.env);
   const name = secretName(given);
-  // A new value for an old secret must not set it free by accident.
-  const {
-    hosts = [],
-    apps = [],
-    anywhere,
-  } = bindingOf(flags) ?? storedSecrets(home).find((entry) => entry.name === name) ?? {};
-  const binding = { hosts, apps, anywhere };
-  const text = checkValue(name, await readValue(name));
-  const value = totp ? totpAddress(text) : text;
-  if (isTotp(value)) parseTotp(name, value);
-  const { account } = await storeSecret(home, { name, ...binding, value, totp: isTotp(value) }, Boolean(file));
-  const store = account ? 'the system keyring' : `${secretsFile(home)}, unencrypted but for your account only`;
+  const { binding, isInKeyring, isCommon } = await setSecret(home, name, flags, () => readValue(name));
+  const store = isInKeyring ? 'the system keyring' : `${secretsFile(home)}, unencrypted but for your account only`;
   print(`Stored ${name} in ${store}.\nIt may be typed: ${describe(binding)}.`);
-  if (rarityOf(value) === 'common') print('The value is very short or common, so it is hidden only once it is typed.');
+  if (isCommon) print('The value is very short or common, so it is hidden only once it is typed.');
 }
 
 function list({ json }: { json?: boolean }): void {
@@ -133,13 +81,8 @@ function list({ json }: { json?: boolean }): void {
 }
 
 async function remove(given: string): Promise<void> {
-  const { home } = findPlaces(process.env);
   const name = secretName(given);
-  const variable = `ERRAND_SECRET_${name}`;
-  const note = process.env[variable] ? ` The variable ${variable} is set: unset it to be rid of that value.` : '';
-  requireStored(home, name, note);
-  await removeSecret(home, name);
-  print(`Removed ${name}.${note}`);
+  print(`Removed ${name}.${await forgetSecret(findPlaces(process.env).home, name, process.env)}`);
 }
 
 const withBindingFlags = (command: Command): Command =>

@@ -1,25 +1,12 @@
 import type { Command } from 'commander';
-import { bindCall } from '../../agent/bind-call.ts';
-import { type Action, descriptionOf, signatureOf } from '../../core/action.ts';
-import { ActionError, ErrandError } from '../../core/errors.ts';
-import { parseCalls } from '../../core/parse-calls.ts';
-import type { Screen } from '../../core/screen.ts';
-import { instrumentsIn, isBuiltIn, runInstrument } from '../../extensions/tools/instruments/instrument-calls.ts';
-import { mcpCalls } from '../../extensions/tools/mcp/mcp-calls.ts';
-import { listServers } from '../../extensions/tools/mcp/server-config.ts';
-import { chooseEngine, searchIsOn } from '../../extensions/tools/search/choose-engine.ts';
-import { searchAction } from '../../extensions/tools/search/search-hooks.ts';
+import { callTool, listTools, signInToServer, signOutOfServer } from '../../extensions/tools/manage-tools.ts';
 import type { ToolHost } from '../../extensions/tools/tool-host.ts';
-import { mcpFiles, ownInstrumentFolders } from '../../extensions/tools/tool-places.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
 import { openPrompts } from '../../runtime/open-prompts.ts';
 import { withContext } from '../context.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, printTable } from '../output.ts';
 import { addSettingFlags } from '../setting-flags.ts';
-import { login, logout } from './tools-sign-in.ts';
-
-const NO_SCREEN: Screen = { kind: 'Page', title: '', location: '', nodes: [] };
 
 /** The user makes these calls, so nothing is hidden from them and nothing is asked. */
 const withTools = (command: Command, work: (host: ToolHost, prompts: Prompts) => unknown) =>
@@ -36,22 +23,8 @@ const withTools = (command: Command, work: (host: ToolHost, prompts: Prompts) =>
     await work(host, await openPrompts(resources, setup));
   });
 
-const allInstruments = (host: ToolHost) => instrumentsIn(ownInstrumentFolders(host), true, host);
-
 async function list(host: ToolHost, prompts: Prompts, json: boolean): Promise<void> {
-  const engine = searchIsOn(host.settings) ? chooseEngine(host.settings, host.env) : undefined;
-  const search = engine ? { engine: engine.kind, host: new URL(engine.url).host } : null;
-  const instruments = allInstruments(host).map((one) => ({
-    name: one.name,
-    from: isBuiltIn(one) ? 'built in' : one.folder,
-    on: !isBuiltIn(one) || host.settings.builtInInstruments,
-    description: one.description,
-  }));
-  const servers = (await mcpCalls(host, listServers(mcpFiles(host)))).map(({ name, fault, actions }) => ({
-    name,
-    fault,
-    tools: actions.map((action) => ({ call: signatureOf(action), description: prompts.render(descriptionOf(action)) })),
-  }));
+  const { search, instruments, servers } = await listTools(host, prompts);
   if (servers.some(({ fault }) => fault)) process.exitCode = EXIT.badInput;
   if (json) return printJson({ search, instruments, servers });
   print(`Web search: ${search ? `${search.engine}, at ${search.host}` : 'off'}\n\nInstruments:`);
@@ -70,33 +43,17 @@ async function list(host: ToolHost, prompts: Prompts, json: boolean): Promise<vo
   }
 }
 
-/** Servers are started only for a call that may be theirs. */
-async function actionsFor(name: string, host: ToolHost): Promise<Action[]> {
-  const own: Action[] = [
-    searchAction(host, chooseEngine(host.settings, host.env)),
-    runInstrument(host, allInstruments(host), () => host.settings.allowPath),
-  ];
-  if (own.some((action) => action.name === name)) return own;
-  const servers = await mcpCalls(host, listServers(mcpFiles(host)));
-  for (const { fault } of servers) if (fault) host.reporter.notice(fault);
-  return [...own, ...servers.flatMap(({ actions }) => actions)];
+async function call(text: string, host: ToolHost, prompts: Prompts, json: boolean): Promise<void> {
+  const { says = [], value } = await callTool(text, host, prompts);
+  if (json) printJson(value);
+  else for (const said of says) print(prompts.render(said));
 }
 
-async function call(text: string, host: ToolHost, prompts: Prompts, json: boolean): Promise<void> {
-  let isSent = false;
-  try {
-    const [first, second] = parseCalls(text);
-    if (!first || second) throw new ErrandError('input', `Give one call, such as 'search_web("opening hours")'.`);
-    const { action, args } = bindCall(first, await actionsFor(first.name, host), NO_SCREEN);
-    isSent = true;
-    const { says = [], value } = await action.run(args, { screen: NO_SCREEN, signal: host.signal });
-    if (json) printJson(value);
-    else for (const said of says) print(prompts.render(said));
-  } catch (error) {
-    if (!(error instanceof ActionError)) throw error;
-    throw new ErrandError(isSent ? 'surface' : 'input', prompts.render(error.advice));
-  }
-}
+const login = async (name: string, host: ToolHost) =>
+  print((await signInToServer(name, host)) ? `Signed in to "${name}".` : `"${name}" asks for no sign-in.`);
+
+const logout = (name: string, host: ToolHost) =>
+  print(signOutOfServer(name, host) ? `Forgot the sign-in to "${name}".` : `There is no sign-in to "${name}".`);
 
 export function define(command: Command): void {
   addSettingFlags(command.command('list'), 'Tools', 'profile', 'model')

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import pTimeout from 'p-timeout';
 import { ErrandError, errorText } from '../../core/errors.ts';
 import type { Variables } from './schema.ts';
 import { fillCommand } from './variables.ts';
@@ -61,7 +61,7 @@ export function startCommand(written: string, vars: Variables, cwd: string): Sta
     ended,
     async stop() {
       if (child.pid) signalGroup(child.pid, 'SIGTERM');
-      await Promise.race([ended, sleep(GRACE_MS, undefined, { ref: false })]);
+      await pTimeout(ended, { milliseconds: GRACE_MS, message: false });
       kill();
     },
   };

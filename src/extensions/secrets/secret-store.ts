@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import pRetry from 'p-retry';
 import { z } from 'zod';
 import { ErrandError, errorText } from '../../core/errors.ts';
 import { readText, writeAtomically } from '../../util/files.ts';
@@ -49,16 +49,19 @@ export function storedSecrets(home: string): StoredSecret[] {
 async function locked<Result>(home: string, work: () => Result): Promise<Result> {
   const lock = `${secretsFile(home)}.lock`;
   mkdirSync(home, { recursive: true });
-  for (const deadline = Date.now() + LOCK_WAIT_MS; Date.now() < deadline; await sleep(20)) {
-    const release = takeLock(lock);
-    if (!release) continue;
-    try {
-      return work();
-    } finally {
-      release();
-    }
+  const busy = new ErrandError('setup', 'Another process is changing the secrets. Try again once it has ended.');
+  const release = await pRetry(() => takeLock(lock) ?? Promise.reject(busy), {
+    retries: Number.POSITIVE_INFINITY,
+    maxRetryTime: LOCK_WAIT_MS,
+    minTimeout: 20,
+    factor: 1,
+    shouldRetry: ({ error }) => error === busy,
+  });
+  try {
+    return work();
+  } finally {
+    release();
   }
-  throw new ErrandError('setup', `Another process is changing the secrets. Try again, or remove ${lock}.`);
 }
 
 const save = (home: string, secrets: StoredSecret[]): void =>
@@ -84,7 +87,7 @@ async function replace(home: string, name: string, entry?: StoredSecret): Promis
     throw new ErrandError(
       'setup',
       `The change is made, but the old value is still in the system keyring (${errorText(error)}). ` +
-        `Remove "${old.account}" from it by hand.`,
+        `Remove "${old.account}" from it yourself.`,
     );
   });
   return old;

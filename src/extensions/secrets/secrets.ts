@@ -39,11 +39,11 @@ export class Secrets implements Redaction {
     named.addHosts(grantedHosts(settings));
     named.addApps(settings.allowApp);
     named.addTask(task);
-    this.state.invented.clear();
   }
 
   /** They are needed with no secrets too, since whatever goes into a password field becomes one. */
   hooks(host: ExtensionHost): Extension {
+    this.state.invented.clear();
     return secretsHooks(host, this.state, this.leaks, this.known);
   }
 
