@@ -127,7 +127,8 @@ export const placeArgument = (fits: (control: Control) => boolean = () => true):
 /** Any text, but the grammar offers only `choices`, where those are known. `target` is the call's control. */
 export const choiceArgument = (
   choices: (screen: Screen, target: Control | undefined) => string[] | undefined,
-): z.ZodString => mark(z.string(), { kind: 'choice', choices });
+  text = z.string(),
+): z.ZodString => mark(text, { kind: 'choice', choices });
 
 /** Any value, which the action checks itself. The grammar follows `schema`, and lets any field be None. */
 export const dataArgument = (schema: JsonSchema): z.ZodUnknown => mark(z.unknown(), { kind: 'data', schema });

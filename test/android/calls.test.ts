@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { errand, tempDir } from '../support/cli.ts';
 import { action, mockModel } from '../support/mock-model.ts';
+import { ANY, said } from '../support/said.ts';
 import { BANK, LAUNCHER, NOTES, SETTINGS } from './rig/apps.ts';
 import { ANDROID, idOf, manyNotes, usePhone } from './rig/use-phone.ts';
 import { label, page, recycler, view } from './rig/views.ts';
@@ -84,7 +85,7 @@ describe('the screen', () => {
 
     await rig.act('click(control("button", "New note"))');
     expect(await rig.act(`click(${idOf(await rig.mcp.observe(), '(?:Note|body)')})`)).toContain('| keyboard shown |');
-    expect(await rig.act('back()')).toContain('The keyboard closed.');
+    expect(await rig.act('back()')).toMatch(said('effects/android/keyboard', { shown: false }));
   });
 });
 
@@ -110,7 +111,7 @@ describe('touch', () => {
       const id = idOf(await rig.show(NOTES), 'Groceries');
       rig.system.notes.shift();
       const { text, runs } = await rig.during(`click(${id})`, 'input');
-      expect(text).toContain(`Control ${id} is gone`);
+      expect(text).toMatch(said('errors/android/gone', { id }));
       expect(runs).toEqual([]);
     }
   });
@@ -118,7 +119,7 @@ describe('touch', () => {
   test('a disabled control is refused', async () => {
     await rig.show(NOTES);
     await rig.act('click(control("button", "New note"))');
-    expect(await rig.act('click(control("button", "Save"))')).toContain('disabled');
+    expect(await rig.act('click(control("button", "Save"))')).toMatch(said('errors/android/disabled', { id: ANY }));
     expect(rig.system.notes).toHaveLength(2);
   });
 
@@ -131,7 +132,19 @@ describe('touch', () => {
   test('scrolling past the end is an error', async () => {
     rig.system.notes = manyNotes(30);
     await rig.show(NOTES);
-    expect(await rig.act('scroll("up")')).toContain('no more to scroll up');
+    expect(await rig.act('scroll("up")')).toMatch(said('errors/android/cannot-scroll', { direction: 'up' }));
+  });
+
+  test('several keys are pressed in turn, spelt as on other surfaces', async () => {
+    await rig.show(NOTES);
+    expect((await rig.during('press("pgdn Ctrl + A Del KEYCODE_DEL")', 'input')).runs).toEqual([
+      ['keyevent', 'KEYCODE_PAGE_DOWN'],
+      ['keycombination', 'KEYCODE_CTRL_LEFT', 'KEYCODE_A'],
+      ['keyevent', 'KEYCODE_FORWARD_DEL'],
+      ['keyevent', 'KEYCODE_DEL'],
+    ]);
+    const { text, runs } = await rig.during(`press("${'Tab '.repeat(51)}")`, 'input');
+    expect([text, runs]).toEqual([expect.stringMatching(said('errors/android/too-many-keys', { limit: 50 })), []]);
   });
 
   test('keys go by their everyday names, and one that is unknown or too new is explained', async () => {
@@ -141,9 +154,9 @@ describe('touch', () => {
       ['keycombination', 'KEYCODE_CTRL_LEFT', 'KEYCODE_A'],
       ['keyevent', 'KEYCODE_HOME'],
     ]);
-    expect(await rig.act('press("Entr")')).toContain('Did you mean "enter"?');
+    expect(await rig.act('press("Entr")')).toMatch(said('errors/android/unknown-key', { key: 'Entr', match: 'Enter' }));
     rig.system.api = 28;
-    expect(await rig.act('press("Control+a")')).toContain('This version of Android cannot');
+    expect(await rig.act('press("Control+a")')).toMatch(said('errors/android/unsupported'));
   });
 });
 
@@ -181,7 +194,9 @@ describe('open_app', () => {
 
   test('names the choices for an ambiguous or unknown name', async () => {
     expect(await rig.act('open_app("radio")')).toContain('test.alpha.radio, test.beta.radio');
-    expect(await rig.act('open_app("Setings")')).toContain('Did you mean "settings"?');
+    expect(await rig.act('open_app("Setings")')).toMatch(
+      said('errors/android/no-such-app', { name: 'Setings', match: 'settings', apps: [ANY], more: false }),
+    );
     expect(rig.system.app).toBe(LAUNCHER);
   });
 
@@ -200,7 +215,17 @@ describe('long lists', () => {
     await rig.show(NOTES);
     expect(await rig.act('find("note 24")')).toMatch(/in view:\n\[\d+\] button "Note 24"/);
     expect(await rig.act('find("Note 3")')).toMatch(/in view:\n\[\d+\] button "Note 3"/);
-    expect(await rig.act('find("Holiday")')).toContain('nowhere on this screen');
+    expect(await rig.act('find("Holiday")')).toMatch(said('errors/android/not-found', { text: 'Holiday' }));
+  });
+
+  test('scroll goes to the bottom and the top, and says when a list is too long for that', async () => {
+    rig.system.notes = manyNotes(60);
+    await rig.show(NOTES);
+    expect(await rig.act('scroll("bottom", control("button", "Note 2"))')).toContain('"Note 60"');
+    expect((await rig.mcp.call('act', { calls: 'scroll("top")\nscroll("top")' })).isError).toBe(false);
+    expect(await rig.mcp.observe()).toContain('"Note 1"');
+    rig.system.notes = manyNotes(10_000);
+    expect(await rig.act('scroll("bottom")')).toMatch(said('effects/scroll-unfinished', { direction: 'bottom' }));
   });
 
   test('read gives each row once, from the top, in parts', async () => {
@@ -211,14 +236,14 @@ describe('long lists', () => {
     expect(first).toContain('read(2)');
     expect(second).toContain('That is the end.');
     expect([...titlesIn(first), ...titlesIn(second)]).toEqual(rig.system.notes.map(({ title }) => title));
-    expect(await rig.act('read(3)')).toContain('Part 3 cannot be read');
+    expect(await rig.act('read(3)')).toMatch(said('errors/android/no-such-part', { part: 3 }));
   });
 
   test('find gives up on 10,000 rows', async () => {
     rig.system.notes = manyNotes(10_000);
     await rig.show(NOTES);
     const { text, runs } = await rig.during('find("Note 9999")', 'input');
-    expect(text).toContain('the list goes on downwards');
+    expect(text).toMatch(said('errors/android/not-found', { text: 'Note 9999', stopped: 'down' }));
     expect(runs).toHaveLength(12);
   });
 });

@@ -1,6 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { errand } from '../support/cli.ts';
+import { ANY, said } from '../support/said.ts';
 import { BANK, NOTES, SETTINGS } from './rig/apps.ts';
 import { hierarchy, PNG } from './rig/programs.ts';
 import { ANDROID, idOf, libraryOn, usePhone } from './rig/use-phone.ts';
@@ -75,7 +76,7 @@ test('a control that has another label by now is not tapped', async () => {
   rig.system.open('Profile', () => page(button(text, [0, 0, 900, 300], () => taps++, { id: 'follow' })));
   const id = idOf(await rig.mcp.observe(), 'Follow');
   text = 'Unfollow';
-  expect(await rig.act(`click(${id})`)).toContain(`Control ${id} now reads "Unfollow"`);
+  expect(await rig.act(`click(${id})`)).toMatch(said('errors/android/relabelled', { id, name: 'Unfollow' }));
   expect(taps).toBe(0);
 });
 
@@ -83,7 +84,7 @@ test('a control off the display is not tapped', async () => {
   rig.system.open('Wide', () => ({ ...page(button('Far', [1200, 0, 1400, 300], () => {})), box: [0, 0, 2000, 2400] }));
   await rig.mcp.observe();
   const { text, runs } = await rig.during('click(control("button", "Far"))', 'input');
-  expect(text).toContain('outside the screen, which is 1080 by 2400');
+  expect(text).toMatch(said('errors/android/outside-screen', { x: ANY, y: ANY, width: 1080, height: 2400 }));
   expect(runs).toEqual([]);
 });
 
@@ -93,7 +94,7 @@ test('a phone that forbids input says which switch allows it', async () => {
     stderr: 'java.lang.SecurityException: requires INJECT_EVENTS permission',
     code: 255,
   });
-  expect(await rig.act('back()')).toContain('USB debugging (Security settings)');
+  expect(await rig.act('back()')).toMatch(said('errors/android/input-forbidden'));
 });
 
 describe('the lock screen', () => {
@@ -108,7 +109,7 @@ describe('the lock screen', () => {
     const id = idOf(await rig.show(SETTINGS), 'Wi-Fi');
     rig.system.lock = 'pin';
     const { text, runs } = await rig.during(`click(${id})`, 'input');
-    expect(text).toContain('The phone is locked');
+    expect(text).toMatch(said('errors/android/locked'));
     expect(new Set(runs.map(String))).toEqual(new Set(['keyevent,KEYCODE_WAKEUP']));
   });
 });
@@ -148,6 +149,6 @@ test('a link that breaks and comes back loses no look and repeats no tap', async
   const id = idOf(await rig.show(SETTINGS), 'Wi-Fi');
   breakOnce('input');
   const { text, runs } = await rig.during(`click(${id})`, 'input');
-  expect(text).toContain('may or may not have happened');
+  expect(text).toMatch(said('errors/android/link-broke'));
   expect(runs).toHaveLength(1);
 });

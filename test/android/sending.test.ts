@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { ANY, said } from '../support/said.ts';
 import { NOTES } from './rig/apps.ts';
 import { libraryOn, usePhone } from './rig/use-phone.ts';
+import { page, view } from './rig/views.ts';
 
 const rig = usePhone({ mcp: false });
 const TITLE = 'control("textbox", "Title")';
@@ -23,7 +25,16 @@ test('--read-only reads and moves about, and touches nothing that could change s
   expect((await phone.act('open_app("Settings")')).ok).toBe(true);
   expect((await phone.act('read()')).effects).toContain('Bluetooth');
   for (const call of ['click(control("switch", "Bluetooth, Off"))', 'press("KEYCODE_ENTER")']) {
-    expect((await phone.act(call)).effects).toContain('This run is read-only');
+    expect((await phone.act(call)).effects).toMatch(said('errors/read-only-blocked', { what: ANY }));
   }
   expect(rig.system.switches.Bluetooth).toBe(false);
+});
+
+test('--read-only scrolls, but does not swipe a slider', async () => {
+  const phone = await libraryOn(rig.server.env, { readOnly: true }).open();
+  rig.system.open('Sound', () => page(view('SeekBar', [40, 300, 1040, 400], { description: 'Volume', tap() {} })));
+  const { effects } = await phone.act('scroll("right", control("slider", "Volume"))');
+  expect(effects).toMatch(said('errors/read-only-blocked', { what: 'scroll' }));
+  expect(rig.device.runsOf('input')).toEqual([]);
+  expect((await phone.act('scroll("top")')).ok).toBe(true);
 });

@@ -1,6 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { errand } from '../support/cli.ts';
 import { action, mockModel } from '../support/mock-model.ts';
+import { said } from '../support/said.ts';
 import { serveSite } from '../support/site.ts';
 import { libraryOn, usePhone } from './rig/use-phone.ts';
 
@@ -42,8 +43,10 @@ test('one task goes from the browser to the phone and back, with its notes, and 
   const screens = model.prompts.map((prompt) => prompt.split('<screen>\n').at(-1));
   expect(screens.map((screen) => screen.split(':')[0]).join(' ')).toBe('Page Page App App App App App Page Page');
   expect(screens.slice(2, 7).join()).not.toContain('[1]');
-  expect(model.prompts[1]).toContain('no open_app on browser. Call switch_surface("android") first.');
-  expect(model.prompts[6]).toContain('no place called "phone". There are: browser, android.');
+  expect(model.prompts[1]).toMatch(
+    said('errors/other-surface', { call: 'open_app', current: 'browser', surfaces: ['android'] }),
+  );
+  expect(model.prompts[6]).toMatch(said('errors/no-such-surface', { name: 'phone', surfaces: ['browser', 'android'] }));
   expect(new Set(model.requests.map(({ messages }) => messages[0].content)).size).toBe(1);
 });
 

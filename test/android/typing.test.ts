@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { ANY, said } from '../support/said.ts';
 import { BANK, NOTES } from './rig/apps.ts';
 import { HELPER_KEYBOARD } from './rig/programs.ts';
 import { OWN_KEYBOARD } from './rig/system.ts';
@@ -46,12 +47,14 @@ describe('reading back', () => {
 
   test('a field that formats its text is reported as it reads', async () => {
     await rig.show(BANK);
-    expect(await rig.act(type('Phone', '5550100'))).toContain('The field shows the text as "555-0100"');
+    expect(await rig.act(type('Phone', '5550100'))).toMatch(said('effects/android/formatted', { value: '555-0100' }));
   });
 
   test('a field that cuts its text short is an error, and Enter is not pressed', async () => {
     await rig.show(BANK);
-    expect(await rig.act(type('Branch', 'Harbour\n'))).toContain('so Enter was not pressed');
+    expect(await rig.act(type('Branch', 'Harbour\n'))).toMatch(
+      said('errors/android/text-differs', { id: ANY, enter: true }),
+    );
     expect(rig.system.signIns).toEqual([]);
   });
 
@@ -68,7 +71,7 @@ describe('reading back', () => {
     rig.system.api = 28;
     const id = idOf((await openEditor()).split('App: ').at(-1), 'body');
     expect(await rig.act(`type(${id}, "Milk")`)).toContain(`[${id}] textbox "body" = "Milk"`);
-    expect(await rig.act(`type(${id}, "")`)).toContain('probably its placeholder');
+    expect(await rig.act(`type(${id}, "")`)).toMatch(said('effects/android/placeholder', { value: ANY }));
     expect(rig.system.focus.text).toBe('');
   });
 });
@@ -96,7 +99,7 @@ describe('the focus', () => {
     rig.system.open('Form', () => page(field(kept, box), field(wanted, [40, 500, 1040, 640], { tap() {} })));
     rig.system.focus = kept;
     await rig.mcp.observe();
-    expect(await rig.act(type('Date', 'today'))).toContain('Nothing was typed');
+    expect(await rig.act(type('Date', 'today'))).toMatch(said('errors/android/no-focus', { other: ANY }));
     expect([kept.text, wanted.text]).toEqual(['Precious', 'old']);
   });
 
@@ -134,7 +137,13 @@ describe('text that adb cannot type', () => {
 
   test('includes a line break where Enter would send', async () => {
     await rig.show(BANK);
-    expect(await rig.act(type('Branch', 'a\rb'))).toContain('a line break might send the text');
+    expect(await rig.act(type('Branch', 'a\rb'))).toMatch(said('errors/android/line-break'));
     expect([rig.system.focus.text, rig.system.signIns]).toEqual(['', []]);
   });
+});
+
+test('a final \\r\\n is one Enter, and no line break', async () => {
+  await rig.show(BANK);
+  await rig.act(type('Password', 'pears\r\n'));
+  expect(rig.system.signIns).toEqual(['pears']);
 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { ANY, said } from '../support/said.ts';
 import { idOf, screenOf, startRig } from './rig.ts';
 
 const { mcp, act, page, show } = await startRig();
@@ -12,7 +13,7 @@ test('an id is stale once its row shows another item, and nothing is clicked', a
       draw()</script>`);
   const id = idOf(screen, 'Delete');
   const reply = await act(`click(${id})\nclick(${id})`);
-  expect(reply).toContain(`Control ${id} is gone or shows something else`);
+  expect(reply).toMatch(said('errors/browser/stale', { id }));
   expect(screenOf(reply)).toContain('Bob');
 });
 
@@ -23,24 +24,24 @@ test('a button drawn again in place keeps its id only if all around it is the sa
   const click = `click(${idOf(screen, 'Erase')})`;
   await act(click);
   expect(screenOf(await act(click))).toContain('File 1');
-  expect(await act(click)).toContain('is gone');
+  expect(await act(click)).toMatch(said('errors/browser/stale', { id: ANY }));
 });
 
 test('what jumps under the pointer does not get the click', async () => {
   await show(`<button onpointerenter="trap.hidden = false">Safe</button>
     <button id="trap" hidden style="position: fixed; inset: 0; width: 50%; height: 50%" onclick="document.title = 'sprung'">Trap</button>`);
   const reply = await act('click(@{Safe})');
-  expect(reply).toContain('is covered by "Trap"');
+  expect(reply).toMatch(said('errors/browser/covered', { id: ANY, cover: 'Trap' }));
   expect(reply).not.toContain('sprung');
 });
 
 test('ids of another page, unknown ids and disabled controls are errors', async () => {
   const old = idOf(await show('<button>One</button>'), 'One');
   await show('<button>One</button><button disabled>Two</button>');
-  expect(await act(`click(${old})`)).toContain('is gone');
-  expect(await act('click(9999)')).toContain('There is no control 9999');
-  expect(await act('click(@{Two})')).toContain('is disabled');
-  expect(await act('type(@{One}, "x")')).toContain('is not a text field');
+  expect(await act(`click(${old})`)).toMatch(said('errors/browser/stale', { id: ANY }));
+  expect(await act('click(9999)')).toMatch(said('errors/browser/unknown-id', { id: 9999 }));
+  expect(await act('click(@{Two})')).toMatch(said('errors/browser/disabled', { id: ANY }));
+  expect(await act('type(@{One}, "x")')).toMatch(said('errors/browser/not-editable', { id: ANY, kind: 'none' }));
 });
 
 test.each(['<textarea aria-label="Chat"></textarea>', '<div contenteditable aria-label="Chat">old</div>'])(
@@ -58,9 +59,11 @@ test.each(['<textarea aria-label="Chat"></textarea>', '<div contenteditable aria
 test('a value is read back, and one that was cut short is not sent', async () => {
   await show(`<form onsubmit="document.title = 'sent'; return false"><input aria-label="Code" maxlength="3"></form>
     <input aria-label="Count" type="number"><input aria-label="Day" type="date">`);
-  expect(await act('type(@{Code}, "abcdef")')).toContain('now holds "abc"');
+  expect(await act('type(@{Code}, "abcdef")')).toMatch(
+    said('effects/browser/value-differs', { id: ANY, value: 'abc' }),
+  );
   expect(await act('type(@{Code}, "abcdef\\n")')).toMatch(/Enter was not pressed(?!.*Page: sent)/s);
-  expect(await act('type(@{Count}, "many")')).toContain('takes only a number');
+  expect(await act('type(@{Count}, "many")')).toMatch(said('errors/browser/needs-number', { id: ANY }));
   expect(await act('type(@{Day}, "9 March")')).toContain('YYYY-MM-DD');
   expect(screenOf(await act('type(@{Code}, "")'))).not.toContain('abc');
 });
@@ -75,15 +78,17 @@ test('boxes that pass the focus on take a whole code, and a drawn slider takes a
 
 test('chords copy and paste, and an unknown key is refused', async () => {
   await show('<input aria-label="From" value="parcel 7"><input aria-label="To">');
-  expect(await act('press("ctrl+A", @{From})\npress("Control+c")')).toContain('Copied to the clipboard');
+  expect(await act('press("ctrl+A", @{From})\npress("Control+c")')).toMatch(said('effects/browser/copied'));
   expect(screenOf(await act('press("Control+v", @{To})'))).toContain('"To" = "parcel 7"');
-  expect(await act('press("Hyper")')).toContain('is not a key');
+  expect(await act('press("Hyper")')).toMatch(said('errors/browser/unknown-key', { keys: 'Hyper' }));
 });
 
 test('select names the options that there are', async () => {
   await show('<select aria-label="Size"><option>Small<option>Large<option disabled>Huge</select>');
-  expect(await act('select(@{Size}, "Huge")')).toContain('It has: "Small" "Large"');
-  expect(await act('click(@{Size})')).toContain('Use select(');
+  expect(await act('select(@{Size}, "Huge")')).toMatch(
+    said('errors/browser/no-option', { id: ANY, option: 'Huge', options: ['Small', 'Large'] }),
+  );
+  expect(await act('click(@{Size})')).toMatch(said('errors/browser/not-editable', { id: ANY, kind: 'select' }));
 });
 
 test('a drag made of mouse events reaches its target', async () => {
@@ -105,11 +110,11 @@ test('tabs are opened, reused, listed, switched and closed', async () => {
   const first = idOf(await show('<title>First</title><button>Here</button>'), 'Here');
   const second = page('<title>Second</title>');
   expect(await act(`open_tab("${second}")`)).toContain('tab 2 of 2');
-  expect(await act(`click(${first})`)).toContain('is in another tab');
+  expect(await act(`click(${first})`)).toMatch(said('errors/browser/other-tab', { id: first }));
   expect(screenOf(await act('switch_tab(1)'))).toContain('Page: First');
   expect(await act(`open_tab("${second}")`)).toMatch(/already open.*tab 2 of 2/s);
   expect(await act('tabs()')).toMatch(/1\. "First".*\n2\. "Second".*\(current\)/);
-  expect(await act('switch_tab("Third")')).toContain('No single tab');
+  expect(await act('switch_tab("Third")')).toMatch(said('errors/browser/no-tab', { wanted: 'Third', tabs: [] }));
   expect(screenOf(await act('close_tab()'))).toMatch(/^Page: First \| \S+\n/);
 });
 
@@ -120,7 +125,7 @@ test('back returns, and a page that asks before it is left is answered', async (
   );
   const leave = `click(${idOf(await mcp.observe(), 'Leave')})`;
   expect(await act(leave)).toContain('In front: beforeunload');
-  expect(await act(leave)).toContain('Answer it first');
+  expect(await act(leave)).toMatch(said('errors/browser/dialog-open'));
   expect(screenOf(await act('dialog(False)'))).toContain('Page: Draft');
   await act(leave);
   expect(screenOf(await act('dialog(True)'))).toContain('Page: Next');

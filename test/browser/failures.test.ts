@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { errand, tempDir } from '../support/cli.ts';
 import { connectMcp } from '../support/mcp.ts';
+import { said } from '../support/said.ts';
 import { serveSite } from '../support/site.ts';
 import { processesUsing } from './processes.ts';
 import { idOf } from './rig.ts';
@@ -24,7 +25,7 @@ async function onPage(html, onTestFinished, routes = {}) {
 describe.concurrent('bad pages', { timeout: 120_000 }, () => {
   test('a frozen tab is an error, and the run goes on', async ({ expect, onTestFinished }) => {
     const { click, recovers } = await onPage('<button onclick="for (;;);">Hang</button>', onTestFinished);
-    expect(await click('Hang')).toContain('stopped responding');
+    expect(await click('Hang')).toMatch(said('errors/browser/frozen'));
     await recovers();
   });
 
@@ -57,7 +58,9 @@ describe.concurrent('bad pages', { timeout: 120_000 }, () => {
     const { folder, mcp, click, recovers } = await onPage(`<a href="${dead.origin}">Dead</a>`, onTestFinished);
     expect(await click('Dead')).toContain('ERR_CONNECTION_REFUSED');
     expect(await mcp.act(`navigate("${dead.origin}/x")`)).toContain('ERR_CONNECTION_REFUSED');
-    expect(await mcp.act('navigate("no such place")')).toContain('is not a web address');
+    expect(await mcp.act('navigate("no such place")')).toMatch(
+      said('errors/browser/bad-address', { url: 'no such place' }),
+    );
     await recovers();
     const kill = (fits) => {
       // Unlike process.kill, this does not mind a process that has just ended by itself.

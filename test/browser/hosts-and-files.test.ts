@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
 import { errand, tempDir } from '../support/cli.ts';
 import { connectMcp } from '../support/mcp.ts';
+import { ANY, said } from '../support/said.ts';
 import { serveSite } from '../support/site.ts';
 import { idOf, screenOf, startRig } from './rig.ts';
 
@@ -57,7 +58,9 @@ test.each([
 test('a wildcard covers subdomains and nothing that only ends alike', async () => {
   const at = (host) => page('<p>Welcome</p>', site.origin.replace('127.0.0.1', host));
   expect(await act(`navigate("${at('eu.shop.localhost')}")`)).toContain('Welcome');
-  expect(await act(`navigate("${at('myshop.localhost')}")`)).toContain('is not allowed');
+  expect(await act(`navigate("${at('myshop.localhost')}")`)).toMatch(
+    said('errors/browser/host-blocked', { host: ANY, allowed: [ANY] }),
+  );
 });
 
 test.each([
@@ -66,15 +69,15 @@ test.each([
   ' JavaScript:document.write(1)',
   'data:text/html,x',
 ])('%s is refused', async (address) => {
-  expect(await act(`navigate("${address}")`)).toContain('addresses are not allowed');
-  expect(await act(`open_tab("${address}")`)).toContain('addresses are not allowed');
+  expect(await act(`navigate("${address}")`)).toMatch(said('errors/browser/scheme-blocked', { scheme: ANY }));
+  expect(await act(`open_tab("${address}")`)).toMatch(said('errors/browser/scheme-blocked', { scheme: ANY }));
 });
 
 test('a file that the user gave opens, but not the files that it links to', async () => {
   const folder = tempDir({ 'a.html': '<a href="b.html">Next</a>', 'b.html': 'Second file' });
   const mcp = await connectMcp(['--url', pathToFileURL(join(folder, 'a.html')).href]);
   const reply = await mcp.act(`click(${idOf(await mcp.observe(), 'Next')})`);
-  expect(reply).toContain('file: addresses are not allowed');
+  expect(reply).toMatch(said('errors/browser/scheme-blocked', { scheme: 'file:' }));
   expect(reply).not.toContain('Second file');
   await mcp.close();
 });
@@ -87,9 +90,11 @@ test('a start address outside the allowed hosts is an error for the user', async
 test('only files under the allowed path are uploaded', async () => {
   await show('<label>Proof <input type="file"></label>');
   for (const path of [join(files, 'private.txt'), '../private.txt', 'link.txt', 'missing.txt', '.']) {
-    expect(await act(`upload(@{Proof}, ${JSON.stringify(path)})`)).toContain('is not a file that may be uploaded');
+    expect(await act(`upload(@{Proof}, ${JSON.stringify(path)})`)).toMatch(
+      said('errors/browser/upload-refused', { path, allowed: [ANY] }),
+    );
   }
-  expect(await act('click(@{Proof})')).toContain('use upload');
+  expect(await act('click(@{Proof})')).toMatch(said('effects/browser/file-chooser'));
   expect(screenOf(await act('upload(@{Proof}, "note.txt")'))).toContain('"Proof" = "note.txt"');
 });
 
@@ -100,7 +105,7 @@ test('downloads are saved beside a file of the same name, and PDFs too', async (
   expect(await act('click(@{Paper})')).toMatch(/Downloaded .*paper\.pdf/);
   expect(await act('click(@{Make})')).toMatch(/Downloaded .*made\.txt/);
   expect(await act('click(@{Slow})')).toMatch(/Downloaded .*slow/);
-  expect(await act('click(@{Broken})')).toContain('failed, and nothing was saved');
+  expect(await act('click(@{Broken})')).toMatch(said('errors/browser/download-failed', { name: ANY }));
   expect(readFileSync(join(saved, 'report.csv'), 'utf8')).toBe('mine');
   expect(readFileSync(join(saved, 'report (2).csv'), 'utf8')).toBe('a,b');
   expect(readdirSync(saved)).toHaveLength(5);

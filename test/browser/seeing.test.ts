@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { said } from '../support/said.ts';
 import { idOf, screenOf, startRig } from './rig.ts';
 
 const { site, act, page, show } = await startRig();
@@ -105,8 +106,8 @@ test('find and read reach what is out of view, virtual rows included', async () 
   expect(await act('read()')).toMatch(/Part 1 of 3:\nParagraph number 0 /);
   const last = await act('read(3)');
   expect(last).toMatch(/number 399 of the long page\nNeedle/);
-  expect(await act('read(4)')).toContain('The last part is 3');
-  expect(await act('find("unseen")')).toContain('is not on this page');
+  expect(await act('read(4)')).toMatch(said('errors/browser/no-part', { parts: 3 }));
+  expect(await act('find("unseen")')).toMatch(said('effects/browser/not-found', { text: 'unseen' }));
   expect(screenOf(await act('find("needle")'))).toContain('button "Needle"');
   await show(`<div id="list" style="height: 300px; overflow: auto"><div id="rows" style="height: 3000px; box-sizing: border-box"></div></div>
     <script>(list.onscroll = () => {

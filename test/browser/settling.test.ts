@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { said } from '../support/said.ts';
 import { screenOf, startRig } from './rig.ts';
 
 const { act, page, show } = await startRig([], {
@@ -59,7 +60,7 @@ test('a ticking clock is not taken for the effect of a click', async () => {
 
 test('a request that is never answered ends the wait, and that is said', async () => {
   await withButton(`fetch('/never')`);
-  expect(await act('click(@{Go})')).toContain('still loading');
+  expect(await act('click(@{Go})')).toMatch(said('effects/browser/still-loading'));
 });
 
 test('a form that is submitted stops the calls queued behind it', async () => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pickerValue } from '../../src/surfaces/browser/actions/picker-value.ts';
+import { ANY, said } from '../support/said.ts';
 import { screenOf, startRig } from './rig.ts';
 
 const { act, show } = await startRig();
@@ -20,9 +21,13 @@ test('a read-only date field is set through its calendar', async () => {
   await show(CALENDAR);
   expect(screenOf(await act('type(@{Arrival}, "29 March 2031")'))).toContain('"Arrival" = "2031-03-29"');
   expect(screenOf(await act('type(@{Arrival}, "2030-12-02")'))).toContain('"Arrival" = "2030-12-02"');
-  expect(await act('type(@{Arrival}, "2031-06-01")')).toContain('no calendar of its own offers "2031-06-01"');
+  expect(await act('type(@{Arrival}, "2031-06-01")')).toMatch(
+    said('errors/browser/no-such-day', { id: ANY, date: '2031-06-01' }),
+  );
   expect(await act('type(@{Arrival}, "3/2/2031")')).toMatch(/YYYY-MM-DD[\s\S]*"Arrival" = "20(?!31-03-02)/);
-  expect(await act('type(@{Arrival}, "soon")')).toContain('is read-only');
+  expect(await act('type(@{Arrival}, "soon")')).toMatch(
+    said('errors/browser/not-editable', { id: ANY, kind: 'readonly' }),
+  );
 });
 
 test('native pickers take dates and times as people write them, but never a guess', async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { ANY, said } from '../support/said.ts';
 import { control, useDesktop } from './desktop.ts';
 import { findRow } from './errands.ts';
 
@@ -29,6 +30,7 @@ test('fields are listed, filled and read back', async () => {
   const secret = await act('type(3, "sécret")');
   expect(secret).toMatch(/"PIN" focused password filled[\s\S]*PIN of 6/);
   expect(secret + (await act('read()'))).not.toMatch(/cret|●/);
+  expect(await act('type(1, "Kim\\r\\n")')).toContain('"Name" = "Kim"');
   expect(await act('type(4, "12")')).toContain('Quantity 12');
   expect(await act('type(5, "7")')).toContain('slider "Volume" = "7"');
   expect(await act('select(6, "express")')).toContain('"Delivery" = "Express"');
@@ -37,12 +39,16 @@ test('fields are listed, filled and read back', async () => {
   const alphabets = 'É🙂 $HOME';
   expect(await act(`type(${control('textbox', 'Keys only')}, "${alphabets}")`)).toContain(`= "${alphabets}"`);
 
-  expect(await refused('select(6, "Expres post")')).toContain('Options: "Standard", "Express", "Pick up"');
-  expect(await refused('type(7, "x")')).toContain('takes no text');
-  expect(await refused('type(1, "a\\u0000b")')).toContain('control character');
-  expect(await refused('click(8)')).toContain('is disabled');
-  expect(await refused('click(99)')).toContain('not on the screen');
-  expect(await refused('press("Control+Entr")')).toContain('Did you mean "Enter"?');
+  expect(await refused('select(6, "Expres post")')).toMatch(
+    said('errors/desktop/no-such-option', { option: 'Expres post', options: ['Standard', 'Express', 'Pick up'] }),
+  );
+  expect(await refused('type(7, "x")')).toMatch(said('errors/desktop/not-a-field', { id: 7, options: false }));
+  expect(await refused('type(1, "a\\u0000b")')).toMatch(said('errors/desktop/cannot-type'));
+  expect(await refused('click(8)')).toMatch(said('errors/desktop/disabled', { id: 8 }));
+  expect(await refused('click(99)')).toMatch(said('errors/desktop/gone', { id: ANY }));
+  expect(await refused('press("Control+Entr")')).toMatch(
+    said('errors/desktop/unknown-key', { key: 'Entr', match: 'Enter' }),
+  );
 });
 
 test('the pointer hovers, drags, and opens menus and dialogs', async () => {
@@ -53,7 +59,7 @@ test('the pointer hovers, drags, and opens menus and dialogs', async () => {
   expect(await act(`right_click(${apple})`)).toMatch(/In front: overlay "menu"\n\[\d+\] menuitem "Polish"$/);
   expect(await act(`click(${control('menuitem', 'Polish')})`)).toContain('Polished');
   expect(await act(`click(9)\nclick(7)`)).toMatch(/In front: dialog[\s\S]*Send the order\?/);
-  expect(await refused('click(7)')).toContain('not on the screen');
+  expect(await refused('click(7)')).toMatch(said('errors/desktop/gone', { id: ANY }));
   expect(await act('back()')).toMatch(/\[7\] checkbox "Gift wrap" \[8\][\s\S]*Kept/);
 });
 
@@ -67,7 +73,9 @@ test('Qt controls work, and windows are switched by title', async () => {
   expect(await act(`click(${control('checkbox', 'Gift wrap')})`)).toContain('"Gift wrap" checked');
   expect(await act('open_app("order form")')).toContain('Window: Order | gtk-form | other windows: "Parcel"');
   expect(await act('switch_window("parcel")')).toContain('Window: Parcel | qt-form | other windows: "Order"');
-  expect(await refused('switch_window("Ordre")')).toContain('Did you mean "Order"?');
+  expect(await refused('switch_window("Ordre")')).toMatch(
+    said('errors/desktop/no-such-window', { title: 'Ordre', match: 'Order', titles: [ANY] }),
+  );
   expect(await act('open_app("order form")')).toContain('Window: Order | gtk-form | other windows: "Parcel"\n');
   expect(desktop.rig.pids()).toHaveLength(2);
 });
@@ -79,7 +87,20 @@ test('a form taller than its window is scrolled to what is sought', async () => 
   desktop.rig.launch('gtk-form', ['questions']);
   const { act, refused, shows } = await desktop.open();
   expect(await shows('More below')).not.toContain('Question 50');
-  expect(await refused('find("Question 61")')).toContain('is not in this window');
+  expect(await refused('find("Question 61")')).toMatch(
+    said('errors/desktop/not-found', { text: 'Question 61', cut: 0 }),
+  );
   expect(await act('find("question 50")')).toContain('More above');
   expect(await act(`click(${control('button', 'Question 50')})`)).toContain('Asked 50');
+});
+
+test('scroll goes to the bottom and the top, and is content to be there already', async () => {
+  desktop.rig.launch('gtk-form', ['questions']);
+  const { act, observe, shows } = await desktop.open();
+  await shows('More below');
+  await act('scroll("bottom")');
+  const bottom = await observe();
+  expect([bottom.includes('Question 60'), bottom.includes('More below')]).toEqual([true, false]);
+  await act('scroll("top")\nscroll("top")');
+  expect(await observe()).not.toContain('More above');
 });

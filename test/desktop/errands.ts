@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { said } from '../support/said.ts';
 import { control, MIXED } from './desktop.ts';
 import { until } from './rig.js';
 
@@ -45,7 +46,7 @@ export async function findRow(desktop, program, role) {
   const top = await shows('More below');
   expect(rowsOf(top).length).toBeLessThan(20);
   expect(top).toMatch(/More below: [6-9]\d\d/);
-  expect(await refused('scroll("up")')).toContain('no more to scroll up');
+  expect(await refused('scroll("up")')).toMatch(said('errors/desktop/cannot-scroll', { direction: 'up' }));
   const [first] = rowsOf(await act('scroll("down")'));
   expect(first).toBeGreaterThan(3);
   expect(first).toBeLessThanOrEqual(rowsOf(top).length + 1);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { errand, tempDir } from '../support/cli.ts';
+import { said } from '../support/said.ts';
 import { control, useDesktop } from './desktop.ts';
 import { startRig } from './rig.js';
 
@@ -19,11 +20,11 @@ test('--allow-app hides other programs, and keeps keys away from them', async ()
   const [free, limited] = [await desktop.open(), await desktop.open({ allowApp: 'Qt Order Form' })];
   await free.act('open_app("Order Form")');
   expect(await limited.observe()).toBe('Window: none is open');
-  expect(await limited.refused('press("x")')).toContain('No window is open');
+  expect(await limited.refused('press("x")')).toMatch(said('errors/desktop/no-window'));
   expect(await limited.refused('open_app("mousepad")')).toContain('Allowed: "Qt Order Form".');
   expect(await limited.act('open_app("qt-form")')).toContain('Window: Parcel | qt-form\n');
   expect(await limited.refused('switch_window("Order")')).toContain('Open now: "Parcel".');
-  expect(await limited.refused('press("Alt+Tab")')).toContain('takes that shortcut');
+  expect(await limited.refused('press("Alt+Tab")')).toMatch(said('errors/desktop/system-keys'));
 
   await free.observe();
   await free.act('switch_window("Order")');
@@ -43,7 +44,7 @@ test('a window that stays on top is neither clicked nor pictured', async () => {
   const workspace = await library({ allowApp: ['qt-form'] }).open();
   await workspace.observe();
   const { ok, effects } = await workspace.act(`click(${control('combobox', 'Delivery')})`);
-  expect([ok, effects]).toEqual([false, expect.stringContaining('Another window covers that spot')]);
+  expect([ok, effects]).toEqual([false, expect.stringMatching(said('errors/desktop/covered'))]);
   const { width, lightAt } = await pictureOf(workspace);
   expect(lightAt(4, 150)).toBeGreaterThan(200);
   expect(lightAt(width - 4, 150)).toBe(0);

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseKeys } from '../../src/surfaces/desktop/act/parse-keys.ts';
-import { centreOf, toDesktop, toPicture } from '../../src/surfaces/desktop/geometry.ts';
+import { centreOf } from '../../src/surfaces/common/geometry.ts';
+import { chordsOf } from '../../src/surfaces/desktop/act/parse-keys.ts';
 import { placeWindow } from '../../src/surfaces/desktop/linux/place-window.ts';
 import { parseDesktopEntry } from '../../src/surfaces/desktop/programs/desktop-entry.ts';
+import { toDesktop, toPicture } from '../../src/surfaces/desktop/see/picture.ts';
 
 const holds = (property) => fc.assert(property, { seed: 9, numRuns: 300 });
 const between = (min, max) => fc.integer({ min, max });
@@ -50,13 +51,13 @@ test.each([
   ['shift+page_down', [{ modifiers: ['Shift'], key: 'PageDown' }]],
   [' ', [{ modifiers: [], key: 'Space' }]],
   ['7 + Return', ['7', '+', 'Enter'].map((key) => ({ modifiers: [], key }))],
-])('the keys %j are understood', (keys, chords) => expect(parseKeys(keys)).toEqual(chords));
+])('the keys %j are understood', (keys, chords) => expect(chordsOf(keys)).toEqual(chords));
 
 test('any other text is keys or advice, never a crash', () => {
   holds(
     fc.property(fc.string({ minLength: 1 }), (keys) => {
       try {
-        expect(parseKeys(keys).every(({ key }) => key !== '')).toBe(true);
+        expect(chordsOf(keys).every(({ key }) => key !== '')).toBe(true);
       } catch (error) {
         expect(error.name).toBe('ActionError');
       }

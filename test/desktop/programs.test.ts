@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { errand } from '../support/cli.ts';
 import { action, mockModel } from '../support/mock-model.ts';
+import { said } from '../support/said.ts';
 import { control, useDesktop } from './desktop.ts';
 import { ERRANDS } from './errands.ts';
 
@@ -36,7 +37,7 @@ test('a long document shows the part in view, and find and read reach the rest',
   await hands.act('find("LINE 700 of")');
   expect(await hands.shows('line 700 of many')).toContain('More above');
   expect(await hands.act('read(3)')).toContain('line 900 of many');
-  expect(await hands.refused('read(9)')).toContain('ends with part 3');
+  expect(await hands.refused('read(9)')).toMatch(said('errors/desktop/no-such-part', { parts: 3 }));
 });
 
 test('the xa11y backend, as on macOS and Windows, types and clicks', async () => {

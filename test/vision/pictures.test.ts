@@ -7,6 +7,7 @@ import { cleanEnv, errand, tempDir } from '../support/cli.ts';
 import { connectMcp } from '../support/mcp.ts';
 import { action } from '../support/mock-model.ts';
 import { colourAt, readPng, runSeeing, spotOf } from '../support/pictures.ts';
+import { said } from '../support/said.ts';
 import { BOARD, FORM } from './pages.ts';
 
 const SECRET = 'tangerine-4417';
@@ -53,7 +54,7 @@ test('on sends one at every step, scaled to the limits, with a box where each co
 test('off sends none, and refuses at()', async () => {
   const run = await runSeeing(rig.errand, ['click(at("the red spot"))'], { ...at('/board'), vision: 'off' });
   expect(run.images).toEqual([undefined, undefined]);
-  expect(run.said[0]).toContain('vision is off');
+  expect(run.said[0]).toMatch(said('errors/vision/unavailable'));
 });
 
 test('for a model that takes no pictures, prompt and grammar are the same whatever the setting', async () => {
@@ -116,5 +117,5 @@ test('with --vision on, MCP returns the picture beside the screen', async ({ onT
   const { content } = await mcp.client.callTool({ name: 'observe', arguments: {} });
   expect(spotOf(content[1].data, 'red')).toEqual({ x: 580, y: 320 });
   // The default model is the embedded one, which is not loaded for this.
-  expect(await mcp.act('click(at("the red spot"))')).toContain('no model here takes pictures');
+  expect(await mcp.act('click(at("the red spot"))')).toMatch(said('errors/vision/unavailable'));
 });

@@ -11,6 +11,7 @@ import { findBrowser } from '../../src/surfaces/browser/find-browser.ts';
 import { agentRig } from '../support/agent.ts';
 import { tempDir } from '../support/cli.ts';
 import { colourFinder, runSeeing } from '../support/pictures.ts';
+import { said } from '../support/said.ts';
 import { BOARD } from './pages.ts';
 
 const rig = agentRig({ '/': BOARD });
@@ -62,22 +63,22 @@ test('typing, scrolling and dragging take a point, and the journal keeps it read
     'scroll("up", at("the blue spot"))',
     'drag(at("the blue spot"), at("the red spot"))',
   ];
-  const { log, events, said } = await onBoard(calls);
+  const { log, events, said: effects } = await onBoard(calls);
   expect(log).toEqual([...HIT, 'a', 'b', 'Enter', 'wheel blue -1', 'mousedown blue', 'mouseup red']);
-  expect(said[0]).toContain('nothing was cleared or read back');
+  expect(effects[0]).toMatch(said('effects/typed-at-point'));
   expect(events.filter(({ type }) => type === 'calling').map(({ call }) => call)).toEqual([...calls, 'done("ok")']);
   expect(events.find(({ type }) => type === 'grounded')).toMatchObject({ description: 'the red spot', x: 580, y: 320 });
 });
 
 test('a point on a listed field replaces its text', async () => {
-  const { said } = await onBoard(['type(at("the green field"), "new")'], { path: '/?field' });
-  expect(said[0]).toContain('textbox "Name" = "new"');
+  const { said: effects } = await onBoard(['type(at("the green field"), "new")'], { path: '/?field' });
+  expect(effects[0]).toContain('textbox "Name" = "new"');
 });
 
 test('a change of the picture is progress, and no change is not', async () => {
-  const { said, status } = await onBoard([...Array(5).fill('click(at("the green spot"))'), CLICK, CLICK]);
-  expect(said.slice(0, 6)).toEqual([...Array(5).fill('The picture changed.'), 'Nothing changed.']);
-  expect(said[6]).toMatch(/already|same/);
+  const { said: effects, status } = await onBoard([...Array(5).fill('click(at("the green spot"))'), CLICK, CLICK]);
+  expect(effects.slice(0, 6)).toEqual([...Array(5).fill('The picture changed.'), 'Nothing changed.']);
+  expect(effects[6]).toMatch(/already|same/);
   expect(status).toBe('done');
 });
 
@@ -97,11 +98,11 @@ test('nothing is touched without a good point, or without the yes that --confirm
     'select(at("d"), "x")',
     'click(at(3, 4))',
   ];
-  const { said, log, prompts } = await onBoard(calls, { modelFor: { grounding } });
-  expect(said[0]).toContain('1500, 20, which is outside the screen of 700 by 400');
-  expect(said[1]).toContain('Nothing in view looks like "b"');
-  expect(said[2]).toContain('no single point for "c"');
-  expect(said[4]).toContain('id cannot be at(…)');
+  const { said: effects, log, prompts } = await onBoard(calls, { modelFor: { grounding } });
+  expect(effects[0]).toMatch(said('errors/vision/outside', { x: 1500, y: 20, width: 700, height: 400 }));
+  expect(effects[1]).toMatch(said('errors/vision/not-found', { description: 'b' }));
+  expect(effects[2]).toMatch(said('errors/vision/no-point', { description: 'c' }));
+  expect(effects[4]).toContain('id cannot be at(…)');
   expect(prompts.at(-1)).toContain('write at("what the place looks like")');
 
   const confirm = vi.fn(async () => false);

@@ -1,15 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { ActionError, ErrandError } from '../../core/errors.ts';
 import type { Reporter } from '../../core/reporter.ts';
 import { IdCounter, type Surface, type SurfaceProvider } from '../../core/surface.ts';
+import { poll } from '../common/poll.ts';
 import { startAdbServer } from './adb/adb-program.ts';
 import { type ListedDevice, listDevices } from './adb/adb-server.ts';
 import { chooseDevice } from './adb/choose-device.ts';
 import { Device } from './adb/device.ts';
 import { type ServerAddress, serverAddress } from './adb/server-address.ts';
 import { androidActions } from './android-actions.ts';
+import { AndroidDriver } from './android-driver.ts';
 import { claimDevice } from './claim-device.ts';
-import { Driver } from './driver.ts';
 import { Phone } from './phone.ts';
 import { takeScreenshot } from './see/take-screenshot.ts';
 import type { AndroidSettings } from './settings.ts';
@@ -25,11 +25,11 @@ async function devicesAt(address: ServerAddress, env: NodeJS.ProcessEnv, reporte
   if (address.local) {
     reporter.notice(`Starting the adb server at ${address.text}.`);
     await startAdbServer(address, env);
-    const deadline = Date.now() + DISCOVERY_MS;
-    do {
-      await sleep(POLL_MS);
+    const isFound = async () => {
       devices = await listDevices(address);
-    } while (!devices?.some(({ state }) => state === 'device') && Date.now() < deadline);
+      return devices?.some(({ state }) => state === 'device');
+    };
+    await poll(isFound, { ms: DISCOVERY_MS, everyMs: POLL_MS });
   }
   if (!devices) throw new ErrandError('setup', explainNoServer(address));
   return devices;
@@ -69,7 +69,7 @@ export function androidProvider(
         release();
         throw error;
       }
-      const driver = new Driver(phone);
+      const driver = new AndroidDriver(phone);
       const surface: Surface = {
         name: 'android',
         kind: 'App',

@@ -1,12 +1,14 @@
+import ms from 'ms';
+import pLimit, { type LimitFunction } from 'p-limit';
+import pTimeout from 'p-timeout';
 import { ErrandError } from '../../core/errors.ts';
 import type { Reporter } from '../../core/reporter.ts';
-import { withinSeconds } from '../../util/deadline.ts';
 import type { ServerAddress } from './adb/server-address.ts';
 
-const WAIT_MINUTES = 10;
+const LONGEST_WAIT = '10 minutes';
 
-/** The devices in use in this process, each with the promise of its release. */
-const claims = new Map<string, Promise<void>>();
+/** For each device, the runs of this process that hold it or wait for it. */
+const queues = new Map<string, LimitFunction>();
 
 /** Waits for a device to be free and takes it. Returns the function that frees it again. */
 export async function claimDevice(
@@ -16,20 +18,16 @@ export async function claimDevice(
   signal: AbortSignal,
 ): Promise<() => void> {
   const key = `${address.text} ${serial}`;
-  if (claims.has(key)) reporter.notice(`Waiting for another run to finish with the Android device ${serial}.`);
-  for (let claim = claims.get(key); claim; claim = claims.get(key)) {
-    const text = `Another run has held the Android device ${serial} for ${WAIT_MINUTES} minutes. End it, or pick another device with --device.`;
-    await withinSeconds(WAIT_MINUTES * 60, signal, new ErrandError('setup', text), () => claim);
+  const queue = queues.get(key) ?? pLimit(1);
+  queues.set(key, queue);
+  if (queue.activeCount > 0) reporter.notice(`Waiting for another run to finish with the Android device ${serial}.`);
+  const turn = new Promise<() => void>((begin) => queue(() => new Promise<void>((release) => begin(release))));
+  const text = `Other runs have held the Android device ${serial} for ${LONGEST_WAIT}. End them, or pick another device with --device.`;
+  try {
+    return await pTimeout(turn, { milliseconds: ms(LONGEST_WAIT), signal, message: new ErrandError('setup', text) });
+  } catch (error) {
+    // Its turn will still come, and must not hold up those behind it.
+    turn.then((release) => release());
+    throw error;
   }
-  let release = () => {};
-  claims.set(
-    key,
-    new Promise((resolve) => {
-      release = resolve;
-    }),
-  );
-  return () => {
-    claims.delete(key);
-    release();
-  };
 }

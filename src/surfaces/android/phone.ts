@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ActionError } from '../../core/errors.ts';
-import { message } from '../../core/message.ts';
 import type { Bounds } from '../../core/screen.ts';
 import type { IdCounter } from '../../core/surface.ts';
 import type { Device, Output } from './adb/device.ts';
+import { fault } from './faults.ts';
 import { ControlIds } from './see/control-ids.ts';
 import { type DeviceState, readDeviceState, readDisplaySize } from './see/device-state.ts';
 import type { Entry } from './see/list-views.ts';
@@ -61,7 +61,7 @@ export class Phone {
       await this.pause(WAKE_MS);
       state = await readDeviceState(this.#device, { signal: this.signal });
     }
-    if (state.asleep || state.locked) throw new ActionError(message('errors/android/locked'));
+    if (state.asleep || state.locked) throw fault('locked');
     return state;
   }
 
@@ -126,16 +126,16 @@ export class Phone {
   /** Where a control is in this snapshot, provided that it still is what the agent took it for. */
   locate(id: number, { entries }: Snapshot): Entry {
     const entry = entries.find(({ node }) => node.id === id);
-    if (!entry) throw new ActionError(message('errors/android/gone', { id }));
+    if (!entry) throw fault('gone', { id });
     const seen = this.shown?.entries.find(({ node }) => node.id === id)?.control?.title;
     if (
       seen !== undefined &&
       !entry.node.editable &&
       withoutDigits(seen) !== withoutDigits(entry.control?.title ?? '')
     ) {
-      throw new ActionError(message('errors/android/relabelled', { id, name: entry.node.name }));
+      throw fault('relabelled', { id, name: entry.node.name });
     }
-    if (entry.view.flags.has('disabled')) throw new ActionError(message('errors/android/disabled', { id }));
+    if (entry.view.flags.has('disabled')) throw fault('disabled', { id });
     return entry;
   }
 
@@ -147,7 +147,7 @@ export class Phone {
     });
     const state = await readDeviceState(this.#device, { pixels: true, signal: this.signal });
     if (state.locked || state.asleep) {
-      if (!mayWake) throw new ActionError(message('errors/android/locked'));
+      if (!mayWake) throw fault('locked');
       await this.unlockedState();
       return this.#capture(typingInto, false);
     }

@@ -1,47 +1,83 @@
 import { z } from 'zod';
-import { type Action, defineAction } from '../../core/action.ts';
-import type { Screen } from '../../core/screen.ts';
-import { controlActions } from './actions/control-actions.ts';
-import { pageActions } from './actions/page-actions.ts';
-import { readingActions } from './actions/reading-actions.ts';
+import { type Action, controlArgument } from '../../core/action.ts';
+import { hasState, type Screen } from '../../core/screen.ts';
+import { type Call, toAction } from '../common/call.ts';
+import { hover } from '../common/calls/hover.ts';
+import { select } from '../common/calls/select.ts';
+import { commonCalls } from '../common/common-calls.ts';
+import { type ControlTest, hasControl, isEnabled, isScrollable } from '../common/controls.ts';
+import type { Traits } from '../common/driver.ts';
+import { mayHaveCalendar } from './actions/calendar.ts';
+import { answerDialog, hasNativeDialog } from './actions/dialog.ts';
+import { PAGE_CALLS } from './actions/page-calls.ts';
+import { BrowserDriver, defineCall } from './browser-driver.ts';
+import type { BrowserState } from './browser-state.ts';
 import { fault } from './faults.ts';
-import { perform } from './perform.ts';
-import type { Workspace } from './workspace.ts';
+import { KEYBOARD } from './keys.ts';
+
+/** The order in which prompts list these calls, which the benchmarks were measured with. Any other comes after them. */
+const ORDER = [
+  ...'click type select press scroll hover drag upload find read wait'.split(' '),
+  ...'navigate back tabs open_tab switch_tab close_tab dialog'.split(' '),
+];
 
 /** The calls that do not need the page, and so work while a dialog has stopped it. */
 const TAB_CALLS = /^(tabs|switch_tab|close_tab)$/;
 
-const hasNativeDialog = ({ front }: Screen): boolean => front !== undefined && !/^(dialog|overlay)$/.test(front.kind);
+const isClickable: ControlTest = (control) =>
+  isEnabled(control) &&
+  !control.options &&
+  !isScrollable(control) &&
+  (!control.editable || control.role === 'combobox');
 
-function dialogAction(workspace: () => Workspace): Action {
-  return defineAction({
-    name: 'dialog',
-    does: 'answer-dialog',
-    args: z.object({ accept: z.boolean(), text: z.string().optional() }),
+const canScroll = (screen: Screen): boolean =>
+  Boolean(screen.above || screen.below) || hasControl(isScrollable)(screen);
+
+const traitsOf = (state: () => BrowserState): Traits => ({
+  keyboard: KEYBOARD,
+  fits: {
+    click: isClickable,
+    type: (control) => control.editable === true || mayHaveCalendar(control),
+    scroll: isScrollable,
+    drag: (control) => hasState(control, 'draggable'),
+  },
+  offers: {
+    scroll: (screen) => canScroll(screen) || state().scrollsSideways,
+    back: () => state().tabs.current?.loading.hasHistory ?? false,
+    read: (screen) => canScroll(screen) || Boolean(screen.cut),
+  },
+});
+
+const uploadCall = (state: () => BrowserState) =>
+  defineCall({
+    name: 'upload',
+    does: 'attach-file',
     effect: 'change',
-    offered: hasNativeDialog,
-    run: ({ accept, text }, { signal }) =>
-      perform(workspace(), signal, async (tab) => {
-        const { dialog } = tab;
-        if (!dialog) throw fault('no-dialog');
-        await tab.session.send('Page.handleJavaScriptDialog', { accept, promptText: text ?? dialog.defaultPrompt });
-        if (tab.dialog === dialog) tab.dialog = undefined;
-        if (dialog.type === 'beforeunload' && accept && !tab.loading.isNavigating) tab.loading.expect(500);
-        return { changed: true };
-      }),
+    args: { id: controlArgument(isClickable), path: z.string() },
+    offered: (screen) => state().settings.allowPath.length > 0 && hasControl(isClickable)(screen),
+    run: (driver, { id, path }) => driver.upload(id, path),
   });
-}
 
-/** `workspace` is not called until an action is offered or run, so the actions can be listed with no browser. */
-export function browserActions(workspace: () => Workspace): Action[] {
-  const others = [...controlActions(workspace), ...readingActions(workspace), ...pageActions(workspace)];
+const rankOf = ({ name }: Action): number => (ORDER.includes(name) ? ORDER.indexOf(name) : ORDER.length);
+
+/** `state` is not called until an action is offered or run, so the actions can be listed with no browser. */
+export function browserActions(state: () => BrowserState): Action[] {
+  const bind = (call: Call<BrowserDriver>) =>
+    toAction(call, (context, work) => work(new BrowserDriver(state(), context)));
   const behindDialog = (action: Action): Action => ({
     ...action,
     offered: (screen) => !hasNativeDialog(screen) && (action.offered?.(screen) ?? true),
     async run(args, context) {
-      if (workspace().tabs.current?.dialog && !TAB_CALLS.test(action.name)) throw fault('dialog-open');
+      if (state().tabs.current?.dialog && !TAB_CALLS.test(action.name)) throw fault('dialog-open');
       return action.run(args, context);
     },
   });
-  return [...others.map(behindDialog), dialogAction(workspace)];
+  const calls = [
+    ...commonCalls(traitsOf(state)),
+    select((control) => control.options !== undefined && isEnabled(control)),
+    hover((control) => !control.editable),
+    uploadCall(state),
+    ...PAGE_CALLS,
+  ];
+  return [...calls.map(bind).map(behindDialog), bind(answerDialog)].sort((a, b) => rankOf(a) - rankOf(b));
 }

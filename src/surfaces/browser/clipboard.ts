@@ -2,8 +2,8 @@ import type { Browser } from './cdp/connection.ts';
 import { fault } from './faults.ts';
 
 const chord = (keys: string): RegExp => new RegExp(String.raw`(^|\s)(\w+\+)*(${keys})(\s|$)`, 'i');
-const COMMAND = String.raw`(control|ctrl|meta|cmd|command)\+(shift\+)?`;
-const COPY = chord(String.raw`${COMMAND}([cx]|insert)|shift\+del(ete)?`);
+const COMMAND = String.raw`(control|meta)\+(shift\+)?`;
+const COPY = chord(String.raw`${COMMAND}([cx]|insert)|shift\+delete`);
 const PASTE = chord(String.raw`${COMMAND}v|shift\+insert`);
 
 /** Who copied last in each browser, as all its contexts share one clipboard. */
@@ -21,10 +21,9 @@ export class Clipboard {
     owners.set(this.#browser, this);
   }
 
-  /** Call before keys are pressed. */
+  /** Call before keys are pressed, with their normalized spelling. */
   check(keys: string): void {
-    const tight = keys.replace(/\s*\+\s*/g, '+');
-    const [copy, paste] = [tight.search(COPY), tight.search(PASTE)];
+    const [copy, paste] = [keys.search(COPY), keys.search(PASTE)];
     const isOthers = (owners.get(this.#browser) ?? this) !== this;
     if (paste >= 0 && isOthers && !(copy >= 0 && copy < paste)) throw fault('others-clipboard');
   }

@@ -1,6 +1,6 @@
+import pTimeout from 'p-timeout';
 import { ErrandError } from '../../core/errors.ts';
 import type { Surface } from '../../core/surface.ts';
-import { within } from '../../util/deadline.ts';
 import { ignore, type Session } from './cdp/connection.ts';
 import { readStorage, restoreSignIn, type SignIn, signInSchema } from './sign-in.ts';
 import type { Tabs } from './tabs.ts';
@@ -18,7 +18,7 @@ export function contextState(
     async saveState() {
       const tab = tabs.current;
       const [{ cookies }] = await Promise.all([
-        within(root.send('Storage.getCookies', context), COOKIES_MS, () => new Error('no answer')),
+        pTimeout(root.send('Storage.getCookies', context), { milliseconds: COOKIES_MS }),
         tab?.isLive && readStorage(tab.session, storage).catch(ignore),
       ]);
       return cookies.length + Object.keys(storage).length > 0 ? signInSchema.parse({ cookies, storage }) : undefined;

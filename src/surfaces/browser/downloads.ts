@@ -35,7 +35,7 @@ function saveAs(source: string, folder: string, name: string): string {
   }
 }
 
-/** For each borrowed browser, the names of the downloads under way that no run has taken as its own. */
+/** For each attached browser, the names of the downloads under way that no run has taken as its own. */
 const unclaimed = new WeakMap<Browser, Map<string, string>>();
 
 /** The user's own downloads come to our scratch folder too, for as long as we are connected. */
@@ -80,7 +80,7 @@ export class Downloads {
     this.#browser = browser;
     this.#options = options;
     const { root } = browser.connection;
-    if (browser.isBorrowed && !browser.relay && !unclaimed.has(browser)) keepUsersDownloads(browser, options.folder);
+    if (browser.isAttached && !browser.relay && !unclaimed.has(browser)) keepUsersDownloads(browser, options.folder);
     this.#stops = [
       root.on('Browser.downloadWillBegin', ({ guid, frameId, suggestedFilename: name }) => {
         if (!options.owns(frameId)) return;

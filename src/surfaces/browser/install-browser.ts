@@ -4,13 +4,14 @@ import { createWriteStream, mkdirSync, mkdtempSync, renameSync, rmSync } from 'n
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
+import ms from 'ms';
 import { ErrandError, errorText, explainFileError } from '../../core/errors.ts';
 import type { Reporter } from '../../core/reporter.ts';
 import { findBrowser, findProgram, noBrowserAdvice, testingBuild } from './find-browser.ts';
 import type { BrowserSettings } from './settings.ts';
 
 const RELEASES = 'https://googlechromelabs.github.io/chrome-for-testing/last-known-good-versions-with-downloads.json';
-const INSTALL_MS = 15 * 60_000;
+const INSTALL_MS = ms('15 minutes');
 
 const PACKAGE_COMMANDS = [
   ['apt-get update', 'apt-get install -y --no-install-recommends chromium'],
@@ -29,8 +30,8 @@ interface Way {
   install(): Promise<void>;
 }
 
-async function get(url: string, ms: number): Promise<Response> {
-  const response = await fetch(url, { signal: AbortSignal.timeout(ms) });
+async function get(url: string, deadlineMs: number): Promise<Response> {
+  const response = await fetch(url, { signal: AbortSignal.timeout(deadlineMs) });
   if (!response.ok) throw new Error(`${new URL(url).host} answered ${response.status}`);
   return response;
 }

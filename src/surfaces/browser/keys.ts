@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { COMPUTER_KEYS, isUnknown, type Keyboard, type KeyChord, keyboardOf, parseKeys } from '../common/keys.ts';
 
 type KeyEvent = Protocol.Input.DispatchKeyEventRequest;
 
@@ -33,21 +34,10 @@ const KEY_CODES: Record<string, number> = {
   ...Object.fromEntries(Array.from({ length: 12 }, (_, index) => [`F${index + 1}`, 112 + index])),
 };
 
-const ALIASES: Record<string, string> = {
-  ctrl: 'Control',
-  cmd: 'Meta',
-  command: 'Meta',
-  option: 'Alt',
-  return: 'Enter',
-  '\n': 'Enter',
-  esc: 'Escape',
-  del: 'Delete',
-  up: 'ArrowUp',
-  down: 'ArrowDown',
-  left: 'ArrowLeft',
-  right: 'ArrowRight',
-  space: ' ',
-  plus: '+',
+export const KEYBOARD: Keyboard = {
+  ...keyboardOf([...COMPUTER_KEYS, 'ContextMenu']),
+  suggested:
+    'Enter Escape Tab ArrowDown ArrowUp ArrowLeft ArrowRight Backspace Space Control+a Control+c Control+v'.split(' '),
 };
 
 /** The keys of a US keyboard that are not letters: the plain and the shifted character, the code and the key code. */
@@ -89,14 +79,9 @@ function characterKey(text: string): Key {
   return { key: text, text, code, keyCode, shifted: signs[1] === text };
 }
 
-function namedKey(name: string): Key | undefined {
-  const plain = name.toLowerCase().replace(/(?<=\w)[ _-](?=\w)/g, '');
-  const key =
-    (Object.hasOwn(ALIASES, plain) ? ALIASES[plain] : undefined) ??
-    Object.keys(KEY_CODES).find((one) => one.toLowerCase() === plain) ??
-    name;
-  const keyCode = Object.hasOwn(KEY_CODES, key) ? KEY_CODES[key] : undefined;
-  if (!keyCode) return key.length === 1 ? characterKey(key) : undefined;
+function namedKey(key: string): Key {
+  const keyCode = KEY_CODES[key];
+  if (!keyCode) return characterKey(key === 'Space' ? ' ' : key);
   return { key, keyCode, code: key in MODIFIER_BITS ? `${key}Left` : key, ...(key === 'Enter' && { text: '\r' }) };
 }
 
@@ -117,13 +102,10 @@ function stroke({ key, code, keyCode, text, shifted }: Key, held: number): [down
 
 export const characterEvents = (character: string): KeyEvent[] => stroke(characterKey(character), 0);
 
-/** The events for a key or a chord such as `Control+a`; undefined if a part of it is not a key. */
-function chordEvents(chord: string): KeyEvent[] | undefined {
+function chordEvents(chord: KeyChord): KeyEvent[] {
   const [downs, ups]: [KeyEvent[], KeyEvent[]] = [[], []];
   let held = 0;
-  for (const name of chord.split(/(?<=[^+])\+(?=.)/)) {
-    const key = namedKey(held & SHORTCUT && name.length === 1 ? name.toLowerCase() : name);
-    if (!key) return undefined;
+  for (const key of chord.map(namedKey)) {
     held |= MODIFIER_BITS[key.key] ?? 0;
     const [down, up] = stroke(key, held);
     downs.push(down);
@@ -132,12 +114,8 @@ function chordEvents(chord: string): KeyEvent[] | undefined {
   return [...downs, ...ups];
 }
 
-/** The events for one chord, or for several with spaces between them. */
+/** The events for one chord, or for several with spaces between them. Undefined if a part is not a key. */
 export function keyEvents(keys: string): KeyEvent[] | undefined {
-  const chords = keys
-    .replace(/(?<=\w) *\+ *(?=\S)/g, '+')
-    .trim()
-    .split(/ +/)
-    .map(chordEvents);
-  return chordEvents(keys) ?? (chords.every((events) => events !== undefined) ? chords.flat() : undefined);
+  const chords = parseKeys(keys, KEYBOARD);
+  return isUnknown(chords) ? undefined : chords.flatMap(chordEvents);
 }

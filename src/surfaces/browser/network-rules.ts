@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
+import pTimeout from 'p-timeout';
 import { ErrandError } from '../../core/errors.ts';
 import { hostMatches } from '../../core/host-pattern.ts';
 import type { Message } from '../../core/message.ts';
 import type { RequestFilter, SendWatcher } from '../../core/request.ts';
-import { within } from '../../util/deadline.ts';
 import { AddressPolicy } from './addresses.ts';
 import { ignore, type Session } from './cdp/connection.ts';
 import { bodyOf } from './request-fields.ts';
@@ -87,7 +87,7 @@ export class NetworkRules {
     const updates = [...this.#sessions].map((session) =>
       this.enable(session).catch(() => this.#sessions.delete(session)),
     );
-    await within(Promise.all(updates), UPDATE_MS, () => new Error('no answer')).catch(ignore);
+    await pTimeout(Promise.all(updates), { milliseconds: UPDATE_MS }).catch(ignore);
   }
 
   enable(session: Session): Promise<unknown> {

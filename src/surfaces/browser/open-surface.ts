@@ -1,11 +1,13 @@
+import pLimit from 'p-limit';
+import pTimeout from 'p-timeout';
 import { ActionError, ErrandError, errorText } from '../../core/errors.ts';
 import type { IdCounter, Surface } from '../../core/surface.ts';
-import { within } from '../../util/deadline.ts';
 import { browserActions } from './browser-actions.ts';
+import { BrowserState } from './browser-state.ts';
 import { capture } from './capture.ts';
 import { type Browser, ignore, ProtocolError } from './cdp/connection.ts';
 import { contextState } from './context-state.ts';
-import { DialogOpened, fault } from './faults.ts';
+import { DialogOpened, fault, unreadable } from './faults.ts';
 import { ASK } from './hooks/channel.ts';
 import { parseProxy } from './network-rules.ts';
 import { observe } from './observe.ts';
@@ -15,7 +17,6 @@ import type { BrowserSettings } from './settings.ts';
 import { readSignIn, restoreSignIn } from './sign-in.ts';
 import { surveyPage } from './survey.ts';
 import { visit } from './visit.ts';
-import { Workspace } from './workspace.ts';
 
 /** Every wait has a deadline of its own; this one catches a whole browser that has stopped answering. */
 const LAST_RESORT_MS = 150_000;
@@ -24,35 +25,33 @@ const CLOSE_MS = 5000;
 const hung = (): ErrandError => new ErrandError('surface', 'The browser has stopped answering. Try again.');
 
 /** Runs the surface's operations one at a time, and cuts one short when its signal aborts. */
-function inTurn(workspace: Workspace): <T>(operation: () => Promise<T>, signal?: AbortSignal) => Promise<T> {
-  let queue: Promise<unknown> = Promise.resolve();
+function inTurn(state: BrowserState): <T>(operation: () => Promise<T>, signal?: AbortSignal) => Promise<T> {
+  const queue = pLimit(1);
   return <T>(operation: () => Promise<T>, signal?: AbortSignal) => {
     const abort = (): void => {
-      const tab = workspace.tabs.current;
+      const tab = state.tabs.current;
       if (tab?.loading.isNavigating) tab.stopLoading();
       tab?.interrupt(signal?.reason);
     };
-    const result = queue.then(async () => {
+    return queue(async () => {
       signal?.throwIfAborted();
       signal?.addEventListener('abort', abort);
       try {
         return await new Promise<T>((resolve, reject) => {
-          const callOff = workspace.rules.sends.holds.deadline(LAST_RESORT_MS, () => reject(hung()));
-          operation().then(resolve, reject).finally(callOff);
+          const cancel = state.rules.sends.holds.deadline(LAST_RESORT_MS, () => reject(hung()));
+          operation().then(resolve, reject).finally(cancel);
         });
       } catch (error) {
         if (error instanceof DialogOpened) throw fault('dialog-open');
-        throw error instanceof ProtocolError ? fault('unreadable', { reason: error.message.split('\n')[0] }) : error;
+        throw error instanceof ProtocolError ? unreadable(error) : error;
       } finally {
         signal?.removeEventListener('abort', abort);
       }
     });
-    queue = result.catch(ignore);
-    return result;
   };
 }
 
-async function evaluate({ tabs }: Workspace, code: string): Promise<unknown> {
+async function evaluate({ tabs }: BrowserState, code: string): Promise<unknown> {
   // What the user's own code sends is no call's doing.
   const expression = `void dispatchEvent(new CustomEvent('${ASK}', { detail: 'own-code' }));${code}`;
   const tab = await tabs.ensure();
@@ -72,8 +71,8 @@ async function evaluate({ tabs }: Workspace, code: string): Promise<unknown> {
   throw new ErrandError('input', `The expression failed in the page: ${reason}`);
 }
 
-function textOf(workspace: Workspace, id: number): Promise<string> {
-  const target = workspace.target(id);
+function textOf(state: BrowserState, id: number): Promise<string> {
+  const target = state.target(id);
   return about(target, target.document.call('exactText', target.key));
 }
 
@@ -87,17 +86,17 @@ export async function openSurface(
   const { root } = browser.connection;
   const signIn = settings.as === undefined ? undefined : readSignIn(home, settings.as);
   const proxyServer = parseProxy(settings.proxy)?.server;
-  const context = browser.isBorrowed ? undefined : await root.send('Target.createBrowserContext', { proxyServer });
-  const workspace = new Workspace(browser, context?.browserContextId, settings, home, ids);
-  const { tabs, downloads, evidence, rules } = workspace;
-  const turn = inTurn(workspace);
+  const context = browser.isAttached ? undefined : await root.send('Target.createBrowserContext', { proxyServer });
+  const state = new BrowserState(browser, context?.browserContextId, settings, home, ids);
+  const { tabs, downloads, evidence, rules } = state;
+  const turn = inTurn(state);
   let lastPicture: Uint8Array | undefined;
 
   async function screenshot(): Promise<Uint8Array> {
     const tab = await tabs.ensure();
     // A page that a dialog has stopped draws nothing new.
     if (tab.dialog && lastPicture) return lastPicture;
-    lastPicture = await capture(workspace, tab);
+    lastPicture = await capture(state, tab);
     return lastPicture;
   }
 
@@ -107,11 +106,11 @@ export async function openSurface(
       .stopUndecided()
       .then(() => tabs.release())
       .then(() => context && root.send('Target.disposeBrowserContext', context));
-    await within(released, CLOSE_MS, hung).catch(ignore);
+    await pTimeout(released, { milliseconds: CLOSE_MS }).catch(ignore);
   }
 
   try {
-    await within(Promise.all([downloads.start(), tabs.start()]), LAST_RESORT_MS, hung);
+    await pTimeout(Promise.all([downloads.start(), tabs.start()]), { milliseconds: LAST_RESORT_MS, message: hung() });
     if (signIn) await restoreSignIn(signIn, await tabs.ensure());
   } catch (error) {
     await close();
@@ -123,26 +122,26 @@ export async function openSurface(
   return {
     name: 'browser',
     seesRequests: true,
-    actions: browserActions(() => workspace).map((action) => ({
+    actions: browserActions(() => state).map((action) => ({
       ...action,
       run: (args, given) =>
         turn(() => rules.sends.during(args.text, given.signal, () => action.run(args, given)), given.signal),
     })),
-    observe: (signal) => turn(() => observe(workspace, signal), signal),
+    observe: (signal) => turn(() => observe(state, signal), signal),
     screenshot: () => turn(screenshot),
-    visit: (address, signal) => turn(() => visit(workspace, address, signal), signal),
-    evaluate: (expression) => turn(() => evaluate(workspace, expression)),
-    table: (which, signal) => turn(() => readTable(workspace, which), signal),
-    survey: (signal) => turn(() => surveyPage(workspace, signal), signal),
-    reveal: (id, signal) => turn(async () => void (await aimAt(workspace.target(id), false)), signal),
-    textOf: (id, signal) => turn(() => textOf(workspace, id), signal),
+    visit: (address, signal) => turn(() => visit(state, address, signal), signal),
+    evaluate: (expression) => turn(() => evaluate(state, expression)),
+    table: (which, signal) => turn(() => readTable(state, which), signal),
+    survey: (signal) => turn(() => surveyPage(state, signal), signal),
+    reveal: (id, signal) => turn(async () => void (await aimAt(state.target(id), false)), signal),
+    textOf: (id, signal) => turn(() => textOf(state, id), signal),
     watchSends: (watcher) => rules.watchSends(watcher),
     // An extension comes to a new tab too late to hold its first request.
     missesSendsOf: ({ submits, opensTab }) =>
-      Boolean(submits && (tabs.current?.loading.sockets.size || (opensTab && workspace.isRelayed))),
+      Boolean(submits && (tabs.current?.loading.sockets.size || (opensTab && state.isRelayed))),
     filterRequests: (filter) => rules.addFilter(filter),
     takeEvidence: () => evidence.take(),
-    skipIds: (last) => workspace.skipIds(last),
+    skipIds: (last) => state.skipIds(last),
     ...(context && contextState(tabs, root, context)),
     downloads: () => [...downloads.saved],
     close,

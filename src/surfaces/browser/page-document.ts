@@ -1,7 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { ProtocolError, type Session } from './cdp/connection.ts';
 import type { Driver } from './page/driver.ts';
-import type { Tab } from './tab.ts';
 
 type Method = Exclude<keyof Driver, 'handles' | 'unseal'>;
 
@@ -11,9 +10,18 @@ const FRAME_ANSWER_MS = 4000;
 
 const printArguments = (args: unknown[]): string => args.map((arg) => JSON.stringify(arg) ?? 'undefined').join(',');
 
+/** What a document needs of its tab. */
+interface DocumentHost {
+  readonly id: string;
+  readonly session: Session;
+  readonly documents: ReadonlyMap<string, PageDocument>;
+  readonly origins: ReadonlyMap<string, string>;
+  answer<T>(reply: Promise<T>, ms: number, session?: Session): Promise<T>;
+}
+
 /** One document of a tab, reached through our driver in its isolated world. */
 export class PageDocument {
-  readonly tab: Tab;
+  readonly tab: DocumentHost;
   readonly frameId: string;
   readonly session: Session;
   readonly contextId: number;
@@ -23,7 +31,7 @@ export class PageDocument {
   parent: { document: PageDocument; key: number } | undefined;
   readonly #frameIds = new Map<number, string>();
 
-  constructor(tab: Tab, frameId: string, session: Session, contextId: number) {
+  constructor(tab: DocumentHost, frameId: string, session: Session, contextId: number) {
     this.tab = tab;
     this.frameId = frameId;
     this.session = session;

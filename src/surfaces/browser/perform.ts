@@ -1,6 +1,7 @@
 import type { Effect } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import type { Message } from '../../core/message.ts';
+import type { BrowserState } from './browser-state.ts';
 import { ignore, ProtocolError } from './cdp/connection.ts';
 import { UNBOUNDED_MS } from './downloads.ts';
 import { DialogOpened, effect, fault } from './faults.ts';
@@ -8,37 +9,32 @@ import type { Settled } from './page/settle.ts';
 import { settleTab } from './settle.ts';
 import type { Tab } from './tab.ts';
 import { until } from './until.ts';
-import type { Workspace } from './workspace.ts';
 
 const POPUP_MS = 2000;
 const DOWNLOAD_START_MS = 8000;
 
 /** Brings a tab that the action opened to the front, and waits for its page. */
 async function followPopup(
-  workspace: Workspace,
+  state: BrowserState,
   opener: Tab,
   known: Set<string>,
   refused: number,
   signal?: AbortSignal,
 ): Promise<Settled | undefined> {
-  const { tabs, news, downloads, rules } = workspace;
+  const { tabs, notices, downloads, rules } = state;
   const newest = () => tabs.entries.findLast(({ id, isOurs }) => isOurs && !known.has(id));
   const address = opener.loading.popup;
   if (address !== undefined && opener.isLive) await until(newest, POPUP_MS, signal);
   const entry = newest();
   if (!entry || entry === tabs.currentEntry || opener.dialog) return undefined;
   const popup = await tabs.switchTo(entry);
-  const isStillborn = (): boolean =>
-    news.some((item) => item instanceof ActionError) || downloads.running.size > 0 || rules.sends.refused > refused;
+  const hasFailed = (): boolean =>
+    notices.some((item) => item instanceof ActionError) || downloads.running.size > 0 || rules.sends.refused > refused;
   const hasPage = (): boolean => popup.loading.url !== 'about:blank';
   if (address && address !== 'about:blank') {
     const start = downloads.begun;
-    await popup.holds.until(
-      () => hasPage() || !popup.isLive || isStillborn() || downloads.begun > start,
-      10_000,
-      signal,
-    );
-    if (!hasPage() && (isStillborn() || downloads.begun > start)) {
+    await popup.holds.until(() => hasPage() || !popup.isLive || hasFailed() || downloads.begun > start, 10_000, signal);
+    if (!hasPage() && (hasFailed() || downloads.begun > start)) {
       await until(() => !downloads.running.size, UNBOUNDED_MS, signal);
       return void (await tabs.close(entry));
     }
@@ -47,16 +43,16 @@ async function followPopup(
 }
 
 /** What happened behind the screen. The first fault among it is thrown. */
-function takeNews({ news }: Workspace): Message[] {
-  const failure = news.find((item) => item instanceof ActionError);
-  if (!failure) return news.splice(0) as Message[];
-  news.splice(0, news.length, ...news.filter((item) => !(item instanceof ActionError)));
+function takeNotices({ notices }: BrowserState): Message[] {
+  const failure = notices.find((item) => item instanceof ActionError);
+  if (!failure) return notices.splice(0) as Message[];
+  notices.splice(0, notices.length, ...notices.filter((item) => !(item instanceof ActionError)));
   throw failure;
 }
 
 /** Our own browser downloads a PDF at once; the user's shows it in a viewer, which we cannot read. */
 async function saveViewedPdf(
-  { tabs, downloads }: Workspace,
+  { tabs, downloads }: BrowserState,
   commits: number,
   from: Tab,
   signal?: AbortSignal,
@@ -69,13 +65,13 @@ async function saveViewedPdf(
 }
 
 async function awaitDownloads(
-  workspace: Workspace,
+  state: BrowserState,
   begun: number,
   isAsked: boolean,
   signal?: AbortSignal,
 ): Promise<Message[]> {
-  const { downloads, tabs, news } = workspace;
-  const expectsOne = (isAsked || tabs.current?.loading.wasAbandoned) && !news.length;
+  const { downloads, tabs, notices } = state;
+  const expectsOne = (isAsked || tabs.current?.loading.wasAbandoned) && !notices.length;
   if (expectsOne) await until(() => downloads.begun > begun, DOWNLOAD_START_MS, signal);
   if (downloads.begun > begun) await until(() => !downloads.running.size, UNBOUNDED_MS + 2000, signal);
   return [...downloads.running.values()].map(({ name }) => effect('downloading', { name }));
@@ -83,18 +79,18 @@ async function awaitDownloads(
 
 /** Does `act` in the current tab, waits for all that it starts, and tells what the next screen cannot. */
 export async function perform(
-  workspace: Workspace,
+  state: BrowserState,
   signal: AbortSignal | undefined,
   act: (tab: Tab) => Promise<Effect | undefined>,
 ): Promise<Effect> {
-  const { tabs, downloads } = workspace;
+  const { tabs, downloads } = state;
   const tab = await tabs.ensure();
   const { loading } = tab;
   const start = { commits: loading.commits, begun: downloads.begun, saved: downloads.saved.length };
-  const { refused } = workspace.rules.sends;
+  const { refused } = state.rules.sends;
   const knownTabs = new Set(tabs.entries.map(({ id }) => id));
   const before = new Set(tab.documents.values());
-  const watched = [...before].filter((one) => one.frameId === tab.id || workspace.inView.includes(one));
+  const watched = [...before].filter((one) => one.frameId === tab.id || state.inView.includes(one));
   loading.beginAction();
   tab.fileChooser = undefined;
   if (tab.isLive && !loading.isNavigating) {
@@ -113,21 +109,20 @@ export async function perform(
     }
   }
   const settled = await settleTab(tab, before, watched, signal);
-  if (settled.copied) workspace.clipboard.noteCopy();
-  const inPopup = await followPopup(workspace, tab, knownTabs, refused, signal);
-  await saveViewedPdf(workspace, start.commits, tab, signal);
-  const unfinished = await awaitDownloads(workspace, start.begun, settled.downloads, signal);
+  if (settled.copied) state.clipboard.noteCopy();
+  const inPopup = await followPopup(state, tab, knownTabs, refused, signal);
+  await saveViewedPdf(state, start.commits, tab, signal);
+  const unfinished = await awaitDownloads(state, start.begun, settled.downloads, signal);
 
   const current = await tabs.ensure();
   const navigated = current !== tab || loading.commits > start.commits;
   const { failure, status, url } = current.loading;
   if (current.state === 'crashed') throw fault('crashed');
-  if (navigated && failure && !workspace.news.length) throw fault('unreachable', { url, reason: failure });
+  if (navigated && failure && !state.notices.length) throw fault('unreachable', { url, reason: failure });
   // An extension comes to a new tab too late to see it turn into a download.
-  const isPopupGone =
-    workspace.isRelayed && loading.popup && !navigated && !tab.dialog && downloads.begun === start.begun;
-  if (isPopupGone) workspace.news.push(effect('tab-vanished'));
-  const says = [...(own?.says ?? []), ...takeNews(workspace), ...unfinished];
+  const isPopupGone = state.isRelayed && loading.popup && !navigated && !tab.dialog && downloads.begun === start.begun;
+  if (isPopupGone) state.notices.push(effect('tab-vanished'));
+  const says = [...(own?.says ?? []), ...takeNotices(state), ...unfinished];
   if (navigated && status >= 400) says.push(effect('http-status', { status }));
   if ((inPopup ?? settled).isBusy) says.push(effect('still-loading'));
   if (settled.copied) says.push(effect('copied'));

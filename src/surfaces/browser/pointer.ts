@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Protocol } from 'devtools-protocol';
+import type { PageControl } from './browser-state.ts';
 import { ignore } from './cdp/connection.ts';
 import { fault } from './faults.ts';
 import type { Aim } from './page/aim.ts';
 import type { Point } from './page/geometry.ts';
 import type { PageDocument } from './page-document.ts';
 import type { Tab } from './tab.ts';
-import type { PageControl } from './workspace.ts';
 
 /** How long a control may stay covered or disabled, as when something is fading out, before that is an error. */
 const PATIENCE_MS = 600;
@@ -41,7 +41,7 @@ export async function aimAt(target: PageControl, mustBeEnabled = true): Promise<
       await sleep(50);
     } else if (aim.scrolled && target.document.parent && !isLate) {
       // The browser finds the frame under the pointer in the picture that it last drew.
-      await (await target.document.tab.main()).call('nextFrame');
+      await (await target.tab.main()).call('nextFrame');
     } else return { x: aim.x, y: aim.y };
   }
 }
@@ -70,7 +70,7 @@ export async function clickAt(tab: Tab, point: Point): Promise<void> {
 }
 
 export async function click(target: PageControl): Promise<void> {
-  const { tab } = target.document;
+  const { tab } = target;
   const path = pathOf(target);
   for (let attempt = 0; attempt < CLICK_ATTEMPTS; attempt++) {
     const point = await aimAt(target);

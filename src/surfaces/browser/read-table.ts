@@ -1,13 +1,13 @@
 import type { Table } from '../../core/surface.ts';
+import type { BrowserState } from './browser-state.ts';
 import { fault } from './faults.ts';
 import type { PageDocument } from './page-document.ts';
-import type { Workspace } from './workspace.ts';
 
 /** How long a virtual list is scrolled through in one call. */
 const SCROLL_MS = 45_000;
 const READ_MS = 20_000;
 
-async function bestDocument({ inView }: Workspace, text: string | undefined): Promise<PageDocument | undefined> {
+async function bestDocument({ inView }: BrowserState, text: string | undefined): Promise<PageDocument | undefined> {
   if (inView.length < 2) return inView[0];
   // A frame that does not answer, such as an advert's, has no table to offer.
   const weights = await Promise.all(inView.map((document) => document.call('weighTable', text).catch(() => 0)));
@@ -15,11 +15,11 @@ async function bestDocument({ inView }: Workspace, text: string | undefined): Pr
 }
 
 export async function readTable(
-  workspace: Workspace,
+  state: BrowserState,
   { id, text }: { id?: number; text?: string },
 ): Promise<Table | undefined> {
-  const target = id === undefined ? undefined : workspace.target(id);
-  const document = target?.document ?? (await bestDocument(workspace, text));
+  const target = id === undefined ? undefined : state.target(id);
+  const document = target?.document ?? (await bestDocument(state, text));
   const table = await document?.callWithin(SCROLL_MS + READ_MS, 'readTable', { key: target?.key, text }, SCROLL_MS);
   if (table === null) throw fault('stale', { id });
   return table;

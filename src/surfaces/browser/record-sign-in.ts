@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import ms from 'ms';
+import pTimeout from 'p-timeout';
 import { ErrandError } from '../../core/errors.ts';
-import { within } from '../../util/deadline.ts';
 import { startBrowser } from './browser-provider.ts';
 import { ignore, type Session } from './cdp/connection.ts';
 import { parseProxy } from './network-rules.ts';
@@ -10,7 +11,7 @@ import { userAddress } from './visit.ts';
 
 const POLL_MS = 500;
 const OPEN_MS = 30_000;
-const LONGEST_MS = 30 * 60_000;
+const LONGEST_MS = ms('30 minutes');
 
 /**
  * Shows a page in a window of its own, with none of our scripts in it, until the person closes the window or
@@ -40,7 +41,7 @@ export async function recordSignIn(
       (await root.send('Target.createTarget', { url: 'about:blank', ...context })).targetId,
     );
     // A page that asks for a name and password does not answer until the person has, so lateness is no fault.
-    const opened = await within(first.send('Page.navigate', { url }), OPEN_MS, () => new Error()).catch(ignore);
+    const opened = await pTimeout(first.send('Page.navigate', { url }), { milliseconds: OPEN_MS }).catch(ignore);
     if (opened?.errorText && !/AUTH|ABORTED/.test(opened.errorText)) {
       throw new ErrandError(
         'input',

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import pTimeout from 'p-timeout';
 import { z } from 'zod';
 import { ErrandError } from '../../core/errors.ts';
-import { within } from '../../util/deadline.ts';
 import { readText, writeAtomically } from '../../util/files.ts';
 import { didYouMean } from '../../util/nearest.ts';
 import { ignore, type Session } from './cdp/connection.ts';
@@ -69,7 +69,7 @@ export function readSignIn(home: string, name: string): SignIn {
 
 export async function readStorage(tab: Session, storage: SignIn['storage']): Promise<void> {
   const reply = tab.send('Runtime.evaluate', { expression: READ_STORAGE });
-  const { result } = await within(reply, READ_MS, () => new Error('no answer'));
+  const { result } = await pTimeout(reply, { milliseconds: READ_MS });
   const { origin, local, session } = JSON.parse(result.value);
   if (!origin.startsWith('http')) return;
   if (!local.length && !session.length) delete storage[origin];

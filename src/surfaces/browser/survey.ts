@@ -1,20 +1,20 @@
 import type { Survey, SurveyNode } from '../../core/survey.ts';
+import type { BrowserState } from './browser-state.ts';
 import { gatherTab, header } from './observe.ts';
-import type { Workspace } from './workspace.ts';
 
 const MAX_NODES = 3000;
 
 /** The current tab's whole page, without its frames. */
-export async function surveyPage(workspace: Workspace, signal?: AbortSignal): Promise<Survey> {
+export async function surveyPage(state: BrowserState, signal?: AbortSignal): Promise<Survey> {
   // An ordinary look waits for the page, checks its address and opens closed shadow roots.
-  const { tab } = await gatherTab(workspace, false, signal);
+  const { tab } = await gatherTab(state, false, signal);
   const document = await tab.main();
   const { title, nodes, hidden, forms, unvisited } = await document.call('survey');
   const cut = Math.max(0, nodes.length - MAX_NODES) + unvisited;
-  const idOf = (key: number) => workspace.idOf(document, key);
+  const idOf = (key: number) => state.idOf(tab, document, key);
   tab.title = title;
   return {
-    ...header(workspace, tab),
+    ...header(state, tab),
     nodes: nodes
       .slice(0, MAX_NODES)
       .flatMap(({ key, frame, ...node }): SurveyNode[] => (frame ? [] : [key ? { id: idOf(key), ...node } : node])),

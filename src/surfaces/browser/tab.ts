@@ -101,9 +101,9 @@ export class Tab {
   /** The reply to a command, unless a dialog, a crash or the deadline comes first. */
   answer<T>(reply: Promise<T>, ms = COMMAND_MS, session = this.session): Promise<T> {
     return new Promise<T>((resolve, reject) => {
-      const callOff = this.holds.deadline(ms, () => fail(this.#giveUp(session)));
+      const cancel = this.holds.deadline(ms, () => fail(this.#giveUp(session)));
       const release = (): void => {
-        callOff();
+        cancel();
         this.#waiting.delete(fail);
       };
       const fail = (error: unknown): void => {

@@ -65,7 +65,7 @@ export class Tabs {
     claimants.set(this.#browser, all);
     const attaching = others ? undefined : this.#attachToNewTabs(all);
     // Our own browser has no tab to wait for, and takes commands in order.
-    if (!this.#browser.isBorrowed) return void (await Promise.all([attaching, this.open()]));
+    if (!this.#browser.isAttached) return void (await Promise.all([attaching, this.open()]));
     await attaching;
     if (others && all.size === 1 && !this.#browser.relay) await this.#attachAgain();
     const inFront = await this.#inFront();
@@ -125,7 +125,7 @@ export class Tabs {
     claimants.get(this.#browser)?.delete(this);
     for (const entry of this.entries) {
       entry.tab?.interrupt(new ProtocolError('The surface has closed.'));
-      if (!this.#browser.isBorrowed) continue;
+      if (!this.#browser.isAttached) continue;
       await this.#root.send('Target.detachFromTarget', { sessionId: entry.sessionId }).catch(ignore);
     }
   }

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { ActionError, ErrandError } from '../../core/errors.ts';
 import { parseAddress } from './addresses.ts';
+import type { BrowserState } from './browser-state.ts';
 import { navigate } from './navigate.ts';
-import type { Workspace } from './workspace.ts';
 
 /** The address that a user means: a web address, a bare host, or the path of a page on disk. */
 export function userAddress(address: string): URL {
@@ -26,15 +26,15 @@ function explain({ advice: { prompt, vars } }: ActionError): string {
 }
 
 /** Goes to an address that the user gave. In their own browser it takes a new tab, and leaves theirs alone. */
-export async function visit(workspace: Workspace, address: string, signal?: AbortSignal): Promise<void> {
+export async function visit(state: BrowserState, address: string, signal?: AbortSignal): Promise<void> {
   const url = userAddress(address);
-  const { tabs, rules } = workspace;
+  const { tabs, rules } = state;
   rules.policy.permit(url);
   try {
     const stopped = tabs.current?.dialog ? tabs.currentEntry : undefined;
     if (stopped || !tabs.currentEntry?.isOurs) await tabs.open();
     if (stopped?.isOurs) await tabs.close(stopped);
-    await navigate(workspace, url, signal);
+    await navigate(state, url, signal);
     if (tabs.current) tabs.current.loading.hasHistory = false;
   } catch (error) {
     if (!(error instanceof ActionError)) throw error;

@@ -1,6 +1,5 @@
 import type { Raster } from '../../core/raster.ts';
-import type { Bounds, NodeState } from '../../core/screen.ts';
-import type { Point } from './geometry.ts';
+import type { Bounds, NodeState, Point } from '../../core/screen.ts';
 
 export interface DesktopWindow {
   key: string;

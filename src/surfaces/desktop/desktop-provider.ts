@@ -2,8 +2,8 @@ import { ErrandError } from '../../core/errors.ts';
 import type { Reporter } from '../../core/reporter.ts';
 import { IdCounter, type Surface, type SurfaceProvider } from '../../core/surface.ts';
 import { wholeTextOf } from './act/read-and-find.ts';
+import { Desktop } from './desktop.ts';
 import { desktopActions } from './desktop-actions.ts';
-import { Driver } from './driver.ts';
 import { openBackend } from './open-backend.ts';
 import { Programs } from './programs/programs.ts';
 import { takeScreenshot } from './see/take-screenshot.ts';
@@ -19,18 +19,18 @@ export function desktopProvider(
   async function open(ids: IdCounter): Promise<Surface> {
     const programs = new Programs(settings.allowApp);
     for (const text of programs.warnings) host.reporter.notice(text);
-    const driver = new Driver(await openBackend(settings), programs, ids);
+    const desktop = new Desktop(await openBackend(settings), programs, ids);
     let closing: Promise<void> | undefined;
     return {
       name: 'desktop',
       kind: 'Window',
-      actions: desktopActions(() => driver),
-      observe: () => driver.observe(),
-      screenshot: () => driver.explained(() => takeScreenshot(driver)),
-      textOf: (id) => driver.explained(() => wholeTextOf(driver, id)),
+      actions: desktopActions(() => desktop),
+      observe: () => desktop.observe(),
+      screenshot: () => desktop.explained(() => takeScreenshot(desktop)),
+      textOf: (id) => desktop.explained(() => wholeTextOf(desktop, id)),
       skipIds: (last) => ids.skip(last),
       close() {
-        closing ??= driver.backend.close().finally(release);
+        closing ??= desktop.backend.close().finally(release);
         return closing;
       },
     };

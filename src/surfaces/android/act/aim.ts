@@ -1,7 +1,8 @@
-import { ActionError } from '../../../core/errors.ts';
-import { message } from '../../../core/message.ts';
 import type { Bounds } from '../../../core/screen.ts';
-import { area, contains, overlap, type Point, pointIn } from '../geometry.ts';
+import { holds, type Point } from '../../../core/screen.ts';
+import type { Place } from '../../common/driver.ts';
+import { areaOf, overlap, pointIn } from '../../common/geometry.ts';
+import { fault } from '../faults.ts';
 import type { Phone } from '../phone.ts';
 import type { Entry } from '../see/list-views.ts';
 import { subtree } from '../see/parse-dump.ts';
@@ -21,7 +22,7 @@ function rivalsOf({ view }: Entry, { dump }: Snapshot): Bounds[] {
   const views = dump.roots.flatMap((root) => [...subtree(root)]);
   return views
     .slice(views.indexOf(view) + 1)
-    .filter((other) => takesTaps(other) && area(overlap(other.bounds, view.bounds)) > 0)
+    .filter((other) => takesTaps(other) && areaOf(overlap(other.bounds, view.bounds)) > 0)
     .map(({ bounds }) => bounds);
 }
 
@@ -30,10 +31,10 @@ export function tapPoint(entry: Entry, snapshot: Snapshot): Point | undefined {
   const { keyboard, display } = snapshot.state;
   const box = display ? overlap(entry.view.bounds, display) : entry.view.bounds;
   const points = SHARES.flatMap((down) => SHARES.map((across) => pointIn(box, across, down)));
-  const uncovered = points.filter((point) => !keyboard || !contains(keyboard, point));
+  const uncovered = points.filter((point) => !keyboard || !holds(keyboard, point));
   const rivals = rivalsOf(entry, snapshot);
   // A dump's order is not always the drawing order, so a control that seems wholly covered is still tried.
-  return uncovered.find((point) => !rivals.some((rival) => contains(rival, point))) ?? uncovered[0];
+  return uncovered.find((point) => !rivals.some((rival) => holds(rival, point))) ?? uncovered[0];
 }
 
 /** Finds where to touch a control now. A dump ignores the keyboard, which is put away if it is in the way. */
@@ -44,12 +45,9 @@ export async function aimAt(phone: Phone, id: number, known?: Snapshot): Promise
     snapshot = await phone.look();
   }
   const point = tapPoint(phone.locate(id, snapshot), snapshot);
-  if (!point) throw new ActionError(message('errors/android/under-keyboard', { id }));
+  if (!point) throw fault('under-keyboard', { id });
   return { point, snapshot };
 }
-
-/** A control's id, or a point of the screenshot. */
-export type Place = number | Point;
 
 /** A point needs no dump, so it also reaches a screen that cannot be read. */
 export async function aimAtPlace(

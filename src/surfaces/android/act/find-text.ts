@@ -1,15 +1,14 @@
 import type { Effect } from '../../../core/action.ts';
-import { ActionError } from '../../../core/errors.ts';
-import { message } from '../../../core/message.ts';
 import { printNode } from '../../../core/print-screen.ts';
 import { shorten } from '../../../util/text.ts';
+import { MATCHES_SHOWN } from '../../common/text.ts';
+import { effect, fault } from '../faults.ts';
 import type { Phone } from '../phone.ts';
 import type { Snapshot } from '../see/snapshot.ts';
 import { scrollThrough } from './scrolling.ts';
 
 /** Each swipe costs a dump. */
 const MAX_SWIPES = 12;
-const MATCHES_SHOWN = 5;
 
 const fold = (text: string): string => text.normalize('NFKC').replace(/\s+/g, ' ').trim().toLowerCase();
 
@@ -20,7 +19,7 @@ export async function findText(phone: Phone, text: string): Promise<Effect> {
       .filter(({ name, value = '' }) => fold(`${name} ${value}`).includes(fold(text)))
       .slice(0, MATCHES_SHOWN)
       .map((node) => shorten(printNode(node), 160));
-    return matches.length ? { says: [message('effects/android/found', { matches })] } : undefined;
+    return matches.length ? { says: [effect('found', { matches })] } : undefined;
   };
   let latest = await phone.current();
   const here = search(latest);
@@ -34,8 +33,8 @@ export async function findText(phone: Phone, text: string): Promise<Effect> {
       const found = search(latest);
       if (found) return found;
     }
-    if (swipes === limit) throw new ActionError(message('errors/android/not-found', { text, stopped: direction }));
+    if (swipes === limit) throw fault('not-found', { text, stopped: direction });
     limit += swipes;
   }
-  throw new ActionError(message('errors/android/not-found', { text }));
+  throw fault('not-found', { text });
 }

@@ -1,7 +1,6 @@
-import { ActionError } from '../../../core/errors.ts';
-import { message } from '../../../core/message.ts';
+import { holds, type Point } from '../../../core/screen.ts';
 import { shorten } from '../../../util/text.ts';
-import { contains, type Point } from '../geometry.ts';
+import { fault } from '../faults.ts';
 import type { Phone } from '../phone.ts';
 
 /** Android counts a touch as held after 400 ms, or after 1 s with its "medium" setting. */
@@ -12,22 +11,22 @@ const DRAG_MS = 1500;
 async function tryInput(phone: Phone, words: string): Promise<boolean> {
   const { stdout, stderr, code } = await phone.send(`input ${words}`);
   const output = stderr + stdout;
-  if (/INJECT_EVENTS|SecurityException/.test(output)) throw new ActionError(message('errors/android/input-forbidden'));
+  if (/INJECT_EVENTS|SecurityException/.test(output)) throw fault('input-forbidden');
   if (/Unknown command|^Usage: input/im.test(output)) return false;
   if (code === 0 && !/Exception|^Error/m.test(output)) return true;
-  throw new ActionError(message('errors/android/input-failed', { output: shorten(output.trim(), 200) }));
+  throw fault('input-failed', { output: shorten(output.trim(), 200) });
 }
 
 export async function input(phone: Phone, words: string): Promise<void> {
-  if (!(await tryInput(phone, words))) throw new ActionError(message('errors/android/unsupported'));
+  if (!(await tryInput(phone, words))) throw fault('unsupported');
 }
 
 async function coordinates(phone: Phone, ...points: Point[]): Promise<string> {
   const display = await phone.display();
-  const outside = display && points.find((point) => !contains(display, point));
+  const outside = display && points.find((point) => !holds(display, point));
   if (display && outside) {
     const { width, height } = display;
-    throw new ActionError(message('errors/android/outside-screen', { x: outside.x, y: outside.y, width, height }));
+    throw fault('outside-screen', { x: outside.x, y: outside.y, width, height });
   }
   return points.map(({ x, y }) => `${Math.floor(x)} ${Math.floor(y)}`).join(' ');
 }

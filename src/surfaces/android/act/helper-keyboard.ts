@@ -1,7 +1,6 @@
 import { escapeArg } from '@yume-chan/adb';
-import { ActionError } from '../../../core/errors.ts';
-import { message } from '../../../core/message.ts';
 import type { Output } from '../adb/device.ts';
+import { fault } from '../faults.ts';
 import type { Phone } from '../phone.ts';
 
 const PACKAGE = 'com.android.adbkeyboard';
@@ -27,8 +26,7 @@ export async function withHelperKeyboard(
   try {
     if (own !== HELPER) {
       const { code, stdout } = await phone.send(`${enabled ? '' : `ime enable ${HELPER}; `}ime set ${HELPER}`);
-      if (code !== 0 || /cannot be|Unknown/i.test(stdout))
-        throw new ActionError(message('errors/android/helper-refused'));
+      if (code !== 0 || /cannot be|Unknown/i.test(stdout)) throw fault('helper-refused');
       await phone.pause(BIND_MS);
     }
     await work(async (text) => {

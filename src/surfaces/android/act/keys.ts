@@ -1,52 +1,52 @@
-import { ActionError } from '../../../core/errors.ts';
-import { message } from '../../../core/message.ts';
-import { nearest } from '../../../util/nearest.ts';
+import { isUnknown, keyboardOf, MAX_CHORDS, parseKeys } from '../../common/keys.ts';
+import { fault } from '../faults.ts';
 import type { Phone } from '../phone.ts';
 import { input } from './gestures.ts';
 
 const KEYS_PER_COMMAND = 100;
 
-/** Names as a browser has them, for the keys that Android calls something else. */
-const ALIASES = new Map(
-  Object.entries({
-    return: 'ENTER',
-    esc: 'ESCAPE',
-    backspace: 'DEL',
-    delete: 'FORWARD_DEL',
-    end: 'MOVE_END',
-    recents: 'APP_SWITCH',
-    control: 'CTRL_LEFT',
-    ctrl: 'CTRL_LEFT',
-    shift: 'SHIFT_LEFT',
-    alt: 'ALT_LEFT',
-    meta: 'META_LEFT',
-    ...Object.fromEntries(
-      ['up', 'down', 'left', 'right'].flatMap((way) =>
-        [way, `arrow${way}`].map((name) => [name, `DPAD_${way.toUpperCase()}`]),
-      ),
-    ),
-  }),
-);
+const CHARACTERS = 'abcdefghijklmnopqrstuvwxyz0123456789';
+
+/** The keys that Android calls something else. */
+const RENAMED: Record<string, string> = {
+  Backspace: 'DEL',
+  Delete: 'FORWARD_DEL',
+  End: 'MOVE_END',
+  Recents: 'APP_SWITCH',
+  Control: 'CTRL_LEFT',
+  Shift: 'SHIFT_LEFT',
+  Alt: 'ALT_LEFT',
+  Meta: 'META_LEFT',
+  ArrowUp: 'DPAD_UP',
+  ArrowDown: 'DPAD_DOWN',
+  ArrowLeft: 'DPAD_LEFT',
+  ArrowRight: 'DPAD_RIGHT',
+};
 
 /** There is no key here that turns the display off or places a call. */
-const CODES = [
-  ...ALIASES.values(),
-  ...'ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789',
-  ...'TAB SPACE BACK HOME MENU SEARCH MOVE_HOME PAGE_UP PAGE_DOWN DPAD_CENTER CUT COPY PASTE NOTIFICATION'.split(' '),
-  ...'VOLUME_UP VOLUME_DOWN VOLUME_MUTE MEDIA_PLAY_PAUSE MEDIA_NEXT MEDIA_PREVIOUS MEDIA_STOP'.split(' '),
+const NAMES = [
+  ...Object.keys(RENAMED),
+  ...'Enter Escape Tab Space Back Home Menu Search MoveHome PageUp PageDown DpadCenter Cut Copy Paste'.split(' '),
+  ...'Notification VolumeUp VolumeDown VolumeMute MediaPlayPause MediaNext MediaPrevious MediaStop'.split(' '),
 ];
 
-const fold = (name: string): string => name.toLowerCase().replace(/^keycode_|[\s_]/g, '');
-const KEYS = new Map([...CODES.map((code) => [fold(code), code] as const), ...ALIASES]);
+const codeOf = (key: string): string => RENAMED[key] ?? key.replace(/(?<=.)[A-Z]/g, '_$&').toUpperCase();
 
-/** Android's names for `Enter`, `Control+a` or `KEYCODE_BACK`. */
-export function parseKeys(keys: string): string[] {
-  return keys.split('+').map((name) => {
-    const code = KEYS.get(name === ' ' && keys === ' ' ? 'space' : fold(name));
-    if (code) return code;
-    const match = name.length > 2 ? nearest(fold(name), KEYS.keys()) : undefined;
-    throw new ActionError(message('errors/android/unknown-key', { key: name, match }));
-  });
+const ALIASES = Object.fromEntries([
+  ...[...NAMES, ...CHARACTERS].map((key) => [`KEYCODE_${codeOf(key)}`, key]),
+  // Without its prefix, DEL is the Delete key, as on every other surface.
+  ...Object.entries(RENAMED).flatMap(([key, code]) => (code === 'DEL' ? [] : [[code, key]])),
+  ...['mod', 'controlormeta'].map((name) => [name, 'Control']),
+]);
+
+export const KEYBOARD = keyboardOf(NAMES, ALIASES, /^[a-z\d]$/i);
+
+/** Android's codes for each chord of `keys`. */
+export function keyCodes(keys: string): string[][] {
+  const chords = parseKeys(keys, KEYBOARD);
+  if (isUnknown(chords)) throw fault('unknown-key', { ...chords });
+  if (chords.length > MAX_CHORDS) throw fault('too-many-keys', { limit: MAX_CHORDS });
+  return chords.map((chord) => chord.map(codeOf));
 }
 
 const printCodes = (codes: string[]): string => codes.map((code) => `KEYCODE_${code}`).join(' ');

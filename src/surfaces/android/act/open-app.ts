@@ -1,8 +1,7 @@
 import { escapeArg } from '@yume-chan/adb';
-import { ActionError } from '../../../core/errors.ts';
-import { message } from '../../../core/message.ts';
 import { nearest } from '../../../util/nearest.ts';
 import { shorten } from '../../../util/text.ts';
+import { fault } from '../faults.ts';
 import type { Phone } from '../phone.ts';
 import type { Snapshot } from '../see/snapshot.ts';
 import { tapPoint } from './aim.ts';
@@ -34,9 +33,7 @@ async function start(phone: Phone, app: string, listed: string | undefined): Pro
   const target = component ? `-n ${escapeArg(component)}` : `-p ${app}`;
   const { stdout, stderr, code } = await phone.send(`am start -W ${LAUNCHER_INTENT} -f ${LAUNCH_FLAGS} ${target}`);
   if (code !== 0 || /^Error|Exception/m.test(`${stdout}\n${stderr}`)) {
-    throw new ActionError(
-      message('errors/android/start-failed', { app, output: shorten((stderr || stdout).trim(), 200) }),
-    );
+    throw fault('start-failed', { app, output: shorten((stderr || stdout).trim(), 200) });
   }
 }
 
@@ -72,9 +69,9 @@ export async function openApp(phone: Phone, name: string): Promise<void> {
   const matches = matchApps(name, [...apps.keys()]).sort();
   const [app] = matches;
   if (app && matches.length === 1) return start(phone, app, apps.get(app));
-  if (app) throw new ActionError(message('errors/android/several-apps', { name, apps: matches.slice(0, APPS_SHOWN) }));
+  if (app) throw fault('several-apps', { name, apps: matches.slice(0, APPS_SHOWN) });
   if (appKey(name) && (await tapIcon(phone, name))) return;
   const names = [...new Set([...apps.keys()].map(appWord))].sort();
   const vars = { name, match: nearest(name, names), apps: names.slice(0, APPS_SHOWN), more: names.length > APPS_SHOWN };
-  throw new ActionError(message('errors/android/no-such-app', vars));
+  throw fault('no-such-app', vars);
 }

@@ -1,15 +1,13 @@
 import type { Effect } from '../../../core/action.ts';
-import { ActionError } from '../../../core/errors.ts';
-import { message } from '../../../core/message.ts';
 import { printLine } from '../../../core/print-screen.ts';
 import { screenLines } from '../../../core/screen.ts';
+import { effect, fault } from '../faults.ts';
 import type { Phone } from '../phone.ts';
 import { ancestors } from '../see/parse-dump.ts';
 import type { Snapshot } from '../see/snapshot.ts';
-import { hasMoved, mainScroller, scrollThrough } from './scrolling.ts';
+import { hasMoved, MAX_FLINGS, mainScroller, scrollThrough } from './scrolling.ts';
 
 const SWIPES_PER_PART = 6;
-const MAX_FLINGS = 10;
 
 /** The screen's text without ids, split around the part that scrolls. */
 function linesOf(snapshot: Snapshot): { head: string[]; body: string[]; foot: string[] } {
@@ -57,9 +55,9 @@ export class Reader {
       if (!hasMoved(this.#bookmark, now)) await this.#readOn(phone, now, []);
     }
     const text = this.#parts[part - 1];
-    if (text === undefined) throw new ActionError(message('errors/android/no-such-part', { part }));
+    if (text === undefined) throw fault('no-such-part', { part });
     const more = part < this.#parts.length || this.#bookmark !== undefined;
-    return { says: [message('effects/android/read', { text, part, more, fromTop: part > 1 || this.#fromTop })] };
+    return { says: [effect('read', { text, part, more, fromTop: part > 1 || this.#fromTop })] };
   }
 
   async #begin(phone: Phone): Promise<void> {

@@ -1,7 +1,9 @@
 import { escapeArg } from '@yume-chan/adb';
 import { ActionError } from '../../../core/errors.ts';
 import { type Message, message } from '../../../core/message.ts';
-import { contains, type Point } from '../geometry.ts';
+import { holds, type Point } from '../../../core/screen.ts';
+import { essence, parseTyping } from '../../common/text.ts';
+import { effect, fault } from '../faults.ts';
 import type { Phone } from '../phone.ts';
 import type { Entry } from '../see/list-views.ts';
 import type { View } from '../see/parse-dump.ts';
@@ -37,11 +39,10 @@ interface Focus {
 
 /** Decides how text will be sent, or refuses it before anything is touched. */
 export async function planTyping(phone: Phone, given: string): Promise<Typing> {
-  const enter = given.endsWith('\n');
-  const text = (enter ? given.slice(0, -1) : given).replace(/\r\n?/g, '\n');
-  if (text.length > MAX_LENGTH) throw new ActionError(message('errors/android/too-long', { limit: MAX_LENGTH }));
+  const { text, enter } = parseTyping(given);
+  if (text.length > MAX_LENGTH) throw fault('too-long', { limit: MAX_LENGTH });
   const viaHelper = /[^ -~]/.test(text) && (await hasHelperKeyboard(phone));
-  if (!viaHelper && BEYOND_KEYS.test(text)) throw new ActionError(message('errors/android/cannot-type'));
+  if (!viaHelper && BEYOND_KEYS.test(text)) throw fault('cannot-type');
   return { text, enter, viaHelper };
 }
 
@@ -55,14 +56,13 @@ async function focusAt(phone: Phone, point: Point, id?: number): Promise<Focus> 
   const [focused, tapped] = [focusedField(snapshot), snapshot.entries.find(({ node }) => id && node.id === id)];
   // A search box often gives way to another on a screen of its own, and some fields never report the focus.
   const field = focused ?? tapped;
-  if (!field || (tapped && field !== tapped))
-    throw new ActionError(message('errors/android/no-focus', { other: focused?.node.id }));
+  if (!field || (tapped && field !== tapped)) throw fault('no-focus', { other: focused?.node.id });
   return { field, snapshot };
 }
 
 export async function focusField(phone: Phone, id: number, snapshot: Snapshot): Promise<Focus> {
   const field = phone.locate(id, snapshot);
-  if (!field.node.editable) throw new ActionError(message('errors/android/not-a-field', { id }));
+  if (!field.node.editable) throw fault('not-a-field', { id });
   if (field === focusedField(snapshot)) return { field, snapshot };
   return focusAt(phone, (await aimAt(phone, id, snapshot)).point, id);
 }
@@ -93,8 +93,6 @@ async function replaceContent(
   }
 }
 
-const essence = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-
 /** `formatted`: the letters and digits are all there, as in a field that punctuates a phone number. */
 function compare(field: View, text: string): 'same' | 'unreadable' | 'formatted' | 'different' {
   const content = contentOf(field);
@@ -110,7 +108,7 @@ function compare(field: View, text: string): 'same' | 'unreadable' | 'formatted'
 export async function typeInto(phone: Phone, { field, snapshot }: Focus, typing: Typing): Promise<Message[]> {
   const { text } = typing;
   if (text.includes('\n') && !typing.viaHelper && !snapshot.state.enterBreaksLine) {
-    throw new ActionError(message('errors/android/line-break'));
+    throw fault('line-break');
   }
   const { id } = field.node;
   let { view } = field;
@@ -121,20 +119,20 @@ export async function typeInto(phone: Phone, { field, snapshot }: Focus, typing:
     const after = await phone.tryLook(id);
     const typed = after?.entries.find(({ node }) => node.id === id);
     const verdict = typed ? compare(typed.view, text) : 'unreadable';
-    if (verdict === 'unreadable') said = message('effects/android/not-read-back');
+    if (verdict === 'unreadable') said = effect('not-read-back');
     if (!after || !typed || verdict === 'same' || verdict === 'unreadable') break;
 
     view = typed.view;
     // A second try would go into whichever field has the focus now.
     const isLastTry = pieceSize === PIECE_SIZES.at(-1) || (focusedField(after) ?? typed) !== typed;
     if (verdict === 'formatted' && (isLastTry || contentOf(view).length > text.length)) {
-      said = message('effects/android/formatted', { value: contentOf(view) });
+      said = effect('formatted', { value: contentOf(view) });
       break;
     }
     if (!isLastTry) continue;
     const mayBePlaceholder = text === '' && view.hint === undefined && contentOf(view) === before;
-    if (!mayBePlaceholder) throw new ActionError(message('errors/android/text-differs', { id, enter: typing.enter }));
-    said = message('effects/android/placeholder', { value: before });
+    if (!mayBePlaceholder) throw fault('text-differs', { id, enter: typing.enter });
+    said = effect('placeholder', { value: before });
     break;
   }
   if (typing.enter) await pressKeys(phone, 'ENTER');
@@ -149,13 +147,13 @@ export async function typeAt(phone: Phone, point: Point, typing: Typing): Promis
   const snapshot = await phone.tryLook();
   const field = snapshot && focusedField(snapshot);
   if (snapshot && field) {
-    if (field.node.id !== before || contains(field.view.bounds, point))
+    if (field.node.id !== before || holds(field.view.bounds, point))
       return typeInto(phone, { field, snapshot }, typing);
     throw new ActionError(message('errors/focus-elsewhere', { id: before }));
   }
   const state = snapshot?.state ?? (await phone.unlockedState());
   if (typing.text.includes('\n') && !typing.viaHelper && !state.enterBreaksLine) {
-    throw new ActionError(message('errors/android/line-break'));
+    throw fault('line-break');
   }
   await replaceContent(phone, undefined, typing, PIECE_SIZES[0]);
   if (typing.enter) await pressKeys(phone, 'ENTER');

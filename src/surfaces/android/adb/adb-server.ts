@@ -1,5 +1,6 @@
 import { AdbServerClient } from '@yume-chan/adb';
 import { AdbServerNodeTcpConnector } from '@yume-chan/adb-server-node-tcp';
+import pTimeout from 'p-timeout';
 import { ErrandError, errorCode, errorText } from '../../../core/errors.ts';
 import type { ServerAddress } from './server-address.ts';
 
@@ -10,8 +11,6 @@ export interface ListedDevice {
   /** `device` when it is ready; otherwise `offline`, `unauthorized`, `no permissions …`, `recovery` and so on. */
   state: string;
 }
-
-export class DeadlinePassed extends Error {}
 
 class AbortableConnector extends AdbServerNodeTcpConnector {
   readonly #signal: AbortSignal;
@@ -34,18 +33,11 @@ export async function withServer<T>(
 ): Promise<T> {
   signal?.throwIfAborted();
   const sockets = new AbortController();
-  let stop: (reason: unknown) => void = () => {};
-  const stopped = new Promise<never>((_, reject) => {
-    stop = reject;
-  });
-  const cancel = () => stop(signal?.reason);
-  const timer = setTimeout(() => stop(new DeadlinePassed(`no answer in ${deadlineMs / 1000} s`)), deadlineMs);
-  signal?.addEventListener('abort', cancel);
+  const client = new AdbServerClient(new AbortableConnector(address, sockets.signal));
   try {
-    return await Promise.race([work(new AdbServerClient(new AbortableConnector(address, sockets.signal))), stopped]);
+    const message = `no answer in ${deadlineMs / 1000} s`;
+    return await pTimeout(work(client), { milliseconds: deadlineMs, signal, message });
   } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener('abort', cancel);
     sockets.abort();
   }
 }

@@ -1,9 +1,11 @@
 import { buffer, text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AdbFeature, AdbShellProtocolProcessImpl } from '@yume-chan/adb';
-import { ActionError, ErrandError, errorText } from '../../../core/errors.ts';
-import { message } from '../../../core/message.ts';
-import { DeadlinePassed, listDevices, withServer } from './adb-server.ts';
+import { TimeoutError } from 'p-timeout';
+import { ErrandError, errorText } from '../../../core/errors.ts';
+import { poll } from '../../common/poll.ts';
+import { fault } from '../faults.ts';
+import { type ListedDevice, listDevices, withServer } from './adb-server.ts';
 import type { ServerAddress } from './server-address.ts';
 
 const COMMAND_MS = 15_000;
@@ -51,7 +53,7 @@ export class Device {
   /** Runs a command at most once. */
   async send(command: string, signal?: AbortSignal): Promise<Output> {
     const output = await this.#attempt(command, signal);
-    if (!output) throw new ActionError(message('errors/android/link-broke'));
+    if (!output) throw fault('link-broke');
     return output;
   }
 
@@ -67,19 +69,20 @@ export class Device {
     } catch (error) {
       signal?.throwIfAborted();
       await this.#awaitReturn(error, signal);
-      if (!(error instanceof DeadlinePassed)) return undefined;
-      throw new ActionError(message('errors/android/no-answer', { seconds: COMMAND_MS / 1000 }));
+      if (!(error instanceof TimeoutError)) return undefined;
+      throw fault('no-answer', { seconds: COMMAND_MS / 1000 });
     }
   }
 
   async #awaitReturn(cause: unknown, signal?: AbortSignal): Promise<void> {
-    const deadline = Date.now() + RECONNECT_MS;
-    let devices: Awaited<ReturnType<typeof listDevices>>;
-    do {
-      await sleep(POLL_MS, undefined, { signal });
+    let devices: ListedDevice[] | undefined;
+    const isBack = async () => {
       devices = await listDevices(this.#address).catch(() => undefined);
-      if (devices?.some(({ serial, state }) => serial === this.serial && state === 'device')) return;
-    } while (Date.now() < deadline);
+      return devices?.some(({ serial, state }) => serial === this.serial && state === 'device');
+    };
+    // The server takes a moment to notice that a device has gone.
+    await sleep(POLL_MS, undefined, { signal });
+    if (await poll(isBack, { ms: RECONNECT_MS, everyMs: POLL_MS, signal })) return;
     const text = devices
       ? `The Android device ${this.serial} was disconnected. Check its cable or Wi-Fi until \`adb devices\` lists it, then try again.`
       : `The adb server at ${this.#address.text} has stopped, so the Android device ${this.serial} is disconnected. Run \`adb start-server\` and try again.`;

@@ -1,6 +1,7 @@
 import type { Bounds } from '../../../core/screen.ts';
+import { areaOf, between } from '../../common/geometry.ts';
 import type { Device } from '../adb/device.ts';
-import { area, between, parseBounds } from '../geometry.ts';
+import { parseBounds } from './parse-bounds.ts';
 
 /** What the system says about the display. It costs a fraction of a dump, and any part may be missing. */
 export interface DeviceState {
@@ -57,8 +58,8 @@ function keyboardOf(report: string): Pick<DeviceState, 'keyboardShown' | 'keyboa
   const box = parseBounds(
     inset?.[1] ?? /touchable region=SkRegion\((\S+?\))/.exec(windowEntry(report, 'InputMethod') ?? '')?.[1],
   );
-  const keyboardShown = inset ? inset[2] === 'true' && area(box) > 0 : /mInputShown=true/.test(report);
-  return { keyboardShown, keyboard: keyboardShown && area(box) > 0 ? box : undefined };
+  const keyboardShown = inset ? inset[2] === 'true' && areaOf(box) > 0 : /mInputShown=true/.test(report);
+  return { keyboardShown, keyboard: keyboardShown && areaOf(box) > 0 ? box : undefined };
 }
 
 export function parseDeviceState(report: string): DeviceState {

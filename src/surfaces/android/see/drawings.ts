@@ -1,4 +1,5 @@
-import { area, contains, pointIn } from '../geometry.ts';
+import { holds } from '../../../core/screen.ts';
+import { areaOf, centreOf } from '../../common/geometry.ts';
 import type { Entry } from './list-views.ts';
 import { subtree, type View } from './parse-dump.ts';
 import { isField } from './roles.ts';
@@ -11,10 +12,10 @@ export function hasDrawing(roots: View[], entries: Entry[]): boolean {
   // A plain view with things on top of it is only their background.
   const isBare = (view: View) =>
     !entries.some(
-      (entry) => area(entry.view.bounds) < area(view.bounds) && contains(view.bounds, pointIn(entry.view.bounds)),
+      (entry) => areaOf(entry.view.bounds) < areaOf(view.bounds) && holds(view.bounds, centreOf(entry.view.bounds)),
     );
   const isEmpty = (view: View) => view.children.length === 0 && !view.text && !isField(view) && isBare(view);
   const isDrawing = (view: View, root: View) =>
-    area(view.bounds) >= area(root.bounds) * SHARE && (CANVAS.test(view.type) || isEmpty(view));
+    areaOf(view.bounds) >= areaOf(root.bounds) * SHARE && (CANVAS.test(view.type) || isEmpty(view));
   return entries.length === 0 || roots.some((root) => [...subtree(root)].some((view) => isDrawing(view, root)));
 }

@@ -1,4 +1,4 @@
-import { bottom, level, overlap } from '../geometry.ts';
+import { abreast, bottomOf, overlap } from '../../common/geometry.ts';
 import { ancestors, subtree, type View } from './parse-dump.ts';
 import { hasLabel, isContainer, isField, standsAlone } from './roles.ts';
 
@@ -48,13 +48,13 @@ function nearbyTexts(view: View, fit: (text: View) => boolean): View[] {
 }
 
 /** The texts on the same row, such as the title and summary of a switch. */
-export const textsBeside = (view: View): View[] => nearbyTexts(view, (text) => level(text.bounds, view.bounds));
+export const textsBeside = (view: View): View[] => nearbyTexts(view, (text) => abreast(text.bounds, view.bounds));
 
 /** The short text just above a field. */
 export function captionAbove(field: View): View[] {
   const { bounds } = field;
   const close = (text: View) =>
-    Math.abs(bounds.y - bottom(text.bounds)) <= Math.min(bounds.height, text.bounds.height) / 2;
+    Math.abs(bounds.y - bottomOf(text.bounds)) <= Math.min(bounds.height, text.bounds.height) / 2;
   return nearbyTexts(
     field,
     (text) => close(text) && overlap(text.bounds, bounds).width > 0 && text.text.length <= MAX_CAPTION_LENGTH,

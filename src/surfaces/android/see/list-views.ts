@@ -1,5 +1,6 @@
 import type { Bounds, ScreenNode } from '../../../core/screen.ts';
-import { bottom, contains, overlap, pointIn, right, union } from '../geometry.ts';
+import { holds } from '../../../core/screen.ts';
+import { bottomOf, centreOf, overlap, rightOf, union } from '../../common/geometry.ts';
 import { captionAbove, innerLabels, joinLabels, ownLabels, resourceWords, textsBeside } from './labels.ts';
 import { ancestors, type View } from './parse-dump.ts';
 import { contentOf, hasLabel, isContainer, isField, mayBeControl, roleOf, standsAlone, statesOf } from './roles.ts';
@@ -28,7 +29,7 @@ function inReadingOrder(branches: Found[][]): Found[] {
   for (const found of branches.filter((branch) => branch.length)) {
     const contents = found.filter(({ view }) => !isContainer(view));
     const box = (contents.length ? contents : found).map(({ view }) => view.bounds).reduce(union);
-    const lastAbove = placed.findLastIndex((other) => other.box.y < bottom(box));
+    const lastAbove = placed.findLastIndex((other) => other.box.y < bottomOf(box));
     const below = placed.slice(lastAbove + 1).findIndex((other) => overlap(other.box, box).width > 0);
     placed.splice(below < 0 ? placed.length : lastAbove + 1 + below, 0, { found, box });
   }
@@ -56,7 +57,7 @@ function labelsOf(view: View, role: string): View[] {
   if (inner.length) return inner;
   if (joinLabels(ownLabels(view))) return [];
   if (role === 'textbox') {
-    const before = textsBeside(view).filter((text) => right(text.bounds) <= view.bounds.x);
+    const before = textsBeside(view).filter((text) => rightOf(text.bounds) <= view.bounds.x);
     return before.length ? before.slice(-1) : captionAbove(view);
   }
   if (role !== 'button') return textsBeside(view).slice(0, 2);
@@ -89,9 +90,9 @@ const textEntry = (view: View): Entry => ({
 function sharesLine({ view: last }: Entry, { view: next }: Entry): boolean {
   if (isContainer(last) || isContainer(next)) return false;
   const [a, b] = [last.bounds, next.bounds];
-  const aligned = Math.abs(pointIn(a).y - pointIn(b).y) * 4 <= Math.min(a.height, b.height);
-  const gap = b.x - right(a);
-  const partOfRow = contains(a, pointIn(b)) && [...ancestors(next)].includes(last);
+  const aligned = Math.abs(centreOf(a).y - centreOf(b).y) * 4 <= Math.min(a.height, b.height);
+  const gap = b.x - rightOf(a);
+  const partOfRow = holds(a, centreOf(b)) && [...ancestors(next)].includes(last);
   return aligned && (partOfRow || gap >= 0) && Math.max(a.height, b.height) <= 3 * Math.min(a.height, b.height);
 }
 

@@ -1,6 +1,6 @@
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
 import type { Bounds } from '../../../core/screen.ts';
-import { parseBounds } from '../geometry.ts';
+import { parseBounds } from './parse-bounds.ts';
 
 /** One node of a `uiautomator` dump. */
 export interface View {

@@ -1,5 +1,5 @@
 import type { NodeState } from '../../../core/screen.ts';
-import { area } from '../geometry.ts';
+import { areaOf } from '../../common/geometry.ts';
 import { subtree, type View } from './parse-dump.ts';
 
 const FIELD = /EditText$|AutoComplete(?:TextView)?$/;
@@ -16,7 +16,7 @@ const ROLES: [RegExp, string][] = [
   [/Tab$/, 'tab'],
 ];
 
-const isVisible = (view: View): boolean => area(view.bounds) > 0;
+const isVisible = (view: View): boolean => areaOf(view.bounds) > 0;
 export const isField = (view: View): boolean => FIELD.test(view.type) || view.flags.has('password');
 export const isRecyclingList = (view: View): boolean => RECYCLING_LIST.test(view.type);
 export const hasLabel = (view: View): boolean => isVisible(view) && (view.text + view.description).trim() !== '';
@@ -34,7 +34,7 @@ export const isContainer = (view: View): boolean =>
 
 const isAdapterRow = (view: View): boolean =>
   ADAPTER_LIST.test(view.parent?.type ?? '') &&
-  !view.children.some((child) => takesTaps(child) && area(child.bounds) === area(view.bounds));
+  !view.children.some((child) => takesTaps(child) && areaOf(child.bounds) === areaOf(view.bounds));
 
 /** It is a control wherever it stands. */
 export const standsAlone = (view: View): boolean =>

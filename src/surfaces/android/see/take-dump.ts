@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { ActionError } from '../../../core/errors.ts';
-import { type Message, message } from '../../../core/message.ts';
+import pRetry from 'p-retry';
+import type { ActionError } from '../../../core/errors.ts';
 import type { Device, Output } from '../adb/device.ts';
+import { fault } from '../faults.ts';
 import { type Dump, parseDump } from './parse-dump.ts';
 
-const ATTEMPTS = 3;
+const RETRIES = 2;
 /** No attempt starts later than this. A screen that never idles uses it up with the first. */
 const RETRY_WITHIN_MS = 8000;
 const PAUSE_MS = 300;
@@ -19,22 +19,31 @@ const dumpCommand = (): string =>
     'uiautomator dump "$file" >&2 && cat "$file" 2>/dev/null',
   ].join('; ');
 
-function explainFailure({ stdout, stderr, code }: Output): Message {
-  if (/idle state/i.test(stderr)) return message('errors/android/never-idle');
-  if (/null root/i.test(stderr) || parseDump(stdout)) return message('errors/android/no-window');
-  if (stdout.trim()) return message('errors/android/cut-dump');
+function explainFailure({ stdout, stderr, code }: Output): ActionError {
+  if (/idle state/i.test(stderr)) return fault('never-idle');
+  if (/null root/i.test(stderr) || parseDump(stdout)) return fault('no-window');
+  if (stdout.trim()) return fault('cut-dump');
   // The system kills a second client of its one automation connection.
-  if (code === 137 || /already registered|Killed/.test(stderr)) return message('errors/android/automation-busy');
-  return message('errors/android/dump-failed', { output: stderr.trim().slice(0, 200) });
+  if (code === 137 || /already registered|Killed/.test(stderr)) return fault('automation-busy');
+  return fault('dump-failed', { output: stderr.trim().slice(0, 200) });
 }
 
 export async function takeDump(device: Device, signal?: AbortSignal): Promise<Dump> {
-  const started = Date.now();
-  for (let attempt = 1; ; attempt++) {
+  let failure: ActionError | undefined;
+  const attempt = async () => {
     const output = await device.query(dumpCommand(), signal);
     const dump = /^ERROR/m.test(output.stderr) ? undefined : parseDump(output.stdout);
     if (dump?.roots.length) return dump;
-    if (attempt === ATTEMPTS || Date.now() - started > RETRY_WITHIN_MS) throw new ActionError(explainFailure(output));
-    await sleep(PAUSE_MS, undefined, { signal });
-  }
+    failure = explainFailure(output);
+    throw failure;
+  };
+  return pRetry(attempt, {
+    retries: RETRIES,
+    minTimeout: PAUSE_MS,
+    factor: 1,
+    maxRetryTime: RETRY_WITHIN_MS,
+    // A device that does not answer has been waited for already.
+    shouldRetry: ({ error }) => error === failure,
+    signal,
+  });
 }

@@ -1,6 +1,5 @@
-import { ActionError } from '../../../core/errors.ts';
-import { message } from '../../../core/message.ts';
 import type { Device } from '../adb/device.ts';
+import { fault } from '../faults.ts';
 import { readDeviceState } from './device-state.ts';
 
 const PNG_START = Buffer.from('89504e470d0a1a0a', 'hex');
@@ -12,13 +11,13 @@ export async function takeScreenshot(device: Device): Promise<Uint8Array> {
     readDeviceState(device),
   ]);
   // A lock screen may show the user's notifications.
-  if (locked || asleep) throw new ActionError(message('errors/android/locked'));
+  if (locked || asleep) throw fault('locked');
   // It would be black, with no error.
-  if (secure) throw new ActionError(message('errors/android/secure-window'));
+  if (secure) throw fault('secure-window');
   // A device with several displays prints a warning first.
   const start = bytes.indexOf(PNG_START);
   if (start < 0 || bytes.lastIndexOf('IEND') < start) {
-    throw new ActionError(message('errors/android/screenshot-failed', { output: stderr.trim().slice(0, 200) }));
+    throw fault('screenshot-failed', { output: stderr.trim().slice(0, 200) });
   }
   return bytes.subarray(start);
 }

@@ -1,16 +1,19 @@
 import type { Effect } from '../../../core/action.ts';
 import { type Control, hasState, isControl, type ScreenNode } from '../../../core/screen.ts';
+import type { BrowserState } from '../browser-state.ts';
 import { effect, fault } from '../faults.ts';
 import { observe } from '../observe.ts';
 import { perform } from '../perform.ts';
 import { click } from '../pointer.ts';
-import type { Workspace } from '../workspace.ts';
 import { MONTHS, pickerValue } from './picker-value.ts';
 
 const MAX_TURNS = 120;
 const HEADING = new RegExp(`\\b(${MONTHS.join('|')})\\p{L}*\\.?,? (\\d{4})\\b`, 'iu');
 const EARLIER = /\bprev|\bleft\b|^[<‹«←]$/i;
 const LATER = /\bnext\b|\bright\b|^[>›»→]$/i;
+
+export const mayHaveCalendar = (control: Control): boolean =>
+  control.role === 'textbox' && hasState(control, 'readonly');
 
 const textOf = (node: ScreenNode | undefined): string => node?.value ?? node?.name ?? '';
 
@@ -29,7 +32,7 @@ function dayIn(controls: Control[], day: number): Control | undefined {
 
 /** Sets a read-only date field as a person does: opens its calendar, turns to the month and clicks the day. */
 export async function pickFromCalendar(
-  workspace: Workspace,
+  state: BrowserState,
   id: number,
   text: string,
   signal: AbortSignal,
@@ -39,15 +42,14 @@ export async function pickFromCalendar(
   const [year, month, day] = /^(\d{4})-(\d\d?)-(\d\d?)$/.exec(iso)?.slice(1).map(Number) ?? [];
   if (!year || !month || !day) throw fault('not-editable', { id, kind: 'readonly' });
   const wanted = year * 12 + month - 1;
-  const press = (control: number) =>
-    perform(workspace, signal, async () => void (await click(workspace.target(control))));
+  const press = (control: number) => perform(state, signal, async () => void (await click(state.target(control))));
 
-  const before = (await observe(workspace, signal)).nodes;
+  const before = (await observe(state, signal)).nodes;
   const isOld = (node: ScreenNode) => before.some((old) => old.id === node.id && old.name === node.name);
   await press(id);
   let previous: number | undefined;
   for (let turn = 0; turn < MAX_TURNS; turn++) {
-    const { nodes } = await observe(workspace, signal);
+    const { nodes } = await observe(state, signal);
     const fresh = nodes.filter((node) => !isOld(node));
     // If nothing is new, the calendar was open already.
     const calendar = monthShown(fresh) === undefined ? nodes.filter((node) => node.id !== id) : fresh;
@@ -60,7 +62,7 @@ export async function pickFromCalendar(
     if (!next || hasState(next, 'disabled')) break;
     await press(next.id);
     if (shown !== wanted) continue;
-    const value = (await observe(workspace, signal)).nodes.find((node) => node.id === id)?.value ?? '';
+    const value = (await observe(state, signal)).nodes.find((node) => node.id === id)?.value ?? '';
     return value === text ? {} : { says: [effect('value-differs', { id, value })] };
   }
   throw fault('no-such-day', { id, date: text });

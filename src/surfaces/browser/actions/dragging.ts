@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
+import type { PageControl } from '../browser-state.ts';
 import { ignore } from '../cdp/connection.ts';
 import type { Point } from '../page/geometry.ts';
 import { aimAt, mouse } from '../pointer.ts';
 import type { Tab } from '../tab.ts';
-import type { PageControl } from '../workspace.ts';
 
 const STEPS = 6;
 /** Far enough to pass any threshold that tells a drag from a click. */

@@ -1,10 +1,11 @@
 import type { Effect } from '../../../core/action.ts';
 import type { Message } from '../../../core/message.ts';
+import { essence, parseTyping } from '../../common/text.ts';
+import type { PageControl } from '../browser-state.ts';
 import { effect, fault } from '../faults.ts';
 import { press, typeText } from '../keyboard.ts';
 import type { Field } from '../page/fields.ts';
 import { about, aimAt, click } from '../pointer.ts';
-import type { PageControl } from '../workspace.ts';
 import { pickerValue } from './picker-value.ts';
 
 export const MAX_TEXT = 100_000;
@@ -21,9 +22,6 @@ const FORMATS: Record<string, string> = {
 
 const read = (target: PageControl): Promise<Field> => about(target, target.document.call('readField', target.key));
 
-/** What is left of a text when a mask's punctuation and an editor's spacing are set aside. */
-const essence = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
-
 const spaced = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 function numberIn(target: PageControl, text: string): number {
@@ -39,7 +37,7 @@ async function setPicker(target: PageControl, { type }: Field, text: string): Pr
 
 async function setRange(target: PageControl, value: number): Promise<void> {
   const key = await about(target, target.document.call('approachValue', target.key, value));
-  if (key) await press(target.document.tab, key);
+  if (key) await press(target.tab, key);
 }
 
 /** Moves a slider that the page draws with the arrow keys, for as long as that brings it closer. */
@@ -47,9 +45,9 @@ async function stepTo(target: PageControl, wanted: number): Promise<void> {
   let now = Number((await about(target, target.document.call('selectContent', target.key))).value);
   for (let step = 0; step < MAX_SLIDER_STEPS && now !== wanted; step++) {
     const [forth, back] = now < wanted ? ['ArrowUp', 'ArrowDown'] : ['ArrowDown', 'ArrowUp'];
-    await press(target.document.tab, forth);
+    await press(target.tab, forth);
     const next = Number((await read(target)).value);
-    if (Math.abs(next - wanted) > Math.abs(now - wanted)) return press(target.document.tab, back);
+    if (Math.abs(next - wanted) > Math.abs(now - wanted)) return press(target.tab, back);
     if (next === now || Math.sign(next - wanted) !== Math.sign(now - wanted)) return;
     now = next;
   }
@@ -59,8 +57,8 @@ async function replaceText(target: PageControl, text: string, pauseMs: number): 
   const { document, key, id } = target;
   const field = await about(target, document.call('selectContent', key));
   if (!field.hasFocus) throw fault('no-focus', { id });
-  if (field.value) await press(document.tab, 'Backspace');
-  await typeText(document.tab, text, pauseMs);
+  if (field.value) await press(target.tab, 'Backspace');
+  await typeText(target.tab, text, pauseMs);
 }
 
 async function fill(target: PageControl, field: Field, text: string): Promise<void> {
@@ -77,8 +75,7 @@ async function fill(target: PageControl, field: Field, text: string): Promise<vo
 export async function typeInto(target: PageControl, typed: string): Promise<Effect> {
   const { id, document, key } = target;
   if (typed.length > MAX_TEXT) throw fault('too-long', { limit: MAX_TEXT });
-  const pressesEnter = typed.endsWith('\n');
-  let text = typed.replace(/\r?\n$/, '').replace(/\r\n?/g, '\n');
+  let { text, enter } = parseTyping(typed);
   const field = await read(target);
   const says: Message[] = [];
   if (field.kind === 'none' || field.kind === 'select' || field.kind === 'readonly') {
@@ -101,9 +98,9 @@ export async function typeInto(target: PageControl, typed: string): Promise<Effe
     // Boxes that take a digit each pass the focus on, and a list of tags empties its field: neither has refused.
     const isCutShort = after.hasFocus && !essence(after.value).includes(essence(text));
     if (isCutShort && !after.value && field.type === 'number') throw fault('needs-number', { id });
-    if (isCutShort && pressesEnter && after.value) throw fault('not-sent', { id, value });
+    if (isCutShort && enter && after.value) throw fault('not-sent', { id, value });
     says.push(effect('value-differs', { id, value }));
   }
-  if (pressesEnter) await press(document.tab, 'Enter');
+  if (enter) await press(target.tab, 'Enter');
   return { says, ...(field.isSecret && after?.value !== field.value && { changed: true }) };
 }

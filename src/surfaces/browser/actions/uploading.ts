@@ -2,10 +2,10 @@ import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import type { Effect } from '../../../core/action.ts';
 import { isInside } from '../../../util/paths.ts';
+import type { PageControl } from '../browser-state.ts';
 import { effect, fault } from '../faults.ts';
 import { aimAt, click } from '../pointer.ts';
 import { until } from '../until.ts';
-import type { PageControl } from '../workspace.ts';
 
 const CHOOSER_MS = 2000;
 
@@ -32,8 +32,7 @@ export function allowedFile(path: string, allowed: readonly string[]): string {
 
 /** Gives a file to a file input, or to the chooser that a click on the control opens. */
 export async function upload(target: PageControl, file: string): Promise<Effect> {
-  const { document, key, id } = target;
-  const { tab } = document;
+  const { tab, document, key, id } = target;
   const objectId = await document.handle('fileInput', key);
   if (objectId) {
     await aimAt(target);

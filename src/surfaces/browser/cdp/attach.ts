@@ -31,7 +31,7 @@ export async function attach(address: string): Promise<Browser> {
       socket.terminate();
       return removeScratch(scratch);
     };
-    return { connection, isBorrowed: true, scratch, close };
+    return { connection, isAttached: true, scratch, close };
   } catch (error) {
     const reason = errorCode((error as Error).cause) ?? errorText(error);
     throw new ErrandError(

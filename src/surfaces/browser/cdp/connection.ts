@@ -106,7 +106,7 @@ export class Connection {
 export interface Browser {
   connection: Connection;
   /** It is the user's own: we work in their profile, and leave it running. */
-  isBorrowed: boolean;
+  isAttached: boolean;
   /** Set if an extension relays it. `front` is the tab that the user is looking at, if it may be worked in. */
   relay?: { front: string | undefined };
   /** A folder that lasts as long as the connection. */

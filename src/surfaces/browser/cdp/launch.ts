@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
+import pTimeout from 'p-timeout';
 import { ErrandError } from '../../../core/errors.ts';
-import { within } from '../../../util/deadline.ts';
 import { writeAtomically } from '../../../util/files.ts';
 import type { BrowserSettings } from '../settings.ts';
 import { type Browser, Connection, ignore } from './connection.ts';
@@ -84,11 +84,11 @@ export async function launch(program: string, settings: BrowserSettings): Promis
 
   const close = (): Promise<void> => (closed ??= stop());
   try {
-    await within(connection.root.send('Browser.getVersion'), START_MS, () => new Error('no answer'));
+    await pTimeout(connection.root.send('Browser.getVersion'), { milliseconds: START_MS });
   } catch {
     await close();
     throw failedStart(program, log, settings);
   }
   swept = removeStaleScratch();
-  return { connection, isBorrowed: false, scratch, close };
+  return { connection, isAttached: false, scratch, close };
 }

@@ -14,7 +14,7 @@ export async function openRelayedSurface(
 ): Promise<Surface> {
   const { openSurface } = await import('../open-surface.ts');
   // The browser saves downloads itself, so it needs no folder of ours.
-  const browser = { connection, isBorrowed: true, relay: { front }, scratch: '', close: async () => connection.end() };
+  const browser = { connection, isAttached: true, relay: { front }, scratch: '', close: async () => connection.end() };
   // A saved sign-in would overwrite the user's own.
   return openSurface(browser, { ...settings, as: undefined }, home);
 }

@@ -1,3 +1,4 @@
+import type { Direction } from '../../common/directions.ts';
 import { aim, aimThrough, endGuard, guardClick, pointOn } from './aim.ts';
 import { isHiddenAt } from './cover.ts';
 import { closedRoots, closest, nextFrame, pageScroller } from './dom.ts';
@@ -6,7 +7,7 @@ import { areaOf, type Point } from './geometry.ts';
 import { latest, look, resolve } from './look.ts';
 import { mark } from './mark.ts';
 import { inputBehind } from './roles.ts';
-import { axisOf, type Direction, scrollerAround, scrollStep, windowScrolls } from './scrolling.ts';
+import { axisOf, scrollerAround, scrollStep, windowScrolls } from './scrolling.ts';
 import { begin, end, settle } from './settle.ts';
 import { survey } from './survey.ts';
 import { readTable, weighTable } from './table.ts';

@@ -1,14 +1,14 @@
+import { type Direction, isStep, isVertical, signOf } from '../../common/directions.ts';
 import { closest, pageScroller, styleOf } from './dom.ts';
 import { overflowsIntoViewport } from './scope.ts';
 
-export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
 type Axis = 'x' | 'y';
 
 /** Less than a screen, so that a line at the edge or under a pinned bar is not passed over. */
 const STEP = 0.85;
 const SLACK = 4;
 
-export const axisOf = (direction: Direction): Axis => (direction === 'left' || direction === 'right' ? 'x' : 'y');
+export const axisOf = (direction: Direction): Axis => (isVertical(direction) ? 'y' : 'x');
 
 const excess = (element: Element, axis: Axis): number =>
   axis === 'y' ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
@@ -51,13 +51,12 @@ export function roomAround(scroller: Element): { above?: number; below?: number 
 /** Whether it moved. */
 export function scrollStep(scroller: Element, direction: Direction): boolean {
   const { scrollLeft, scrollTop } = scroller;
-  const step = direction === 'up' || direction === 'left' ? -STEP : STEP;
+  const step = signOf(direction) * STEP;
   const offset =
     axisOf(direction) === 'y'
       ? { top: Math.min(scroller.clientHeight, innerHeight) * step }
       : { left: Math.min(scroller.clientWidth, innerWidth) * step };
-  if (direction === 'top' || direction === 'bottom')
-    offset.top = scroller.scrollHeight * (direction === 'top' ? -1 : 1);
+  if (!isStep(direction)) offset.top = scroller.scrollHeight * signOf(direction);
   scroller.scrollBy({ ...offset, behavior: 'instant' });
   return scroller.scrollLeft !== scrollLeft || scroller.scrollTop !== scrollTop;
 }

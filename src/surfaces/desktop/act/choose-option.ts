@@ -1,8 +1,8 @@
 import { nearest } from '../../../util/nearest.ts';
 import { OPTIONS_SHOWN, type Widget } from '../backend.ts';
-import type { Driver } from '../driver.ts';
-import { refuse } from '../refuse.ts';
-import type { Sight } from '../see/take-sight.ts';
+import type { Desktop } from '../desktop.ts';
+import { fault } from '../faults.ts';
+import type { Snapshot } from '../see/snapshot.ts';
 import { holdKeyboard, KEYS_AT_ONCE, pressKeys } from './keyboard.ts';
 import { clickOn } from './pointer.ts';
 
@@ -24,47 +24,47 @@ function pick(options: string[], wanted: string): string | undefined {
 }
 
 const unknown = (option: string, options: string[]) =>
-  refuse('no-such-option', { option, match: nearest(option, options), options: options.slice(0, OPTIONS_SHOWN) });
+  fault('no-such-option', { option, match: nearest(option, options), options: options.slice(0, OPTIONS_SHOWN) });
 
-const popupItems = ({ listed }: Sight) => listed.filter(({ widget, kind }) => widget.floating && kind === 'control');
+const popupItems = ({ listed }: Snapshot) => listed.filter(({ widget, kind }) => widget.floating && kind === 'control');
 
 /** Walks an open list by keys, which works however long it is. */
-async function walkTo(driver: Driver, index: number): Promise<void> {
-  await pressKeys(driver, 'Home');
+async function walkTo(desktop: Desktop, index: number): Promise<void> {
+  await pressKeys(desktop, 'Home');
   for (let step = 0; step < index; step++) {
-    if (step % KEYS_AT_ONCE === 0) await holdKeyboard(driver);
-    await driver.backend.input.press({ modifiers: [], key: 'ArrowDown' });
+    if (step % KEYS_AT_ONCE === 0) await holdKeyboard(desktop);
+    await desktop.backend.input.press({ modifiers: [], key: 'ArrowDown' });
   }
-  await pressKeys(driver, 'Enter');
+  await pressKeys(desktop, 'Enter');
 }
 
 const opensList = ({ role }: Widget): boolean => ['combobox', 'menuitem'].includes(role);
 
 /** Opens a drop-down list or a menu, and picks from it as a person would. */
-export async function chooseOption(driver: Driver, id: number, wanted: string): Promise<undefined> {
-  const target = await driver.target(id);
+export async function chooseOption(desktop: Desktop, id: number, wanted: string): Promise<undefined> {
+  const target = await desktop.target(id);
   const { handle, moreOptions, role, floating, children } = target.widget;
-  const options = (moreOptions ? await driver.backend.access.options?.(handle) : target.widget.options) ?? [];
+  const options = (moreOptions ? await desktop.backend.access.options?.(handle) : target.widget.options) ?? [];
   // A click on an item with no submenu would run it.
-  if (!opensList(target.widget) || (floating && children.length === 0)) throw refuse('no-options', { id });
+  if (!opensList(target.widget) || (floating && children.length === 0)) throw fault('no-options', { id });
   const known = pick(options, wanted);
   if (options.length > 0 && known === undefined) throw unknown(wanted, options);
 
-  if (!children.some((child) => child.floating)) await clickOn(driver, target);
-  if (!(await driver.poll(OPEN_MS, async () => popupItems(await driver.look()).length > 0))) {
-    throw refuse('no-options', { id });
+  if (!children.some((child) => child.floating)) await clickOn(desktop, target);
+  if (!(await desktop.poll(OPEN_MS, async () => popupItems(await desktop.look()).length > 0))) {
+    throw fault('no-options', { id });
   }
-  const items = popupItems(driver.sight);
+  const items = popupItems(desktop.snapshot);
   const names = items.map(({ widget }) => widget.name);
   const option = known ?? pick(names, wanted);
   const item = items.find(({ widget }) => widget.name === option);
-  if (item && !item.widget.states.includes('disabled')) await clickOn(driver, item);
-  else if (!item && known !== undefined) await walkTo(driver, options.indexOf(known));
+  if (item && !item.widget.states.includes('disabled')) await clickOn(desktop, item);
+  else if (!item && known !== undefined) await walkTo(desktop, options.indexOf(known));
   else {
-    await pressKeys(driver, 'Escape');
-    throw item ? refuse('option-disabled', { option }) : unknown(wanted, names);
+    await pressKeys(desktop, 'Escape');
+    throw item ? fault('option-disabled', { option }) : unknown(wanted, names);
   }
 
-  const now = driver.sight.listed.find(({ widget }) => widget.key === target.widget.key)?.widget.value;
-  if (role === 'combobox' && now && now !== option) throw refuse('option-differs', { id, value: now });
+  const now = desktop.snapshot.listed.find(({ widget }) => widget.key === target.widget.key)?.widget.value;
+  if (role === 'combobox' && now && now !== option) throw fault('option-differs', { id, value: now });
 }

@@ -1,7 +1,7 @@
 import type { Chord } from '../backend.ts';
-import type { Driver, ListedControl } from '../driver.ts';
-import { refuse } from '../refuse.ts';
-import { COMMAND, parseKeys } from './parse-keys.ts';
+import type { Desktop, ListedControl } from '../desktop.ts';
+import { fault } from '../faults.ts';
+import { COMMAND, chordsOf } from './parse-keys.ts';
 import { clickAt, pointOn } from './pointer.ts';
 
 const FOCUS_MS = 500;
@@ -21,38 +21,38 @@ function isSystemChord({ modifiers, key }: Chord): boolean {
 }
 
 /** Makes sure that keys would go to the window that was last seen. */
-export async function holdKeyboard(driver: Driver): Promise<void> {
-  const window = await driver.front();
-  if ((await driver.backend.covers(window)).some(({ grabs }) => grabs)) throw refuse('keys-taken');
+export async function holdKeyboard(desktop: Desktop): Promise<void> {
+  const window = await desktop.front();
+  if ((await desktop.backend.covers(window)).some(({ grabs }) => grabs)) throw fault('keys-taken');
 }
 
-export async function pressChord(driver: Driver, chord: Chord): Promise<void> {
-  await holdKeyboard(driver);
-  await driver.backend.input.press(chord);
+export async function pressChord(desktop: Desktop, chord: Chord): Promise<void> {
+  await holdKeyboard(desktop);
+  await desktop.backend.input.press(chord);
 }
 
-export async function focus(driver: Driver, target: ListedControl): Promise<void> {
-  const focused = async () => (await driver.target(target.id)).widget.states.includes('focused');
+export async function focus(desktop: Desktop, target: ListedControl): Promise<void> {
+  const focused = async () => (await desktop.target(target.id)).widget.states.includes('focused');
   if (target.widget.states.includes('focused')) return;
-  if ((await driver.backend.access.focus(target.widget.handle)) && (await driver.poll(FOCUS_MS, focused))) return;
+  if ((await desktop.backend.access.focus(target.widget.handle)) && (await desktop.poll(FOCUS_MS, focused))) return;
   // A click would set off anything but a field.
   if (target.widget.role !== 'textbox' && target.widget.role !== 'spinbutton')
-    throw refuse('cannot-focus', { id: target.id });
-  await clickAt(driver, pointOn(driver, target));
+    throw fault('cannot-focus', { id: target.id });
+  await clickAt(desktop, pointOn(desktop, target));
 }
 
-export async function pressKeys(driver: Driver, keys: string, id?: number): Promise<undefined> {
-  const chords = parseKeys(keys);
-  if (driver.programs.limited && chords.some(isSystemChord)) throw refuse('system-keys');
-  if (id !== undefined) await focus(driver, await driver.target(id));
+export async function pressKeys(desktop: Desktop, keys: string, id?: number): Promise<undefined> {
+  const chords = chordsOf(keys);
+  if (desktop.programs.limited && chords.some(isSystemChord)) throw fault('system-keys');
+  if (id !== undefined) await focus(desktop, await desktop.target(id));
   for (const chord of chords) {
     // With no limit on programs, the desktop's own shortcuts work even when no window is open.
-    if (driver.sight.window || driver.programs.limited) await pressChord(driver, chord);
-    else await driver.backend.input.press(chord);
-    if (chord.modifiers.length > 0 || chord.key.length > 1 || chord === chords.at(-1)) await driver.settle();
+    if (desktop.snapshot.window || desktop.programs.limited) await pressChord(desktop, chord);
+    else await desktop.backend.input.press(chord);
+    if (chord.modifiers.length > 0 || chord.key.length > 1 || chord === chords.at(-1)) await desktop.settle();
   }
 }
 
 /** Closes the menu or dialog in front, or else goes back as in a file manager. */
-export const goBack = (driver: Driver): Promise<undefined> =>
-  pressKeys(driver, driver.sight.screen.front ? 'Escape' : COMMAND === 'Meta' ? 'Meta+[' : 'Alt+ArrowLeft');
+export const goBack = (desktop: Desktop): Promise<undefined> =>
+  pressKeys(desktop, desktop.snapshot.screen.front ? 'Escape' : COMMAND === 'Meta' ? 'Meta+[' : 'Alt+ArrowLeft');

@@ -1,56 +1,36 @@
-import { nearest } from '../../../util/nearest.ts';
+import {
+  COMMAND_KEY,
+  COMPUTER_KEYS,
+  isUnknown,
+  type KeyChord,
+  keyboardOf,
+  MAX_CHORDS,
+  parseKeys,
+} from '../../common/keys.ts';
 import type { Chord, Modifier } from '../backend.ts';
-import { refuse } from '../refuse.ts';
+import { fault } from '../faults.ts';
 
-const MAX_CHORDS = 50;
+/** The backends' names for the keys that can be held. */
+const MODIFIERS: Record<string, Modifier> = { Control: 'Ctrl', Shift: 'Shift', Alt: 'Alt', Meta: 'Meta' };
 
-export const COMMAND: Modifier = process.platform === 'darwin' ? 'Meta' : 'Ctrl';
+export const COMMAND: Modifier = COMMAND_KEY === 'Meta' ? 'Meta' : 'Ctrl';
 
-const MODIFIERS = new Map<string, Modifier>([
-  ...['ctrl', 'control'].map((name) => [name, 'Ctrl'] as const),
-  ...['alt', 'option'].map((name) => [name, 'Alt'] as const),
-  ...['meta', 'super', 'win', 'windows'].map((name) => [name, 'Meta'] as const),
-  ...['cmd', 'command', 'mod', 'controlormeta'].map((name) => [name, COMMAND] as const),
-  ['shift', 'Shift'],
-]);
+/** Away from a Mac, Meta belongs to the desktop, so whoever writes Cmd means Control. */
+export const KEYBOARD = keyboardOf(COMPUTER_KEYS, { cmd: COMMAND_KEY, command: COMMAND_KEY });
 
-const NAMES = [
-  ...'Enter Tab Escape Space Backspace Delete Insert Home End PageUp PageDown'.split(' '),
-  ...'ArrowUp ArrowDown ArrowLeft ArrowRight'.split(' '),
-  ...Array.from({ length: 12 }, (_, index) => `F${index + 1}`),
-];
-
-const KEYS = new Map([
-  ...NAMES.map((name) => [name.toLowerCase().replace('arrow', ''), name] as const),
-  ...Object.entries({ return: 'Enter', esc: 'Escape', del: 'Delete', pgup: 'PageUp', pgdn: 'PageDown', plus: '+' }),
-]);
-
-const BLANKS = new Map(Object.entries({ ' ': 'Space', '\n': 'Enter', '\t': 'Tab' }));
-
-function parseChord(text: string): Chord {
-  const parts = text.split(/\+(?!$)/);
-  const last = parts.pop() ?? '';
-  const unknown = (key: string) => refuse('unknown-key', { key, match: nearest(key, [...NAMES, 'Control', 'Shift']) });
-  const modifiers = parts.map((part) => {
-    const modifier = MODIFIERS.get(part.toLowerCase());
-    if (!modifier) throw unknown(part);
-    return modifier;
+function toChord(keys: KeyChord): Chord {
+  const modifiers = keys.slice(0, -1).map((key) => {
+    if (!MODIFIERS[key]) throw fault('unknown-key', { key: keys.join('+') });
+    return MODIFIERS[key];
   });
-  // People write Ctrl+S for a small s.
-  if (/^\P{Cc}$/u.test(last)) return { modifiers, key: modifiers.length > 0 ? last.toLowerCase() : last };
-  const name = last.toLowerCase().replace(/^arrow|_/g, '');
-  const key = KEYS.get(name) ?? MODIFIERS.get(name);
-  if (!key) throw unknown(last);
-  return { modifiers, key };
+  const key = keys.at(-1) ?? '';
+  // A backend would add Shift for a capital.
+  return { modifiers, key: MODIFIERS[key] ?? (modifiers.length > 0 && key.length === 1 ? key.toLowerCase() : key) };
 }
 
-/** One chord such as `Control+s`, or several with spaces between them. */
-export function parseKeys(keys: string): Chord[] {
-  const spelled = BLANKS.get(keys) ?? keys;
-  const chords = spelled
-    .trim()
-    .replace(/(?<=\w\w) \+ (?=\S)/g, '+')
-    .split(/\s+/);
-  if (chords.length > MAX_CHORDS) throw refuse('too-many-keys', { limit: MAX_CHORDS });
-  return chords.map(parseChord);
+export function chordsOf(keys: string): Chord[] {
+  const chords = parseKeys(keys, KEYBOARD);
+  if (isUnknown(chords)) throw fault('unknown-key', { ...chords });
+  if (chords.length > MAX_CHORDS) throw fault('too-many-keys', { limit: MAX_CHORDS });
+  return chords.map(toChord);
 }

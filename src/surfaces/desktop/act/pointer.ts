@@ -1,7 +1,9 @@
-import type { Driver } from '../driver.ts';
-import { centreOf, holds, type Point, toDesktop, toPicture } from '../geometry.ts';
-import { refuse } from '../refuse.ts';
+import { holds, type Point } from '../../../core/screen.ts';
+import { centreOf } from '../../common/geometry.ts';
+import type { Desktop } from '../desktop.ts';
+import { fault } from '../faults.ts';
 import type { Listed } from '../see/list-widgets.ts';
+import { toDesktop, toPicture } from '../see/picture.ts';
 
 // Every point here is a pixel of the screenshot.
 
@@ -9,49 +11,54 @@ const OPENS_DIALOG = /(?:…|\.\.\.)\s*$/;
 const TOOLTIP_MS = 750;
 const CHECK_BOX_REACH = 24;
 
-interface Click {
+export interface Click {
   button?: 'left' | 'right';
   count?: number;
 }
 
 /** Where on the desktop a point lies, once it is sure that the pointer would meet the window there. */
-export async function aim(driver: Driver, point: Point): Promise<Point> {
-  const window = await driver.front();
-  const { view = { ...window.bounds, width: 0, height: 0 } } = driver.sight;
+export async function aim(desktop: Desktop, point: Point): Promise<Point> {
+  const window = await desktop.front();
+  const { view = { ...window.bounds, width: 0, height: 0 } } = desktop.snapshot;
   const place = toDesktop(point, view);
-  if (!holds(view, place)) throw refuse('outside', { ...point, width: view.width, height: view.height });
-  if (!(await driver.backend.reaches(window, place))) throw refuse('covered');
+  if (!holds(view, place)) throw fault('outside', { ...point, width: view.width, height: view.height });
+  if (!(await desktop.backend.reaches(window, place))) throw fault('covered');
   return place;
 }
 
-export function pointOn(driver: Driver, { widget, box }: Listed): Point {
-  const { view } = driver.sight;
-  if (!box || !view || !holds(view, centreOf(box))) throw refuse('off-screen');
+export function pointOn(desktop: Desktop, { widget, box }: Listed): Point {
+  const { view } = desktop.snapshot;
+  if (!box || !view || !holds(view, centreOf(box))) throw fault('off-screen');
   // Qt stretches these across a form, but takes a click only on the mark and its label.
   const marked = widget.role === 'checkbox' || widget.role === 'radio';
   return centreOf(toPicture(marked ? { ...box, width: Math.min(box.width, CHECK_BOX_REACH) } : box, view));
 }
 
 /** `newWindow` waits longer, for a window that the click is expected to open. */
-export async function clickAt(driver: Driver, point: Point, click: Click = {}, newWindow = false): Promise<undefined> {
-  await driver.backend.input.click(await aim(driver, point), click.button ?? 'left', click.count ?? 1);
-  await driver.settle({ newWindow });
+export async function clickAt(
+  desktop: Desktop,
+  point: Point,
+  click: Click = {},
+  newWindow = false,
+): Promise<undefined> {
+  await desktop.backend.input.click(await aim(desktop, point), click.button ?? 'left', click.count ?? 1);
+  await desktop.settle({ newWindow });
 }
 
-export async function clickOn(driver: Driver, target: Listed): Promise<undefined> {
+export async function clickOn(desktop: Desktop, target: Listed): Promise<undefined> {
   const { handle, invoked, name } = target.widget;
   const newWindow = OPENS_DIALOG.test(name);
-  if (invoked && (await driver.backend.access.invoke(handle))) await driver.settle({ newWindow });
-  else await clickAt(driver, pointOn(driver, target), {}, newWindow);
+  if (invoked && (await desktop.backend.access.invoke(handle))) await desktop.settle({ newWindow });
+  else await clickAt(desktop, pointOn(desktop, target), {}, newWindow);
 }
 
-export async function hoverAt(driver: Driver, point: Point): Promise<undefined> {
-  await driver.backend.input.move(await aim(driver, point));
-  await driver.pause(TOOLTIP_MS);
-  await driver.settle();
+export async function hoverAt(desktop: Desktop, point: Point): Promise<undefined> {
+  await desktop.backend.input.move(await aim(desktop, point));
+  await desktop.pause(TOOLTIP_MS);
+  await desktop.settle();
 }
 
-export async function dragBetween(driver: Driver, from: Point, to: Point): Promise<undefined> {
-  await driver.backend.input.drag(await aim(driver, from), await aim(driver, to));
-  await driver.settle();
+export async function dragBetween(desktop: Desktop, from: Point, to: Point): Promise<undefined> {
+  await desktop.backend.input.drag(await aim(desktop, from), await aim(desktop, to));
+  await desktop.settle();
 }

@@ -1,18 +1,14 @@
 import type { Effect } from '../../../core/action.ts';
-import { message } from '../../../core/message.ts';
 import { printScreen } from '../../../core/print-screen.ts';
 import { escapeRegExp, shorten } from '../../../util/text.ts';
+import { MATCH_CONTEXT, MATCHES_SHOWN, PART_LENGTH } from '../../common/text.ts';
 import type { Widget } from '../backend.ts';
-import type { Driver } from '../driver.ts';
-import { refuse } from '../refuse.ts';
+import type { Desktop } from '../desktop.ts';
+import { effect, fault } from '../faults.ts';
 import { type Listed, listWidgets } from '../see/list-widgets.ts';
 import { sharesLine } from '../see/screen-nodes.ts';
 import { reveal } from './reveal.ts';
 import { withPlainBreaks } from './type-text.ts';
-
-const PART_LENGTH = 6000;
-const MATCHES_SHOWN = 5;
-const CONTEXT = 60;
 
 interface Whole {
   root: Widget;
@@ -25,12 +21,12 @@ const textOf = ({ widget, kind }: Listed): string =>
 
 const printLine = (line: Listed[]): string => line.map(textOf).filter(Boolean).join(' | ');
 
-async function readWhole(driver: Driver, sought?: string): Promise<Whole> {
-  const { window } = driver.sight;
-  if (!window) throw refuse('no-window');
-  const { root, cut, skipsList } = await driver.backend.read(window, 'whole', sought);
-  if (!root) throw refuse('no-tree');
-  if (skipsList) throw refuse('list-too-long');
+async function readWhole(desktop: Desktop, sought?: string): Promise<Whole> {
+  const { window } = desktop.snapshot;
+  if (!window) throw fault('no-window');
+  const { root, cut, skipsList } = await desktop.backend.read(window, 'whole', sought);
+  if (!root) throw fault('no-tree');
+  if (skipsList) throw fault('list-too-long');
   const lines: Listed[][] = [];
   for (const item of listWidgets(root, window.bounds, 'whole')) {
     const line = lines.at(-1);
@@ -40,55 +36,55 @@ async function readWhole(driver: Driver, sought?: string): Promise<Whole> {
   return { root, lines, cut };
 }
 
-export async function wholeTextOf(driver: Driver, id: number): Promise<string> {
-  const { widget } = driver.control(id);
+export async function wholeTextOf(desktop: Desktop, id: number): Promise<string> {
+  const { widget } = desktop.control(id);
   if (widget.states.includes('password')) return '';
-  const text = await driver.backend.access.text(widget.handle);
-  if (text === undefined) throw refuse('gone', { id });
+  const text = await desktop.backend.access.text(widget.handle);
+  if (text === undefined) throw fault('gone', { id });
   return withPlainBreaks(text);
 }
 
 /** Later parts come from the same reading as the first, as long as the screen stays the same. */
-const readings = new WeakMap<Driver, { screen: string; whole: Whole }>();
+const readings = new WeakMap<Desktop, { screen: string; whole: Whole }>();
 
-export async function readText(driver: Driver, part: number): Promise<Effect> {
-  const [screen, last] = [printScreen(driver.sight.screen), readings.get(driver)];
-  const reading = part > 1 && last?.screen === screen ? last : { screen, whole: await readWhole(driver) };
-  readings.set(driver, reading);
+export async function readText(desktop: Desktop, part: number): Promise<Effect> {
+  const [screen, last] = [printScreen(desktop.snapshot.screen), readings.get(desktop)];
+  const reading = part > 1 && last?.screen === screen ? last : { screen, whole: await readWhole(desktop) };
+  readings.set(desktop, reading);
   const { lines, cut } = reading.whole;
   const whole = lines.map(printLine).filter(Boolean).join('\n');
   const parts = whole.match(new RegExp(`[^]{1,${PART_LENGTH}}(?:\\n|$)|[^]{1,${PART_LENGTH}}`, 'gu')) ?? [''];
   const text = parts[part - 1]?.trimEnd();
-  if (text === undefined) throw refuse('no-such-part', { parts: parts.length });
-  return { says: [message('effects/desktop/read', { text, part, parts: parts.length, cut })] };
+  if (text === undefined) throw fault('no-such-part', { parts: parts.length });
+  return { says: [effect('read', { text, part, parts: parts.length, cut })] };
 }
 
-export async function findText(driver: Driver, text: string): Promise<Effect> {
-  const { root, lines, cut } = await readWhole(driver, text);
+export async function findText(desktop: Desktop, text: string): Promise<Effect> {
+  const { root, lines, cut } = await readWhole(desktop, text);
   const source = escapeRegExp(text).replace(/\s+/g, '\\s+');
   const [pattern, exact] = [new RegExp(source, 'gi'), new RegExp(`^${source}$`, 'i')];
   const matches = lines.flatMap((line) =>
     line.flatMap((item) => [...textOf(item).matchAll(pattern)].map(({ index }) => ({ line, item, index }))),
   );
   const best = matches.find(({ item }) => exact.test(item.widget.name)) ?? matches[0];
-  if (!best) throw refuse('not-found', { text, cut });
+  if (!best) throw fault('not-found', { text, cut });
 
   const { widget } = best.item;
-  const shown = await reveal(driver, root, widget.key);
+  const shown = await reveal(desktop, root, widget.key);
   const offset = widget.value?.search(pattern) ?? -1;
   if (shown && widget.role === 'textbox' && offset >= 0) {
-    await driver.backend.access.showText(shown.widget.handle, widget.value?.slice(0, offset) ?? '');
-    await driver.settle();
+    await desktop.backend.access.showText(shown.widget.handle, widget.value?.slice(0, offset) ?? '');
+    await desktop.settle();
   }
   const quoted = [best, ...matches.filter((match) => match !== best)].slice(0, MATCHES_SHOWN).map((match) => {
     const line = printLine(match.line);
-    const start = Math.max(0, match.index - CONTEXT);
-    const around = line.length > 2 * CONTEXT ? textOf(match.item).slice(start) : line;
-    return shorten(around, 2 * CONTEXT + text.length);
+    const start = Math.max(0, match.index - MATCH_CONTEXT);
+    const around = line.length > 2 * MATCH_CONTEXT ? textOf(match.item).slice(start) : line;
+    return shorten(around, 2 * MATCH_CONTEXT + text.length);
   });
   return {
     says: [
-      message('effects/desktop/found', {
+      effect('found', {
         matches: quoted,
         count: matches.length,
         partial: cut > 0,

@@ -1,21 +1,21 @@
 import { nearest } from '../../../util/nearest.ts';
 import type { DesktopWindow } from '../backend.ts';
-import type { Driver } from '../driver.ts';
+import type { Desktop } from '../desktop.ts';
+import { fault } from '../faults.ts';
 import { launch } from '../programs/launch.ts';
 import { owns } from '../programs/program.ts';
-import { refuse } from '../refuse.ts';
 import { titleOf } from '../see/other-windows.ts';
 
 const START_SECONDS = 30;
 const HANDOVER_MS = 8000;
 
-async function show(driver: Driver, window: DesktopWindow): Promise<undefined> {
-  if (!window.active) await driver.raise(window);
-  await driver.settle();
+async function show(desktop: Desktop, window: DesktopWindow): Promise<undefined> {
+  if (!window.active) await desktop.raise(window);
+  await desktop.settle();
 }
 
-export async function switchWindow(driver: Driver, title: string): Promise<undefined> {
-  const windows = await driver.windows();
+export async function switchWindow(desktop: Desktop, title: string): Promise<undefined> {
+  const windows = await desktop.windows();
   const wanted = title.toLowerCase().replace(/…$/, '');
   const tests: ((window: DesktopWindow) => boolean)[] = [
     (window) => titleOf(window) === title || window.title.toLowerCase() === wanted,
@@ -23,31 +23,31 @@ export async function switchWindow(driver: Driver, title: string): Promise<undef
     (window) => window.program.includes(wanted),
   ];
   const found = tests.map((test) => windows.filter(test)).find((matches) => matches.length > 0) ?? [];
-  const others = found.filter(({ key }) => key !== driver.sight.window?.key);
+  const others = found.filter(({ key }) => key !== desktop.snapshot.window?.key);
   const titles = [...new Set((found.length > 0 ? others : windows).map(titleOf))];
-  if (found.length > 0 && titles.length > 1) throw refuse('several-windows', { title, titles });
+  if (found.length > 0 && titles.length > 1) throw fault('several-windows', { title, titles });
   // Of windows with one title, the hindmost: calling again then goes through them all.
   const window = others.at(-1) ?? found[0];
-  if (!window) throw refuse('no-such-window', { title, titles, match: nearest(title, titles) });
-  return show(driver, window);
+  if (!window) throw fault('no-such-window', { title, titles, match: nearest(title, titles) });
+  return show(desktop, window);
 }
 
 /** Brings the program's window to the front, and starts the program first if it has none. */
-export async function openApp(driver: Driver, name: string): Promise<undefined> {
-  const before = await driver.windows();
-  const candidates = driver.programs.called(name);
+export async function openApp(desktop: Desktop, name: string): Promise<undefined> {
+  const before = await desktop.windows();
+  const candidates = desktop.programs.called(name);
   const running = before.find((window) => candidates.some((program) => owns(program, window)));
-  if (running) return show(driver, running);
+  if (running) return show(desktop, running);
 
   const [program] = candidates;
   const started = launch(program);
-  const window = await driver.poll(START_SECONDS * 1000, async () => {
-    const fresh = (await driver.windows()).filter(({ key }) => !before.some((old) => old.key === key));
+  const window = await desktop.poll(START_SECONDS * 1000, async () => {
+    const fresh = (await desktop.windows()).filter(({ key }) => !before.some((old) => old.key === key));
     const own = fresh.find((candidate) => owns(program, candidate) || candidate.pid === started.pid);
-    if (!own && started.fault) throw refuse('start-failed', { name: program.name, fault: started.fault });
+    if (!own && started.fault) throw fault('start-failed', { name: program.name, fault: started.fault });
     // A launcher may hand over to a program of another name.
     return own ?? (performance.now() - started.at > HANDOVER_MS && fresh[0]);
   });
-  if (!window) throw refuse('no-window-opened', { name: program.name, seconds: START_SECONDS });
-  return show(driver, window);
+  if (!window) throw fault('no-window-opened', { name: program.name, seconds: START_SECONDS });
+  return show(desktop, window);
 }

@@ -1,4 +1,4 @@
-import { within } from '../../../util/deadline.ts';
+import pTimeout from 'p-timeout';
 import type { DesktopWindow } from '../backend.ts';
 import { Accessible } from './accessible.ts';
 import type { Bus } from './bus.ts';
@@ -47,7 +47,7 @@ export class Applications {
   /** A sandboxed program reaches the bus through a proxy, under another process id. */
   private async byName(roots: Accessible[], { program, aliases }: DesktopWindow): Promise<Accessible | undefined> {
     const names = await Promise.all(
-      roots.map((root) => within(root.name(), STRANGER_MS, () => new Error()).catch(() => '')),
+      roots.map((root) => pTimeout(root.name(), { milliseconds: STRANGER_MS }).catch(() => '')),
     );
     return roots[names.findIndex((name) => name && [program, ...aliases].includes(name.toLowerCase()))];
   }

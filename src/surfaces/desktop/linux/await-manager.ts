@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { poll } from '../../common/poll.ts';
 import type { XServer } from './x-server.ts';
 
 const DEADLINE_MS = 10_000;
@@ -15,8 +15,7 @@ export async function awaitManager(server: XServer): Promise<void> {
   const probe = display.client.AllocID();
   display.client.CreateWindow(probe, root, 0, 0, 1, 1);
   display.client.SendClientMessage(root, probe, question, 32, []);
-  const end = performance.now() + DEADLINE_MS;
-  while ((await server.numbers(probe, '_NET_FRAME_EXTENTS')).length === 0 && performance.now() < end)
-    await sleep(POLL_MS);
+  const isAnswered = async () => (await server.numbers(probe, '_NET_FRAME_EXTENTS')).length > 0;
+  await poll(isAnswered, { ms: DEADLINE_MS, everyMs: POLL_MS });
   display.client.DestroyWindow(probe);
 }

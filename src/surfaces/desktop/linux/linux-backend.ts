@@ -1,8 +1,8 @@
 import { ErrandError } from '../../../core/errors.ts';
 import type { Raster } from '../../../core/raster.ts';
 import type { Bounds } from '../../../core/screen.ts';
+import { intersection } from '../../common/geometry.ts';
 import type { Backend } from '../backend.ts';
-import { intersection } from '../geometry.ts';
 import { connectAccessibilityBus } from './accessibility-bus.ts';
 import { Applications } from './applications.ts';
 import { atspiAccess } from './atspi-access.ts';

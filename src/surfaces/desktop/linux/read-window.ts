@@ -1,6 +1,7 @@
 import type { Bounds } from '../../../core/screen.ts';
+import { holds } from '../../../core/screen.ts';
+import { centreOf } from '../../common/geometry.ts';
 import type { DesktopWindow, Scope, Tree, Widget } from '../backend.ts';
-import { centreOf, holds } from '../geometry.ts';
 import type { Application } from './applications.ts';
 import { placeWindow } from './place-window.ts';
 import { TreeWalk } from './tree-walk.ts';

@@ -1,6 +1,6 @@
-import type { Bounds } from '../../../core/screen.ts';
+import type { Bounds, Point } from '../../../core/screen.ts';
+import { areaOf, intersection, moved } from '../../common/geometry.ts';
 import { OPTIONS_SHOWN, type Scope, WIDGET_LIMITS, type Widget } from '../backend.ts';
-import { areaOf, intersection, moved, type Point } from '../geometry.ts';
 import type { Accessible } from './accessible.ts';
 import type { Application } from './applications.ts';
 import { roleOf } from './atspi-roles.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { XTest } from 'x11';
+import type { Point } from '../../../core/screen.ts';
 import type { Chord, Input, Modifier } from '../backend.ts';
-import type { Point } from '../geometry.ts';
 import { awaitManager } from './await-manager.ts';
 import { keysymOf } from './keysyms.ts';
 import type { XServer } from './x-server.ts';
@@ -17,8 +17,8 @@ const REMAP_MS = 100;
 export class XInput implements Input {
   private readonly server: XServer;
   private readonly xtest: XTest;
-  /** Keys that the layout leaves unused, lent to characters that it lacks. */
-  private readonly borrowed = new Set<number>();
+  /** Keys that the layout leaves unused, and that now stand for characters that it lacks. */
+  private readonly spareInUse = new Set<number>();
 
   constructor(server: XServer, xtest: XTest) {
     this.server = server;
@@ -64,10 +64,10 @@ export class XInput implements Input {
     return this.tapKeys([...text].map(keysymOf), []);
   }
 
-  /** Gives the borrowed keys back. */
+  /** Makes those keys unused again. */
   async restore(): Promise<void> {
-    for (const code of this.borrowed) this.server.display.client.ChangeKeyboardMapping(code, 2, [0, 0]);
-    if (this.borrowed.size > 0) await awaitManager(this.server);
+    for (const code of this.spareInUse) this.server.display.client.ChangeKeyboardMapping(code, 2, [0, 0]);
+    if (this.spareInUse.size > 0) await awaitManager(this.server);
     await this.flush();
   }
 
@@ -76,7 +76,7 @@ export class XInput implements Input {
     const layout = (await this.server.ask('GetKeyboardMapping', first, last - first + 1)) ?? [];
     const trusted = modifiers.length > 0 || !((await this.flush()) & CAPS_LOCK_OR_OTHER_LAYOUT);
     const spare = layout.flatMap((row, index) =>
-      this.borrowed.has(first + index) || !row.some(Boolean) ? [first + index] : [],
+      this.spareInUse.has(first + index) || !row.some(Boolean) ? [first + index] : [],
     );
     const codeAt = (level: number, keysym: number): number[] => {
       const index = layout.findIndex((row, at) => row[level] === keysym && !spare.includes(first + at));
@@ -89,28 +89,28 @@ export class XInput implements Input {
       return plain.length > 0 || shifted.length === 0 ? plain : [...codeAt(0, keysymOf('Shift')), ...shifted];
     };
 
-    const lent = new Map<number, number>();
+    const remapped = new Map<number, number>();
     let strokes: number[][] = [];
     const strike = async () => {
-      if (lent.size > 0) await this.flush().then(() => sleep(REMAP_MS));
+      if (remapped.size > 0) await this.flush().then(() => sleep(REMAP_MS));
       for (const codes of strokes) {
         for (const code of codes) this.send(KEY_DOWN, code);
         for (const code of codes.toReversed()) this.send(KEY_UP, code);
       }
       await this.flush();
-      if (lent.size > 0) await Promise.all([sleep(REMAP_MS), awaitManager(this.server)]);
-      lent.clear();
+      if (remapped.size > 0) await Promise.all([sleep(REMAP_MS), awaitManager(this.server)]);
+      remapped.clear();
       strokes = [];
     };
     for (const keysym of keysyms) {
       const codes = inLayout(keysym);
       if (codes.length === 0) {
-        if (!lent.has(keysym) && lent.size === spare.length) await strike();
-        const code = lent.get(keysym) ?? spare[lent.size];
+        if (!remapped.has(keysym) && remapped.size === spare.length) await strike();
+        const code = remapped.get(keysym) ?? spare[remapped.size];
         if (code === undefined) continue;
-        if (!lent.has(keysym)) client.ChangeKeyboardMapping(code, 2, [keysym, keysym]);
-        lent.set(keysym, code);
-        this.borrowed.add(code);
+        if (!remapped.has(keysym)) client.ChangeKeyboardMapping(code, 2, [keysym, keysym]);
+        remapped.set(keysym, code);
+        this.spareInUse.add(code);
         codes.push(code);
       }
       strokes.push([...held, ...codes]);

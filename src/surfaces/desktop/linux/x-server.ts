@@ -1,6 +1,6 @@
+import pTimeout from 'p-timeout';
 import x11, { type Client, type Display, type XTest } from 'x11';
 import { ErrandError, errorText } from '../../../core/errors.ts';
-import { within } from '../../../util/deadline.ts';
 
 const DEADLINE_MS = 10_000;
 
@@ -37,7 +37,7 @@ export class XServer {
       client.on('error', reject);
     });
     try {
-      return new XServer(await within(connecting, DEADLINE_MS, () => new Error('no answer')));
+      return new XServer(await pTimeout(connecting, { milliseconds: DEADLINE_MS, message: 'no answer' }));
     } catch (error) {
       client?.stream?.destroy();
       throw new ErrandError('setup', `Cannot open the display "${display}" (${errorText(error).trim()}). ${wayOut}`);
@@ -62,7 +62,7 @@ export class XServer {
       };
       Reflect.apply(Reflect.get(this.display.client, name), this.display.client, [...args, answered]);
     });
-    return within(reply, DEADLINE_MS, lost);
+    return pTimeout(reply, { milliseconds: DEADLINE_MS, fallback: () => Promise.reject(lost()) });
   }
 
   async atom(name: string): Promise<number> {

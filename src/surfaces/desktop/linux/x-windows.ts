@@ -1,6 +1,6 @@
-import type { Bounds } from '../../../core/screen.ts';
+import type { Bounds, Point } from '../../../core/screen.ts';
+import { intersection } from '../../common/geometry.ts';
 import type { Cover, DesktopWindow } from '../backend.ts';
-import { intersection, type Point } from '../geometry.ts';
 import type { XServer } from './x-server.ts';
 
 const VIEWABLE = 2;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { didYouMean, nearest } from '../../../util/nearest.ts';
 import type { DesktopWindow } from '../backend.ts';
-import { refuse } from '../refuse.ts';
+import { fault } from '../faults.ts';
 import { installedPrograms } from './installed-programs.ts';
 import { namesOf, type Program, simplify } from './program.ts';
 
@@ -62,6 +62,6 @@ export class Programs {
     if (first) return [first, ...rest];
     const names = [...new Set(usable.map((program) => program.name))];
     const listing = { programs: names.slice(0, PROGRAMS_SHOWN), more: names.length > PROGRAMS_SHOWN };
-    throw refuse(this.limited ? 'not-allowed' : 'no-such-app', { name, match: nearest(name, names), ...listing });
+    throw fault(this.limited ? 'not-allowed' : 'no-such-app', { name, match: nearest(name, names), ...listing });
   }
 }

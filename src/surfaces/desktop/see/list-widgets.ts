@@ -1,6 +1,7 @@
 import type { Bounds } from '../../../core/screen.ts';
+import { holds } from '../../../core/screen.ts';
+import { areaOf, bottomOf, centreOf, intersection } from '../../common/geometry.ts';
 import type { Scope, Widget } from '../backend.ts';
-import { areaOf, bottomOf, centreOf, holds, intersection } from '../geometry.ts';
 import { readingOrder } from './reading-order.ts';
 
 const TEXTS = new Set(['text', 'heading', 'status', 'tooltip']);

@@ -1,6 +1,6 @@
 import type { Bounds } from '../../../core/screen.ts';
+import { abreast, areaOf } from '../../common/geometry.ts';
 import type { Widget } from '../backend.ts';
-import { abreast, areaOf } from '../geometry.ts';
 
 /** Toolkits list siblings as they were added. This puts them in rows, top to bottom, each from left to right. */
 export function readingOrder(siblings: Widget[]): Widget[] {

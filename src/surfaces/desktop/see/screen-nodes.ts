@@ -1,9 +1,10 @@
 import type { Bounds, ScreenNode } from '../../../core/screen.ts';
 import { shorten } from '../../../util/text.ts';
+import { abreast } from '../../common/geometry.ts';
 import { OPTIONS_SHOWN, type Widget } from '../backend.ts';
-import { abreast, toPicture } from '../geometry.ts';
 import type { ControlIds } from './control-ids.ts';
 import type { Listed } from './list-widgets.ts';
+import { toPicture } from './picture.ts';
 
 const NAME_LENGTH = 200;
 const TEXT_LENGTH = 2000;

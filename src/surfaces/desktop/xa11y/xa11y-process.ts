@@ -1,8 +1,8 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { within } from '../../../util/deadline.ts';
+import pTimeout from 'p-timeout';
 import { packagePath } from '../../../util/package-root.ts';
 import { NotResponding } from '../backend.ts';
-import { refuse } from '../refuse.ts';
+import { fault } from '../faults.ts';
 import type { Service } from './xa11y-service.ts';
 
 const DEADLINE_MS = 8000;
@@ -31,10 +31,11 @@ export class Xa11yProcess {
     const late = () => {
       this.waiting.delete(serial);
       this.stop();
-      return new NotResponding();
+      throw new NotResponding();
     };
-    const { value, fault } = await within(answer, method === 'read' ? READ_DEADLINE_MS : DEADLINE_MS, late);
-    if (fault !== undefined) throw refuse('system-refused', { fault });
+    const milliseconds = method === 'read' ? READ_DEADLINE_MS : DEADLINE_MS;
+    const { value, fault: reason } = await pTimeout(answer, { milliseconds, fallback: late });
+    if (reason !== undefined) throw fault('system-refused', { fault: reason });
     return value as Awaited<ReturnType<Service[Method]>>;
   }
 

@@ -1,8 +1,7 @@
 import { App, type Element, inputSim, ShellSurface, screenshot } from '@crowecawcaw/xa11y';
 import type { Raster } from '../../../core/raster.ts';
-import type { Bounds } from '../../../core/screen.ts';
+import type { Bounds, Point } from '../../../core/screen.ts';
 import type { Chord, DesktopWindow, Scope, Tree } from '../backend.ts';
-import type { Point } from '../geometry.ts';
 import { readTree } from './xa11y-tree.ts';
 
 const windows = new Map<string, { app: App; element: Element }>();

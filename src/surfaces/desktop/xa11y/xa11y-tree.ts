@@ -1,9 +1,9 @@
 import type { Element } from '@crowecawcaw/xa11y';
-import type { NodeState } from '../../../core/screen.ts';
-import { within } from '../../../util/deadline.ts';
+import pTimeout from 'p-timeout';
+import type { NodeState, Point } from '../../../core/screen.ts';
 import { shorten } from '../../../util/text.ts';
+import { areaOf, centreOf, moved } from '../../common/geometry.ts';
 import { type Scope, TEXT_LIMITS, type Tree, WIDGET_LIMITS, type Widget } from '../backend.ts';
-import { areaOf, centreOf, moved, type Point } from '../geometry.ts';
 import { gtk4Name } from '../gtk4-name.ts';
 
 const MAX_DEPTH = 80;
@@ -96,7 +96,7 @@ async function childrenOf(element: Element, key: string): Promise<Element[] | un
   if (performance.now() < (slowLists.get(key) ?? 0)) return undefined;
   const children = element.children().catch(() => []);
   if (element.role !== 'list' && element.role !== 'table') return children;
-  return within(children, LIST_MS, () => new Error()).catch(() => {
+  return pTimeout(children, { milliseconds: LIST_MS }).catch(() => {
     slowLists.set(key, performance.now() + LIST_RETRY_MS);
     return undefined;
   });

@@ -10,19 +10,21 @@ import { effect, fault } from './faults.ts';
 import { NetworkRules } from './network-rules.ts';
 import type { PageDocument } from './page-document.ts';
 import type { BrowserSettings } from './settings.ts';
+import type { Tab } from './tab.ts';
 import { Tabs } from './tabs.ts';
 
 /** A control, as the page knows it. */
 export interface PageControl {
   id: number;
+  tab: Tab;
   document: PageDocument;
   key: number;
 }
 
-const MAX_NEWS = 5;
+const MAX_NOTICES = 5;
 
 /** All that one run has in the browser. */
-export class Workspace {
+export class BrowserState {
   readonly settings: BrowserSettings;
   readonly rules: NetworkRules;
   readonly tabs: Tabs;
@@ -30,10 +32,12 @@ export class Workspace {
   readonly clipboard: Clipboard;
   readonly evidence = new EvidenceLog();
   /** What has happened behind the screen and has not been told yet. */
-  readonly news: (Message | ActionError)[] = [];
+  readonly notices: (Message | ActionError)[] = [];
   /** The documents of the latest screen. */
   inView: PageDocument[] = [];
   scrollsSideways = false;
+  /** The latest `find`, and the number of the match that it went to. */
+  lastFind = { search: '', number: 0 };
   readonly #targets = new Map<number, PageControl>();
   /** It works through the extension, where a person watches. */
   readonly isRelayed: boolean;
@@ -52,24 +56,24 @@ export class Workspace {
     this.clipboard = new Clipboard(browser);
     this.isRelayed = browser.relay !== undefined;
     this.rules = new NetworkRules(settings, (reason) => {
-      if (this.news.length < MAX_NEWS) this.news.push(new ActionError(reason));
+      if (this.notices.length < MAX_NOTICES) this.notices.push(new ActionError(reason));
     });
     this.tabs = new Tabs(browser, contextId, {
       rules: this.rules,
       evidence: this.evidence,
-      viewport: browser.isBorrowed ? undefined : { width, height },
+      viewport: browser.isAttached ? undefined : { width, height },
       onBlocked: (url, isPage) => {
         this.evidence.failedRequest(url.href, 'not an allowed address');
-        if (isPage) this.news.push(this.refusal(url));
-        else if (this.news.length < MAX_NEWS)
-          this.news.push(effect('frame-blocked', { host: url.host || url.protocol }));
+        if (isPage) this.notices.push(this.refusal(url));
+        else if (this.notices.length < MAX_NOTICES)
+          this.notices.push(effect('frame-blocked', { host: url.host || url.protocol }));
       },
     });
     this.downloads = new Downloads(browser, {
       folder: resolve(settings.downloadDir ?? join(home, 'downloads')),
       contextId,
       owns: (frameId) => this.tabs.entries.some(({ id, tab }) => tab && (id === frameId || tab.origins.has(frameId))),
-      report: (outcome) => this.news.push(outcome),
+      report: (outcome) => this.notices.push(outcome),
     });
   }
 
@@ -79,12 +83,12 @@ export class Workspace {
       : fault('scheme-blocked', { scheme: url.protocol });
   }
 
-  idOf(document: PageDocument, key: number): number {
+  idOf(tab: Tab, document: PageDocument, key: number): number {
     const known = document.ids.get(key);
     if (known) return known;
     const id = this.#ids.next();
     document.ids.set(key, id);
-    this.#targets.set(id, { id, document, key });
+    this.#targets.set(id, { id, tab, document, key });
     return id;
   }
 
@@ -95,8 +99,8 @@ export class Workspace {
   target(id: number): PageControl {
     const target = this.#targets.get(id);
     if (id > this.#ids.last) throw fault('unknown-id', { id });
-    if (!target?.document.isCurrent || target.document.tab.state === 'closed') throw fault('stale', { id });
-    if (target.document.tab !== this.tabs.current) throw fault('other-tab', { id });
+    if (!target?.document.isCurrent || target.tab.state === 'closed') throw fault('stale', { id });
+    if (target.tab !== this.tabs.current) throw fault('other-tab', { id });
     if (this.isRelayed) target.document.call('mark', target.key).catch(ignore);
     return target;
   }

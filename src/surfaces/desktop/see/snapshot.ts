@@ -1,6 +1,6 @@
 import type { Bounds, Screen } from '../../../core/screen.ts';
+import { areaOf, intersection, union } from '../../common/geometry.ts';
 import type { Backend, DesktopWindow, Widget } from '../backend.ts';
-import { areaOf, intersection, union } from '../geometry.ts';
 import type { ControlIds } from './control-ids.ts';
 import { descendants, type Listed, listWidgets } from './list-widgets.ts';
 import { otherWindowsFact } from './other-windows.ts';
@@ -10,7 +10,7 @@ const MAX_NODES = 400;
 const DRAWING_SHARE = 0.25;
 
 /** One look at the desktop: the screen, and what lies behind it. */
-export interface Sight {
+export interface Snapshot {
   screen: Screen;
   window?: DesktopWindow;
   /** The part of the desktop that a screenshot shows: the window with its popups. */
@@ -27,7 +27,7 @@ export interface Sight {
 export const largestScroller = (listed: Listed[]): Listed | undefined =>
   listed.filter(({ widget }) => widget.beyond).sort((a, b) => areaOf(b.box) - areaOf(a.box))[0];
 
-export const NO_WINDOW: Sight = {
+export const NO_WINDOW: Snapshot = {
   screen: { kind: 'Window', title: '', location: '', facts: ['none is open'], nodes: [] },
   listed: [],
 };
@@ -41,12 +41,12 @@ const hasDrawing = (root: Widget, window: Bounds): boolean =>
       areaOf(bounds && intersection(bounds, window)) >= areaOf(window) * DRAWING_SHARE,
   );
 
-export async function takeSight(
+export async function takeSnapshot(
   backend: Backend,
   window: DesktopWindow,
   others: DesktopWindow[],
   ids: ControlIds,
-): Promise<Sight> {
+): Promise<Snapshot> {
   const { root, cut, windows, skipsList, unreadMenu } = await backend.read(window, 'view');
   const all = root && !unreadMenu ? listWidgets(root, window.bounds, 'view') : [];
   const whole = all.reduce(

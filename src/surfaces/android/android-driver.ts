@@ -1,29 +1,32 @@
 import type { Effect } from '../../core/action.ts';
-import { ActionError } from '../../core/errors.ts';
 import { type Message, message } from '../../core/message.ts';
 import type { Screen } from '../../core/screen.ts';
-import { aimAt, aimAtPlace, type Place } from './act/aim.ts';
+import { type Direction, isStep, type Step, stepTowards } from '../common/directions.ts';
+import type { Driver, Place } from '../common/driver.ts';
+import { areaOf } from '../common/geometry.ts';
+import { aimAt, aimAtPlace } from './act/aim.ts';
 import { findText } from './act/find-text.ts';
 import { drag, hold, tap } from './act/gestures.ts';
-import { parseKeys, pressTogether } from './act/keys.ts';
+import { keyCodes, pressTogether } from './act/keys.ts';
 import { openApp } from './act/open-app.ts';
 import { Reader } from './act/reader.ts';
-import {
-  type Direction,
-  hasMoved,
-  mainScroller,
-  scrollerOf,
-  swipeBox,
-  swipeIn,
-  swipeThrough,
-} from './act/scrolling.ts';
+import { hasMoved, MAX_FLINGS, mainScroller, scrollerOf, swipeBox, swipeIn, swipeThrough } from './act/scrolling.ts';
 import { focusField, planTyping, typeAt, typeInto } from './act/type-text.ts';
-import { area } from './geometry.ts';
+import { effect, fault } from './faults.ts';
 import type { Phone } from './phone.ts';
+import type { Entry } from './see/list-views.ts';
 import type { Snapshot } from './see/snapshot.ts';
 
+interface Swipe {
+  /** Absent if the screen cannot be read. */
+  after: Snapshot | undefined;
+  moved: boolean;
+  /** The id of what was swiped. */
+  scroller: number | undefined;
+}
+
 /** The Android calls. Each ends with the one dump that the agent's next look needs. */
-export class Driver {
+export class AndroidDriver implements Driver {
   readonly #phone: Phone;
   readonly #reader = new Reader();
 
@@ -69,7 +72,7 @@ export class Driver {
   }
 
   async press(keys: string, id?: number): Promise<Effect> {
-    const codes = parseKeys(keys);
+    const chords = keyCodes(keys);
     if (id === undefined) await this.#phone.unlockedState();
     else {
       const snapshot = await this.#phone.current();
@@ -77,43 +80,33 @@ export class Driver {
       if (node.editable) await focusField(this.#phone, id, snapshot);
       else if (!view.flags.has('focused')) {
         // Only a tap can give it the focus, and that is also all that these two keys would do.
-        if (!['ENTER', 'SPACE'].includes(codes.join()))
-          throw new ActionError(message('errors/android/cannot-focus', { id }));
+        if (!['ENTER', 'SPACE'].includes(chords.join())) throw fault('cannot-focus', { id });
         await tap(this.#phone, (await aimAt(this.#phone, id, snapshot)).point);
         return this.#settle();
       }
     }
-    await pressTogether(this.#phone, codes);
+    for (const codes of chords) await pressTogether(this.#phone, codes);
     return this.#settle();
   }
 
-  async scroll(direction: Direction, id?: Place): Promise<Effect> {
-    if (typeof id === 'object') {
-      await swipeThrough(this.#phone, id, direction);
+  async scroll(direction: Direction, place?: Place): Promise<Effect> {
+    if (!isStep(direction)) return this.#scrollToEnd(direction, place);
+    if (typeof place === 'object') {
+      await swipeThrough(this.#phone, place, direction);
       return this.#settle();
     }
-    const before = id !== undefined || this.#phone.canSee ? await this.#phone.current() : undefined;
-    const entry =
-      before &&
-      (id === undefined
-        ? mainScroller(before, direction)
-        : scrollerOf(this.#phone.locate(id, before), before, direction));
-    const box = before ? swipeBox(before, entry) : await this.#phone.display();
-    if (!box || area(box) === 0)
-      throw new ActionError(message('errors/android/under-keyboard', { id: entry?.node.id }));
-    await swipeIn(this.#phone, box, direction);
-    const after = await this.#phone.tryLook();
-    const effect = this.#compare(after);
-    // A map or a game may have moved although its tree has not.
-    const moved =
-      !before || !after || hasMoved(before, after) || (!entry && before.state.pixels !== after.state.pixels);
-    if (!moved) throw new ActionError(message('errors/android/cannot-scroll', { direction }));
-    return { ...effect, changed: true };
+    const { after, moved } = await this.#swipe(direction, place);
+    if (!moved) throw fault('cannot-scroll', { direction });
+    return { ...this.#compare(after), changed: true };
   }
 
-  async wait(seconds: number): Promise<Effect> {
-    await this.#phone.pause(seconds * 1000);
+  async wait(ms: number): Promise<Effect> {
+    await this.#phone.pause(ms);
     return {};
+  }
+
+  back(): Promise<Effect> {
+    return this.press('Back');
   }
 
   async openApp(name: string): Promise<Effect> {
@@ -128,6 +121,40 @@ export class Driver {
 
   read(part: number): Promise<Effect> {
     return this.#reader.read(this.#phone, part);
+  }
+
+  /** Flings until nothing moves, and says so if it stops before that. */
+  async #scrollToEnd(direction: Direction, place?: Place): Promise<Effect> {
+    let area = place;
+    for (let flings = 1; ; flings++) {
+      const { after, moved, scroller } = await this.#swipe(stepTowards(direction), area, { fling: true });
+      if (!moved) return { ...this.#compare(after), ...(flings > 1 && { changed: true }) };
+      // A row that stood for its list is out of view by now.
+      if (typeof area === 'number') area = scroller;
+      if (!after || flings === MAX_FLINGS) {
+        return { ...this.#compare(after), changed: true, says: [message('effects/scroll-unfinished', { direction })] };
+      }
+    }
+  }
+
+  async #swipe(direction: Step, place?: Place, speed?: { fling: boolean }): Promise<Swipe> {
+    const phone = this.#phone;
+    const before = typeof place === 'number' || phone.canSee ? await phone.current() : undefined;
+    let entry: Entry | undefined;
+    if (typeof place === 'object') await swipeThrough(phone, place, direction, speed);
+    else {
+      entry =
+        before &&
+        (place ? scrollerOf(phone.locate(place, before), before, direction) : mainScroller(before, direction));
+      const box = before ? swipeBox(before, entry) : await phone.display();
+      if (!box || areaOf(box) === 0) throw fault('under-keyboard', { id: entry?.node.id });
+      await swipeIn(phone, box, direction, speed);
+    }
+    const after = await phone.tryLook();
+    // A map or a game may have moved although its tree has not.
+    const moved =
+      !before || !after || hasMoved(before, after) || (!entry && before.state.pixels !== after.state.pixels);
+    return { after, moved, scroller: entry?.node.id };
   }
 
   #isPassword(id: number): boolean {
@@ -149,6 +176,6 @@ export class Driver {
     }
     const shown = after.state.keyboardShown;
     if (shown === before.state.keyboardShown) return {};
-    return { changed: true, says: [message('effects/android/keyboard', { shown })] };
+    return { changed: true, says: [effect('keyboard', { shown })] };
   }
 }

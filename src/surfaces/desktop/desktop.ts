@@ -3,13 +3,14 @@ import type { Effect } from '../../core/action.ts';
 import { printScreen } from '../../core/print-screen.ts';
 import type { Screen } from '../../core/screen.ts';
 import type { IdCounter } from '../../core/surface.ts';
+import { poll } from '../common/poll.ts';
 import { type Backend, type DesktopWindow, NotResponding } from './backend.ts';
+import { fault } from './faults.ts';
 import type { Programs } from './programs/programs.ts';
-import { refuse } from './refuse.ts';
 import { ControlIds } from './see/control-ids.ts';
 import type { Listed } from './see/list-widgets.ts';
 import { titleOf } from './see/other-windows.ts';
-import { NO_WINDOW, type Sight, takeSight } from './see/take-sight.ts';
+import { NO_WINDOW, type Snapshot, takeSnapshot } from './see/snapshot.ts';
 
 const POLL_MS = 40;
 const QUIET_MS = 120;
@@ -23,7 +24,7 @@ export interface ListedControl extends Listed {
   id: number;
 }
 
-const looksOf = ({ window, screen }: Sight): string =>
+const looksOf = ({ window, screen }: Snapshot): string =>
   JSON.stringify([
     window?.key,
     window?.bounds,
@@ -31,7 +32,7 @@ const looksOf = ({ window, screen }: Sight): string =>
   ]);
 
 /** Whether a window is on its way in or out: the program, the window manager and the focus each follow in turn. */
-function inPassage(from: Sight, now: Sight): boolean {
+function inPassage(from: Snapshot, now: Snapshot): boolean {
   if (!now.window) return false;
   if (from.window?.active && !now.window.active) return true;
   if (now.window.key !== from.window?.key && now.opaque) return true;
@@ -39,10 +40,10 @@ function inPassage(from: Sight, now: Sight): boolean {
 }
 
 /** Keeps track of the window that the agent works in, and of what it last saw there. */
-export class Driver {
+export class Desktop {
   readonly backend: Backend;
   readonly programs: Programs;
-  sight: Sight = NO_WINDOW;
+  snapshot: Snapshot = NO_WINDOW;
   private readonly ids: ControlIds;
   private signal: AbortSignal | undefined;
 
@@ -63,29 +64,29 @@ export class Driver {
 
   /** Runs one call, and says whether it led to another window. */
   perform(call: () => Promise<Effect | undefined>, signal: AbortSignal): Promise<Effect> {
-    const before = this.sight.window?.key;
+    const before = this.snapshot.window?.key;
     this.signal = signal;
-    return this.explained(async () => ({ ...(await call()), navigated: this.sight.window?.key !== before }));
+    return this.explained(async () => ({ ...(await call()), navigated: this.snapshot.window?.key !== before }));
   }
 
   /** Looks at the active window, or at the frontmost allowed one. */
-  async look(): Promise<Sight> {
+  async look(): Promise<Snapshot> {
     const windows = await this.windows();
     const window = windows.find(({ active }) => active) ?? windows[0];
     if (window) return this.lookAt(window, windows);
-    this.sight = NO_WINDOW;
-    return this.sight;
+    this.snapshot = NO_WINDOW;
+    return this.snapshot;
   }
 
   /** Brings the window that was last seen to the front, since keys and clicks go to whatever is there. */
   async front(): Promise<DesktopWindow> {
-    const key = this.sight.window?.key;
-    if (key === undefined) throw refuse('no-window');
+    const key = this.snapshot.window?.key;
+    if (key === undefined) throw fault('no-window');
     const window = (await this.windows()).find((candidate) => candidate.key === key);
-    if (!window) throw refuse('window-closed');
+    if (!window) throw fault('window-closed');
     if (window.active) return window;
     const raised = await this.raise(window);
-    if (raised.key !== key) throw refuse('not-in-front', { title: titleOf(window) });
+    if (raised.key !== key) throw fault('not-in-front', { title: titleOf(window) });
     return raised;
   }
 
@@ -95,13 +96,13 @@ export class Driver {
     const answers = ({ active, key, dialog, pid }: DesktopWindow) =>
       active && (key === window.key || (dialog && pid === window.pid));
     const raised = await this.poll(RAISE_MS, async () => (await this.windows()).find(answers));
-    if (!raised) throw refuse('not-in-front', { title: titleOf(window) });
+    if (!raised) throw fault('not-in-front', { title: titleOf(window) });
     await this.pause(REPAINT_MS);
     return raised;
   }
 
   /** Looks again at the window that was last seen, once it is in front. */
-  async refresh(): Promise<Sight> {
+  async refresh(): Promise<Snapshot> {
     return this.lookAt(await this.front(), await this.windows());
   }
 
@@ -113,15 +114,15 @@ export class Driver {
 
   /** The control as it was last seen. */
   control(id: number): ListedControl {
-    const found = this.sight.listed.find(({ kind, widget }) => kind !== 'text' && this.ids.peek(widget) === id);
-    if (!found) throw refuse('gone', { id });
-    if (found.widget.states.includes('disabled')) throw refuse('disabled', { id });
+    const found = this.snapshot.listed.find(({ kind, widget }) => kind !== 'text' && this.ids.peek(widget) === id);
+    if (!found) throw fault('gone', { id });
+    if (found.widget.states.includes('disabled')) throw fault('disabled', { id });
     return { ...found, id };
   }
 
   /** Waits for the screen to react and come to rest. Programs send no events to rely on, so it keeps looking. */
   async settle({ newWindow = false } = {}): Promise<void> {
-    const [began, from] = [performance.now(), this.sight];
+    const [began, from] = [performance.now(), this.snapshot];
     let [looks, changedAt] = [looksOf(from), Number.NaN];
     try {
       await this.poll(SETTLE_MS, async () => {
@@ -139,28 +140,24 @@ export class Driver {
   }
 
   /** Asks until the answer is something, or the time is up. */
-  async poll<Answer>(ms: number, ask: () => Promise<Answer | undefined | false>): Promise<Answer | undefined> {
-    for (const end = performance.now() + ms; ; await this.pause(POLL_MS)) {
-      const late = performance.now() > end;
-      const answer = await ask();
-      if (answer || late) return answer || undefined;
-    }
+  poll<Answer>(ms: number, ask: () => Promise<Answer | undefined | false>): Promise<Answer | undefined> {
+    return poll(ask, { ms, everyMs: POLL_MS, signal: this.signal });
   }
 
   pause(ms: number): Promise<void> {
     return sleep(ms, undefined, { signal: this.signal });
   }
 
-  private async lookAt(window: DesktopWindow, windows: DesktopWindow[]): Promise<Sight> {
+  private async lookAt(window: DesktopWindow, windows: DesktopWindow[]): Promise<Snapshot> {
     const others = windows.filter(({ key }) => key !== window.key);
     try {
-      this.sight = await takeSight(this.backend, window, others, this.ids);
+      this.snapshot = await takeSnapshot(this.backend, window, others, this.ids);
     } catch (error) {
-      this.sight = { ...NO_WINDOW, window, frozen: true };
-      if (this.backend.listsFrozen) this.sight.view = await this.backend.onScreen(window.bounds);
+      this.snapshot = { ...NO_WINDOW, window, frozen: true };
+      if (this.backend.listsFrozen) this.snapshot.view = await this.backend.onScreen(window.bounds);
       throw error;
     }
-    return this.sight;
+    return this.snapshot;
   }
 
   /** Turns a program's silence into advice. */
@@ -169,10 +166,10 @@ export class Driver {
       return await work();
     } catch (error) {
       if (!(error instanceof NotResponding)) throw error;
-      const { window } = this.sight;
+      const { window } = this.snapshot;
       const windows = this.backend.listsFrozen ? await this.windows() : undefined;
       const others = windows?.filter(({ pid }) => pid !== window?.pid).map(titleOf) ?? [];
-      throw refuse('frozen', { program: windows && window?.program, others });
+      throw fault('frozen', { program: windows && window?.program, others });
     } finally {
       this.signal = undefined;
     }

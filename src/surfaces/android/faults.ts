@@ -1,0 +1,3 @@
+import { messagesOf } from '../common/messages.ts';
+
+export const { fault, effect } = messagesOf('android');

@@ -1,0 +1,14 @@
+import { z } from 'zod';
+import { placeArgument } from '../../../core/action.ts';
+import { fieldOrPoint } from '../../../core/find-control.ts';
+import { defineCall } from '../call.ts';
+import type { Traits } from '../driver.ts';
+
+export const type = ({ fits }: Traits) =>
+  defineCall({
+    name: 'type',
+    does: 'enter-text',
+    effect: 'change',
+    args: { id: placeArgument(fits.type), text: z.string() },
+    run: (driver, { id, text }, screen) => driver.type(fieldOrPoint(screen, id), text),
+  });

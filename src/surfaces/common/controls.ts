@@ -1,0 +1,10 @@
+import { type Control, hasState, isControl, type Screen } from '../../core/screen.ts';
+
+export type ControlTest = (control: Control) => boolean;
+
+export const isEnabled: ControlTest = (control) => !hasState(control, 'disabled');
+export const isScrollable: ControlTest = (control) => hasState(control, 'scrollable');
+export const takesText: ControlTest = (control) => isEnabled(control) && control.editable === true;
+
+export const hasControl = (fits: ControlTest) => (screen: Screen) =>
+  screen.nodes.some((node) => isControl(node) && fits(node));
