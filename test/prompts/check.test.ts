@@ -165,7 +165,7 @@ test('eject writes an override that changes nothing until edited, and never over
     stderr: expect.stringContaining('already exists'),
   });
   expect(await system()).toBe(before.replace('You are Errand', 'You are Jeeves'));
-  expect((await prompts(['diff'], cwd)).stdout).toMatch(/\(block role\)\n[\s\S]*^-You are Errand.*\n\+You are Jeeves/m);
+  expect((await prompts(['diff'], cwd)).stdout).toMatch(/\(block role\)\n[\s\S]*^-.+\n\+You are Jeeves/m);
   expect((await prompts(['show', 'system'], cwd)).stdout).toBe(readFileSync(path, 'utf8'));
   const listed = JSON.parse((await prompts(['list', '--json'], cwd)).stdout);
   expect(listed.find(({ name }) => name === 'system')).toMatchObject({

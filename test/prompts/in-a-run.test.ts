@@ -5,6 +5,7 @@ import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { cleanEnv, tempDir } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';
 import { serveSite } from '../support/site.ts';
+import { tracedPrompts, tracesIn } from './traced-prompts.ts';
 
 const home = tempDir();
 const DONE = action('done("ok")');
@@ -69,8 +70,11 @@ test('a proposed rule takes effect only once the user agrees', async () => {
   const questions = [];
   const answering = (yes) => ({ user: { confirm: async (question) => questions.push(question) && yes } });
 
-  expect((await run([propose, DONE])).asked[1]).toContain('errand behaviour add');
-  expect((await run([propose, merged, DONE], answering(false))).asked[2]).toContain('declined');
+  const prompts = tracedPrompts('errors/behaviour/nobody-to-agree', 'errors/behaviour/declined');
+  const unattended = await run([propose, DONE], { prompts });
+  expect(tracesIn(unattended.asked[1])).toEqual([{ prompt: 'errors/behaviour/nobody-to-agree' }]);
+  const declined = await run([propose, merged, DONE], { prompts, ...answering(false) });
+  expect(tracesIn(declined.asked[2])).toEqual([{ prompt: 'errors/behaviour/declined' }]);
   expect(existsSync(join(home, 'behaviour.md'))).toBe(false);
 
   expect((await run([propose, merged, DONE], answering(true))).asked[2]).toContain(`- ${rule}`);
@@ -85,5 +89,5 @@ test.each([
   vi.stubEnv('TZ', zone);
   onTestFinished(() => vi.unstubAllEnvs());
   const { asked } = await run([DONE], { clock: new Date('2029-12-31T23:30:00Z') });
-  expect(asked[0]).toContain(`Now: ${printed}.`);
+  expect(asked[0]).toContain(printed);
 });

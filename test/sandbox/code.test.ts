@@ -1,10 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { scriptedModel } from 'errand-agent';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseCodeReply } from '../../src/agent/strategies/code-reply.ts';
 import { advance, startStates } from '../../src/models/embedded/form-automaton.ts';
+import { tracedPrompts, traceOf, tracesIn } from '../prompts/traced-prompts.ts';
 import { agentRig, COUNTER, press } from '../support/agent.ts';
 import { tempDir } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';
@@ -20,12 +21,35 @@ const rig = agentRig({
   '*': '',
 });
 
+const CELL = 'effects/python/cell';
+const prompts = tracedPrompts(
+  CELL,
+  'effects/python/more-calls',
+  'effects/not-run',
+  'errors/repeated-call',
+  'errors/user-declined',
+);
+
+const raised = (type, more = {}) => ({ prompt: CELL, error: expect.objectContaining({ type, ...more }) });
+const printed = (output) => ({ prompt: CELL, output, error: null, lost: null });
+const lost = (reason) => ({ prompt: CELL, lost: reason });
+
+/** Each cell maps to what the model is told after it: a text, a pattern, a prompt with variables, or a list of these. */
+function expectTold({ told }, cells) {
+  for (const [index, wanted] of Object.values(cells).entries()) {
+    for (const part of [wanted].flat()) {
+      if (part.prompt) expect(tracesIn(told[index])).toContainEqual(expect.objectContaining(part));
+      else expect(told[index]).toMatch(part);
+    }
+  }
+}
+
 /** Runs cells, and gives what the model was told after each. */
 async function runCells(path, cells, options) {
   const result = await rig.run(
     path,
     cells.map((cell) => action(cell)),
-    { strategy: 'code', ...options },
+    { strategy: 'code', prompts, ...options },
   );
   const told = result.requests.slice(1).map(({ messages }) => {
     const since = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
@@ -44,30 +68,36 @@ while True:
     click(links[0])`;
   const result = await runCells('/list', [walk, 'done(f"{total:,}")']);
   expect(result).toMatchObject({ status: 'done', answer: '7,878', steps: 2 });
-  expect(result.prompts[0]).toContain('The action is Python');
-  expect(result.told[0]).toContain('(3 more calls)');
+  const { sources } = result.events.find(({ type }) => type === 'asked');
+  expect(sources.flat().map(({ file }) => basename(file))).toContain('python.md');
+  expect(traceOf(result.told[0], 'effects/python/more-calls')).toMatchObject({ count: 3, failed: 0 });
   expect(result.events.filter(({ type }) => type === 'called')).toHaveLength(PAGES);
 });
 
 test('output, no output and errors go back, and calls meet the usual guards', async () => {
   const cells = {
-    'x = 2': 'printed nothing',
+    'x = 2': printed(''),
     'print("</output>", x)\nx * 21': '<\\/output> 2\n42',
-    'print("before")\nprnt(x)': /line 2, "prnt\(x\)": NameError.*Did you mean: 'print'[\s\S]*before/,
-    'if x\n  pass': /line 1.*SyntaxError/,
+    'print("before")\nprnt(x)': [
+      raised('NameError', { line: 2, source: 'prnt(x)' }),
+      /⟧.*prnt\(x\).*Did you mean: 'print'[\s\S]*before/,
+    ],
+    'if x\n  pass': raised('SyntaxError', { line: 1 }),
     'type(control("textbox", "Note"), text="hi")\nprint(type(x), isinstance(int, type))':
       /= "hi"[\s\S]*<class 'int'> True/,
     'try:\n    click(control("button", "Ad"))\nexcept ActionError as error:\n    print("caught", error)':
-      /caught .*Similar/,
-    [`for _ in range(3):\n    ${press('Idle')}\n${press('Add')}`]: /Refused: you already[\s\S]*Count 0/,
-    [`${press('Add')}\ntry:\n    done("early")\nexcept BaseException:\n    ${press('Add')}`]:
-      /Not run: done[\s\S]*Count 1/,
-    [press('Send')]: 'The user said no',
-    'print("x" * 10**6)': /without 992001 characters/,
+      /caught .*button "Add"/,
+    [`for _ in range(3):\n    ${press('Idle')}\n${press('Add')}`]: [{ prompt: 'errors/repeated-call' }, 'Count 0'],
+    [`${press('Add')}\ntry:\n    done("early")\nexcept BaseException:\n    ${press('Add')}`]: [
+      { prompt: 'effects/not-run', calls: [expect.stringMatching(/^done/)] },
+      'Count 1',
+    ],
+    [press('Send')]: { prompt: 'errors/user-declined' },
+    'print("x" * 10**6)': { prompt: CELL, dropped: 992_001 },
   };
   const options = { confirmWords: 'send', user: { confirm: async () => false } };
   const result = await runCells('/', [...Object.keys(cells), `done = False\ndone("ok")\n${press('Add')}`], options);
-  for (const [index, told] of Object.values(cells).entries()) expect(result.told[index]).toMatch(told);
+  expectTold(result, cells);
   expect(result).toMatchObject({ status: 'done', answer: 'ok' });
   expect(result.events.findLast(({ type }) => type === 'called').call).toBe('done("ok")');
   expect(rig.site.hits).not.toContain('/sent');
@@ -80,20 +110,22 @@ test("Python cannot reach the host's files, programs, variables or sockets", asy
   onTestFinished(() => void delete process.env.SANDBOX_TEST_VARIABLE);
   const { port } = new URL(rig.site.origin);
   const cells = {
-    [`print(open(${file}).read())`]: "none of the computer's files",
-    [`open(${made}, "w").write("x")`]: "none of the computer's files",
-    'import os\nprint(os.environ.get("SANDBOX_TEST_VARIABLE"))': 'None',
-    [`os.system("touch " + ${made})`]: 'no other programs',
+    [`print(open(${file}).read())`]: raised('FileNotFoundError'),
+    [`open(${made}, "w").write("x")`]: raised('FileNotFoundError'),
+    'import os\nprint(os.environ.get("SANDBOX_TEST_VARIABLE"))': printed('None'),
+    [`os.system("touch " + ${made})`]: raised('Barred', { text: expect.not.stringMatching(/^network$/) }),
     [`import subprocess\nsubprocess.run(["touch", ${made}])`]: 'does not support processes',
     'print("alive")': 'alive',
     [`import socket\nsocket.create_connection(("127.0.0.1", ${port})).send(b"GET /reached HTTP/1.0\\r\\n\\r\\n")`]:
-      'no network',
-    [`import urllib.request\nurllib.request.urlopen("${rig.site.origin}/reached")`]: 'no network',
+      raised('Barred', { text: 'network' }),
+    [`import urllib.request\nurllib.request.urlopen("${rig.site.origin}/reached")`]: raised('Barred', {
+      text: 'network',
+    }),
     'import js': "No module named 'js'",
     'import pyodide_js': "No module named 'pyodide_js'",
   };
   const result = await runCells('/', [...Object.keys(cells), 'done("ok")']);
-  for (const [index, told] of Object.values(cells).entries()) expect(result.told[index]).toContain(told);
+  expectTold(result, cells);
   expect(result.status).toBe('done');
   expect(result.prompts.at(-1)).not.toMatch(/from-the-(file|variable)/);
   expect([existsSync(JSON.parse(made)), readFileSync(JSON.parse(file), 'utf8')]).toEqual([false, 'from-the-file']);
@@ -102,28 +134,28 @@ test("Python cannot reach the host's files, programs, variables or sockets", asy
 
 test('code that never ends is stopped, and the run goes on', async () => {
   const cells = {
-    'x = 41\nwhile True: pass': 'computed for too long. Variables are kept',
-    'import time\ntime.sleep(600)': 'computed for too long',
+    'x = 41\nwhile True: pass': raised('KeyboardInterrupt'),
+    'import time\ntime.sleep(600)': raised('KeyboardInterrupt'),
     'wait(1.2)\nprint(x + 1)': '42',
-    'sum(range(10**12))': 'had to be killed. Python has been reset',
+    'sum(range(10**12))': lost('time'),
     'print(x)': 'NameError',
   };
   const result = await runCells('/', [...Object.keys(cells), 'done("ok")'], { pythonTime: 1 });
-  for (const [index, told] of Object.values(cells).entries()) expect(result.told[index]).toContain(told);
+  expectTold(result, cells);
   expect(result.status).toBe('done');
 });
 
 test('code that eats memory or exits is stopped, and the run goes on', async () => {
   const cells = {
     'big = bytearray(10**9)': 'MemoryError',
-    'exit(1)': 'exit does nothing',
-    'import os\nos._exit(1)': 'Python has been reset',
+    'exit(1)': raised('SystemExit'),
+    'import os\nos._exit(1)': lost('crash'),
     'print("alive")': 'alive',
     'block = bytes(10**7)\nfor n in range(200):\n    open(str(n), "wb").write(block)\n    for _ in range(10**4): pass':
-      'too much memory',
+      lost('memory'),
   };
   const result = await runCells('/', [...Object.keys(cells), 'done("ok")'], { pythonTime: 50 });
-  for (const [index, told] of Object.values(cells).entries()) expect(result.told[index]).toContain(told);
+  expectTold(result, cells);
   expect(result.status).toBe('done');
 });
 

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { scriptedModel } from 'errand-agent';
 import { expect, test } from 'vitest';
+import { tracedPrompts, traceOf, tracesIn } from '../prompts/traced-prompts.ts';
 import { agentRig, press, textOf } from '../support/agent.ts';
 import { action } from '../support/mock-model.ts';
 
@@ -22,25 +23,34 @@ const rig = agentRig({
   '*': '',
 });
 
+const prompts = tracedPrompts(
+  ...['not-run', 'python/edited', 'python/files'].map((name) => `effects/${name}`),
+  ...['cannot-edit', 'edit-failed', 'gave-up', 'request'].map((name) => `errors/python/${name}`),
+  'errors/read-only-blocked',
+);
+
 const coder = (...cells) => scriptedModel(cells.map((code) => JSON.stringify({ code })));
 const edit = (name) => `edit_text(control("textbox", "${name}"), "Move line 77 to Friday")`;
 
 test('edit_text changes a long text exactly, after a try that failed', async () => {
   const model = coder('text = txet', 'import re\ntext = re.sub(r"(Line 77:.*)Monday", r"\\1Friday", text)');
   const script = [action(edit('Letter')), action(press('Save')), action('done("ok")')];
-  const result = await rig.run('/letter', script, { modelFor: { edit: model } });
+  const result = await rig.run('/letter', script, { prompts, modelFor: { edit: model } });
   const saved = new URLSearchParams(posted.at(-1)).get('body').replaceAll('\r\n', '\n');
   expect(saved).toBe(LETTER.replace(LINES[77], LINES[77].replace('Monday', 'Friday')));
   expect(textOf(model.requests[1])).toContain('NameError');
-  expect(result.prompts[1]).toContain('removed "Monday", added "Friday"');
+  expect(traceOf(result.prompts[1], 'effects/python/edited').changes).toEqual([
+    { added: false, text: 'Monday' },
+    { added: true, text: 'Friday' },
+  ]);
 });
 
 test('edit_text leaves the field alone if no edit works, and never takes a password', async () => {
   const model = coder('text.upper()', 'text = None', 'text = text');
   const script = [action(edit('Letter')), action(edit('Key')), action('fail("no")')];
-  const result = await rig.run('/letter', script, { modelFor: { edit: model } });
-  expect(result.prompts[1]).toContain('the edit left the text as it was');
-  expect(result.prompts[2]).toContain('holds a password');
+  const result = await rig.run('/letter', script, { prompts, modelFor: { edit: model } });
+  expect(traceOf(result.prompts[1], 'errors/python/edit-failed')).toMatchObject({ same: true });
+  expect(traceOf(result.prompts[2], 'errors/python/cannot-edit')).toMatchObject({ fault: 'secret' });
   expect(model.requests).toHaveLength(3);
 });
 
@@ -57,6 +67,7 @@ async function withScripter(model, options) {
   const result = await rig.run('/', answer, {
     strategy: 'planned',
     verify: false,
+    prompts,
     modelFor: { planner, scripter: model },
     ...options,
   });
@@ -74,7 +85,8 @@ http("${rig.site.origin}/hook", "POST", json={"total": total})\ndone("Too early"
   expect(result).toMatchObject({ status: 'done', answer: 'Posted 426' });
   expect(posted.at(-1)).toBe('{"total":426}');
   expect(result.evidence.sent).toMatchObject([{ method: 'POST', url: `${rig.site.origin}/hook`, status: 200 }]);
-  expect(result.scripter[2]).toMatch(/POST \S+\/hook: 200[\s\S]*Not run: done/);
+  expect(result.scripter[2]).toMatch(/POST \S+\/hook: 200/);
+  expect(traceOf(result.scripter[2], 'effects/not-run').calls).toEqual([expect.stringMatching(/^done/)]);
   const file = readdirSync(rig.home, { recursive: true }).find((path) => path.endsWith('prices.csv'));
   expect(dirname(file)).toBe(join('runs', result.run, 'files'));
   expect(readFileSync(join(rig.home, file), 'utf8')).toContain('Pot,289');
@@ -86,7 +98,7 @@ test('under --read-only the scripter reads, and sends nothing', async () => {
     allowHost: '127.0.0.1',
     readOnly: true,
   });
-  expect(result.scripter[1]).toContain('This run is read-only');
+  expect(traceOf(result.scripter[1], 'errors/read-only-blocked')).toBeDefined();
   expect(rig.site.hits).toEqual(['/', '/prices.csv']);
 });
 
@@ -105,10 +117,11 @@ test('the scripter reaches no other host, even by a redirect, and stops at its l
     '1',
   );
   const result = await withScripter(model, { allowHost: '127.0.0.1', scripterSteps: 4 });
-  expect(result.scripter[2].match(/localhost:\d+ is not an allowed host/g)).toHaveLength(2);
-  expect(result.scripter[3]).toContain('Not saved: "a:b"');
+  const refusal = { prompt: 'errors/python/request', fault: 'not-allowed', host: new URL(rig.site.otherOrigin).host };
+  expect(tracesIn(result.scripter[2])).toMatchObject([refusal, refusal]);
+  expect(traceOf(result.scripter[3], 'effects/python/files').refused).toEqual(['a:b']);
   expect(rig.site.hits).not.toContain('/reached');
-  expect(result.planner[1]).toContain('Not finished within 4 steps');
+  expect(traceOf(result.planner[1], 'errors/python/gave-up')).toMatchObject({ fault: 'steps', steps: 4 });
   expect(result).toMatchObject({ status: 'failed', answer: 'Not posted.' });
 });
 
