@@ -8,22 +8,26 @@ export function strictJson(source: string): string {
   const text = withoutFence(source);
   if (!MAY_BE_LOOSE.test(text)) return text;
   // Not `parse`: callers need the text, for the spelling of numbers and the positions of faults.
-  const scanner = requireModule<typeof import('jsonc-parser')>('jsonc-parser').createScanner(text, true);
+  const scanner = requireModule<typeof import('jsonc-parser')>('jsonc-parser').createScanner(text);
   const pieces: string[] = [];
   let [copied, last, end] = [0, 0, 0];
   const blank = (from: number, to: number) => {
-    pieces.push(text.slice(copied, from), text.slice(from, to).replace(/[^\n]/g, ' '));
+    pieces.push(text.slice(copied, from), text.slice(from, to).replace(/[^ \n]/g, ' '));
     copied = to;
   };
-  while (end < text.length) {
+  for (const next = /\S/g; next.test(text); next.lastIndex = scanner.getPosition()) {
+    const start = next.lastIndex - 1;
+    // The scanner would keep white space, at 32 bytes a character.
+    scanner.setPosition(start);
     scanner.scan();
-    const start = scanner.getTokenOffset();
-    // Only white space and comments lie between two tokens.
-    if (text[last] === ',' && /[\]}]/.test(text.charAt(start))) blank(last, start);
+    const opening = text.slice(start, start + 2);
+    if (opening === '//' || opening === '/*') continue;
+    if (text[last] === ',' && /^[\]}]/.test(opening)) blank(last, start);
     else if (text.slice(end, start).includes('/')) blank(end, start);
     [last, end] = [start, scanner.getPosition()];
   }
-  return pieces.join('') + text.slice(copied);
+  blank(end, text.length);
+  return pieces.join('');
 }
 
 /** Rewrites each number outside a string. NaN and Infinity count, as Python writes them. */
