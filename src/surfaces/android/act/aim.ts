@@ -1,5 +1,4 @@
-import type { Bounds } from '../../../core/screen.ts';
-import { holds, type Point } from '../../../core/screen.ts';
+import { type Bounds, holds, type Point } from '../../../core/screen.ts';
 import type { Place } from '../../common/driver.ts';
 import { areaOf, overlap, pointIn } from '../../common/geometry.ts';
 import { fault } from '../faults.ts';

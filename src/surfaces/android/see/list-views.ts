@@ -1,5 +1,4 @@
-import type { Bounds, ScreenNode } from '../../../core/screen.ts';
-import { holds } from '../../../core/screen.ts';
+import { type Bounds, holds, type ScreenNode } from '../../../core/screen.ts';
 import { bottomOf, centreOf, overlap, rightOf, union } from '../../common/geometry.ts';
 import { captionAbove, innerLabels, joinLabels, ownLabels, resourceWords, textsBeside } from './labels.ts';
 import { ancestors, type View } from './parse-dump.ts';

@@ -1,7 +1,6 @@
 import { message } from '../../../core/message.ts';
 import { printScreen } from '../../../core/print-screen.ts';
-import type { Bounds } from '../../../core/screen.ts';
-import { holds, type Point } from '../../../core/screen.ts';
+import { type Bounds, holds, type Point } from '../../../core/screen.ts';
 import { type Direction, isStep, isVertical, type Step, signOf } from '../../common/directions.ts';
 import type { Outcome, Place } from '../../common/driver.ts';
 import { centreOf } from '../../common/geometry.ts';

@@ -1,5 +1,4 @@
-import type { Bounds } from '../../../core/screen.ts';
-import { holds } from '../../../core/screen.ts';
+import { type Bounds, holds } from '../../../core/screen.ts';
 import { centreOf } from '../../common/geometry.ts';
 import type { DesktopWindow, Scope, Tree, Widget } from '../backend.ts';
 import type { Application } from './applications.ts';

@@ -1,5 +1,4 @@
-import type { Bounds } from '../../../core/screen.ts';
-import { holds } from '../../../core/screen.ts';
+import { type Bounds, holds } from '../../../core/screen.ts';
 import { areaOf, bottomOf, centreOf, intersection } from '../../common/geometry.ts';
 import type { Scope, Widget } from '../backend.ts';
 import { readingOrder } from './reading-order.ts';
