@@ -26,7 +26,7 @@ describe('reading a reply', () => {
     ['just words', 'no-action', says('errors/no-action')],
     ['<action></action>', 'empty-action', says('errors/empty-action')],
     [action('clik(1)'), 'unknown-action', 'click?'],
-    [action('click(1'), 'call-syntax', 'click(1'],
+    [action('click(1'), 'call-syntax', '")"'],
     [action('type(1)'), 'bad-arguments', 'type(id, text'],
     [action('scroll("sideways")'), 'bad-arguments', 'down, up'],
     [action(press('Ad')), 'missing-control', 'button "Add"'],

@@ -2,11 +2,10 @@ import { appendFileSync, chmodSync, existsSync, mkdirSync, rmSync, symlinkSync, 
 import { join } from 'node:path';
 import { createErrand, scriptedModel } from 'errand-agent';
 import { expect, test } from 'vitest';
+import { findPlaces } from '../../src/config/places.ts';
 import { grantTrust } from '../../src/config/trust.ts';
 import { commonHosts, hostMatches } from '../../src/core/host-pattern.ts';
-import { settingInfo } from '../../src/core/setting.ts';
-import { Resources } from '../../src/runtime/resources.ts';
-import { CATALOG } from '../../src/runtime/settings.ts';
+import { CATALOG, loadSettings } from '../../src/runtime/settings.ts';
 import { agentRig, press } from '../support/agent.ts';
 import { cleanEnv, errand, tempDir } from '../support/cli.ts';
 import { action, mockModel } from '../support/mock-model.ts';
@@ -17,13 +16,11 @@ const rig = agentRig({ '/': '<form method=post action=/paid><button>Pay</button>
 /** A project and a home. `now` gives what they come to with no browser started, as there are many cases. */
 function project(files, homeFiles = {}) {
   const [cwd, home] = [tempDir(files), tempDir(homeFiles)];
+  const where = { places: findPlaces({}, cwd, home), catalog: CATALOG };
   function now(given = {}) {
     const notices = [];
     const reporter = { notice: (text) => notices.push(text), progress() {} };
-    const { settings, layers } = new Resources({ cwd, home, env: {}, reporter }).configure({
-      model: scriptedModel([]),
-      ...given,
-    });
+    const { settings, layers } = loadSettings(given, { ...where, env: {}, reporter }, true);
     return { ...settings, folders: layers.map(({ folder }) => folder), notices: notices.join('\n') };
   }
   async function run(script, options = {}) {
@@ -35,7 +32,7 @@ function project(files, homeFiles = {}) {
       .finally(() => instance.close());
     return { ...result, sent: JSON.stringify(model.requests) };
   }
-  return { cwd, home, now, run, trust: () => grantTrust(new Resources({ cwd, home }).environment) };
+  return { cwd, home, now, run, trust: () => grantTrust(where) };
 }
 
 test('a profile that a project names outside .errand runs no program and gets no key, on resuming either', async () => {
@@ -177,10 +174,7 @@ test('no two lists of hosts have in common what the first does not allow', () =>
 });
 
 test('every setting that names files or holds a credential says that it needs trust', () => {
-  const careless = [...CATALOG.schemas].filter(([, schema]) => {
-    const { can, path, secret, help } = settingInfo(schema);
-    return !help || ((path || secret) && can === 'tune');
-  });
+  const careless = CATALOG.infos.filter(({ can, path, secret, help }) => !help || ((path || secret) && can === 'tune'));
   expect(careless).toEqual([]);
 });
 

@@ -1,10 +1,9 @@
 import { type Action, signatureOf } from '../../core/action.ts';
 import { type Message, message } from '../../core/message.ts';
-import type { Screen } from '../../core/screen.ts';
 import type { Cell, HostReply } from '../../sandbox/sandbox.ts';
 import type { CallResult } from '../call-result.ts';
 import type { RunContext } from '../run-context.ts';
-import { callFromPython, screenData } from './code-values.ts';
+import { callFromPython, screenVariables } from './code-values.ts';
 
 const MAX_CALLS = 500;
 
@@ -16,7 +15,6 @@ export class CellCalls {
   /** What the last call gave back to Python, or raised there. */
   returned: unknown;
   private readonly run: RunContext;
-  private latest: { screen: Screen; variables: object } | undefined;
 
   constructor(run: RunContext) {
     this.run = run;
@@ -31,11 +29,7 @@ export class CellCalls {
         signature: signatureOf(action),
         call: (args, keywords) => this.call(action, args, keywords),
       })),
-      variables: async () => {
-        const screen = await operator.current(signal);
-        if (this.latest?.screen !== screen) this.latest = { screen, variables: { screen: screenData(screen) } };
-        return this.latest.variables;
-      },
+      variables: screenVariables(() => operator.current(signal)),
     };
   }
 

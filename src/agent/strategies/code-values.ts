@@ -17,7 +17,7 @@ function cellsOf(line: ScreenNode[]): string[] {
 }
 
 /** A screen as Python sees it. */
-export function screenData(screen: Screen): object {
+function screenData(screen: Screen): object {
   const lines = screenLines(screen.nodes);
   const controls = lines.flatMap((line) => {
     const row = shorten(cellsOf(line).join(' | '), MAX_ROW);
@@ -33,6 +33,16 @@ export function screenData(screen: Screen): object {
   });
   const { title, location, above = 0, below = 0 } = screen;
   return { title, location, text: printScreen(screen), rows: lines.map(cellsOf), controls, above, below };
+}
+
+/** Gives Python's variable `screen`. The same screen gives the same object, so that it is not sent again. */
+export function screenVariables(current: () => Promise<Screen>): () => Promise<object> {
+  let latest: { screen: Screen; variables: object } | undefined;
+  return async () => {
+    const screen = await current();
+    if (latest?.screen !== screen) latest = { screen, variables: { screen: screenData(screen) } };
+    return latest.variables;
+  };
 }
 
 function toLiteral(json: unknown, isControlArgument = false): Literal {

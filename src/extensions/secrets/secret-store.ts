@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import pRetry from 'p-retry';
 import { z } from 'zod';
 import { ErrandError, errorText } from '../../core/errors.ts';
 import { readText, writeAtomically } from '../../util/files.ts';
@@ -49,6 +48,7 @@ export function storedSecrets(home: string): StoredSecret[] {
 async function locked<Result>(home: string, work: () => Result): Promise<Result> {
   const lock = `${secretsFile(home)}.lock`;
   mkdirSync(home, { recursive: true });
+  const { default: pRetry } = await import('p-retry');
   const busy = new ErrandError('setup', 'Another process is changing the secrets. Try again once it has ended.');
   const release = await pRetry(() => takeLock(lock) ?? Promise.reject(busy), {
     retries: Number.POSITIVE_INFINITY,

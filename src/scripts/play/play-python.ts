@@ -1,7 +1,6 @@
-import { callFromPython, screenData } from '../../agent/strategies/code-values.ts';
+import { callFromPython, screenVariables } from '../../agent/strategies/code-values.ts';
 import { type Action, signatureOf } from '../../core/action.ts';
 import { ErrandError } from '../../core/errors.ts';
-import type { Screen } from '../../core/screen.ts';
 import { printedText } from '../../sandbox/describe-cell.ts';
 import type { Loss } from '../../sandbox/interpreter.ts';
 import { type HostFunction, Sandbox, type SandboxOptions } from '../../sandbox/sandbox.ts';
@@ -57,12 +56,7 @@ export async function playPython(script: Script, player: Player, options: Sandbo
       }
     },
   });
-  let latest: { screen: Screen; variables: object } | undefined;
-  async function variables(): Promise<object> {
-    const screen = await player.steps.current();
-    if (latest?.screen !== screen) latest = { screen, variables: { screen: screenData(screen) } };
-    return latest.variables;
-  }
+  const variables = screenVariables(() => player.steps.current());
 
   const sandbox = new Sandbox(options);
   try {
