@@ -10,55 +10,60 @@ import type { Script } from './scripts/script/script.ts';
 
 /** Runs tasks, any number at once. They share one browser process and one loaded model. */
 export class Errand {
-  readonly #resources: Resources;
-  readonly #defaults: RunOptions;
-  readonly #running = new Set<Promise<unknown>>();
+  /** @internal */
+  private readonly resources: Resources;
+  /** @internal */
+  private readonly defaults: RunOptions;
+  /** @internal */
+  private readonly running = new Set<Promise<unknown>>();
 
   /** @internal */
   constructor(resources: Resources, defaults: RunOptions) {
-    this.#resources = resources;
-    this.#defaults = defaults;
+    this.resources = resources;
+    this.defaults = defaults;
   }
 
   /** Does a task in a fresh browser context. Rejects only if the run could not start. */
   readonly run = <Data = unknown>(task: string, options?: RunOptions<Data>): Promise<RunResult<Data>> =>
-    this.#launch<Data>({ task, options: this.#over(options) }, false).result;
+    this.launch<Data>({ task, options: this.over(options) }, false).result;
 
   /** The same, but returns at once, with the run's events and a way to steer it. */
   readonly start = <Data = unknown>(task: string, options?: RunOptions<Data>): Run<Data> =>
-    this.#launch({ task, options: this.#over(options) });
+    this.launch({ task, options: this.over(options) });
 
   /** Goes on with a run that did not finish, under its id. Throws at once if it cannot be resumed. */
   readonly resume = <Data = unknown>(run: string, options?: ResumeOptions<Data>): Run<Data> =>
-    resumeRun(this.#resources, run, this.#over(options), (request) => this.#launch(request)) as Run<Data>;
+    resumeRun(this.resources, run, this.over(options), (request) => this.launch(request)) as Run<Data>;
 
   /** Repeats a script, given by its path, or an earlier run, with no model. Throws at once if it cannot be read. */
   readonly replay = <Data = unknown>(script: string, options?: ReplayOptions<Data>): Run<Data> =>
     this.play(script, options);
 
   /** Opens a context that stays open, for your own calls and for several runs in a row. */
-  readonly open = (options?: RunOptions): Promise<Workspace> => Workspace.open(this.#resources, this.#over(options));
+  readonly open = (options?: RunOptions): Promise<Workspace> => Workspace.open(this.resources, this.over(options));
 
   /** Stops what is running, and ends the browser and the model. */
   readonly close = async (): Promise<void> => {
-    this.#resources.stop();
-    await Promise.all(this.#running);
-    await this.#resources.close();
+    this.resources.stop();
+    await Promise.all(this.running);
+    await this.resources.close();
   };
 
   /** @internal As `replay`. A batch parses its script once for all rows. */
   play<Data>(script: Script | string, options?: ReplayOptions<Data>): Run<Data> {
-    return this.#launch(replayRequest(this.#resources, script, this.#over(options)));
+    return this.launch(replayRequest(this.resources, script, this.over(options)));
   }
 
-  #over(options: RunOptions | undefined): RunOptions {
-    return mergeOptions(this.#defaults, options);
+  /** @internal */
+  private over(options: RunOptions | undefined): RunOptions {
+    return mergeOptions(this.defaults, options);
   }
 
-  #launch<Data>(request: RunRequest, keepEvents = true): Run<Data> {
-    const run = Workspace.runAlone(this.#resources, request, keepEvents);
-    const settled: Promise<unknown> = run.result.catch(() => {}).then(() => this.#running.delete(settled));
-    this.#running.add(settled);
+  /** @internal */
+  private launch<Data>(request: RunRequest, keepEvents = true): Run<Data> {
+    const run = Workspace.runAlone(this.resources, request, keepEvents);
+    const settled: Promise<unknown> = run.result.catch(() => {}).then(() => this.running.delete(settled));
+    this.running.add(settled);
     // The schema that gives the type has also checked the data.
     return run as Run<Data>;
   }

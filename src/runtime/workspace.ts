@@ -35,19 +35,25 @@ import { type Run, startRun } from './start-run.ts';
  * at a time, in the order asked.
  */
 export class Workspace {
-  readonly #resources: Resources;
-  readonly #setup: Setup;
-  readonly #surface: Surface;
-  readonly #secrets: Secrets;
-  readonly #inTurn = pLimit(1);
-  #client: Promise<Client> | undefined;
+  /** @internal */
+  private readonly resources: Resources;
+  /** @internal */
+  private readonly setup: Setup;
+  /** @internal */
+  private readonly surface: Surface;
+  /** @internal */
+  private readonly secrets: Secrets;
+  /** @internal */
+  private readonly inTurn = pLimit(1);
+  /** @internal */
+  private client: Promise<Client> | undefined;
 
   /** @internal */
   constructor(resources: Resources, setup: Setup, surface: Surface, isResumed = false) {
-    this.#resources = resources;
-    this.#setup = setup;
-    this.#surface = surface;
-    this.#secrets = new Secrets(resources.environment, !isResumed && startsWhereLeft(setup));
+    this.resources = resources;
+    this.setup = setup;
+    this.surface = surface;
+    this.secrets = new Secrets(resources.environment, !isResumed && startsWhereLeft(setup));
   }
 
   /** @internal Opens one that stays open, at the start address. */
@@ -56,7 +62,7 @@ export class Workspace {
     const surface = await resources.openSurface(setup);
     const workspace = new Workspace(resources, setup, surface);
     try {
-      await workspace.#openClient();
+      await workspace.openClient();
       await goToStart(surface, setup, options.signal ?? resources.closed);
       return workspace;
     } catch (error) {
@@ -74,23 +80,23 @@ export class Workspace {
       try {
         // A resumed run finds its own way back, once it has its cookies again.
         if (!request.past) await goToStart(surface, setup, signal);
-        return await runTask(resources, prepared, (caller) => workspace.#assemble(caller));
+        return await runTask(resources, prepared, (caller) => workspace.assemble(caller));
       } finally {
         await workspace.close();
       }
     });
   }
 
-  readonly observe = (signal = this.#resources.closed): Promise<Observation> =>
-    this.#inTurn(async () => (await this.#openClient()).observe(signal));
+  readonly observe = (signal = this.resources.closed): Promise<Observation> =>
+    this.inTurn(async () => (await this.openClient()).observe(signal));
 
   /** Makes calls, one a line, with no model. */
-  readonly act = (calls: string, signal = this.#resources.closed): Promise<ActResult> =>
-    this.#inTurn(async () => (await this.#openClient()).act(calls, signal));
+  readonly act = (calls: string, signal = this.resources.closed): Promise<ActResult> =>
+    this.inTurn(async () => (await this.openClient()).act(calls, signal));
 
   /** @internal As `act`, and keeps the calls as a run, which lasts until a task is run or the workspace is closed. */
-  readonly record = (calls: string, signal = this.#resources.closed): Promise<ActResult> =>
-    this.#inTurn(async () => (await this.#openClient()).record(calls, signal));
+  readonly record = (calls: string, signal = this.resources.closed): Promise<ActResult> =>
+    this.inTurn(async () => (await this.openClient()).record(calls, signal));
 
   // The schema that gives `Data` its type has also checked the data.
   readonly run = <Data = unknown>(task: string, options: RunOptions<Data> = {}): Promise<RunResult<Data>> =>
@@ -101,55 +107,57 @@ export class Workspace {
 
   /** The value of a JavaScript expression in the page. */
   readonly evaluate = async (expression: string): Promise<unknown> =>
-    (await this.#openClient()).operator.evaluate(expression);
+    (await this.openClient()).operator.evaluate(expression);
 
   /** A PNG of what is in view, with secrets blacked out. */
-  readonly screenshot = async (): Promise<Uint8Array> => (await this.#openClient()).operator.screenshot();
+  readonly screenshot = async (): Promise<Uint8Array> => (await this.openClient()).operator.screenshot();
 
   readonly close = async (): Promise<void> => {
-    (await this.#client)?.journal.end();
-    await this.#surface.close();
+    (await this.client)?.journal.end();
+    await this.surface.close();
   };
 
   /** @internal Starts a run from wherever the surface is, unless its own options give an address. */
   launch(request: RunRequest, keepEvents: boolean): Run {
-    const options = mergeOptions({ ...this.#setup.options, url: undefined }, request.options);
-    return startRun(this.#resources, { ...request, options }, keepEvents, (prepared) =>
-      this.#inTurn(async () => {
+    const options = mergeOptions({ ...this.setup.options, url: undefined }, request.options);
+    return startRun(this.resources, { ...request, options }, keepEvents, (prepared) =>
+      this.inTurn(async () => {
         prepared.signal.throwIfAborted();
-        const client = await this.#openClient();
+        const client = await this.openClient();
         client.journal.end();
         client.operator.forget();
-        if (request.options.url) await goToStart(this.#surface, prepared.setup, prepared.signal);
-        return runTask(this.#resources, prepared, (caller) => this.#assemble(caller));
+        if (request.options.url) await goToStart(this.surface, prepared.setup, prepared.signal);
+        return runTask(this.resources, prepared, (caller) => this.assemble(caller));
       }),
     );
   }
 
-  #openClient(): Promise<Client> {
-    const setup = this.#setup;
-    this.#client ??= openPrompts(this.#resources, setup).then(async (prompts) => {
-      const journal = new ClientJournal(setup, prompts, this.#secrets);
+  /** @internal */
+  private openClient(): Promise<Client> {
+    const setup = this.setup;
+    this.client ??= openPrompts(this.resources, setup).then(async (prompts) => {
+      const journal = new ClientJournal(setup, prompts, this.secrets);
       // A run's limits do not hold for a client, whose calls have no end.
       const meter = new Meter({ maxSteps: Number.POSITIVE_INFINITY, maxTime: Number.POSITIVE_INFINITY });
-      const signal = setup.options.signal ?? this.#resources.closed;
-      return new Client(await this.#assemble({ setup, prompts, journal, meter, signal }), journal);
+      const signal = setup.options.signal ?? this.resources.closed;
+      return new Client(await this.assemble({ setup, prompts, journal, meter, signal }), journal);
     });
-    return this.#client;
+    return this.client;
   }
 
-  /** Each part is made from those above it. */
-  async #assemble(caller: RunCaller): Promise<RunParts>;
-  async #assemble(caller: Caller): Promise<Parts>;
-  async #assemble(caller: Caller | RunCaller): Promise<Parts> {
+  /** @internal Each part is made from those above it. */
+  private async assemble(caller: RunCaller): Promise<RunParts>;
+  /** @internal */
+  private async assemble(caller: Caller): Promise<Parts>;
+  private async assemble(caller: Caller | RunCaller): Promise<Parts> {
     const { setup, prompts, journal, meter, signal } = caller;
     const { settings, options, customParts, environment } = setup;
     const { home } = environment.places;
-    const resources = this.#resources;
+    const resources = this.resources;
     const forRun = 'request' in caller ? caller : undefined;
     const { task = '', script, extensions = [] } = forRun?.request ?? {};
 
-    const redaction = this.#secrets;
+    const redaction = this.secrets;
     await redaction.load(settings, options.hooks?.isRelayed ? '' : task);
     const emit: Emit = (event) => journal.add(redaction.scrub(event));
 
@@ -162,7 +170,7 @@ export class Workspace {
 
     const evidence = new EvidenceRecord(meter, forRun?.past ?? []);
     const operator = new Operator({
-      surface: this.#surface,
+      surface: this.surface,
       redaction,
       vision: openVision(settings, models, script ? 'script' : forRun ? 'agent' : 'client'),
       prompts,

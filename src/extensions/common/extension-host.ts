@@ -69,14 +69,15 @@ export interface Offer {
   briefing?: Message;
 }
 
+/** Its members are internal, so that the published types, which are made from the list of extensions, hold only settings. */
 export interface ExtensionFactory<Own = unknown> {
-  /** Every action that it can add, so that prompts can be checked and documented without making it. */
+  /** @internal Every action that it can add, so that prompts can be checked and documented without making it. */
   actions?: Pick<Action, 'name' | 'args'>[];
-  /** What it offers here, told without making it. By default: all its actions, and only within a run. */
+  /** @internal What it offers here, told without making it. By default: all its actions, and only within a run. */
   offer?: (settings: CommonSettings & Own, environment: Environment) => Offer;
-  /** Reads the files that its settings name, so that a bad one is refused before a browser or a model is loaded. */
+  /** @internal Reads the files that its settings name, so that a bad one is refused before a browser or a model is loaded. */
   check?: (settings: CommonSettings & Own, customParts: CustomParts) => Promise<void>;
-  /** Gives undefined when the settings switch it off. */
+  /** @internal Gives undefined when the settings switch it off. */
   create?: (host: ExtensionHost<Own>) => Extension | undefined | Promise<Extension | undefined>;
 }
 
