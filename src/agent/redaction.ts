@@ -1,7 +1,7 @@
 import type { Bounds, Screen } from '../core/screen.ts';
 
 export const placeholderOf = (name: string): string => `[secret:${name}]`;
-export const PLACEHOLDER = /\[secret:(\w+)\]/g;
+export const SECRET_PLACEHOLDER = /\[secret:(\w+)\]/g;
 
 /** Keeps secrets out of all that a model, a journal or a picture gets. Each method changes every string in a value. */
 export interface Redaction {

@@ -1,5 +1,4 @@
-import { PLACEHOLDER } from '../../agent/redaction.ts';
-import { fill } from '../../core/placeholders.ts';
+import { fill, PLACEHOLDER } from '../../core/placeholders.ts';
 import type { Variables } from './schema.ts';
 
 export const fillPattern = (pattern: string, vars: Variables): RegExp =>

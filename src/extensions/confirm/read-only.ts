@@ -1,7 +1,7 @@
 import type { BoundCall } from '../../agent/bind-call.ts';
 import { SendDropped } from '../../agent/call-sends.ts';
 import type { SurfaceTraits } from '../../agent/observer.ts';
-import { PLACEHOLDER } from '../../agent/redaction.ts';
+import { SECRET_PLACEHOLDER } from '../../agent/redaction.ts';
 import { buttonAfter } from '../../core/find-control.ts';
 import { isSearch } from '../../core/is-search.ts';
 import { message } from '../../core/message.ts';
@@ -59,7 +59,7 @@ export const readOnly: ExtensionDefinition = {
         if (isAllowed(request, settings.allowSend) || isSearching(request, call, screen)) return;
         // A password that has become a secret is here as its placeholder, whatever its field is called.
         const isPassword = (field: [string, string]) =>
-          field[1] !== '' && (passwords.holds(request, field) || field[1].search(PLACEHOLDER) >= 0);
+          field[1] !== '' && (passwords.holds(request, field) || field[1].search(SECRET_PLACEHOLDER) >= 0);
         if (request.fields.some(isPassword) && looksLikeSignIn(call, screen, request.url)) return;
         const refusal = readOnlyRefusal(`${request.method} ${addressOf(request.url)}`);
         // The call itself has worked without its analytics or its suggestions.

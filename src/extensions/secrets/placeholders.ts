@@ -1,5 +1,5 @@
 import type { BoundCall } from '../../agent/bind-call.ts';
-import { PLACEHOLDER, placeholderOf } from '../../agent/redaction.ts';
+import { placeholderOf, SECRET_PLACEHOLDER } from '../../agent/redaction.ts';
 import { ActionError } from '../../core/errors.ts';
 import { message } from '../../core/message.ts';
 import { hasState } from '../../core/screen.ts';
@@ -29,5 +29,5 @@ export function placeholdersIn(call: BoundCall, passwords: string[]): { text: st
   const [, opening, word = ''] = STAND_IN.exec(written) ?? [];
   const isStandIn = opening && passwords.includes(word) && isIntoPassword(call);
   const text = isStandIn ? placeholderOf(word) + (written.endsWith('\n') ? '\n' : '') : written;
-  return { text, names: Array.from(text.matchAll(PLACEHOLDER), ([, name = '']) => name) };
+  return { text, names: Array.from(text.matchAll(SECRET_PLACEHOLDER), ([, name = '']) => name) };
 }

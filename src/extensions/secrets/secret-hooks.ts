@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { BoundCall } from '../../agent/bind-call.ts';
 import type { Extension } from '../../agent/extension.ts';
-import { PLACEHOLDER } from '../../agent/redaction.ts';
+import { SECRET_PLACEHOLDER } from '../../agent/redaction.ts';
 import { choiceArgument, controlArgument, defineAction } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import { message } from '../../core/message.ts';
@@ -91,7 +91,7 @@ export function secretsHooks(host: ExtensionHost, state: SurfaceSecrets, leaks: 
       await askAboutPlace(host, state, secret, call.args.id, signal);
       values.set(name, await release(secret, call.args.id, signal));
     }
-    if (values.size > 0) call.args.text = text.replace(PLACEHOLDER, (_, name: string) => values.get(name) ?? '');
+    if (values.size > 0) call.args.text = text.replace(SECRET_PLACEHOLDER, (_, name: string) => values.get(name) ?? '');
     return values.size > 0;
   }
 
