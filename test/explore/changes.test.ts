@@ -34,6 +34,8 @@ test.each([
     ['Set the fee of every member to 9.', 'update(kind="member", set={"fee": "9"})'],
     'every member',
   ],
+  ['is for everything', ['Make everything lapsed.', 'update(kind="member", set={"status": "lapsed"})'], 'everything'],
+  ['names no record', ['Set the fee to 9.', 'update(kind="member", set={"fee": "9"})'], 'Could not find a form'],
   [
     'removes a part of a record',
     ['Remove the label junior from Di Roy.', 'delete(kind="member", name="Di Roy")'],

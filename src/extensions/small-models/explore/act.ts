@@ -108,10 +108,8 @@ export async function act(goal: Goal, kit: Toolkit): Promise<Proof> {
   driver.deeds++;
   driver.takeSent();
   await press(control, kit);
+  await confirm(control.name, before, kit);
   const sent = driver.takeSent();
-  if (!sent.some(({ method }) => method !== 'GET') || (await driver.screen()).front)
-    await confirm(control.name, before, kit);
-  sent.push(...driver.takeSent());
   const after = await driver.survey();
   await driver.announce();
   requireAccepted(sent, before, after);

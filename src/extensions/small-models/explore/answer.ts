@@ -24,7 +24,12 @@ type Candidate = Scored<Fact> & { page: Page; isPlain: boolean };
 /** `own`: the fact is a field of the goal's record. `about`: it may speak of what the goal names. */
 async function bearingOf(fact: Fact, page: Page, goal: Goal, kit: Toolkit): Promise<'own' | 'about' | undefined> {
   if (!page.isInside) return undefined;
-  if (!goal.name) return 'about';
+  if (!goal.name) {
+    // With no record named, the subject is among the words for what is asked.
+    const subject = kit.task.sharedWith(goal.field ?? '');
+    const said = kit.task.stemsOf([fact.text, fact.heading, ...page.subjects].join(' '));
+    return 2 * subject.filter(({ text }) => said.includes(text)).length >= subject.length ? 'about' : undefined;
+  }
   if (fact.keys && (await bestFit(goal.name, fact.keys, goal, kit)) >= FIT.described) return 'own';
   if (isRecordPage(page)) return fact.keys ? 'about' : 'own';
   if (page.route.query || (fact.keys && isExact(goal.name, kit))) return undefined;
@@ -64,6 +69,7 @@ async function candidatesOn(page: Page, shape: Shape | undefined, goal: Goal, ki
   }
   const sharing = (fact: Fact) => task.sharedWith(fact.text).length + Number(fact.label !== '') / 2;
   const wanted = task.stemsOf(field);
+  const words = task.stemsOf(`${question} ${field}`);
   const candidates: Candidate[] = [];
   for (const fact of facts.sort((a, b) => sharing(b) - sharing(a)).slice(0, MAX_EMBEDDED_FACTS)) {
     const isRole = shape === 'person' && task.hasKind(fact.label, 'people');
@@ -72,14 +78,19 @@ async function candidatesOn(page: Page, shape: Shape | undefined, goal: Goal, ki
     // On the record's own page, a line that repeats its name is no better for that.
     const asked = fact.isOwn && goal.name ? question.replace(goal.name, 'it') : question;
     const byText = Math.max(await likeness.of(asked, fact.text), (await likeness.of(field, fact.text)) - 0.1);
+    // Naming the subject is no tie to what is asked of it.
+    const subject = task.stemsOf(`${goal.kind} ${fact.isOwn ? page.subjects.join(' ') : (goal.name ?? '')}`);
     const ties = task
-      .stemsOf(`${asked} ${field}`)
-      .filter((stem) => stem !== task.stemsOf(goal.kind).join() || !fact.isOwn);
+      .stemsOf(fact.text)
+      .filter((stem) => words.includes(stem) && (!subject.includes(stem) || wanted.includes(stem)));
     const isTelling = shape === 'email' || shape === 'version' || shape === 'address';
     const score = Math.max(byLabel, byText + 0.2 * byWords) + (fact.isOwn ? 0.1 : 0) + (isTelling ? 0.2 : 0);
     // A small model takes almost any line, so code must see some tie to the question in it too.
     const isTied =
-      isTelling || byLabel >= RELEVANCE.label || task.stemsOf(fact.text).some((stem) => ties.includes(stem));
+      isTelling ||
+      byLabel >= RELEVANCE.label ||
+      ties.some((stem) => wanted.includes(stem)) ||
+      ties.length >= (shape ? 1 : 2);
     if (isTied) candidates.push({ ...fact, page, score, isPlain: byLabel >= RELEVANCE.plain });
   }
   return ranked(candidates, ({ score, isPlain }) => (isPlain ? 1 + score : score >= RELEVANCE.least ? score : 0));

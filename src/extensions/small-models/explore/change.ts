@@ -6,8 +6,9 @@ import { type Form, formsOf, isEmpty, isText, senderOf } from './forms.ts';
 import { GiveUp } from './give-up.ts';
 import type { Goal } from './goal.ts';
 import type { Scored } from './likeness.ts';
-import { type Entry, furtherEntries, MATCH, type Match, matchFields } from './match-fields.ts';
-import { isRecordPage, titleOf } from './page.ts';
+import { pageAddress } from './links.ts';
+import { choiceOfKind, type Entry, furtherEntries, MATCH, type Match, matchFields } from './match-fields.ts';
+import { isRecordPage, keepsIdentity, titleOf } from './page.ts';
 import { choose } from './questions.ts';
 import type { Page } from './route.ts';
 import { requireUnambiguous, Search } from './search.ts';
@@ -51,10 +52,14 @@ async function relevanceOf(form: Form, sender: string, page: Page, goal: Goal, k
   const ofKind = await kit.likeness.toKind(goal, ...own.map(withoutVerb));
   if (goal.verb === 'create') {
     const isNamed = own.some((text) => kit.task.sharedWith(withoutVerb(text)).length > 0);
-    return isNew || (page.depth === 0 && isNamed) ? Math.max(ofKind, isNamed ? 0.7 : 0) : 0;
+    const isBlank = form.fields.filter(isText).slice(0, 1).every(isEmpty);
+    return isNew || (page.depth === 0 && isNamed && isBlank)
+      ? Math.max(ofKind, isNamed || choiceOfKind(form, goal, kit) ? 0.7 : 0)
+      : 0;
   }
   // With no record named, it is the user's own or the site's: never one from a list.
-  if (isNew || page.route.isItem) return 0;
+  const { isItem, from } = page.route;
+  if (isNew || isItem || (from?.route.isItem && keepsIdentity(page.url, from))) return 0;
   if (goal.isOwn) return own.some((text) => kit.task.hasKind(text, 'own')) ? 1 : 0;
   return own.some((text) => kit.task.hasKind(text, 'administering')) ? Math.max(ofKind, 0.9) : ofKind;
 }
@@ -77,7 +82,7 @@ async function planOn(page: Page, survey: Survey, goal: Goal, kit: Toolkit): Pro
     const isUsable =
       matched &&
       !matched.entries.some(isCommentBox) &&
-      (!overwrites || (goal.verb === 'update' && kit.task.hasKind(kit.text, 'replacing')));
+      (!overwrites || (goal.verb === 'update' && !goal.isNew && kit.task.hasKind(kit.text, 'replacing')));
     const match =
       isUsable && matched.score >= MATCH.sure
         ? matched
@@ -99,7 +104,13 @@ async function openerOn(
   if (!page.isInside || (goal.verb === 'create' ? page.kindLikeness < 0.6 : !isRecordPage(page))) return undefined;
   const openers = survey.nodes.filter(
     ({ id, role, href, submits, peripheral, cell, name }) =>
-      id && /button|link/.test(role) && !href && !submits && !peripheral && !cell && task.isOfKind(name, kind),
+      id &&
+      /button|link/.test(role) &&
+      (!href || href.startsWith(`${pageAddress(survey.location)}#`)) &&
+      !submits &&
+      !peripheral &&
+      !cell &&
+      task.isOfKind(name, kind),
   );
   for (const opener of openers)
     if (task.stemsOf(opener.name).length === 1 || (await likeness.toKind(goal, opener.name)) >= 0.6) return opener;

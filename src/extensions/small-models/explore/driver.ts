@@ -93,5 +93,10 @@ export class Driver {
     throw new GiveUp(`${result.call} failed: ${result.says.map((said) => this.run.prompts.render(said)).join(' ')}`);
   }
 
+  /** Whether a call since the last `takeSent` has sent anything but a GET. */
+  get hasSent(): boolean {
+    return this.sent.some(({ method }) => method !== 'GET');
+  }
+
   takeSent = (): Sent[] => this.sent.splice(0);
 }

@@ -3,7 +3,7 @@ import type { Form } from './forms.ts';
 import type { Goal } from './goal.ts';
 import type { Scored } from './likeness.ts';
 import type { Match } from './match-fields.ts';
-import { inputTypeOf } from './shapes.ts';
+import { figureTypeOf } from './shapes.ts';
 import type { Toolkit } from './toolkit.ts';
 
 const SENTENCE = /[^\n]+?(?:[.!?](?=\s|$)|$)/gm;
@@ -21,8 +21,8 @@ export async function editInText(
   const { task, run } = kit;
   const [value, other] = goal.values;
   const [control, second] = form.fields.filter((field) => hasState(field, 'multiline') && field.value);
-  const [fresh, more] = value?.text.match(WORD)?.filter(inputTypeOf) ?? [];
-  if (goal.verb !== 'update' || !value || other || !control || second || !fresh || more) return undefined;
+  const [fresh, more] = value?.text.match(WORD)?.filter(figureTypeOf) ?? [];
+  if (goal.verb !== 'update' || goal.isNew || !value || other || !control || second || !fresh || more) return undefined;
   const text = await run.operator.textOf(control.id, run.signal);
   const subject = task
     .stemsOf(`${goal.name ?? ''} ${value.field}`)
@@ -32,10 +32,11 @@ export async function editInText(
   );
   const olds = sentences.flatMap((sentence) =>
     [...sentence[0].matchAll(WORD)]
-      .filter(([word]) => inputTypeOf(word) === inputTypeOf(fresh))
+      .filter(([word]) => figureTypeOf(word) === figureTypeOf(fresh))
       .map((word) => ({ sentence, word })),
   );
-  const [old, rival] = olds;
+  const named = olds.filter(({ word }) => word[0] === goal.former);
+  const [old, rival] = goal.former ? named : olds;
   if (!text || !old || rival || subject.length < 2) return undefined;
   const swap = (whole: string, at: number) => whole.slice(0, at) + fresh + whole.slice(at + old.word[0].length);
   const entry = { how: 'type', control, text: swap(text, old.sentence.index + old.word.index) } as const;

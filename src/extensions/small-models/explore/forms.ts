@@ -30,7 +30,11 @@ export const isEmpty = (field: Field): boolean => !field.value && !hasState(fiel
 export function formsOf(survey: Survey, { task }: Toolkit): Form[] {
   const controls = survey.nodes.filter((node): node is Field => node.id !== undefined);
   return [...groupBy(controls, ({ form }) => String(form ?? -1))].flatMap(([number, members]) => {
-    const fields = members.filter((node) => isField(node) && !(node.editable && isSearchBox(node, task)));
+    const method = survey.forms[Number(number)]?.method;
+    // In a form that is posted, "Keywords" is a field like any other.
+    const searches = (node: Field) =>
+      node.editable && isSearchBox(node, task) && (method !== 'POST' || /search/i.test(`${node.role} ${node.name}`));
+    const fields = members.filter((node) => isField(node) && !searches(node));
     const buttons = members.filter(({ role, href, input }) => role === 'button' && !href && input?.type !== 'file');
     const [first] = fields;
     if (!first) return [];
@@ -39,7 +43,7 @@ export function formsOf(survey: Survey, { task }: Toolkit): Form[] {
       members.some(({ id, role }) => id === opener && (!href || role === 'combobox')),
     );
     const heading = before.findLast(({ role }) => role === 'heading')?.name ?? '';
-    return { fields, buttons, entries, heading, method: survey.forms[Number(number)]?.method };
+    return { fields, buttons, entries, heading, method };
   });
 }
 

@@ -26,6 +26,10 @@ export interface Goal {
   /** For `press`: the likely name of the button. */
   button?: string | undefined;
   values: Value[];
+  /** For `update`: what the value takes the place of, if the task says. */
+  former?: string | undefined;
+  /** The record is a page that is made by editing it. */
+  isNew?: boolean;
   /** The record is the user's own account. */
   isOwn?: boolean;
 }

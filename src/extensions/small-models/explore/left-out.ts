@@ -5,6 +5,8 @@ import { changes, type Goal, type Verb } from './goal.ts';
 import type { Toolkit } from './toolkit.ts';
 
 const LIKE = 0.4;
+const MANY = /\b(every|each|all)\b(?! of it)[^.,;]*/i;
+const ALL_THINGS = /\b(every(thing|one|body)?|each|all)\b(?! of it)[^.,;]*/i;
 
 const WORDS_FOR: Partial<Record<Verb, WordKind>> = {
   delete: 'deleting',
@@ -14,8 +16,8 @@ const WORDS_FOR: Partial<Record<Verb, WordKind>> = {
   press: 'switching',
 };
 
-const spansOf = ({ name, inside, where, values }: Goal): string[] =>
-  [name, inside, where, ...values.map(({ text }) => text)].flatMap((span) => span ?? []);
+const spansOf = ({ name, inside, where, former, values }: Goal): string[] =>
+  [name, inside, where, former, ...values.map(({ text }) => text)].flatMap((span) => span ?? []);
 
 function uncoveredValue(goals: Goal[], task: TaskReading): string | undefined {
   const wordsOf = (goal: Goal) => [goal.kind, goal.field, goal.button, ...goal.values.map(({ field }) => field)];
@@ -69,7 +71,9 @@ export async function unexplained(goals: Goal[], { task, likeness }: Toolkit): P
 /** A part of the task that no goal covers, if there is one. With it undone, `done` would be untrue. */
 export function leftOut(goals: Goal[], task: TaskReading): string | undefined {
   const isQuestion = goals.every(({ verb }) => verb === 'get');
-  const many = goals.some(changes) && /\b(every|each|all)\b(?! of it)[^.,;]*/i.exec(task.outsideQuotes);
+  // One button may stand for "everything", as when it mutes all the news of a record.
+  const pattern = goals.every(({ verb }) => verb === 'press') ? MANY : ALL_THINGS;
+  const many = goals.some(changes) && pattern.exec(task.outsideQuotes);
   return (
     (many ? many[0] : undefined) ??
     (isQuestion ? undefined : uncoveredValue(goals, task)) ??

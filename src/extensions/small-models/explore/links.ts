@@ -4,7 +4,11 @@ import type { TaskReading } from '../guide/task-reading.ts';
 
 /** Sites put a one-time token in a link that acts, so that other sites cannot forge it. */
 const TOKEN = /nonce|token|csrf|xsrf|sectok|sesskey|^(sid|key|hash|signature)$/i;
+const SAVES_SEARCH = /(query|filter|search|view)[ _-]?(name|title)|\bsave/i;
 const PAGE_EXTENSION = /^(s?html?|php|aspx?|jsp|cgi|do|pl|py|md)$/i;
+
+/** An address with one of these shows a page as it once was. */
+const OLD_VERSION = /^(oldid|rev|revision|diff|version)$/i;
 
 export type Link = SurveyNode & { href: string };
 
@@ -25,13 +29,13 @@ function verbsOf({ pathname, searchParams, hash }: URL): string[] {
 /** Whether following a link may do more than show a page. */
 export function acts({ name, href, acts: isMarked }: Link, words: TaskReading): boolean {
   const url = new URL(href);
+  const verbs = [...words.lists.deleting, ...words.lists.risky, ...words.lists.switching];
   // "Archived" and "Stars" list things, and a long name is a record's title.
   const isCommand = (text: string) => {
     const all = text
       .toLowerCase()
       .split(/[^\p{L}]+/u)
       .filter(Boolean);
-    const verbs = [...words.lists.deleting, ...words.lists.risky, ...words.lists.switching];
     const starts = [all[0] ?? '', all.slice(0, 2).join('_')];
     return (
       all.length <= 4 && starts.some((word) => verbs.includes(word) || verbs.includes(word.replace(/^(un|de)/, '')))
@@ -41,7 +45,11 @@ export function acts({ name, href, acts: isMarked }: Link, words: TaskReading): 
     Boolean(isMarked) ||
     addressActs(href) ||
     [...url.searchParams.keys()].some((key) => TOKEN.test(key)) ||
-    [name, ...verbsOf(url)].some(isCommand)
+    [name, ...verbsOf(url)].some(isCommand) ||
+    // An action's words may run together, as in "markread".
+    actionsOf(url.searchParams).some((action) =>
+      verbs.some((verb) => verb.length > 3 && action.startsWith(verb) && action.length > verb.length + 3),
+    )
   );
 }
 
@@ -66,6 +74,7 @@ export function linksOf({ nodes, hidden, location }: Survey): Link[] {
     const url = URL.parse(node.href ?? '');
     if (!url || !here || url.origin !== here.origin || !url.protocol.startsWith('http')) return [];
     const extension = /\.([a-z]\w{1,4})$/i.exec(url.pathname)?.[1];
+    if ([...url.searchParams].some(([key, value]) => OLD_VERSION.test(key) && /^\d+$/.test(value))) return [];
     const href = pageAddress(url.href);
     return href === pageAddress(location) || (extension && !PAGE_EXTENSION.test(extension)) ? [] : [{ ...node, href }];
   });
@@ -79,10 +88,13 @@ export function patternOf(href: string): string {
 
 /** The page's own search boxes that are sent by GET, each as a way to make the address of a search. */
 export function searchBoxesOf(survey: Survey, words: TaskReading): ((text: string) => string)[] {
-  return survey.nodes.flatMap((field) => {
+  const boxes = survey.nodes.filter((node) => node.editable && isSearchBox(node, words));
+  // A form's further boxes narrow a search, or name one that is to be saved.
+  const firsts = boxes.filter((box) => boxes.find(({ form }) => form === box.form) === box);
+  return firsts.flatMap((field) => {
     const form: SurveyForm | undefined = survey.forms[field.form ?? -1];
     const key = field.input?.name;
-    if (!field.editable || !key || form?.method !== 'GET' || !isSearchBox(field, words)) return [];
+    if (!key || form?.method !== 'GET' || SAVES_SEARCH.test(`${field.name} ${key}`)) return [];
     if (URL.parse(form.action)?.origin !== new URL(survey.location).origin) return [];
     return (text: string) => {
       const url = new URL(pageAddress(form.action));
@@ -95,4 +107,5 @@ export function searchBoxesOf(survey: Survey, words: TaskReading): ((text: strin
 export const isSearchBox = ({ role, name, input }: SurveyNode, words: TaskReading): boolean =>
   role === 'searchbox' ||
   words.isOfKind(name.replace(/[^\p{L} ]/gu, ''), 'searching') ||
-  words.lists.searching.includes(input?.name ?? '');
+  words.lists.searching.includes(input?.name ?? '') ||
+  /search[_-]?(text|term|for)/i.test(input?.name ?? '');

@@ -1,6 +1,7 @@
 import { hasState } from '../../../core/screen.ts';
 import type { SurveyNode } from '../../../core/survey.ts';
 import { isTicked } from '../guide/progress.ts';
+import { placeIn } from '../guide/task-reading.ts';
 import { type Field, type Form, isEmpty, isText } from './forms.ts';
 import type { Goal, Value } from './goal.ts';
 import type { Scored } from './likeness.ts';
@@ -94,6 +95,26 @@ async function placesFor(value: Value, form: Form, goal: Goal, kit: Toolkit): Pr
   return places.filter(({ score }) => score >= MATCH.least).sort((a, b) => b.score - a.score);
 }
 
+/** Where the old words are only a part of what a field holds, the rest stays. */
+function inPlaceOfFormer(entry: Entry, { former }: Goal): Entry {
+  const held = entry.control.value ?? '';
+  const at =
+    former && entry.how === 'type' && !held.endsWith('…') ? placeIn(held.toLowerCase(), former.toLowerCase()) : -1;
+  if (!former || at < 0 || hasState(entry.control, 'multiline')) return entry;
+  return { ...entry, text: held.slice(0, at) + entry.text + held.slice(at + former.length) };
+}
+
+/** One form may make several kinds of record, and have a field that tells which. */
+export function choiceOfKind({ fields }: Form, { verb, kind }: Goal, { task }: Toolkit): Entry | undefined {
+  if (verb !== 'create' || !task.sharedWith(kind)[0]) return undefined;
+  const choices = fields.flatMap(
+    (control) => control.options?.map((text) => ({ how: 'select' as const, control, text })) ?? [],
+  );
+  return choices.find(
+    ({ control, text }) => task.saySame(text, kind) && /type|kind|tracker|category/i.test(control.name),
+  );
+}
+
 export interface Match {
   entries: Entry[];
   /** The values whose field is in doubt, each with the fields that come into question. */
@@ -112,7 +133,7 @@ export async function matchFields(form: Form, goal: Goal, kit: Toolkit): Promise
     );
     const [best, second] = free;
     if (!best) return undefined;
-    match.entries.push(best);
+    match.entries.push(inPlaceOfFormer(best, goal));
     match.score = Math.min(match.score, best.score);
     if (best.score < MATCH.sure || best.score - (second?.score ?? 0) < MARGIN)
       match.doubts.push({ value, among: free.slice(0, 4) });
@@ -121,10 +142,13 @@ export async function matchFields(form: Form, goal: Goal, kit: Toolkit): Promise
 }
 
 /** What else the task asks of the form in its own words: a box to tick, and a value to give twice. */
-export function furtherEntries(entries: Entry[], form: Form, goal: Goal, { task }: Toolkit): Entry[] {
+export function furtherEntries(entries: Entry[], form: Form, goal: Goal, kit: Toolkit): Entry[] {
+  const { task } = kit;
+  const ofKind = choiceOfKind(form, goal, kit);
   const spent = task.stemsOf([goal.kind, goal.name, goal.inside, ...goal.values.map(({ text }) => text)].join(' '));
   return form.fields.flatMap((control, at): Entry[] => {
     if (entries.some((entry) => entry.control === control)) return [];
+    if (control === ofKind?.control) return [ofKind];
     const before = entries.find((entry) => entry.control === form.fields[at - 1] && entry.how === 'type');
     const repeats = task.hasKind(control.name, 'repeating') && !/\b(old|current)\b/i.test(control.name);
     if (before && repeats && isEmpty(control) && before.control.input?.type === control.input?.type)

@@ -14,8 +14,12 @@ const COSINE = { withWords: 0.5, withFewWords: 0.7, alone: 0.8 };
 export const partsOf = (text: string): string[] => text.split(SEPARATOR).flatMap((part) => part.trim() || []);
 
 /** A name that is meant to the letter, as opposed to a few words that describe something. */
-export const isExact = (name: string, { task }: Toolkit): boolean =>
-  /[\p{Lu}\d]/u.test(name) || !name.includes(' ') || task.quoted.some(({ text }) => text === name);
+export function isExact(name: string, { task }: Toolkit): boolean {
+  if (!name.includes(' ') || task.quoted.some(({ text }) => text === name)) return true;
+  // In "the post about the Monday classes", the capital is only a day's.
+  const isTopic = / \p{Ll}/u.test(name) && !/\d/.test(name) && task.wanted.includes(`about the ${name}`);
+  return /[\p{Lu}\d]/u.test(name) && !isTopic;
+}
 
 /**
  * "Walnut Tray" is not "Walnut Tray XL": every word of the text must be the name's, but for those that say what

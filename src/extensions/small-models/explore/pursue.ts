@@ -19,7 +19,7 @@ const orQuoted =
       const name = goal.name ?? kit.task.values.find(({ text }) => text.startsWith(counted))?.text;
       if (!name && (error instanceof NoFilter || !kit.task.stemsOf(counted)[0])) throw error;
       // "How many Oak Shelves" asks for a field of one record.
-      const field = goal.field ?? (name ? 'quantity in stock' : `number of ${counted}`);
+      const field = goal.field ?? (name ? 'quantity' : `number of ${counted}`);
       return answer({ ...goal, verb: 'get', name, field }, kit).catch((later) => {
         throw later instanceof GiveUp && !name ? error : later;
       });
@@ -34,11 +34,14 @@ function get(goal: Goal, kit: Toolkit): Promise<Proof> {
 /** Sites differ: one has a button where another has a field. If the first way is not there, the second is tried. */
 const either =
   (first: Pursuit, second: Pursuit, recast: (goal: Goal, lack: NotFound) => Goal | undefined): Pursuit =>
-  (goal, kit) => {
+  async (goal, kit) => {
     const calls = kit.driver.deeds;
-    return first(goal, kit).catch((error) => {
+    const { location } = await kit.driver.screen();
+    return first(goal, kit).catch(async (error) => {
       const other = error instanceof NotFound && kit.driver.deeds === calls && recast(goal, error);
       if (!other) throw error;
+      // A search takes the page that it starts on for the user's choice.
+      await kit.driver.peek(location);
       return second(other, kit).catch((later) => {
         throw later instanceof NotFound ? error : later;
       });
@@ -53,8 +56,13 @@ function asField({ button = '', ...goal }: Goal, { hasRecord }: NotFound): Goal 
 /** In a wiki, a page is made by following a link to it and writing in its empty editor. */
 function asWantedPage({ values: [title, text, other], ...goal }: Goal): Goal | undefined {
   return goal.kind === 'page' && title && text && !other
-    ? { ...goal, verb: 'update', name: title.text, values: [text] }
+    ? { ...goal, verb: 'update', name: title.text, values: [text], isNew: true }
     : undefined;
+}
+
+/** What the model took for a new record's place may be one of its fields. */
+function asChoice({ inside, ...goal }: Goal): Goal | undefined {
+  return inside ? { ...goal, values: [...goal.values, { field: inside, text: inside, isChoice: true }] } : undefined;
 }
 
 function asButton({ values: [value, other], ...goal }: Goal, { hasRecord }: NotFound): Goal | undefined {
@@ -64,9 +72,15 @@ function asButton({ values: [value, other], ...goal }: Goal, { hasRecord }: NotF
 }
 
 const PURSUITS: Record<Verb, Pursuit> = {
-  ...{ get, count: orQuoted(count), sum: orQuoted(sum), open },
-  ...{ create: either(change, change, asWantedPage), update: either(change, act, asButton), comment: change },
-  ...{ delete: act, press: either(act, change, asField) },
+  get,
+  count: orQuoted(count),
+  sum: orQuoted(sum),
+  open,
+  create: either(change, change, (goal) => asWantedPage(goal) ?? asChoice(goal)),
+  update: either(change, act, asButton),
+  comment: change,
+  delete: act,
+  press: either(act, change, asField),
 };
 
 export const pursue: Pursuit = (goal, kit) => PURSUITS[goal.verb](goal, kit);

@@ -16,14 +16,19 @@ import type { Toolkit } from './toolkit.ts';
 const MAX_GOALS = 3;
 const MAX_VALUES = 6;
 const MAX_TASK = 600;
+const MAX_WORDS_LENGTH = 30;
 const LONG_QUOTATION = 60;
+const WISH_TO_KNOW = /\b(?:(?:I|we) (?:need|want) (?:the|to know)|let me know|look up|find out|give me)\b/i;
 
 /** The verbs that the task's wording leaves possible. */
 function verbsFor(task: TaskReading): Verb[] {
   const questions: Verb[] = ['get'];
   if (/\bhow many\b|\bcount\b|\bnumber of\b/i.test(task.wanted)) questions.push('count');
   if (task.hasKind(task.outsideQuotes, 'summing')) questions.push('sum');
-  if (task.isQuestion && !task.requestsChange) return questions;
+  const wantsToKnow =
+    WISH_TO_KNOW.test(task.outsideQuotes) &&
+    !/\bto be\b|ed (to|as|from)\b|ed\W*$/.test(task.outsideQuotes.split(WISH_TO_KNOW).at(-1) ?? '');
+  if ((task.isQuestion || wantsToKnow) && !task.requestsChange) return questions;
   const verbs: Verb[] = task.asks ? questions : [];
   if (task.hasKind(task.outsideQuotes, 'going')) verbs.push('get', 'open');
   if (thingToDelete(task)) {
@@ -33,8 +38,8 @@ function verbsFor(task: TaskReading): Verb[] {
   }
   if (task.hasKind(task.outsideQuotes, 'replying', 'telling')) verbs.push('comment');
   const requests = requestsOf(task);
-  // "Close it" names its button, where "mark it as…" names a value.
-  const namesButton = (clause: string) => opensWith(clause, 'switching', task) && !/\b(as|to)\b/.test(clause);
+  // "Close it" names its button, where "mark it as…" names a value, and "start a page" a new record.
+  const namesButton = (clause: string) => opensWith(clause, 'switching', task) && !/\b(as|to)\b|^\S+ an? /.test(clause);
   if (requests[0] && requests.every(namesButton)) return [...new Set<Verb>([...verbs, 'press'])];
   if (requests.length === 1 && /\b(mark|flag)\b[^.]*\bas\b/i.test(task.outsideQuotes)) return [...verbs, 'update'];
   if (task.hasKind(task.outsideQuotes, 'creating') || /\b(an?|another)\b/i.test(task.outsideQuotes))
@@ -55,7 +60,7 @@ const mostGoals = (task: TaskReading): number =>
 
 function formsFor(verbs: Verb[], max: number, text: string): ReplyForm[] {
   const span: ReplyForm = ['"', { slot: 'span', texts: [text] }, '"'];
-  const words: ReplyForm = ['"', { slot: 'string', minLength: 1, maxLength: 30 }, '"'];
+  const words: ReplyForm = ['"', { slot: 'string', minLength: 1, maxLength: MAX_WORDS_LENGTH }, '"'];
   const maybe = (form: ReplyForm): Slot => ({ slot: 'choice', forms: [[], form] });
   const name = [', name=', ...span];
   const inside = maybe([', inside=', ...span]);
@@ -87,8 +92,14 @@ function shortened(task: TaskReading): string {
     .trim();
 }
 
+/** The grammar may have cut the last word short. */
+function wholeWords(reply: string): string {
+  const words = reply.replaceAll('_', ' ');
+  return words.length < MAX_WORDS_LENGTH ? words : words.replace(/ \S*$/, '');
+}
+
 function goalOf({ name: verb, keywords }: Call, task: TaskReading): Goal {
-  const wordsAt = (key: string) => (typeof keywords[key] === 'string' ? keywords[key].replaceAll('_', ' ') : undefined);
+  const wordsAt = (key: string) => (typeof keywords[key] === 'string' ? wholeWords(keywords[key]) : undefined);
   const whole = (span: unknown): string | undefined => {
     if (typeof span !== 'string' || !/[\p{L}\p{N}]/u.test(span)) return undefined;
     const isCut = ({ text }: { text: string }) => text.includes(span) && !task.outsideQuotes.includes(span);
@@ -109,15 +120,17 @@ function goalOf({ name: verb, keywords }: Call, task: TaskReading): Goal {
 }
 
 /** Has the model read the task once, into goals. */
-export async function readGoals(kit: Pick<Toolkit, 'run' | 'task'>): Promise<Goal[]> {
+export async function readGoals(kit: Pick<Toolkit, 'run' | 'task' | 'text'>): Promise<Goal[]> {
   const { task } = kit;
   const text = shortened(task);
   if (text.length > MAX_TASK) {
     throw new GiveUp(`The embedded model reads a task of at most ${MAX_TASK} characters, not counting quotations.`);
   }
   const reply = await ask(kit, 'read-task', { task: userText(text) }, formsFor(verbsFor(task), mostGoals(task), text));
-  const goals = parseCalls(reply.text).flatMap((call) => tidy(goalOf(call, task), task));
-  const onlySends = ({ button = '' }: Goal, at: number) => at > 0 && task.isOfKind(button, 'sending');
+  const goals = parseCalls(reply.text).flatMap((call) => tidy(goalOf(call, task), task, kit.text));
+  const onlySends = ({ button = '' }: Goal, at: number) =>
+    at > 0 &&
+    (task.isOfKind(button, 'sending') || (goals[at - 1]?.verb === 'create' && task.isOfKind(button, 'creating')));
   return [...new Map(goals.map((goal) => [JSON.stringify(goal), goal])).values()].filter(
     (goal, at) => !onlySends(goal, at),
   );

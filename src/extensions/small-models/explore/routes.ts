@@ -56,10 +56,12 @@ async function promiseOfForm(
   }
   if (goal.name || (form === 'creating') !== (goal.verb === 'create')) return 0;
   // "Add" says what it adds only by its row or its page.
-  const label = link.name.replace(/^\S+\s*/, '') || link.item?.[0] || page.subjects[0] || '';
+  const label = link.name.replace(/^\S+\s*(new\b\s*)?/i, '') || link.item?.[0] || page.subjects[0] || '';
   const ofKind = Math.max(await likeness.toKind(goal, label), page.kindLikeness - 0.3);
   const isOwn = goal.isOwn && task.hasKind(link.name, 'own');
-  return (0.85 + PROMISE.form) * ofKind + 0.5 * (await likeness.of(kit.text, label)) + (isOwn ? PROMISE.form : 0);
+  const promise = (0.85 + PROMISE.form) * ofKind + 0.5 * (await likeness.of(kit.text, label));
+  // A site may have its own word for the kind, so any form for a new record is worth a look.
+  return Math.max(promise, form === 'creating' ? PROMISE.search : 0) + (isOwn ? PROMISE.form : 0);
 }
 
 /** How much a link's name has to do with the goal. */
@@ -83,7 +85,11 @@ async function promiseOf(
   const { task } = kit;
   const form = opensForm(link, task);
   // A page of results offers to create what it did not find.
-  const isRecord = fit >= FIT.described && !(form && (form === 'creating' || (page.route.query && !link.cell)));
+  const isOffer = form && (form === 'creating' || (page.route.query && !link.cell));
+  const isRecord = fit >= FIT.described && !isOffer;
+  // A page that another links to belongs where that link points, so the offer is the last resort.
+  if (isOffer && goal.isNew && fit >= FIT.described)
+    return /\blink/i.test(task.outsideQuotes) || goal.inside ? 0 : PROMISE.onward;
   const container = page.isInside ? 0 : await fitOf(goal.inside ?? '', link.name, goal, kit);
   if (container >= FIT.described) return PROMISE.container * container + (isRecord ? 0.3 : 0);
   const place = page.isInside ? 0 : -OUTSIDE;

@@ -13,7 +13,7 @@ const MAX_PAGES = 30;
 /** With something found that would do, only this many more pages are tried for something better. */
 const PATIENCE = 5;
 const LEAST_WORTH = -0.1;
-const COST = { depth: 0.04, samePattern: 0.2, sameLabel: 0.5 };
+const COST = { depth: 0.04, samePattern: 0.2, sameLabel: 0.5, sameQuery: 0.15 };
 
 /** What a page offers for a goal. From a score of 1 the search ends at once. */
 export type Judge<Find> = (page: Page) => Promise<Scored<Find> | undefined>;
@@ -89,8 +89,12 @@ export class Search {
       const alike = fit >= FIT.described || query ? 0 : patterns.filter((pattern) => pattern === patternOf(url)).length;
       // A site's frame has the same links on every page, though their addresses may differ.
       const isRepeat = score < 1 && !isOnward && label !== '' && this.pages.some((page) => page.route.label === label);
+      // A page of results links to many variants of itself.
+      const values = [...new URL(url).searchParams.values()];
+      const variants = query ? 0 : this.pages.filter((page) => values.includes(page.route.query ?? '\0')).length;
       return (
         score -
+        (fit >= FIT.described ? 0 : COST.sameQuery * variants) -
         COST.depth * (from?.depth ?? 0) -
         (isOnward ? COST.depth : COST.samePattern) * alike -
         (isRepeat ? COST.sameLabel : 0)

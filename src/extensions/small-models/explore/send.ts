@@ -32,18 +32,20 @@ export async function confirm(pressed: string, before: Survey, kit: Toolkit): Pr
   }
   if (front?.kind === 'prompt')
     throw new GiveUp(`The page asks "${shorten(front.text, 200)}", which the task does not say.`);
+  if (driver.hasSent && !front) return false;
   const after = await driver.survey();
   const known = new Set(before.nodes.map(({ id }) => id));
   const fresh = after.nodes.filter(
     ({ id }) => id && !known.has(id) && (!front || nodes.some((node) => node.id === id)),
   );
-  const [verb] = task.stemsOf(pressed);
+  // Once something has left, a button of the same name would send it again.
+  const [verb] = driver.hasSent ? [] : task.stemsOf(pressed);
   const agrees = ({ role, name, peripheral, cell }: SurveyNode) =>
     (role === 'button' || role === 'link') &&
     !peripheral &&
     !cell &&
     asksFor(task, name) &&
-    (task.hasKind(name, 'agreeing') || (role === 'button' && task.stemsOf(name)[0] === verb));
+    (task.hasKind(name, 'agreeing') || (role === 'button' && verb !== undefined && task.stemsOf(name)[0] === verb));
   const yes = fresh.find((node) => agrees(node) && task.hasKind(node.name, 'agreeing')) ?? fresh.find(agrees);
   if (!yes) return false;
   const unfilled = fresh.find(

@@ -1,11 +1,15 @@
 /** The kinds of value that can be told by their spelling, each with the words that ask for one. */
 const SHAPES = {
-  person: { asked: /(^|[.?!] |me )(who|which (user|person))\b/i, value: /\p{L}/u },
+  person: { asked: /(^|[.?!] |\b(me|out|know|check|see) )(who|which (user|person))\b/i, value: /\p{L}/u },
   email: { asked: /\be-?mail\b/i, value: /[\w.+-]+@[\w-]+(\.[\w-]+)+/ },
   address: { asked: /\b(url|web address)\b/i, value: /\bhttps?:\/\/\S+|\bwww\.\S+/ },
   version: { asked: /\bversion\b/i, value: /\bv?\d+(\.\d+)+\b|\bv\d+\b/ },
   time: { asked: /^\W*when\b|\b(date|what time)\b/i, value: /\d|day\b/i },
-  number: { asked: /\bhow (many|much|long|old)\b|\b(number|price|cost|amount|total)\b/i, value: /\d/ },
+  number: {
+    asked:
+      /\bhow (many|much|long|old|big|large|far)\b|\b(number|price|costs?|amount|total|fee|size|capacity|limit|quantity|weight|height|figure)\b/i,
+    value: /\d/,
+  },
 };
 
 export type Shape = keyof typeof SHAPES;
@@ -23,3 +27,7 @@ export function inputTypeOf(value: string): 'email' | 'url' | 'number' | undefin
   if (SHAPES.address.value.exec(value)?.[0] === value) return 'url';
   return /^-?\d+([.,]\d+)?$/.test(value) ? 'number' : undefined;
 }
+
+/** As `inputTypeOf`, with the other figures that one can be put in place of another of. */
+export const figureTypeOf = (value: string): string | undefined =>
+  inputTypeOf(value) ?? (/^\d\d?:\d\d$/.test(value) ? 'time' : /^\d{4}-\d\d-\d\d$/.test(value) ? 'date' : undefined);

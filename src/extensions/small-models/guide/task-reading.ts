@@ -69,7 +69,8 @@ export class TaskReading {
     this.filler = new Set(lists.filler.flatMap((word) => [word, `${word}s`]));
     const phrases = (text: string, pattern: RegExp): Phrase[] =>
       [...text.matchAll(pattern)].map((match) => ({ text: match.slice(1).find(Boolean) ?? match[0], at: match.index }));
-    const unquoted = task.replace(QUOTED, (quote) => '_'.repeat(quote.length));
+    // A quotation's last mark may end the sentence too.
+    const unquoted = task.replace(QUOTED, (quote) => (/[.!?].$/.test(quote) ? '.' : '').padStart(quote.length, '_'));
     let text = task;
     for (const { text: word, at } of phrases(unquoted, WORD)) {
       if (!lists.negating.includes(word.toLowerCase().replace('’', "'"))) continue;

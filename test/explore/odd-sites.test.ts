@@ -1,0 +1,95 @@
+import { text } from 'node:stream/consumers';
+import { scriptedModel } from 'errand-agent';
+import { beforeEach, expect, test } from 'vitest';
+import { agentRig } from '../support/agent.ts';
+
+const posts = [];
+beforeEach(() => void posts.splice(0));
+
+const page = (title, body) =>
+  `<title>${title}</title><nav><a href=/>Home</a> <a href=/jobs/1>Night bus</a> <a href=/jobs/2>Day bus</a>
+  <a href=/find>Find a job</a> <a href=/new>New job</a></nav><main><h1>${title}</h1>${body}</main>`;
+const form = (title) => `<form method=post><label>Title <input name=title value="${title}"></label>
+  <label>Keywords <input name=tags></label>
+  <label>Type <select name=type><option>repair<option>survey</select></label>
+  <label>Depot <select name=depot><option>South<option>Harbour</select></label>
+  <label>Priority <select name=rank><option>low<option>high</select></label><button>Save job</button></form>`;
+const titles = { 1: 'Night bus leaves from the old stop', 2: 'Day bus' };
+
+const rig = agentRig({
+  async '*'(request, _, { pathname, searchParams }) {
+    const id = /\d+$/.exec(pathname)?.[0];
+    if (request.method === 'POST') {
+      const fields = Object.fromEntries(new URLSearchParams(await text(request)));
+      posts.push({ to: pathname, ...fields });
+      if (id) titles[id] = fields.title;
+      return page(
+        'Saved',
+        `<p>${Object.values(fields).join('<p>')}<dialog open>Saved.<button>Save job</button></dialog>
+        <script>document.querySelector('dialog').close(); document.querySelector('dialog').showModal();
+        document.querySelector('dialog button').onclick = () => fetch('/again', { method: 'POST' })</script>`,
+      );
+    }
+    if (searchParams.get('query_name')) posts.push({ to: 'a saved search' });
+    if (pathname === '/find') {
+      return page(
+        'Find a job',
+        '<form><label>Words <input name=w></label><label>Query name <input name=query_name></label></form>',
+      );
+    }
+    if (searchParams.has('oldid')) return page('Day bus', '<p>Driver: Bo Ekman');
+    if (id) return page(titles[id], `${form(titles[id])}<a href="?oldid=7">Driver of the day bus</a>`);
+    if (pathname === '/new') return page('New job', form(''));
+    return page('Depot', '<p>We run the Day bus and the Night bus.<p>This page was last edited on 3 May.');
+  },
+});
+
+function explore(task, ...replies) {
+  // Asked to choose a line, this model takes the first, as a small one would.
+  const first = ({ constraint }) => constraint.forms[0][0];
+  const scripted = scriptedModel((request, at) => replies[at] ?? first(request));
+  return rig.run('/', [], { task, model: { ...scripted, constrained: true }, profile: ['small'], embeddings: 'none' });
+}
+
+test.each([
+  [
+    'only names the subject',
+    'What size of group fits in the Day bus?',
+    'get(kind="bus", name="Day bus", field="capacity")',
+  ],
+  [
+    'is about another page',
+    'Find out who last edited the timetable.',
+    'get(kind="page", field="last edited timetable")',
+  ],
+  [
+    'is on an old version of the page',
+    'Who is the driver of the Day bus?',
+    'get(kind="bus", name="Day bus", field="driver")',
+  ],
+])('a line that %s is no answer, and the search saves nothing', async (_, task, reading) => {
+  expect((await explore(task, reading)).status).toBe('failed');
+  expect(posts).toEqual([]);
+});
+
+test.each([
+  [
+    'File a high job "Fix the door" for Harbour, with the keyword doors.',
+    'create(kind="job", inside="Harbour", set={"title": "Fix the door", "keyword": "doors"})',
+    { tags: 'doors', type: 'repair', depot: 'Harbour', rank: 'high' },
+  ],
+  [
+    'Start a survey called "Fix the door".',
+    'create(kind="survey", set={"title": "Fix the door"})',
+    { tags: '', type: 'survey', depot: 'South', rank: 'low' },
+  ],
+])('a new record gets all that was said of it, in a blank form, once: %s', async (task, reading, fields) => {
+  expect((await explore(task, reading)).status).toBe('done');
+  expect(posts).toEqual([{ to: '/new', title: 'Fix the door', ...fields }]);
+});
+
+test('a correction replaces only the words that were wrong', async () => {
+  const task = 'The job about the Night bus should say new stop, not old stop. Correct its title.';
+  await explore(task, 'update(kind="job", name="Night bus", set={"title": "new stop"})');
+  expect(posts).toMatchObject([{ to: '/jobs/1', title: 'Night bus leaves from the new stop' }]);
+});
