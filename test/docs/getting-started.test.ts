@@ -42,5 +42,5 @@ test('the getting-started page can be followed from its first task on', { timeou
   expect(stdout).toMatch(/current +100%.*\n\.\/my-prompts +100%[\s\S]*Cannot tell yet/);
   expect(model.prompts.join()).toContain('Choose the bike before you type the name.');
   expect(stdout).toContain('Thank you, Tom Berg. Your Cargo bike is reserved.');
-  expect(stdout).toContain(shown('name ='));
+  expect(stdout).toContain(shown('# errand-script'));
 });
