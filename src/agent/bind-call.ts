@@ -92,7 +92,11 @@ export function bindCall(call: Call, actions: readonly Action[], screen: Screen)
   }
 
   const parsed = action.args.safeParse(given);
-  if (parsed.success) return { action, args: { ...parsed.data, ...points }, targets };
+  if (parsed.success) {
+    const args = { ...parsed.data, ...points };
+    const effect = action.effectOf?.(args, targets.get('id')) ?? action.effect;
+    return { action: effect === action.effect ? action : { ...action, effect }, args, targets };
+  }
   const [issue] = parsed.error.issues;
   const expected =
     issue && ('values' in issue ? issue.values.join(', ') : 'expected' in issue ? issue.expected : undefined);

@@ -81,6 +81,8 @@ export interface Action<Args extends z.ZodObject = z.ZodObject> {
   /** The order of the keys is the order of the call's arguments. */
   args: Args;
   effect: EffectClass;
+  /** The effect of one call, where that depends on what it is aimed at. A bound call has it in place of `effect`. */
+  effectOf?(args: Record<string, unknown>, target: Control | undefined): EffectClass;
   /** Every action of a surface says this. One that works off the screen, such as a tool, does not. */
   does?: Interaction;
   /** It ends the run, so it waits until the model has seen what the calls before it did. */

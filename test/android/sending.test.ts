@@ -1,7 +1,9 @@
+import { scriptedModel } from 'errand-agent';
 import { expect, test } from 'vitest';
+import { action } from '../support/mock-model.ts';
 import { ANY, said } from '../support/said.ts';
 import { NOTES } from './rig/apps.ts';
-import { libraryOn, usePhone } from './rig/use-phone.ts';
+import { libraryOn, manyNotes, usePhone } from './rig/use-phone.ts';
 import { page, view } from './rig/views.ts';
 
 const rig = usePhone({ mcp: false });
@@ -37,4 +39,14 @@ test('--read-only scrolls, but does not swipe a slider', async () => {
   expect(effects).toMatch(said('errors/read-only-blocked', { what: 'scroll' }));
   expect(rig.device.runsOf('input')).toEqual([]);
   expect((await phone.act('scroll("top")')).ok).toBe(true);
+});
+
+test('scrolling a list is journalled as reading, and swiping a row as a call that may send', async () => {
+  rig.system.notes = manyNotes(30);
+  rig.system.launch(NOTES);
+  const calls = ['scroll("down")', 'scroll("left", control("button", "Note 12"))', 'done("Swiped")'];
+  const run = libraryOn(rig.server.env, { model: scriptedModel(calls.map((call) => action(call))) }).start('Swipe.');
+  const sends = [];
+  for await (const event of run) if (event.type === 'calling') sends.push(Boolean(event.sends));
+  expect(sends.slice(0, 2)).toEqual([false, true]);
 });
