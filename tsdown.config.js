@@ -4,8 +4,28 @@ import { defineConfig } from 'tsdown';
 import { bundledLicences } from './scripts/bundled-licences.js';
 
 /** Every start loads these. As some 250 files of their own, they held the first screen back by a tenth. */
-const BUNDLED =
-  /^(zod|yaml|commander|p-timeout|p-limit|yocto-queue|@modelcontextprotocol\/server|@opentelemetry\/api)(\/|$)/;
+const BUNDLED = [
+  '@modelcontextprotocol/server',
+  '@opentelemetry/api',
+  'commander',
+  'env-paths',
+  'fastest-levenshtein',
+  'is-network-error',
+  'is-safe-filename',
+  'p-limit',
+  'p-retry',
+  'p-timeout',
+  'yaml',
+  'yocto-queue',
+  'zod',
+];
+const isBundled = (id) => BUNDLED.some((name) => id === name || id.startsWith(`${name}/`));
+
+/** Each of these files makes one chunk with all that it imports, because every chunk adds to the time of a start. */
+const CHUNKS = [
+  { name: 'basics', test: /src.(core.errors|util.(files|text|package-root))\.ts$/, priority: 1 },
+  { name: 'resources', test: /src.runtime.resources\.ts$/ },
+];
 
 const sources = readdirSync('src', { recursive: true });
 const entriesEnding = (suffix) =>
@@ -28,8 +48,9 @@ export default defineConfig([
     fixedExtension: false,
     dts: process.env.SKIP_TYPES ? false : { entry: 'src/index.ts' },
     // Our types still name the user's own zod.
-    deps: { alwaysBundle: (id, importer) => BUNDLED.test(id) && !importer?.endsWith('.d.ts'), onlyBundle: false },
+    deps: { alwaysBundle: (id, importer) => isBundled(id) && !importer?.endsWith('.d.ts'), onlyBundle: false },
     alias: { '@modelcontextprotocol/server/_shims': resolve('src/mcp/sdk-shims.ts') },
+    outputOptions: { codeSplitting: { groups: CHUNKS } },
     plugins: [bundledLicences()],
     checks: { pluginTimings: false },
     logLevel: 'warn',
