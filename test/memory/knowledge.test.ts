@@ -56,6 +56,20 @@ test('every format is cited by its page or row, and what cannot be read is named
   expect(sources(asSyntax, here)).toEqual(['docs/manual.pdf, page 3']);
 });
 
+test('a header of two rows names the columns by both, and a row of data is not taken for its second', async () => {
+  const here = place({
+    'merged.csv': 'animal,Price,\n,net,gross\nzebra,10,12\n',
+    'repeated.csv': 'Stock,Price,Price\nanimal,net,gross\nzebra,10,12\n',
+    'unnamed.csv': 'animal,home,\ngnu,plain,shy\nzebra,hill,bold\n',
+  });
+  await here.cli('knowledge', 'add', '.');
+  expect((await here.json('knowledge', 'search', 'zebra')).map(({ text }) => text).sort()).toEqual([
+    'Stock animal: zebra; Price net: 10; Price gross: 12',
+    'animal: zebra; Price net: 10; Price gross: 12',
+    'animal: zebra; home: hill; bold',
+  ]);
+});
+
 test('only what has changed is read and embedded again, and what is gone is dropped', async () => {
   const here = place({
     'docs/a.md': '# One\nRefunds take a week.\n# Two\nWe open at nine.',
