@@ -151,6 +151,17 @@ test('a fault stops a run before the model is asked', async () => {
   expect(stderr).toContain('no-action.md:1:6: Unknown variable "nope"');
 });
 
+test('eject makes the folder that --prompts names', async () => {
+  const cwd = tempDir({ taken: 'a file' });
+  const { stdout } = await prompts(['eject', 'system', '--prompts', 'new/prompts'], cwd);
+  expect(stdout.trim()).toBe(join(cwd, 'new/prompts/system.md'));
+  expect((await prompts(['show', 'system', '--prompts', 'new/prompts'], cwd)).stdout).toContain('ejected:');
+  expect(await prompts(['eject', 'system', '--prompts', 'taken'], cwd)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('a file is in the way'),
+  });
+});
+
 test('eject writes an override that changes nothing until edited, and never overwrites it', async () => {
   const cwd = tempDir();
   const system = async () => (await prompts(['render', 'system'], cwd)).stdout;

@@ -1,12 +1,13 @@
+import { mkdirSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
 import { loadCommonTokenizer } from '../../agent/count-tokens.ts';
 import { isShipped } from '../../prompts/catalogue.ts';
-import { printFault } from '../../prompts/check-prompts.ts';
 import { diffOverride, summarise, winnerOf } from '../../prompts/describe-prompts.ts';
 import { eject } from '../../prompts/eject.ts';
 import { Prompts } from '../../prompts/prompts.ts';
 import { readVariables } from '../../prompts/read-variables.ts';
 import { renderFile } from '../../prompts/render-file.ts';
+import { printFault } from '../../prompts/template/fault.ts';
 import { findPromptFaults } from '../../runtime/prompt-faults.ts';
 import { sampleRequest } from '../../runtime/sample-request.ts';
 import { plural } from '../../util/text.ts';
@@ -14,7 +15,7 @@ import { type Context, withContext } from '../context.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, printTable } from '../output.ts';
 import { printable } from '../printable.ts';
-import { addSettingFlags } from '../setting-flags.ts';
+import { addSettingFlags, settingsFromFlags } from '../setting-flags.ts';
 import { define as defineImprove } from './prompts-improve.ts';
 
 /** The prompts come unchecked: these commands are how a faulty one is mended. */
@@ -69,10 +70,14 @@ const check = ({ json, budget }: { json?: boolean; budget?: number }, command: C
     print(`Checked ${plural(prompts.catalogue.files().length, 'prompt file')}: ${found}.`);
   });
 
-const ejectPrompt = (name: string, { block }: { block?: string }, command: Command) =>
-  withPrompts(command, ({ catalogue }, { setup }) =>
+function ejectPrompt(name: string, { block }: { block?: string }, command: Command): Promise<void> {
+  // Before the settings are loaded, which refuse a folder that is not there.
+  const [folder] = settingsFromFlags(command).prompts ?? [];
+  if (folder) mkdirSync(folder, { recursive: true });
+  return withPrompts(command, ({ catalogue }, { setup }) =>
     print(eject(catalogue, name, setup.layers[0]?.folder ?? '', block)),
   );
+}
 
 const diff = (name: string | undefined, _: object, command: Command) =>
   withPrompts(command, ({ catalogue }, { terminal }) => {
