@@ -6,7 +6,8 @@ export function loadLibsql(): typeof Libsql {
   try {
     return requireModule('libsql');
   } catch (error) {
-    const advice = 'Reinstall Errand with its optional dependencies, on a platform that libSQL supports.';
-    throw new ErrandError('setup', `libSQL cannot start on this machine (${errorCode(error)}). ${advice}`);
+    const cause = `Errand needs libSQL, which did not load on ${process.platform}-${process.arch} (${errorCode(error)}).`;
+    const advice = 'Install Errand again without --omit=optional. On Windows on ARM, try the x64 build of Node.js.';
+    throw new ErrandError('setup', `${cause} ${advice}`);
   }
 }

@@ -121,6 +121,20 @@ test.each([
   expect(stderr).not.toMatch(/^\s+at /m);
 });
 
+test('an install without the native build of libSQL is a set-up error that says what to do', async () => {
+  const preload = join(
+    tempDir({
+      'omit.cjs': `const Module = require('node:module');
+        const load = Module._load;
+        Module._load = (name, ...rest) => load(name.replace('@libsql/', '@omitted/'), ...rest);`,
+    }),
+    'omit.cjs',
+  );
+  const { code, stderr } = await runWith([], [], { env: { NODE_OPTIONS: `--require "${preload}"` } });
+  expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(/needs libSQL.*--omit=optional/) });
+  expect(stderr).not.toMatch(/^\s+at /m);
+});
+
 test('a home that cannot be written is named', async () => {
   const home = join(tempDir({ file: '' }), 'file');
   expect(await runWith([], [], { env: { ERRAND_HOME: home } })).toMatchObject({

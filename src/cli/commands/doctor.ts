@@ -4,6 +4,7 @@ import { errorText, explainFileError } from '../../core/errors.ts';
 import { describeModels } from '../../models/describe-models.ts';
 import { openPrompts } from '../../runtime/open-prompts.ts';
 import { ensureBrowser } from '../../surfaces/browser/install-browser.ts';
+import { loadLibsql } from '../../util/libsql.ts';
 import { packageVersion } from '../../util/package-root.ts';
 import { type Context, withContext } from '../context.ts';
 import { EXIT } from '../exit.ts';
@@ -28,6 +29,10 @@ function checkFolder(folder: string): Finding {
 const CHECKS: Record<string, (context: Context) => Promise<Finding[]>> = {
   folders: async ({ resources: { environment } }) =>
     [environment.places.home, environment.places.cache].map(checkFolder),
+  async storage() {
+    loadLibsql();
+    return [fine('libSQL loads')];
+  },
   async prompts({ resources, setup }) {
     const prompts = await openPrompts(resources, setup);
     return [fine(`version ${prompts.version()}, from ${setup.layers.map(({ name }) => name).join(', ')}`)];
@@ -50,7 +55,7 @@ const CHECKS: Record<string, (context: Context) => Promise<Finding[]>> = {
 
 async function diagnose(context: Context): Promise<void> {
   print(`Errand ${packageVersion()} on Node ${process.versions.node}, ${process.platform} ${process.arch}`);
-  const needed = ['folders', 'prompts', 'model', ...context.setup.settings.surface.split(',')];
+  const needed = ['folders', 'storage', 'prompts', 'model', ...context.setup.settings.surface.split(',')];
   for (const [area, check] of Object.entries(CHECKS)) {
     const findings = await check(context).catch((error) => [{ ok: false, text: errorText(explainFileError(error)) }]);
     print(`\n${area}${needed.includes(area) ? '' : ` (only for --surface ${area})`}`);
