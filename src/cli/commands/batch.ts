@@ -73,7 +73,7 @@ async function batch(path: string, command: Command, context: Context): Promise<
         )
       : await runHere(errand, batch, concurrency);
   } finally {
-    results.close();
+    await results.close();
   }
   report.end(results.current(), {
     out,
