@@ -32,7 +32,7 @@ interface CallView {
 }
 
 /** A step as prompts see it. */
-export interface StepView {
+interface StepView {
   number: number;
   thought: string;
   action: string;

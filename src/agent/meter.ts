@@ -4,7 +4,7 @@ import { addUsage, NO_USAGE, type Usage } from '../core/model.ts';
 import { plural } from '../util/text.ts';
 import { RunOver } from './run-over.ts';
 
-export interface Limits {
+interface Limits {
   maxSteps: number;
   /** In seconds. */
   maxTime: number;

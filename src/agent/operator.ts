@@ -23,7 +23,7 @@ import { InterruptedCall, runWithRecovery, withWhatLeft } from './run-with-recov
 import { describeChange } from './screen-change.ts';
 import type { Vision } from './vision.ts';
 
-export interface OperatorSetup {
+interface OperatorSetup {
   surface: Surface;
   redaction: Redaction;
   vision: Vision | undefined;

@@ -9,7 +9,7 @@ import type { AgentSettings } from './settings.ts';
 const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
 
 /** The parts of a step's prompt that give way when the window is full. */
-export interface Shrinkable {
+interface Shrinkable {
   earlier: Message[];
   recall: Message[];
   cards: Message[];

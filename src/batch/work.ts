@@ -35,7 +35,7 @@ export interface Sheet {
   hidden: number;
 }
 
-export interface RowSource {
+interface RowSource {
   path: string;
   sheet?: string;
   /** Values that are the same for every row. */

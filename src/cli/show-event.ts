@@ -1,7 +1,7 @@
 import type { EventOf, RunEvent, RunResult } from '../core/events.ts';
 import { plural, shorten } from '../util/text.ts';
 
-export type Tone = 'dim' | 'red' | 'yellow' | 'cyan' | 'green';
+type Tone = 'dim' | 'red' | 'yellow' | 'cyan' | 'green';
 
 const indented = (text: string): string => shorten(text, 400).replace(/^/gm, '      ');
 

@@ -11,7 +11,7 @@ export interface Claim {
   isTrusted(key: string): boolean;
 }
 
-export interface Admitted {
+interface Admitted {
   values: SettingValues;
   /** The settings that do not count at all, and the guards that count only as far as they tighten. */
   ignored: string[];

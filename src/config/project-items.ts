@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
 import type { SettingInfo } from '../core/setting.ts';
+import { digest, sha256 } from '../util/digest.ts';
 import { destinationOf, isFile, isFolder, isInside } from '../util/paths.ts';
 import { plural } from '../util/text.ts';
 import type { SettingValues } from './catalog.ts';
@@ -17,15 +17,13 @@ const MAX_FOLDERS = 5000;
 /** Something that the user can trust: what it is called, and a hash of what it is now. */
 export type Item = [label: string, hash: string];
 
-export const hash = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex');
-
 const labelOf = (path: string, { project }: Places): string => relative(project, path).split(sep).join('/');
 
 export const isGuard = ({ can }: SettingInfo): boolean => typeof can === 'function' || can === 'add profiles';
 
 export const settingItem = (file: string, key: string, value: unknown, places: Places): Item => [
   `${labelOf(file, places)}: ${key}`,
-  hash(JSON.stringify(value)),
+  digest(value),
 ];
 
 export const leavesProject = (path: string, { cwd }: Places): boolean =>
@@ -106,7 +104,7 @@ export function projectItems({ places, catalog }: Project): { powers: Item[]; gu
     powers: [
       ...powers.map(itemOf),
       ...[...ways].map((path): Item => [`${labelOf(path, places)}, which is ${destinationOf(path)}`, '']),
-      ...[...files].map((path): Item => [labelOf(path, places), hash(readFileSync(path))]),
+      ...[...files].map((path): Item => [labelOf(path, places), sha256(readFileSync(path))]),
     ],
     guards: guards.map(itemOf),
   };

@@ -1,9 +1,10 @@
 import { existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { digest, sha256 } from '../util/digest.ts';
 import { writeAtomically } from '../util/files.ts';
 import type { Project } from './environment.ts';
 import type { Places } from './places.ts';
-import { hash, type Item, projectItems } from './project-items.ts';
+import { type Item, projectItems } from './project-items.ts';
 
 const VERSION = 2;
 
@@ -19,17 +20,15 @@ interface Grant {
 /** Whether the project is trusted as it is now and, given one of its guards, whether that was there at the time. */
 export type Trust = (guard?: Item) => boolean;
 
-const hashOf = (items: Item | Item[]): string => hash(JSON.stringify(items));
-
-const recordOf = ({ home, cwd }: Places): string => join(home, 'trust', `${hash(realpathSync(cwd))}.json`);
+const recordOf = ({ home, cwd }: Places): string => join(home, 'trust', `${sha256(realpathSync(cwd))}.json`);
 
 function grantFor(project: Project): Grant {
   const { powers, guards } = projectItems(project);
   return {
     version: VERSION,
     folder: realpathSync(project.places.cwd),
-    content: hashOf(powers),
-    guards: guards.map(hashOf),
+    content: digest(powers),
+    guards: guards.map(digest),
   };
 }
 
@@ -54,7 +53,7 @@ export function trustIn(project: Project): Trust {
         holds: Boolean(grant && grant.version <= VERSION && grant.content === grantFor(project).content),
       };
     }
-    return known.holds && (!guard || (known.grant?.guards ?? []).includes(hashOf(guard)));
+    return known.holds && (!guard || (known.grant?.guards ?? []).includes(digest(guard)));
   };
 }
 

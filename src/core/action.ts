@@ -38,6 +38,8 @@ export type Interaction =
   | 'search'
   /** Tells what is there, and works no control. */
   | 'report'
+  /** Puts `question` to the user, who may work the surface before answering. */
+  | 'ask-user'
   /** Lets `seconds` pass. */
   | 'wait';
 

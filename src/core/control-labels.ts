@@ -5,7 +5,7 @@ const MAX_NAME = 40;
 const MAX_ITEM = 24;
 
 /** A control's name in few words, for prompts that leave ids out. */
-export interface ShortLabel {
+interface ShortLabel {
   /** No other control on the screen has it. */
   text: string;
   /** Its place, from 1, among the controls of the same name. */

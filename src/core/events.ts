@@ -83,7 +83,7 @@ export interface RunResult<Data = unknown> {
 }
 
 /** A stretch of a message, and the prompt file that it came from. */
-export interface PromptSpan {
+interface PromptSpan {
   file: string;
   length: number;
 }

@@ -3,7 +3,7 @@ import { ActionError } from './errors.ts';
 import { message } from './message.ts';
 import { CallSyntaxError, parseCalls } from './parse-calls.ts';
 
-export interface Reply {
+interface Reply {
   thought: string;
   calls: Call[];
 }

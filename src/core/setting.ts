@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 
 /** A setting that holds the agent back. Gives what counts when the user has `own` and a stranger asks for `asked`. */
-export type Guard<Value> = (own: Value, asked: NonNullable<Value>) => Value;
+type Guard<Value> = (own: Value, asked: NonNullable<Value>) => Value;
 
 /**
  * The most that a setting can do, which decides what a project's files may set before `errand trust`:

@@ -1,7 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { addUsage, type Model, type ModelReply, NO_USAGE } from '../core/model.ts';
-import { isEmbedded } from '../models/model-spec.ts';
+import { isEmbedded, providerOf } from '../models/model-spec.ts';
+import { PROVIDERS } from '../models/providers/index.ts';
 import { modelSettings } from '../models/settings.ts';
 import type { Settings } from '../runtime/settings.ts';
 import { digest } from '../util/digest.ts';
@@ -29,7 +30,7 @@ interface Entry {
 function identityOf(model: Model, spec: string, settings: Settings): unknown {
   const own = Object.entries(settings).filter(([key]) => key in modelSettings && !NO_BEARING_ON_REPLIES.includes(key));
   const weights = isEmbedded(spec) ? statSync(spec.slice('local:'.length), { throwIfNoEntry: false }) : undefined;
-  const host = spec.startsWith('ollama:') ? process.env.OLLAMA_HOST : undefined;
+  const host = PROVIDERS.find(({ name }) => name === providerOf(spec))?.defaultUrl?.();
   return [spec, model.name, own, weights?.size, weights?.mtimeMs, host];
 }
 

@@ -6,11 +6,19 @@ import { PROVIDERS } from './providers/index.ts';
 /** Providers that need a key: the variables it may be in, and a model to suggest. */
 export const KEYED_PROVIDERS = Object.fromEntries(PROVIDERS.flatMap(({ name, key }) => (key ? [[name, key]] : [])));
 
+const LOCAL_FORMS = ['local', 'local:<hub repository or path>'];
+
 /** The ways to name a model, for help and errors. */
 export function specForms(formOf = ({ name }: Provider) => `${name}:ID`): string {
-  const forms = ['local', 'local:<hub repository or path>', ...PROVIDERS.map(formOf)];
+  const forms = [...LOCAL_FORMS, ...PROVIDERS.map(formOf)];
   return `${forms.slice(0, -1).join(', ')} or ${forms.at(-1)}`;
 }
+
+/** The ways to name an embedding model. */
+export const EMBEDDING_FORMS = [
+  ...LOCAL_FORMS,
+  ...PROVIDERS.filter(({ embeddings }) => embeddings).map(({ name }) => `${name}:ID`),
+];
 
 /** `spec` is what the user wrote. */
 export function providerNamed(prefix: string, spec = prefix): Provider {
@@ -29,6 +37,8 @@ export function parseSpec(spec: string): { provider: string; id: string } {
   if (!id && spec !== 'local') throw new ErrandError('input', `"${spec}" names no model. Write ${provider}:ID.`);
   return { provider, id };
 }
+
+export const providerOf = (spec = ''): string | undefined => spec.split(':')[0];
 
 export const isEmbedded = (spec: string): boolean => spec === 'local' || spec.startsWith('local:');
 

@@ -5,7 +5,7 @@ import { estimateUsage } from './estimate-usage.ts';
 
 type Replier = (request: ModelRequest, index: number) => string | Promise<string>;
 
-export interface ScriptedModel extends Model {
+interface ScriptedModel extends Model {
   /** Every request so far, oldest first. */
   readonly requests: ModelRequest[];
 }

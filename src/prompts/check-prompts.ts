@@ -10,8 +10,6 @@ import type { PromptFile } from './prompt-file.ts';
 import { isCard, type Prompts } from './prompts.ts';
 import { type Fault, printFault, TemplateError } from './template/fault.ts';
 
-export { type Fault, printFault };
-
 export interface CheckOptions {
   /** Every action of every surface. */
   actions: readonly KnownAction[];

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
+import { sha256 } from '../util/digest.ts';
 import { writeAtomically } from '../util/files.ts';
 import { isThere } from '../util/paths.ts';
 import type { Catalogue } from './catalogue.ts';
@@ -19,7 +19,7 @@ export function textToCopy({ text, front, blocks }: Compiled, block?: string): s
   return found ? `${text.slice(found.at, text.indexOf('%}', found.end))}%}\n` : '';
 }
 
-const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
+const hashOf = (text: string): string => sha256(text).slice(0, 16);
 
 function blockOverride(name: string, block: string, template: Compiled): string {
   // A copy of a block that adds to its parent would add the same again.

@@ -11,9 +11,6 @@ import { refuse } from './template/fault.ts';
 import { type Piece, textOf, trimPieces } from './template/output.ts';
 import { renderTemplate } from './template/render-template.ts';
 
-export type { Layer } from './prompt-file.ts';
-export type { SourceSpan } from './split-chat.ts';
-
 const holdsMessage = (value: unknown): boolean =>
   value instanceof Message || (typeof value === 'object' && value !== null && Object.values(value).some(holdsMessage));
 

@@ -9,7 +9,7 @@ const BATCH = 32;
 const MAX_QUERY_CHARACTERS = 2000;
 const WORDS_ONLY = 'Searching by full text alone.';
 
-export interface EmbeddingsSetup {
+interface EmbeddingsSetup {
   /** Resolves to undefined if there is to be none. An `ErrandError` says why there can be none. */
   embedder(): Promise<Embedder | undefined>;
   reporter: Reporter;

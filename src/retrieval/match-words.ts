@@ -33,7 +33,7 @@ function coverageOf(database: Database, words: Word[]): (id: number) => number {
 }
 
 /** Both are from 0 to 1. */
-export interface Match {
+interface Match {
   /** BM25 has no scale, so it counts against the best match's. */
   rank: number;
   coverage: number;

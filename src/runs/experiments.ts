@@ -31,7 +31,7 @@ const experimentSchema = z.object({
 
 export type Experiment = z.output<typeof experimentSchema>;
 
-export type Arm = z.output<typeof arm>;
+type Arm = z.output<typeof arm>;
 
 export interface Enrolment {
   run: string;

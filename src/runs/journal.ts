@@ -9,7 +9,7 @@ import { isLocked, takeLock } from '../util/take-lock.ts';
 export const JOURNAL_VERSION = 1;
 
 /** The model's name in a run whose calls come from a client. It has no task and no answer. */
-export const HAND_MODEL = 'hand';
+export const CLIENT_MODEL = 'hand';
 
 /**
  * `started` and `resumed` carry the version; `asked` leaves out the messages that it repeats. A line that was

@@ -12,7 +12,7 @@ export interface RunOutcome {
   metrics?: Record<string, number>;
 }
 
-export interface StoredOutcome extends RunOutcome {
+interface StoredOutcome extends RunOutcome {
   /** For a run of a suite: whether its checks held, and its cost without the cached replies. */
   evaluation?: { passed: boolean; cost: number | null };
 }

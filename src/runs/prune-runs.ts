@@ -4,7 +4,7 @@ import { experimentNames, readEnrolments, readExperiment } from './experiments.t
 import { journalPath, runFolder } from './journal.ts';
 import { listRuns, type RunSummary } from './list-runs.ts';
 
-export interface Pruning {
+interface Pruning {
   /** Only runs that nothing has been written to for this long. */
   olderThanMs?: number;
   /** The newest runs stay, this many of them. */

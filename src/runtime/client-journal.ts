@@ -5,7 +5,7 @@ import { NO_USAGE } from '../core/model.ts';
 import { printScreen } from '../core/print-screen.ts';
 import type { Screen } from '../core/screen.ts';
 import type { Prompts } from '../prompts/prompts.ts';
-import { claimRun, HAND_MODEL, journalWriter, newRunId } from '../runs/journal.ts';
+import { CLIENT_MODEL, claimRun, journalWriter, newRunId } from '../runs/journal.ts';
 import { rewriteRun } from '../runs/rewrite-run.ts';
 import type { Journal } from './assembly.ts';
 import type { Setup } from './resources.ts';
@@ -87,7 +87,7 @@ export class ClientJournal implements Journal {
       write: journalWriter(environment.places.home, run),
     };
     const stored = this.redaction.redact(storedSettings(this.isAtStart ? settings : { ...settings, url: undefined }));
-    const opening = { run, task: 'Calls from a client', model: HAND_MODEL, promptVersion: this.prompts.version() };
+    const opening = { run, task: 'Calls from a client', model: CLIENT_MODEL, promptVersion: this.prompts.version() };
     this.write({ type: 'started', ...opening, ...stored });
   }
 

@@ -1,10 +1,8 @@
 import { ErrandError } from '../core/errors.ts';
 import { connectionFor } from '../models/hosted/connection.ts';
-import { isEmbedded, parseSpec } from '../models/model-spec.ts';
+import { isEmbedded, parseSpec, providerOf } from '../models/model-spec.ts';
 import type { Resources, Setup } from './resources.ts';
 import type { Settings } from './settings.ts';
-
-const providerOf = (spec = ''): string | undefined => spec.split(':')[0];
 
 const withoutActors = <Value>({ agent: _agent, executor: _executor, ...others }: Record<string, Value> = {}) => others;
 

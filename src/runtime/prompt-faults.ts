@@ -1,8 +1,9 @@
 import { loadCommonTokenizer, promptLimit } from '../agent/count-tokens.ts';
 import { isEmbedded } from '../models/model-spec.ts';
 import { checkBudget } from '../prompts/check-budget.ts';
-import { type CheckOptions, checkPrompts, type Fault, printFault } from '../prompts/check-prompts.ts';
+import { type CheckOptions, checkPrompts } from '../prompts/check-prompts.ts';
 import { Prompts } from '../prompts/prompts.ts';
+import { type Fault, printFault } from '../prompts/template/fault.ts';
 import { knownActions } from './known-actions.ts';
 import type { Setup } from './resources.ts';
 import { sampleRequest } from './sample-request.ts';

@@ -9,7 +9,7 @@ import type { SettingGroup } from '../core/setting.ts';
 import type { Surface, SurfaceProvider } from '../core/surface.ts';
 import type { CustomParts } from '../extensions/common/custom-parts.ts';
 import { secretsRedactor } from '../extensions/secrets/extension.ts';
-import { keyHint } from '../models/model-spec.ts';
+import { keyHint, providerOf } from '../models/model-spec.ts';
 import { checkCustomParts } from './check-custom-parts.ts';
 import { experimentSettings } from './experiment-settings.ts';
 import type { ErrandOptions, RunOptions } from './options.ts';
@@ -138,7 +138,7 @@ export class Resources {
     const hint = modelChosen || settings.fallbackModel ? undefined : keyHint(env);
     if (hint) reporter.notice(hint);
     // Another provider's key must not go to the address that was given for the main model, nor that server's key elsewhere.
-    const sameProvider = chosen.split(':')[0] === settings.model.split(':')[0];
+    const sameProvider = providerOf(chosen) === providerOf(settings.model);
     const baseUrl = sameProvider || chosen.startsWith('compatible:') ? settings.baseUrl : undefined;
     const apiKey = baseUrl === settings.baseUrl ? settings.apiKey : undefined;
     const own = { ...settings, baseUrl, apiKey };

@@ -1,6 +1,6 @@
 import { ErrandError } from '../core/errors.ts';
 import type { Surface } from '../core/surface.ts';
-import { readConversation } from '../runs/conversation.ts';
+import { readConversation } from '../extensions/conversation/turns.ts';
 import type { Setup } from './resources.ts';
 
 /** Goes to the address given or, in a conversation, back to where its last task ended. */

@@ -1,3 +1,4 @@
+import { providerOf } from '../models/model-spec.ts';
 import { mergeOptions, type RunOptions } from '../runtime/options.ts';
 import type { Resources, Setup } from '../runtime/resources.ts';
 import type { Evaluations } from './evaluations.ts';
@@ -13,14 +14,12 @@ export interface Services {
   evaluations: Evaluations;
 }
 
-const providerOf = (model: unknown): string | undefined => String(model).split(':')[0];
-
 /** A request's settings over the server's own. */
 export function optionsFor({ defaults, resources }: Services, asked: RunOptions): RunOptions {
   const options = mergeOptions(defaults, asked);
   const usual = resources.configure(defaults).settings.model;
   // Another provider's key must not go to the address that was given for the server's model.
-  if (asked.model && providerOf(asked.model) !== providerOf(usual)) delete options.baseUrl;
+  if (asked.model && providerOf(String(asked.model)) !== providerOf(usual)) delete options.baseUrl;
   return options;
 }
 

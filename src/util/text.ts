@@ -8,6 +8,9 @@ export const plural = (count: number, noun: string): string =>
 /** For comparing texts as a person would. */
 export const fold = (text: string): string => text.replace(/\s+/g, ' ').trim().toLowerCase();
 
+/** The words of a text in lower case, each between spaces, so that `includes` finds only whole ones. */
+export const spacedWords = (text: string): string => ` ${fold(text.replace(/[^\p{L}\p{N}]+/gu, ' '))} `;
+
 /** A price, a count or a mark: it says little about what it stands beside, and soon changes. A long number is an id. */
 export const isFigure = (text: string): boolean => !/\p{L}/u.test(text) && !/^\W?\d{3,}(-\d+)*$/.test(text.trim());
 

@@ -50,7 +50,7 @@ test('after SIGKILL in the middle of a submission, the command goes on with its 
   expect(JSON.parse(listed.stdout)).toMatchObject([{ status: 'done', run: JSON.parse(stdout).run }]);
 });
 
-test('after a limit it has its history, notes and steps, new ids and a fresh allowance', async () => {
+test('after a limit it has its history, notes and steps, new ids and fresh limits', async () => {
   const note = `<thought>Worth keeping.</thought>${action('remember("The mug is blue")')}`;
   const first = await rig.run('/enter', [OPEN_FORM, note, FILL], { maxSteps: 3 });
   expect(first.cause).toBe('max-steps');

@@ -82,7 +82,7 @@ test('a change of the picture is progress, and no change is not', async () => {
   expect(status).toBe('done');
 });
 
-test('calls by hand have at() too', async () => {
+test('a client’s calls have at() too', async () => {
   const workspace = await rig.errand.open({ url: rig.site.origin, modelFor: { grounding: colourFinder() } });
   expect((await workspace.act(CLICK)).ok).toBe(true);
   expect(await workspace.evaluate('log')).toEqual(HIT);

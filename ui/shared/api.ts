@@ -14,7 +14,7 @@ export class ApiError extends Error {
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-export interface Connection {
+interface Connection {
   /** Empty for the page's own. */
   origin: string;
   token: string;

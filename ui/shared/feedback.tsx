@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact';
 import type { RunSummary } from '../../src/runs/list-runs.ts';
 import type { RunState } from './run-view.ts';
 
-export type Tone = 'plain' | 'info' | 'good' | 'warn' | 'bad';
+type Tone = 'plain' | 'info' | 'good' | 'warn' | 'bad';
 
 /** Draws nothing if it has nothing to say. */
 export function Notice({ tone = 'bad', children }: { tone?: Tone; children?: ComponentChildren }) {

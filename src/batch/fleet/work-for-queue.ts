@@ -10,7 +10,7 @@ import { RowServer, type WorkerSetup } from './row-server.ts';
 
 const PAUSE_AFTER_FAULT_MS = 2000;
 
-export interface WorkerOptions extends Serving, WorkerSetup {
+interface WorkerOptions extends Serving, WorkerSetup {
   queue: string;
   /** For how many seconds rows under way may go on once `signal` aborts. */
   drain: number;

@@ -17,7 +17,7 @@ const REST_TO_WORK = 20;
 
 const recordOf = ({ row, input, result }: Entry) => ({ row, input, ...result });
 
-export const hashOf = (content: string | Uint8Array) => createHash('sha256').update(content);
+const hashOf = (content: string | Uint8Array) => createHash('sha256').update(content);
 
 export function formatOf(path: string): string {
   const format = extname(path).toLowerCase();
@@ -33,7 +33,7 @@ export function copyBeside(path: string, word: string): string {
   return copy;
 }
 
-export interface OutFileSetup {
+interface OutFileSetup {
   path: string;
   /** The input's. */
   columns: string[];

@@ -6,16 +6,16 @@ import type { Reporter } from '../../core/reporter.ts';
 import { journalPath, readJournal } from '../../runs/journal.ts';
 import { summariseRun } from '../../runs/list-runs.ts';
 import { mayHaveSent, recordedCalls } from '../../runs/recorded-calls.ts';
-import { digest } from '../../util/digest.ts';
+import { digest, sha256 } from '../../util/digest.ts';
 import { writeAtomically } from '../../util/files.ts';
 import { takeLock } from '../../util/take-lock.ts';
 import { failure, type Unfinished } from '../row-runner.ts';
 import type { BatchRow, Sheet, Work } from '../work.ts';
-import { copyBeside, formatOf, hashOf, OutFile } from './out-file.ts';
+import { copyBeside, formatOf, OutFile } from './out-file.ts';
 import { type RecordReader, recordReader } from './read-back.ts';
 import { type Entry, RowLog } from './row-log.ts';
 
-export interface Keeping {
+interface Keeping {
   out: string;
   home: string;
   /** Forget earlier results. */
@@ -167,7 +167,7 @@ export class Results {
   private setAside(): void {
     const { out } = this.keeping;
     const old = new RowLog(`${out}.ledger`, true);
-    const isUnedited = hashOf(readFileSync(out)).digest('hex') === old.wrote;
+    const isUnedited = sha256(readFileSync(out)) === old.wrote;
     this.previous = { path: copyBeside(out, 'previous'), done: isUnedited ? countDone(old) : undefined };
     writeAtomically(out, '');
   }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import type { Behaviour } from '../../extensions/behaviour/behaviour.ts';
 import { openBehaviour } from '../../extensions/behaviour/extension.ts';
-import { type Behaviour, behaviourMergeRole } from '../../prompts/behaviour.ts';
-import { keepAll } from '../../prompts/merge-rule.ts';
+import { behaviourMergeRole, keepAll } from '../../extensions/behaviour/merge-rule.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
 import { openPrompts } from '../../runtime/open-prompts.ts';
 import { rolesOutsideRuns } from '../../runtime/roles-outside-runs.ts';

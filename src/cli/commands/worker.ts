@@ -37,7 +37,11 @@ export function define(command: Command): void {
         // A worker without its browser or device must take no rows.
         await (await errand.open()).close();
         await workForQueue({
-          ...{ queue, drain, lease, errand, signal },
+          queue,
+          drain,
+          lease,
+          errand,
+          signal,
           concurrency: atOnce,
           surface: settings.surface,
           home: environment.places.home,

@@ -21,7 +21,7 @@ import { propose, type Rejection } from './propose.ts';
 
 export const PROPOSED = 'proposed';
 
-export interface ImproveOptions extends Omit<EvaluateOptions, 'reuse'> {
+interface ImproveOptions extends Omit<EvaluateOptions, 'reuse'> {
   rounds: number;
   /** Where each proposal's files go. */
   folder: string;
@@ -33,7 +33,7 @@ interface Candidate extends Proposal {
   variant: ReadyVariant;
 }
 
-export interface Improvement {
+interface Improvement {
   /** Every proposal, in order. */
   tried: Rejection[];
   /** Why there is no `best`. */

@@ -15,7 +15,7 @@ export interface Rejection extends Proposal {
   gain?: number;
 }
 
-export interface Brief {
+interface Brief {
   prompts: Prompts;
   failures: Trial[];
   rejected: Rejection[];

@@ -4,7 +4,7 @@ import type { Prompts } from '../../prompts/prompts.ts';
 import { publicSettings } from '../../runtime/stored-settings.ts';
 import type { ReadyVariant } from '../ready-variant.ts';
 
-export interface Change {
+interface Change {
   name: string;
   diff: string;
 }

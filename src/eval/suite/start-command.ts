@@ -11,7 +11,7 @@ import { fillCommand } from './variables.ts';
 const OUTPUT_SHOWN = 1000;
 const GRACE_MS = 3000;
 
-export interface Started {
+interface Started {
   /** Resolves to nothing if it succeeded, and otherwise to an error with the end of its output. */
   ended: Promise<ErrandError | undefined>;
   /** Ends it, and all that it started. */

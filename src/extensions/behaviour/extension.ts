@@ -3,10 +3,11 @@ import { userText } from '../../agent/step-request.ts';
 import { defineAction } from '../../core/action.ts';
 import { ActionError, ErrandError } from '../../core/errors.ts';
 import { message } from '../../core/message.ts';
-import { Behaviour, behaviourMergeRole, MAX_RULE_LENGTH } from '../../prompts/behaviour.ts';
 import { NO_STORE, rulesFolder } from '../../retrieval/store-paths.ts';
 import type { ExtensionDefinition, ExtensionHost } from '../common/extension-host.ts';
 import { waitForUser } from '../common/wait-for-user.ts';
+import { Behaviour, MAX_RULE_LENGTH } from './behaviour.ts';
+import { behaviourMergeRole } from './merge-rule.ts';
 
 type Owner = Pick<ExtensionHost, 'places' | 'settings' | 'prompts'>;
 

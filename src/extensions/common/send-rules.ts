@@ -2,17 +2,12 @@ import { ActionError } from '../../core/errors.ts';
 import { hostMatches } from '../../core/host-pattern.ts';
 import { message } from '../../core/message.ts';
 import type { OutgoingRequest } from '../../core/request.ts';
+import { spacedWords } from '../../util/text.ts';
 
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
-const wordsOf = (text: string): string =>
-  ` ${text
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim()} `;
-
 export const mentions = (text: string, word: string): boolean =>
-  wordsOf(text).includes(UNSPACED_SCRIPT.test(word) ? wordsOf(word).trim() : wordsOf(word));
+  spacedWords(text).includes(UNSPACED_SCRIPT.test(word) ? spacedWords(word).trim() : spacedWords(word));
 
 /** Whether an entry of `allowSend` names this request: a host, and perhaps a path and fields that it must have. */
 export function isAllowed({ url, fields }: Pick<OutgoingRequest, 'url' | 'fields'>, entries: string[]): boolean {

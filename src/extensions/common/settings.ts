@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { storeName } from '../../config/store-name.ts';
 import { type SettingsOf, setting } from '../../core/setting.ts';
 import { fewerIsTighter, moreIsTighter, offIsTighter, onIsTighter } from '../../core/tighter.ts';
+import { EMBEDDING_FORMS } from '../../models/model-spec.ts';
 
 const sendAddress = z
   .string()
@@ -60,7 +61,7 @@ export const storeSettings = {
     value: 'N',
   }),
   embeddings: setting(z.string().min(1).default('local'), {
-    help: 'local, local:<hub repository or path>, openai:ID, google:ID, ollama:ID, compatible:ID or none',
+    help: `${EMBEDDING_FORMS.join(', ')} or none`,
     can: 'use keys',
     value: 'MODEL',
   }),

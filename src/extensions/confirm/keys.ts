@@ -8,7 +8,7 @@ const COMMAND = /^(ctrl|control|cmd|command|meta|mod|controlormeta)(left)?$/;
  * `enter` and `space` work the control with the focus. `move` may move the focus, `look` changes nothing, and `edit`
  * changes a field's text. A `shortcut` can do anything.
  */
-export type KeyKind = 'enter' | 'space' | 'move' | 'look' | 'edit' | 'shortcut';
+type KeyKind = 'enter' | 'space' | 'move' | 'look' | 'edit' | 'shortcut';
 
 const plain = (name: string): string => name.toLowerCase().replace(/^keycode_|(?<=.)[_-](?=.)/g, '');
 

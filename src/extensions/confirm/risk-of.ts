@@ -9,7 +9,7 @@ import { type Use, useOf } from './use-of.ts';
 
 const AGREES = /^\W*(yes|ok(ay)?|continue|proceed|accept|done)\b/i;
 
-export interface Caution {
+interface Caution {
   surface: SurfaceTraits;
   /** Sends need a yes. */
   submit: boolean;

@@ -22,7 +22,7 @@ export const takeover: ExtensionDefinition<typeof ownSettings> = {
     const action = defineAction({
       ...askUser,
       effect: 'change',
-      does: 'report',
+      does: 'ask-user',
       // Calls queued behind a question were written without its answer.
       last: true,
       async run({ question }, { signal }) {

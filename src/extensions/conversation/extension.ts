@@ -1,9 +1,9 @@
 import { storeName } from '../../config/store-name.ts';
 import { message } from '../../core/message.ts';
 import { setting } from '../../core/setting.ts';
-import { addTurn, readConversation } from '../../runs/conversation.ts';
 import { shorten } from '../../util/text.ts';
 import type { ExtensionDefinition } from '../common/extension-host.ts';
+import { addTurn, readConversation } from './turns.ts';
 
 const TURNS_SHOWN = 10;
 const STEPS_SHOWN = 30;

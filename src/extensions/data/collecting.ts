@@ -1,5 +1,6 @@
 import type { ExtensionDefinition } from '../common/extension-host.ts';
 import { collect, collectTable } from './collecting-calls.ts';
+import { loadSchema } from './load-schema.ts';
 import { type RowSettings, rowSettings } from './settings.ts';
 
 const calls = [collect, collectTable];
@@ -14,7 +15,7 @@ export const collecting: ExtensionDefinition<typeof rowSettings> = {
   actions: calls,
   offer: (settings) => ({ actions: isCollecting(settings) ? calls : [] }),
   async check({ rowSchema }, customParts) {
-    if (rowSchema && !customParts.rowSchema) (await import('./load-schema.ts')).loadSchema(rowSchema, 'rowSchema');
+    if (rowSchema && !customParts.rowSchema) loadSchema(rowSchema, 'rowSchema');
   },
   async create(host) {
     const { settings, customParts, run } = host;

@@ -29,7 +29,7 @@ export const isNumbered = (rows: Row[]): boolean =>
     return steps.every((step) => step > 0) || steps.every((step) => step < 0);
   });
 
-export const isSamePlace = (old: Reading, now: Reading): boolean => (old.location ?? now.location) === now.location;
+const isSamePlace = (old: Reading, now: Reading): boolean => (old.location ?? now.location) === now.location;
 
 /** Whether `now` is the table of `old` again: as it was, sorted, filtered, longer, or with a few rows changed. */
 function isSameTable(old: Reading, now: Reading): boolean {

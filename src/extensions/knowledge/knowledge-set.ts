@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { basename, parse, sep } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
@@ -6,6 +5,7 @@ import { ErrandError, errorText, explainFileError } from '../../core/errors.ts';
 import { mapText } from '../../core/message.ts';
 import type { Reporter } from '../../core/reporter.ts';
 import { Store } from '../../retrieval/store.ts';
+import { sha256 } from '../../util/digest.ts';
 import { isFile } from '../../util/paths.ts';
 import { DocumentReader } from './documents/document-reader.ts';
 import { findDocuments } from './documents/find-documents.ts';
@@ -161,7 +161,7 @@ export class KnowledgeSet {
     if (this.isCurrent(path, stats)) return false;
     const known = this.known(path);
     const bytes = readFileSync(path);
-    const hash = createHash('sha256').update(bytes).digest('hex');
+    const hash = sha256(bytes);
     if (known?.hash === hash) {
       database.run('UPDATE files SET modified = ? WHERE path = ?', stats.mtimeMs, path);
       return false;

@@ -37,7 +37,7 @@ export function openSet(home: string, name: string): KnowledgeSet | undefined {
 /** A folder that is missing as a whole may be a drive that is not mounted. */
 const isDeleted = (file: string): boolean => !existsSync(file) && existsSync(dirname(file));
 
-export interface Searching {
+interface Searching {
   embeddings: Embeddings;
   signal?: AbortSignal | undefined;
   /** For reading a file again that has changed. */

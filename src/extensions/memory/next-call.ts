@@ -5,7 +5,7 @@ import { escapeRegExp } from '../../util/text.ts';
 import { parseCall } from './worked-example.ts';
 
 /** A call that has been made: its name, and the role and name of its control. */
-export interface Made {
+interface Made {
   name: string;
   control: { role: string; name: string } | undefined;
 }

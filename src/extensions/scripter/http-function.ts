@@ -46,20 +46,14 @@ function fieldsOf({ url, method, params, json, data }: z.output<typeof httpArgum
 
 /** What `http` returns to Python. */
 function responseValue({ url, status, headers, body }: WebResponse, redact: (text: string) => string) {
-  const charset = /charset="?(?!utf-8)([\w-]+)/i.exec(headers.get('content-type') ?? '')?.[1];
-  let text: string;
-  try {
-    text = charset ? new TextDecoder(charset).decode(body, { stream: true }) : decodeText(body);
-  } catch {
-    text = decodeText(body);
-  }
+  const charset = /charset="?([\w-]+)/i.exec(headers.get('content-type') ?? '')?.[1];
   return {
     $response: true,
     url: redact(url),
     status,
     ok: status < 400,
     headers: Object.fromEntries([...headers].map(([name, value]) => [name, redact(value)])),
-    text: redact(text),
+    text: redact(decodeText(body, charset)),
     content: { $bytes: redactBytes(body, redact).toString('base64') },
   };
 }

@@ -7,7 +7,7 @@ import { isTotp, parseTotp } from './totp.ts';
 
 const PREFIX = 'ERRAND_SECRET_';
 
-export interface SecretEntry extends StoredSecret {
+interface SecretEntry extends StoredSecret {
   source: 'environment' | 'keyring' | 'file';
 }
 

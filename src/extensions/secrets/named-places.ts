@@ -1,3 +1,4 @@
+import { spacedWords } from '../../util/text.ts';
 import { isWithin, nameOfPlace, type Place } from './place.ts';
 
 const BETWEEN_WORDS = /[\s"'`<>(){},;|“”„‘’«»\u3000-\u303f\uff00-\uffef\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/u;
@@ -27,12 +28,6 @@ export function hostsIn(text: string): string[] {
   });
 }
 
-const spaced = (text: string): string =>
-  ` ${text
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim()} `;
-
 /** The places that the user has named, to which a secret with no binding belongs. */
 export class NamedPlaces {
   private readonly hosts: string[] = [];
@@ -55,7 +50,7 @@ export class NamedPlaces {
 
   addTask(task: string): void {
     this.addHosts(hostsIn(task));
-    this.tasks += spaced(task);
+    this.tasks += spacedWords(task);
   }
 
   addStart(place: Place): void {
@@ -69,6 +64,6 @@ export class NamedPlaces {
     if (isWithin({ hosts: this.hosts, apps: this.apps }, place)) return true;
     if (place.isPage) return this.schemes.includes(nameOfPlace(place));
     const parts = place.address.split('.').filter((part) => part.length > 2 && !SHARED_PARTS.has(part.toLowerCase()));
-    return parts.some((part) => this.tasks.includes(spaced(part)));
+    return parts.some((part) => this.tasks.includes(spacedWords(part)));
   }
 }

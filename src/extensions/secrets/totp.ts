@@ -8,7 +8,7 @@ import type { Secret } from './secret.ts';
 const FRESH_MS = 3000;
 
 /** The recipe for one-time codes (RFC 6238). */
-export interface Totp {
+interface Totp {
   /** In base 32. */
   key: string;
   algorithm: string;

@@ -7,7 +7,7 @@ import { rarityOf } from './value-finder.ts';
 /** How much of the task stands for "this very place in it". */
 const [BEFORE, AFTER] = [24, 8];
 
-export interface TypedPassword {
+interface TypedPassword {
   name: string;
   value: string;
   /** The name of its field, the call that typed it, and the task. */

@@ -4,7 +4,7 @@ import { asItIs, decodings, loosely, type Reading, type Span } from './readings.
  * How surely a value is the secret wherever it turns up. `distinctive`: always. `word`: where it stands by itself, as
  * a PIN or a plain word. `common`: it is on many screens anyway, and hiding it there would give it away.
  */
-export type Rarity = 'distinctive' | 'word' | 'common';
+type Rarity = 'distinctive' | 'word' | 'common';
 
 const COMMON = new Set(
   `account admin administrator click default demo done email error example guest hello home login name next none null

@@ -19,7 +19,7 @@ const PYTHON_WORDS = new Set(
   import in is lambda nonlocal not or pass raise return try while with yield`.split(/\s+/),
 );
 
-export interface ToolParameter {
+interface ToolParameter {
   /** Its name in a call, and its name to the server. */
   name: string;
   key: string;

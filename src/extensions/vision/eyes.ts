@@ -1,14 +1,14 @@
-import { createHash } from 'node:crypto';
 import type { ModelAccess } from '../../agent/run-context.ts';
 import type { Camera, Illustration, Reader, Vision } from '../../agent/vision.ts';
 import { ActionError, ImageRefused } from '../../core/errors.ts';
 import { type Message, message } from '../../core/message.ts';
 import type { Eyesight } from '../../core/model.ts';
 import type { Point, Screen } from '../../core/screen.ts';
+import { sha256 } from '../../util/digest.ts';
 import { ground } from './ground.ts';
 import { fitPicture } from './picture.ts';
 
-export interface EyesSetup {
+interface EyesSetup {
   /** Every screen gets a picture, and not only those whose nodes say too little. */
   always: boolean;
   coordinates: Eyesight['coordinates'] | undefined;
@@ -36,7 +36,7 @@ export class Eyes implements Vision {
 
   async pixels(screen: Screen, camera: Camera): Promise<string | undefined> {
     if (!saysTooLittle(screen, camera) || !(await this.setup.watched())) return undefined;
-    const digest = (png: Uint8Array) => createHash('sha256').update(png).digest('hex').slice(0, 16);
+    const digest = (png: Uint8Array) => sha256(png).slice(0, 16);
     return this.shoot(screen, camera).then(digest, (error) => void adviceOf(error));
   }
 

@@ -1,8 +1,9 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { createReadStream, mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import type { LlamaContextSequence, Token } from 'node-llama-cpp';
+import { sha256 } from '../../util/digest.ts';
 
 const VERSION = 1;
 const MAX_BYTES = 2 ** 30;
@@ -61,7 +62,7 @@ export class PrefixStore {
   }
 
   #key(tokens: Token[]): string {
-    return `v${VERSION}-${createHash('sha256').update(`${this.#identity} ${tokens}`).digest('hex').slice(0, 32)}`;
+    return `v${VERSION}-${sha256(`${this.#identity} ${tokens}`).slice(0, 32)}`;
   }
 
   #dropLeastRecentlyUsed(): void {

@@ -3,7 +3,7 @@ import { getLlama, type Llama, LlamaLogLevel } from 'node-llama-cpp';
 import { ErrandError, errorText } from '../../core/errors.ts';
 import type { Hardware } from './local-models.ts';
 
-export interface Runtime {
+interface Runtime {
   llama: Llama;
   hardware: Hardware;
   /** llama.cpp logs why a call failed, and throws only that it did. Reading empties the log. */

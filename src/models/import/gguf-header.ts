@@ -5,7 +5,7 @@ const TYPE = { uint32: 4, int32: 5, float32: 6, bool: 7, string: 8, array: 9 };
 /** Each value is already encoded, with its type. */
 export type Metadata = Record<string, Buffer>;
 
-export interface TensorInfo {
+interface TensorInfo {
   name: string;
   /** Outermost first, as in safetensors. */
   shape: number[];

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { ErrandError } from '../../core/errors.ts';
+import { sha256 } from '../../util/digest.ts';
 
 /**
  * `choice` is a quantisation, or the path of a GGUF file in the repository. `key` names its folder in the store;
@@ -22,7 +22,7 @@ const keyOf = (...parts: (string | undefined)[]): string =>
     .replaceAll('/', '--')
     .replace(/[^\w.-]/g, '_');
 
-const shortHash = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 8);
+const shortHash = (text: string): string => sha256(text).slice(0, 8);
 
 export function hubSource(id: string): Extract<ModelSource, { kind: 'hub' }> {
   const [, repo, choice] = HUB_ID.exec(id) ?? [];

@@ -2,7 +2,7 @@ import { flagOf } from '../../config/catalog.ts';
 import { ErrandError } from '../../core/errors.ts';
 import type { EventOf, RunEvent, RunResult } from '../../core/events.ts';
 import { wholly } from '../../core/page-text.ts';
-import { HAND_MODEL } from '../../runs/journal.ts';
+import { CLIENT_MODEL } from '../../runs/journal.ts';
 import { pythonString } from '../script/python-literal.ts';
 import { parseScript, SCRIPT_VERSION, withValues } from '../script/script.ts';
 import { cutAt, RESERVED, type Stand } from './names.ts';
@@ -30,7 +30,7 @@ function headerOf(
   const bases = known.filter(({ value }) => /^\w+:\/\//.test(value) && start.startsWith(value));
   const fields = {
     'errand-script': String(SCRIPT_VERSION),
-    task: model === HAND_MODEL ? '' : withPlaceholders(task, distinct),
+    task: model === CLIENT_MODEL ? '' : withPlaceholders(task, distinct),
     url: withPlaceholders(start, [...bases, ...inAddresses(known, String)]),
     surface: settings.surface === USUAL.surface ? '' : String(settings.surface ?? ''),
     viewport: settings.viewport === USUAL.viewport ? '' : String(settings.viewport ?? ''),
@@ -47,8 +47,8 @@ export function writeScript(events: readonly RunEvent[], result: RunResult | und
   const started = events.find((event) => event.type === 'started');
   if (!started) throw new ErrandError('input', 'The journal of that run has lost its start.');
   const sights = sightsOf(events);
-  const isByHand = started.model === HAND_MODEL;
-  const writer = new ScriptWriter({ task: started.task, sights, known, makesParameters: true, isByHand });
+  const isFromClient = started.model === CLIENT_MODEL;
+  const writer = new ScriptWriter({ task: started.task, sights, known, makesParameters: true, isFromClient });
   writeCalls(events, 0, result, writer);
   const first = events.find((event) => event.type === 'observed')?.location ?? '';
   const start = String(started.settings.url ?? (/^https?:/.test(first) ? first : ''));

@@ -8,7 +8,7 @@ import { type Sight, type Trace, traceValue } from './trace-value.ts';
 const SHORTEST_STAND = 3;
 const SEARCH_FIELD = /search|find|filter|query/i;
 
-export interface Material {
+interface Material {
   task: string;
   sights: Sight[];
   /** The variables that there are already. */
@@ -16,7 +16,7 @@ export interface Material {
   /** Whether what was typed becomes a parameter. */
   makesParameters: boolean;
   /** There was no task, so all that was typed counts as given, and there is no answer. */
-  isByHand?: boolean;
+  isFromClient?: boolean;
 }
 
 /** Writes the values of a run as Python: a parameter, a reading of the page, or else a literal. */
@@ -77,9 +77,9 @@ export class ScriptWriter {
 
   /** What was typed into a field, or chosen in it, at this place in the journal. */
   input(typed: string, field: string, index: number): string {
-    const { task, sights, known, makesParameters, isByHand } = this.material;
+    const { task, sights, known, makesParameters, isFromClient } = this.material;
     const value = typed.replace(/\n$/, '');
-    const isGiven = value.trim() !== '' && (isByHand || wholly(value, 'i').test(task));
+    const isGiven = value.trim() !== '' && (isFromClient || wholly(value, 'i').test(task));
     const isTelling = value.length >= SHORTEST_STAND;
     let stand = [...known, ...this.stands.filter(({ isRead }) => isRead || isTelling)].find(
       (one) => one.value === value,

@@ -64,12 +64,12 @@ const answerTyped = (told: string, later: RecordedCall[]): string | undefined =>
 
 function writeEnding(events: readonly RunEvent[], result: RunResult | undefined, writer: ScriptWriter): void {
   const end = events.length;
-  const { isByHand } = writer.material;
-  if (!isByHand && result?.status !== 'done') {
+  const { isFromClient } = writer.material;
+  if (!isFromClient && result?.status !== 'done') {
     writer.add(end, `fail(${pythonString(`The recorded run got no further: ${result?.status ?? 'it did not end'}.`)})`);
     return;
   }
-  const answer = result && !isByHand ? writeAnswer(result, writer) : undefined;
+  const answer = result && !isFromClient ? writeAnswer(result, writer) : undefined;
   const proof = answer?.readsPage ? undefined : proofOf(events, sightsOf(events));
   if (proof) writer.add(end, `expect(${writer.sought(proof)})`);
   if (answer) writer.add(end, `done(${answer.text})`);

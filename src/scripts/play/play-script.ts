@@ -19,7 +19,7 @@ const SCRIPT_FAULT = /^errors\/(bad-arguments|secrets\/(unknown|placeholder|not-
 /** A rule or the user said no, which is not for an agent to get round. */
 const REFUSED = /declined$|-blocked$|not-allowed$|wrong-place$/;
 
-export interface Playback {
+interface Playback {
   /** With its values in place. */
   script: Script;
   heal: boolean;

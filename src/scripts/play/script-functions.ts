@@ -19,7 +19,7 @@ export const SCRIPT_FUNCTIONS = {
   quoted: z.object({ value: z.string() }),
 };
 
-export type FunctionName = keyof typeof SCRIPT_FUNCTIONS;
+type FunctionName = keyof typeof SCRIPT_FUNCTIONS;
 
 export const isScriptFunction = (name: string): name is FunctionName => Object.hasOwn(SCRIPT_FUNCTIONS, name);
 

@@ -21,7 +21,7 @@ export interface Parameter {
 }
 
 /** What the comments at a script's top say. `task` and `url` may hold `{{ parameter }}`. */
-export type Header = Partial<Record<'task' | 'url' | 'surface' | 'viewport', string>>;
+type Header = Partial<Record<'task' | 'url' | 'surface' | 'viewport', string>>;
 
 export interface Script extends Header {
   source: string;

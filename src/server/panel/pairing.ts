@@ -1,7 +1,8 @@
-import { createHash, createHmac, randomBytes, randomInt } from 'node:crypto';
+import { createHmac, randomBytes, randomInt } from 'node:crypto';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ErrandError } from '../../core/errors.ts';
+import { sha256 } from '../../util/digest.ts';
 import { readText, writeAtomically } from '../../util/files.ts';
 
 const VERSION = 1;
@@ -17,8 +18,6 @@ interface Offer {
   triesLeft: number;
 }
 
-const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
-
 const asIssued = (typed: string): string =>
   typed
     .normalize('NFKC')
@@ -31,7 +30,7 @@ const offerPath = (home: string): string => join(home, 'panel', 'code.json');
 const keysFolder = (home: string): string => join(home, 'panel', 'paired');
 /** A key counts only from the extension that it was given to, and is not itself stored. */
 const keyPath = (home: string, origin: string, key: string): string =>
-  join(keysFolder(home), `${digestOf(`${origin} ${key}`)}.json`);
+  join(keysFolder(home), `${sha256(`${origin} ${key}`)}.json`);
 
 const save = (path: string, value: object): void =>
   writeAtomically(path, JSON.stringify({ version: VERSION, ...value }), 0o600);
@@ -49,7 +48,7 @@ function readOffer(home: string): Offer | undefined {
 /** A code that pairs one side panel. It replaces any earlier one. */
 export function newPairingCode(home: string): string {
   const code = Array.from({ length: 8 }, () => ALPHABET[randomInt(ALPHABET.length)]).join('');
-  save(offerPath(home), { digest: digestOf(code), expires: Date.now() + CODE_MINUTES * 60_000, triesLeft: MAX_TRIES });
+  save(offerPath(home), { digest: sha256(code), expires: Date.now() + CODE_MINUTES * 60_000, triesLeft: MAX_TRIES });
   return `${code.slice(0, 4)}-${code.slice(4)}`;
 }
 
@@ -58,7 +57,7 @@ export function pair(home: string, origin: string, code: string): string {
   const offer = readOffer(home);
   if (!offer)
     throw new ErrandError('input', 'That code has run out or been used. Run "errand extension" for a new one.');
-  if (offer.digest !== digestOf(asIssued(code))) {
+  if (offer.digest !== sha256(asIssued(code))) {
     save(offerPath(home), { ...offer, triesLeft: offer.triesLeft - 1 });
     throw new ErrandError('input', 'That is not the code. Type the one that "errand extension" printed last.');
   }

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { openBehaviour } from '../../extensions/behaviour/extension.ts';
-import { behaviourMergeRole } from '../../prompts/behaviour.ts';
-import { keepAll } from '../../prompts/merge-rule.ts';
+import { behaviourMergeRole, keepAll } from '../../extensions/behaviour/merge-rule.ts';
 import { printDiff } from '../../prompts/print-diff.ts';
 import { openPrompts } from '../../runtime/open-prompts.ts';
 import { rolesOutsideRuns } from '../../runtime/roles-outside-runs.ts';

@@ -6,7 +6,7 @@ import { launch } from './cdp/launch.ts';
 import { findBrowser, noBrowserAdvice } from './find-browser.ts';
 import type { BrowserSettings } from './settings.ts';
 
-export interface BrowserHost {
+interface BrowserHost {
   home: string;
   cache: string;
   reporter: Reporter;

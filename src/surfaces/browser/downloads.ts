@@ -58,7 +58,7 @@ function keepUsersDownloads(browser: Browser, otherwise: string): void {
   });
 }
 
-export interface DownloadOptions {
+interface DownloadOptions {
   folder: string;
   contextId: string | undefined;
   /** Whether a frame is one of this run's. */

@@ -5,7 +5,7 @@ import { until } from './until.ts';
 
 const OPEN_MS = 30_000;
 
-export interface TabEntry {
+interface TabEntry {
   id: string;
   sessionId: string;
   session: Session;

@@ -21,7 +21,7 @@ export const callsOver =
 export const defineCall = callsOver<Driver>();
 
 /** Runs one call's `work` with a surface's driver, which stops when the context's signal aborts. */
-export type WithDriver<Own> = (context: ActionContext, work: (driver: Own) => Outcome) => Outcome;
+type WithDriver<Own> = (context: ActionContext, work: (driver: Own) => Outcome) => Outcome;
 
 /** A call that begins with a control is offered only where one fits, unless it says otherwise. */
 export function toAction<Own>(call: Call<Own>, withDriver: WithDriver<Own>): Action {

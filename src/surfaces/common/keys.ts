@@ -68,7 +68,7 @@ export function keyboardOf(
 /** Keys that go down in this order and come up in reverse. Each is one character, or a name of the keyboard. */
 export type KeyChord = string[];
 
-export interface UnknownKey {
+interface UnknownKey {
   key: string;
   /** The name that it may be a misspelling of. */
   match: string | undefined;

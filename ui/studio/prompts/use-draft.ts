@@ -2,7 +2,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { ApiError, type ReplyOf } from '../../shared/api.ts';
 import { api } from '../session.ts';
 
-export type PromptFile = ReplyOf<'GET /prompt'>;
+type PromptFile = ReplyOf<'GET /prompt'>;
 
 /** Text that is not saved yet, and the revision of the file that it began from. */
 interface Edit {

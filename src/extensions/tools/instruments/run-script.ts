@@ -13,7 +13,7 @@ const HAS_GROUPS = process.platform !== 'win32';
 const USUAL_VARIABLES =
   /^(PATH|HOME|USER|LANG|LC_\w+|TZ|TMPDIR|TE?MP|VIRTUAL_ENV|SYSTEMROOT|PATHEXT|USERPROFILE|(LOCAL)?APPDATA)$/i;
 
-export interface ScriptContext {
+interface ScriptContext {
   cwd: string;
   env: NodeJS.ProcessEnv;
   /** The files and folders that the user has opened to the agent. */
@@ -22,7 +22,7 @@ export interface ScriptContext {
   signal: AbortSignal;
 }
 
-export interface ScriptResult {
+interface ScriptResult {
   /** The exit code, or the signal that ended it. */
   status: number | string;
   output: string;

@@ -19,7 +19,7 @@ const LAST_WORDS = 400;
 /** What a server answers to a POST if it speaks only the older transport, over server-sent events. */
 const NOT_STREAMABLE = [400, 404, 405];
 
-export interface ConnectOptions {
+interface ConnectOptions {
   seconds: number;
   signal: AbortSignal;
   authProvider?: OAuthClientProvider | undefined;

@@ -15,7 +15,7 @@ import { outputOf } from './tool-result.ts';
 const MAX_TOOLS = 100;
 
 /** A server as it was found: with its calls, or with why it has none. */
-export interface ServerCalls {
+interface ServerCalls {
   name: string;
   instructions: string;
   actions: Action[];

@@ -20,7 +20,7 @@ export interface SignIn {
   discovery?: OAuthDiscoveryState | undefined;
 }
 
-export interface SignInStore {
+interface SignInStore {
   read(): SignIn;
   write(signIn: SignIn): void;
 }

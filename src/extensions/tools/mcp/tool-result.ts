@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 
-export interface ToolOutput {
+interface ToolOutput {
   text: string;
   /** The media types of the parts that are not text. */
   leftOut: string[];

@@ -11,7 +11,7 @@ const MAX_QUERY = { words: 50, characters: 400 };
 const MAX_RESULTS = 6;
 const MAX_URL_CHARACTERS = 1000;
 
-export interface SearchContext {
+interface SearchContext {
   seconds: number;
   signal: AbortSignal;
   openBrowser(): Promise<Surface>;

@@ -1,5 +1,6 @@
+import { shorten } from '../../../util/text.ts';
 import { keepListening } from '../hooks/channel.ts';
-import { closest, elementAt, encloses, nextFrame, shorten, styleOf, textPieces, viewport } from './dom.ts';
+import { closest, elementAt, encloses, nextFrame, styleOf, textPieces, viewport } from './dom.ts';
 import { contentBoxOf } from './frames.ts';
 import { holds, intersect, isVisibleSize, type Point, pointsIn } from './geometry.ts';
 import { resolve } from './look.ts';

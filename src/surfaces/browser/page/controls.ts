@@ -1,6 +1,7 @@
+import { shorten } from '../../../util/text.ts';
 import { TRAIT } from '../hooks/channel.ts';
 import { describe } from './describe.ts';
-import { classOf, hasWords, shorten, squeeze } from './dom.ts';
+import { classOf, hasWords, squeeze } from './dom.ts';
 import { areaOf, type Box, heightOf } from './geometry.ts';
 import type { Hints } from './hints.ts';
 import type { Item } from './item.ts';

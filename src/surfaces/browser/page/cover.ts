@@ -1,6 +1,7 @@
 import type { Screen } from '../../../core/screen.ts';
+import { shorten } from '../../../util/text.ts';
 import { paints } from './colours.ts';
-import { closest, elementAt, encloses, isFixed, shorten, squeeze, styleOf, textPieces, viewport } from './dom.ts';
+import { closest, elementAt, encloses, isFixed, squeeze, styleOf, textPieces, viewport } from './dom.ts';
 import { areaOf, centreOf, holds, type Point, pointsIn } from './geometry.ts';
 import type { Item } from './item.ts';
 import { givenName } from './names.ts';

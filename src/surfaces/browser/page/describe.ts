@@ -1,5 +1,6 @@
 import type { NodeState, ScreenNode } from '../../../core/screen.ts';
-import { classOf, focusedElement, renderedText, shorten, squeeze, styleOf } from './dom.ts';
+import { shorten } from '../../../util/text.ts';
+import { classOf, focusedElement, renderedText, squeeze, styleOf } from './dom.ts';
 import { formTraits } from './forms.ts';
 import { CHECKABLE_ROLE, isDisabled, isEditor, isSliderHandle, isTextInput } from './roles.ts';
 

@@ -32,9 +32,6 @@ export function squeeze(text: string | null | undefined): string {
   return trimmed && LOOSE.test(trimmed) ? trimmed.replace(UNSEEN, '').replace(/\s+/g, ' ').trim() : trimmed;
 }
 
-export const shorten = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
-
 export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 
 export const classOf = (element: Element): string => element.getAttribute('class') ?? '';

@@ -1,5 +1,6 @@
+import { shorten } from '../../../util/text.ts';
 import { BRANCH, MAX_NAME } from './controls.ts';
-import { hasWords, shorten, squeeze, textPieces } from './dom.ts';
+import { hasWords, squeeze, textPieces } from './dom.ts';
 import { heightOf, onOneLine } from './geometry.ts';
 import type { Item } from './item.ts';
 import { joinText } from './lines.ts';

@@ -1,6 +1,7 @@
 import type { SurveyForm, SurveyNode } from '../../../core/survey.ts';
+import { shorten } from '../../../util/text.ts';
 import { choosableOptions, optionText } from './describe.ts';
-import { classOf, closest, shorten, squeeze, textPieces } from './dom.ts';
+import { classOf, closest, squeeze, textPieces } from './dom.ts';
 import type { Item } from './item.ts';
 import { latest, look, type Seen, type SeenNode } from './look.ts';
 import { givenName, iconName } from './names.ts';
@@ -18,7 +19,7 @@ const ENTRY = 'a[href], button, [role=menuitem], [role=option], [data-value]';
 const ACTING_ATTRIBUTE = /^(download|(data-)?(turbo-)?(method|confirm)|(data-)?hx-(post|put|patch|delete|confirm))$/;
 const ERROR_CLASS = /(^|[\s_-])(errors?(list|note)?|invalid-feedback|alert-danger|negative)($|[\s_-])/i;
 
-export type Surveyed = Omit<Seen, 'nodes'> & {
+type Surveyed = Omit<Seen, 'nodes'> & {
   nodes: (SeenNode & SurveyNode)[];
   /** Here `opener` is a key. */
   hidden: SurveyNode[];

@@ -6,7 +6,7 @@ import { NotResponding } from '../backend.ts';
 
 const DEADLINE_MS = 5000;
 
-export interface Request {
+interface Request {
   destination: string;
   path: string;
   interface: string;

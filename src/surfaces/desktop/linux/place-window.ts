@@ -4,7 +4,7 @@ import type { Bounds } from '../../../core/screen.ts';
 const SCALE_STEP = 0.25;
 const MAX_BORDER = 16;
 
-export interface Placement {
+interface Placement {
   /** By how many of the toolkit's units the two sizes still differ. */
   misfit: number;
   toDesktop(extents: Bounds): Bounds;

@@ -14,7 +14,7 @@ const SCROLLERS = new Set(['scrollpane', 'region', ...LISTS]);
 const LEAVES = new Set(['button', 'checkbox', 'radio', 'switch', 'link', 'text', 'cell', 'columnheader', 'icon']);
 const ALWAYS_LEAVES = new Set(['textbox', 'spinbutton', 'slider', 'progressbar']);
 
-export interface WalkSetup {
+interface WalkSetup {
   application: Application;
   scope: Scope;
   sought: string | undefined;

@@ -6,7 +6,7 @@ const PRIVATE_VARIABLE = /^ERRAND_|API_?KEY|TOKEN|SECRET|PASSWORD/i;
 /** Qt and Chromium build no tree unless they are asked to. */
 const ACCESSIBILITY_ON = { QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1', ACCESSIBILITY_ENABLED: '1' };
 
-export interface Started {
+interface Started {
   pid: number | undefined;
   at: number;
   /** Set once it is known to have failed. */

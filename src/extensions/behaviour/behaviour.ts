@@ -1,11 +1,9 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { ErrandError } from '../core/errors.ts';
-import { readText, writeAtomically } from '../util/files.ts';
+import { ErrandError } from '../../core/errors.ts';
+import { readText, writeAtomically } from '../../util/files.ts';
 import { type MergeRole, mergeRule, oneLine } from './merge-rule.ts';
-
-export { behaviourMergeRole } from './merge-rule.ts';
 
 const VERSION = 1;
 export const MAX_RULE_LENGTH = 1000;
@@ -22,9 +20,9 @@ const CHANGE = z.object({
 });
 const HISTORY = z.object({ version: z.literal(VERSION), changes: z.array(CHANGE) });
 
-export type Change = z.output<typeof CHANGE>;
+type Change = z.output<typeof CHANGE>;
 
-export interface Proposal {
+interface Proposal {
   rule: string;
   before: string;
   after: string;
@@ -69,7 +67,7 @@ export class Behaviour {
     if (Buffer.byteLength(after) > MAX_RULES_BYTES) {
       throw new ErrandError('input', `The rules would be over the limit of 100,000 bytes. Shorten ${this.path}.`);
     }
-    const { printDiff } = await import('./print-diff.ts');
+    const { printDiff } = await import('../../prompts/print-diff.ts');
     return { rule, before, after, diff: printDiff(before, after) };
   }
 
@@ -87,7 +85,7 @@ export class Behaviour {
   /** Takes back the last merge. Manual edits since then stay. */
   async undo(): Promise<Proposal> {
     const { applyPatch, structuredPatch } = await import('diff');
-    const { printDiff } = await import('./print-diff.ts');
+    const { printDiff } = await import('../../prompts/print-diff.ts');
     const changes = this.history();
     const change = changes.pop();
     if (!change) throw new ErrandError('input', 'There is nothing to undo.');

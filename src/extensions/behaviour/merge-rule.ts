@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { ErrandError } from '../core/errors.ts';
-import type { Role, RoleDefinition } from '../core/role.ts';
+import { ErrandError } from '../../core/errors.ts';
+import type { Role, RoleDefinition } from '../../core/role.ts';
 
 const reply = z.object({
   /** Numbers, from 1, of the rules that the new one repeats or contradicts. */

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { appendJsonLine, readJsonLines, refuseNewerFormat } from '../util/json-lines.ts';
+import { appendJsonLine, readJsonLines, refuseNewerFormat } from '../../util/json-lines.ts';
 
 const VERSION = 1;
 
 /** One finished task of a conversation. It holds all that later prompts need, so it outlives its run's journal. */
-export interface Turn {
+interface Turn {
   run: string;
   task: string;
   status: string;
