@@ -9,6 +9,7 @@ import { parseWordLists } from '../../src/extensions/small-models/guide/word-lis
 import { knownActions } from '../../src/runtime/known-actions.ts';
 import { agentRig } from '../support/agent.ts';
 import { action } from '../support/mock-model.ts';
+import { ANY, said } from '../support/prompts.ts';
 
 const row = (name) => `<li>${name} <button onclick="this.parentNode.remove()">Remove</button></li>`;
 const rig = agentRig({
@@ -82,7 +83,7 @@ test('a question may be answered at once, from the line that it is about', async
 
 test('a name that is not on the screen is an error with the nearest', async () => {
   const { steps } = await guided('/form', 'Book.', ['click("Boook")']);
-  expect(steps[1].text).toMatch(/not on the screen.*"Book"/s);
+  expect(steps[1].text).toMatch(said('errors/missing-control', { reference: ANY, matches: [`${ANY}"Book"${ANY}`] }));
 });
 
 test('every control has a label of its own, which leads back to it', async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { errand, tempDir } from '../support/cli.ts';
 import { action, mockModel } from '../support/mock-model.ts';
-import { ANY, said } from '../support/said.ts';
+import { ANY, said } from '../support/prompts.ts';
 import { BANK, LAUNCHER, NOTES, SETTINGS } from './rig/apps.ts';
 import { ANDROID, idOf, manyNotes, usePhone } from './rig/use-phone.ts';
 import { label, page, recycler, view } from './rig/views.ts';

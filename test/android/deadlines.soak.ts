@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { errand } from '../support/cli.ts';
 import { action, mockModel } from '../support/mock-model.ts';
+import { says } from '../support/prompts.ts';
 import { privateAdb } from './rig/adb-server.ts';
 import { NOTES } from './rig/apps.ts';
 import { doctor, observe, refusal, serverWith } from './rig/own-server.ts';
@@ -12,7 +13,7 @@ const rig = usePhone();
 
 test('a dump that hangs is given up', async () => {
   rig.system.faults.uiautomator = () => new Promise(() => {});
-  expect(await rig.show(NOTES)).toContain('did not answer in 15 seconds');
+  expect(await rig.show(NOTES)).toContain(says('errors/android/no-answer', { seconds: 15 }));
   rig.system.faults = {};
   expect(await rig.mcp.observe()).toContain('Groceries');
 });

@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { errand } from '../support/cli.ts';
-import { ANY, said } from '../support/said.ts';
+import { ANY, said } from '../support/prompts.ts';
 import { BANK, NOTES, SETTINGS } from './rig/apps.ts';
 import { hierarchy, PNG } from './rig/programs.ts';
 import { ANDROID, idOf, libraryOn, usePhone } from './rig/use-phone.ts';

@@ -1,7 +1,7 @@
 import { scriptedModel } from 'errand-agent';
 import { expect, test } from 'vitest';
 import { action } from '../support/mock-model.ts';
-import { ANY, said } from '../support/said.ts';
+import { ANY, said } from '../support/prompts.ts';
 import { NOTES } from './rig/apps.ts';
 import { libraryOn, manyNotes, usePhone } from './rig/use-phone.ts';
 import { page, view } from './rig/views.ts';

@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { errand } from '../support/cli.ts';
 import { action, mockModel } from '../support/mock-model.ts';
-import { said } from '../support/said.ts';
+import { said } from '../support/prompts.ts';
 import { serveSite } from '../support/site.ts';
 import { libraryOn, usePhone } from './rig/use-phone.ts';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { ANY, said } from '../support/said.ts';
+import { ANY, said } from '../support/prompts.ts';
 import { BANK, NOTES } from './rig/apps.ts';
 import { HELPER_KEYBOARD } from './rig/programs.ts';
 import { OWN_KEYBOARD } from './rig/system.ts';

@@ -1,6 +1,7 @@
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { runSeeing, spotOf } from '../support/pictures.ts';
+import { ANY, said, says } from '../support/prompts.ts';
 import { BANK, SETTINGS } from './rig/apps.ts';
 import { libraryOn, usePhone } from './rig/use-phone.ts';
 import { button, field, HEIGHT, page, view, WIDTH } from './rig/views.ts';
@@ -60,8 +61,11 @@ test('text meant for a point does not go to a field that keeps the keyboard', as
   const chat = { text: 'draft', hint: 'Chat' };
   openGame(field(chat, [40, 240, 1000, 380]));
   rig.system.focus = chat;
-  const { said } = await play(['type(at("the blue spot"), "x")']);
-  expect([said[0], chat.text]).toEqual([expect.stringContaining('the keyboard stayed with the field'), 'draft']);
+  const { said: effects } = await play(['type(at("the blue spot"), "x")']);
+  expect([effects[0], chat.text]).toEqual([
+    expect.stringMatching(said('errors/focus-elsewhere', { id: ANY })),
+    'draft',
+  ]);
 });
 
 test('a screen that never idles is pictured and touched, unless it could be showing a secret', async () => {
@@ -72,7 +76,7 @@ test('a screen that never idles is pictured and touched, unless it could be show
   const guarded = await play([], { env: { ERRAND_SECRET_PIN: '4417-2290' } });
   expect([guarded.images, guarded.prompts[0]]).toEqual([
     [undefined],
-    expect.stringContaining('could not be checked for secrets'),
+    expect.stringContaining(says('errors/vision/black')),
   ]);
 });
 
@@ -80,10 +84,10 @@ test('an ordinary screen needs no picture, and a secure window gives none', asyn
   rig.system.launch(SETTINGS);
   expect((await play([])).images).toEqual([undefined]);
   rig.system.launch(BANK);
-  const { images, prompts, said } = await play([CLICK], { vision: 'on' });
+  const { images, prompts, said: effects } = await play([CLICK], { vision: 'on' });
   expect([images[0], prompts[0]]).toEqual([
     undefined,
-    expect.stringContaining('no picture of this screen. This app is a secure'),
+    expect.stringContaining(says('vision/no-picture', { reason: says('errors/android/secure-window') })),
   ]);
-  expect(said[0]).toContain('secure window');
+  expect(effects[0]).toContain(says('errors/android/secure-window'));
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ANY, said } from '../support/said.ts';
+import { ANY, said } from '../support/prompts.ts';
 import { idOf, screenOf, startRig } from './rig.ts';
 
 const { mcp, act, page, show } = await startRig();

@@ -1,7 +1,7 @@
 import { createErrand } from 'errand-agent';
 import { expect, onTestFinished, test } from 'vitest';
 import { cleanEnv } from '../support/cli.ts';
-import { said } from '../support/said.ts';
+import { said } from '../support/prompts.ts';
 import { serveSite } from '../support/site.ts';
 
 const FIELD = 'control("textbox", "Code")';

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { errand, tempDir } from '../support/cli.ts';
 import { connectMcp } from '../support/mcp.ts';
-import { said } from '../support/said.ts';
+import { said } from '../support/prompts.ts';
 import { serveSite } from '../support/site.ts';
 import { processesUsing } from './processes.ts';
 import { idOf } from './rig.ts';

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
 import { errand, tempDir } from '../support/cli.ts';
 import { connectMcp } from '../support/mcp.ts';
-import { ANY, said } from '../support/said.ts';
+import { ANY, said } from '../support/prompts.ts';
 import { serveSite } from '../support/site.ts';
 import { idOf, screenOf, startRig } from './rig.ts';
 

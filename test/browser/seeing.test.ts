@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { said } from '../support/said.ts';
+import { said } from '../support/prompts.ts';
 import { idOf, screenOf, startRig } from './rig.ts';
 
 const { site, act, page, show } = await startRig();

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { said } from '../support/said.ts';
+import { said } from '../support/prompts.ts';
 import { screenOf, startRig } from './rig.ts';
 
 const { act, page, show } = await startRig([], {

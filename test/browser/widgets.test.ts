@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pickerValue } from '../../src/surfaces/browser/actions/picker-value.ts';
-import { ANY, said } from '../support/said.ts';
+import { ANY, said } from '../support/prompts.ts';
 import { screenOf, startRig } from './rig.ts';
 
 const { act, show } = await startRig();

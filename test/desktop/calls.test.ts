@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ANY, said } from '../support/said.ts';
+import { ANY, said } from '../support/prompts.ts';
 import { control, useDesktop } from './desktop.ts';
 import { findRow } from './errands.ts';
 

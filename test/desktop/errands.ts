@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { said } from '../support/said.ts';
+import { said } from '../support/prompts.ts';
 import { control, MIXED } from './desktop.ts';
 import { until } from './rig.js';
 

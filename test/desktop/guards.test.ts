@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { errand, tempDir } from '../support/cli.ts';
-import { said } from '../support/said.ts';
+import { ANY, said } from '../support/prompts.ts';
 import { control, useDesktop } from './desktop.ts';
 import { startRig } from './rig.js';
 
@@ -81,7 +81,9 @@ test('open_app starts only installed programs, by name, and says when one fails'
   writeFileSync(join(desktop.rig.env.XDG_DATA_HOME, 'applications/broken.desktop'), entry);
   const { refused } = await desktop.open();
   const mark = join(desktop.rig.home, 'mark');
-  expect(await refused(`open_app("mousepad; touch ${mark}")`)).toContain('No program is called');
+  expect(await refused(`open_app("mousepad; touch ${mark}")`)).toMatch(
+    said('errors/desktop/no-such-app', { name: `mousepad; touch ${ANY}`, programs: [], more: false }),
+  );
   expect(await refused('open_app("calculater")')).toContain('Did you mean "Calculator"?');
   expect(await refused('open_app("broken")')).toMatch(/"Broken" did not start.*ENOENT/);
   expect([existsSync(mark), desktop.rig.pids()]).toEqual([false, []]);

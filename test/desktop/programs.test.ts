@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { errand } from '../support/cli.ts';
 import { action, mockModel } from '../support/mock-model.ts';
-import { said } from '../support/said.ts';
+import { said } from '../support/prompts.ts';
 import { control, useDesktop } from './desktop.ts';
 import { ERRANDS } from './errands.ts';
 

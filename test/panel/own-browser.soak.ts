@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, test } from 'vitest';
 import { press } from '../support/agent.ts';
 import { action } from '../support/mock-model.ts';
+import { says } from '../support/prompts.ts';
 import { eventually, startPanel } from './rig.ts';
 import { serveShop } from './shop.ts';
 
@@ -63,7 +64,7 @@ test('a tab that the user opens or closes meanwhile is left alone', async () => 
 test('a download is left to Chrome, and told of', async () => {
   await openLinks();
   await finish('Fetch the report', follow('Report'));
-  expect(rig.model.prompts[1]).toContain('The browser has begun to save "report.csv"');
+  expect(rig.model.prompts[1]).toContain(says('effects/browser/downloaded-by-browser', { name: 'report.csv' }));
 });
 
 test('a download by way of a new tab is not taken for a click that did nothing', async () => {

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { advance, startStates } from '../../src/models/embedded/form-automaton.ts';
 import { agentRig, COUNTER, press } from '../support/agent.ts';
 import { tempDir } from '../support/cli.ts';
+import { ANY, said } from '../support/prompts.ts';
 import { action, eventsOf } from './replies.ts';
 
 const rig = agentRig({ '/': COUNTER });
@@ -40,7 +41,9 @@ describe('a structured answer', () => {
     const bad = [done('{"name": "Mug", "price": "1,250"}'), done('{"name": "Mug"}')];
     const mended = await rig.run('/', [...bad, done('{"name": "Mug", "price": 4}')], { schema: product });
     expect(mended.data).toEqual({ name: 'Mug', price: 4 });
-    expect(mended.prompts[1]).toMatch(/does not fit the schema\. price: "1,250" is ambiguous/);
+    expect(mended.prompts[1]).toMatch(
+      said('errors/data/misfit', { faults: [{ path: 'price', problem: ANY, written: '1,250', meanings: [ANY, ANY] }] }),
+    );
     const hopeless = await rig.run('/', [...bad, done('"a mug"')], { schema: product });
     expect(hopeless).toMatchObject({ status: 'failed', answer: expect.stringContaining('does not fit the schema') });
     expect(hopeless).not.toHaveProperty('data');

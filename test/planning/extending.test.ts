@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { agentRig, COUNTER, press } from '../support/agent.ts';
 import { tempDir } from '../support/cli.ts';
+import { ANY, said, says } from '../support/prompts.ts';
 import { action, cast, eventsOf, FINISH, plan } from './replies.ts';
 
 const rig = agentRig({ '/': COUNTER });
@@ -77,7 +78,8 @@ describe('recovery', () => {
   test('a change that times out is never sent again, even if the model asks', async () => {
     const { tries, told } = await hanging(1, false);
     expect(tries).toBe(1);
-    expect(told[0]).toMatch(/no result in 0.05 s\.\nIt may have taken effect/);
+    expect(told[0]).toMatch(said('errors/custom/timeout', { name: ANY, seconds: 0.05 }));
+    expect(told[0]).toContain(says('errors/recovery/not-resent'));
     expect(told[1]).toContain('Refused');
   });
 

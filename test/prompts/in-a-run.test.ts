@@ -4,8 +4,8 @@ import { createErrand, scriptedModel } from 'errand-agent';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { cleanEnv, tempDir } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';
+import { tracedPrompts, tracesIn } from '../support/prompts.ts';
 import { serveSite } from '../support/site.ts';
-import { tracedPrompts, tracesIn } from './traced-prompts.ts';
 
 const home = tempDir();
 const DONE = action('done("ok")');

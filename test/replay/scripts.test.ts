@@ -2,7 +2,6 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createErrand, scriptedModel } from 'errand-agent';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { exportRun } from '../../src/scripts/export/export-run.ts';
 import { agentRig, textOf } from '../support/agent.ts';
 import { cleanEnv, errand, tempDir } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';
@@ -104,16 +103,18 @@ test('a value copied from the page is read afresh, a secret goes by name, and da
   const page = (code, price) => `<p>Your code is ${code}. Enter it below.</p><label>Code <input id=c></label>
     <label>Password <input id=p type=password></label><button onclick="fetch('/hit?' + c.value + p.value)">Go</button>
     <table><tr><th>Item<th>Stock<th>Price<tr><td>Cup<td>4<td>$9.00<tr><td>Mug<td>2<td>$${price}</table>`;
-  const own = createErrand({ cwd: tempDir(), env: cleanEnv({ ERRAND_SECRET_PW: 'swordfish-9' }) });
+  const env = cleanEnv({ ERRAND_SECRET_PW: 'swordfish-9' });
+  const own = createErrand({ cwd: tempDir(), env });
   onTestFinished(() => own.close());
-  const events = [];
   const schema = { type: 'object', properties: { price: { type: 'number' }, cheap: { type: 'boolean' } } };
   const calls = action('type(1, "K-551")', 'type_secret(2, "PW")', 'click(3)');
   const model = scriptedModel([calls, action('done({"price": 24.5, "cheap": False})')]);
   html = page('K-551', '24.50');
   const url = `${rig.site.origin}/page`;
-  const { run } = await own.run('Price the Mug', { url, model, schema, onEvent: (event) => events.push(event) });
-  expect(exportRun(events)).toContain('type_secret(control("textbox", "Password"), "PW")');
+  const { run } = await own.run('Price the Mug', { url, model, schema });
+  expect((await errand(['runs', 'export', run], { env })).stdout).toContain(
+    'type_secret(control("textbox", "Password"), "PW")',
+  );
   html = page('Z-7', '1,030.00');
   rig.site.hits.length = 0;
   const result = await own.replay(run, { schema }).result;

@@ -5,10 +5,10 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseCodeReply } from '../../src/agent/strategies/code-reply.ts';
 import { advance, startStates } from '../../src/models/embedded/form-automaton.ts';
-import { tracedPrompts, traceOf, tracesIn } from '../prompts/traced-prompts.ts';
 import { agentRig, COUNTER, press } from '../support/agent.ts';
 import { tempDir } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';
+import { tracedPrompts, traceOf, tracesIn } from '../support/prompts.ts';
 
 const PAGES = 12;
 const rig = agentRig({

@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { scriptedModel } from 'errand-agent';
 import { expect, test } from 'vitest';
-import { tracedPrompts, traceOf, tracesIn } from '../prompts/traced-prompts.ts';
 import { agentRig, press, textOf } from '../support/agent.ts';
 import { action } from '../support/mock-model.ts';
+import { tracedPrompts, traceOf, tracesIn } from '../support/prompts.ts';
 
 const LINES = Array.from({ length: 120 }, (_, index) => `  Line ${index}: "naïve"  </b> \\ due Monday`);
 const LETTER = `${LINES.join('\n')}\n`;

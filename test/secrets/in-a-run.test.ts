@@ -8,6 +8,7 @@ import { press, textOf } from '../support/agent.ts';
 import { cleanEnv, errand, tempDir } from '../support/cli.ts';
 import { connectMcp } from '../support/mcp.ts';
 import { action, mockModel } from '../support/mock-model.ts';
+import { ANY, said } from '../support/prompts.ts';
 import { serveSite } from '../support/site.ts';
 
 const VALUE = 'Zebra&81 "quilt"/é';
@@ -81,7 +82,9 @@ test("a bound secret is typed by its field's own frame, not by the page around i
   const refused = await (await open('/framed', { bindSecret: { KEY: '127.0.0.1' } })).act(
     `type_secret(${FIELD}, "KEY")`,
   );
-  expect(refused.effects).toContain('only for 127.0.0.1, and this field is in a frame from localhost');
+  expect(refused.effects).toMatch(
+    said('errors/secrets/wrong-place', { name: 'KEY', allowed: ['127.0.0.1'], place: `localhost${ANY}`, framed: true }),
+  );
   expect(refused.screen.nodes.some((node) => node.value)).toBe(false);
   const allowed = await open('/framed', { bindSecret: { KEY: 'localhost' } });
   expect((await allowed.act(`type_secret(${FIELD}, "KEY")\n${press('Send')}`)).ok).toBe(true);

@@ -9,6 +9,7 @@ import { requestFinder } from '../../src/extensions/secrets/request-finder.ts';
 import { press, textOf } from '../support/agent.ts';
 import { cleanEnv, errand, tempDir } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';
+import { ANY, said } from '../support/prompts.ts';
 import { serveSite } from '../support/site.ts';
 
 const VALUE = 'Zebra&81 "quilt"/é';
@@ -101,7 +102,9 @@ test("an untrusted project's hosts get no secret", async () => {
   onTestFinished(() => own.close());
   const workspace = await own.open({ url: site.origin });
   await workspace.act(AWAY);
-  expect((await workspace.act(TYPE)).effects).toContain('which the user did not name');
+  expect((await workspace.act(TYPE)).effects).toMatch(
+    said('errors/secrets/place-not-allowed', { name: 'KEY', place: ANY, framed: false, flag: ANY }),
+  );
 });
 
 test("a script's header names its host, and no other", async () => {

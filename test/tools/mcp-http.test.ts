@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { agentRig } from '../support/agent.ts';
 import { errand, startErrand } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';
+import { says } from '../support/prompts.ts';
 import { answer } from './mock-tools.js';
 import { calls, mcpFile, told } from './rig.ts';
 
@@ -139,7 +140,10 @@ test('one OAuth sign-in serves later runs, is renewed, and survives a refused se
     after(revoke, echo('crm', 'd')),
   );
   const said = told(await rig.run(undefined, script, { mcpConfig }));
-  expect(said.slice(0, 4)).toEqual([...['a', 'b', 'c'].map(echoed), expect.stringContaining('needs a new sign-in')]);
+  expect(said.slice(0, 4)).toEqual([
+    ...['a', 'b', 'c'].map(echoed),
+    expect.stringContaining(says('errors/tools/server-failed', { server: 'crm', signed_out: true })),
+  ]);
 
   expect((await errand(['tools', 'logout', ...flags], options)).stdout).toContain('Forgot');
   expect(readdirSync(folder)).toEqual([]);

@@ -7,6 +7,7 @@ import { strictJson } from '../../src/util/loose-json.ts';
 import { agentRig } from '../support/agent.ts';
 import { cleanEnv, errand, ROOT, tempDir } from '../support/cli.ts';
 import { mockModel } from '../support/mock-model.ts';
+import { ANY, said, says } from '../support/prompts.ts';
 import { calls, DONE, isAlive, mcpFile, ownErrand, told } from './rig.ts';
 
 const node = (...args) => ({ command: process.execPath, args });
@@ -91,7 +92,7 @@ test('errors, silence and a crash are told to the model, and the server is start
   expect(second).not.toBe(first);
 
   const [silence, third] = told(await run(calls('my_shop__hang()', 'my_shop__pid()'), { toolTime: 1 }));
-  expect(silence).toContain('gave no result in 1 s');
+  expect(silence).toMatch(said('errors/custom/timeout', { name: ANY, seconds: 1 }));
   expect(third).toBe(second);
 });
 
@@ -117,7 +118,9 @@ test('a server that cannot start is named with its cause, and the others serve u
   const [env, pid] = told(result).map((text) => text.replace('Result: ', ''));
   expect(env).toBe('north-usual undefined');
   expect(result.prompts[0].match(/^\w+__\w+/gm)).toEqual(['good__pid', 'good__env']);
-  expect(result.prompts[0]).toContain('The tool server dying could not be used');
+  expect(result.prompts[0]).toContain(
+    says('tools/mcp-servers', { servers: [{ name: 'dying', instructions: '', down: true }] }).trim(),
+  );
   expect(own.notices).toEqual(
     [/"missing".*"no-such-program-here" was not found/, /"dying".*No licence key/, /"keyless".*variable UNSET/].map(
       (text) => expect.stringMatching(text),

@@ -7,7 +7,7 @@ import { cleanEnv, errand, tempDir } from '../support/cli.ts';
 import { connectMcp } from '../support/mcp.ts';
 import { action } from '../support/mock-model.ts';
 import { colourAt, readPng, runSeeing, spotOf } from '../support/pictures.ts';
-import { said } from '../support/said.ts';
+import { said } from '../support/prompts.ts';
 import { BOARD, FORM } from './pages.ts';
 
 const SECRET = 'tangerine-4417';

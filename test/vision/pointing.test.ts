@@ -11,7 +11,7 @@ import { findBrowser } from '../../src/surfaces/browser/find-browser.ts';
 import { agentRig } from '../support/agent.ts';
 import { tempDir } from '../support/cli.ts';
 import { colourFinder, runSeeing } from '../support/pictures.ts';
-import { said } from '../support/said.ts';
+import { ANY, said } from '../support/prompts.ts';
 import { BOARD } from './pages.ts';
 
 const rig = agentRig({ '/': BOARD });
@@ -103,7 +103,7 @@ test('nothing is touched without a good point, or without the yes that --confirm
   expect(effects[1]).toMatch(said('errors/vision/not-found', { description: 'b' }));
   expect(effects[2]).toMatch(said('errors/vision/no-point', { description: 'c' }));
   expect(effects[4]).toContain('id cannot be at(…)');
-  expect(prompts.at(-1)).toContain('write at("what the place looks like")');
+  expect(prompts.at(-1)).toMatch(said('errors/call-syntax', { line: ANY, expected: 'at' }));
 
   const confirm = vi.fn(async () => false);
   const declined = await onBoard([CLICK], { confirmSubmit: true, user: { confirm } });
