@@ -16,6 +16,8 @@ export type Interaction =
   | 'gesture'
   /** Fills the field `id`, from the argument `text` if it has one. A final line break in that presses Enter. */
   | 'enter-text'
+  /** Changes what the field `id` holds into something made from it, so that twice is not the same as once. */
+  | 'edit-text'
   /** Chooses `option` in the control `id`. */
   | 'choose'
   /** Puts the file `path` into the control `id`. */

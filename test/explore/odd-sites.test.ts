@@ -8,7 +8,8 @@ beforeEach(() => void posts.splice(0));
 
 const page = (title, body) =>
   `<title>${title}</title><nav><a href=/>Home</a> <a href=/jobs/1>Night bus</a> <a href=/jobs/2>Day bus</a>
-  <a href=/find>Find a job</a> <a href=/new>New job</a></nav><main><h1>${title}</h1>${body}</main>`;
+  <a href=/find>Find a job</a> <a href=/new>New job</a>
+  <a href=/lockers>Lockers</a> <a href=/settings>Settings</a></nav><main><h1>${title}</h1>${body}</main>`;
 const form = (title) => `<form method=post><label>Title <input name=title value="${title}"></label>
   <label>Keywords <input name=tags></label>
   <label>Type <select name=type><option>repair<option>survey</select></label>
@@ -39,6 +40,19 @@ const rig = agentRig({
     }
     if (searchParams.has('oldid')) return page('Day bus', '<p>Driver: Bo Ekman');
     if (id) return page(titles[id], `${form(titles[id])}<a href="?oldid=7">Driver of the day bus</a>`);
+    if (pathname === '/lockers') {
+      return page(
+        'Lockers',
+        `<h2>Yard</h2><p>The lock code is 1188.<h2>Wash bay</h2><p>The lock code is 2299.
+        <p><button>History</button> Top shelf in use <button>Edit</button><table><thead><tr><th>Locker<th>Updated</thead><tr><td>Top shelf<td>6 minutes ago</table>`,
+      );
+    }
+    if (pathname === '/settings') {
+      return page(
+        'Manage tags',
+        '<form method=post><label>New name <input name=to></label><button>Save</button></form>',
+      );
+    }
     if (pathname === '/new') return page('New job', form(''));
     return page('Depot', '<p>We run the Day bus and the Night bus.<p>This page was last edited on 3 May.');
   },
@@ -67,6 +81,8 @@ test.each([
     'Who is the driver of the Day bus?',
     'get(kind="bus", name="Day bus", field="driver")',
   ],
+  ['only stands in the row of the subject', 'Where is the Top shelf?', 'get(kind="place", field="Top shelf")'],
+  ['is one of two that disagree', 'What is the lock code?', 'get(kind="page", field="lock code")'],
 ])('a line that %s is no answer, and the search saves nothing', async (_, task, reading) => {
   expect((await explore(task, reading)).status).toBe('failed');
   expect(posts).toEqual([]);
@@ -86,6 +102,16 @@ test.each([
 ])('a new record gets all that was said of it, in a blank form, once: %s', async (task, reading, fields) => {
   expect((await explore(task, reading)).status).toBe('done');
   expect(posts).toEqual([{ to: '/new', title: 'Fix the door', ...fields }]);
+});
+
+test('of two lines that state what is asked, the one among the words of the question is the answer', async () => {
+  const result = await explore('I am at the wash bay. What is the lock code?', 'get(kind="page", field="lock code")');
+  expect(result).toMatchObject({ status: 'done', answer: 'The lock code is 2299.' });
+});
+
+test("a blank form is not taken for the site's settings", async () => {
+  const result = await explore('Rename the site to Garage.', 'update(kind="site", set={"name": "Garage"})', 'New name');
+  expect([result.status, posts]).toEqual(['failed', []]);
 });
 
 test('a correction replaces only the words that were wrong', async () => {

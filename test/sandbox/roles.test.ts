@@ -39,6 +39,8 @@ test('edit_text changes a long text exactly, after a try that failed', async () 
   const saved = new URLSearchParams(posted.at(-1)).get('body').replaceAll('\r\n', '\n');
   expect(saved).toBe(LETTER.replace(LINES[77], LINES[77].replace('Monday', 'Friday')));
   expect(textOf(model.requests[1])).toContain('NameError');
+  // An edit such as "append" must not be made again after a break.
+  expect(result.events.find(({ type }) => type === 'calling')).toMatchObject({ sends: true });
   expect(traceOf(result.prompts[1], 'effects/python/edited').changes).toEqual([
     { added: false, text: 'Monday' },
     { added: true, text: 'Friday' },

@@ -20,7 +20,7 @@ export const editText: ExtensionDefinition = {
     const action = defineAction({
       ...declared,
       effect: 'change',
-      does: 'enter-text',
+      does: 'edit-text',
       run: async (args, context) => (await import('./edit-field.ts')).editField({ ...host, run }, args, context),
     });
     return { actions: [action] };

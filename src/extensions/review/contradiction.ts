@@ -11,7 +11,7 @@ import { type Control, hasState, type Screen } from '../../core/screen.ts';
 import { fold, shorten } from '../../util/text.ts';
 import type { ExtensionDefinition } from '../common/extension-host.ts';
 
-const FILLING: (Interaction | undefined)[] = ['enter-text', 'choose', 'attach-file'];
+const FILLING: (Interaction | undefined)[] = ['enter-text', 'edit-text', 'choose', 'attach-file'];
 const TELEMETRY = /\/(analytics|track(ing)?|collect|telemetry|metrics|stats|beacon|rum|log|ping)(\.\w+)?(\/|$)/i;
 const FORBIDDEN = /\b(?:do not|don['’]t|never|without) ([^.,;]+)/gi;
 /** A counter or a hint changes with the typing too, but it is not as many nodes. */

@@ -9,7 +9,7 @@ import { type Fault, textOfScreen, type WorkRecord } from './work-record.ts';
 const targetOf = ({ bound }: CallResult) => bound?.targets.values().next().value;
 
 /** The first of the task's names and values that was neither entered nor on a screen where work was done. */
-export function unplacedValue(task: TaskReading, record: WorkRecord, more = ''): string | undefined {
+function unplacedValue(task: TaskReading, record: WorkRecord, more = ''): string | undefined {
   const acted = record.deeds.map(({ screen }) => textOfScreen(screen));
   const known = new Set(task.stemsOf([record.entered, ...acted, more].join('\n')));
   const digits = [...known].flatMap((stem) => stem.match(/\d+/g) ?? []).map(Number);

@@ -89,7 +89,8 @@ function lineFacts(line: SurveyNode[], next: SurveyNode[] | undefined): Omit<Fac
     below &&
     isShort(`${below} a`) &&
     !next.some(({ role }) => /heading|button/.test(role));
-  const isProse = line.some(({ id }) => id === undefined) || line.some(({ role }) => role === 'link');
+  const isToolbar = line.filter(({ role }) => role === 'button').length > 1;
+  const isProse = !isToolbar && line.some(({ id, role }) => id === undefined || role === 'link');
   const sentences = isProse ? text.split(/(?<=[.!?])\s+(?=\p{Lu})/u).filter((one) => one.length <= MAX_SENTENCE) : [];
   // A sentence may lean on the one before it for its subject.
   const told = sentences.map((sentence, at) => ({

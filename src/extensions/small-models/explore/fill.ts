@@ -59,7 +59,7 @@ export function requireComplete(entries: Entry[], form: Form, survey: Survey): v
 }
 
 /** The line of a page that shows a text, outside any field. */
-export function lineWith({ nodes }: Survey, text: string): string | undefined {
+function lineWith({ nodes }: Survey, text: string): string | undefined {
   const lines = screenLines(nodes.filter(({ editable, options }) => !editable && !options)).map((line) =>
     line.map(({ name }) => name).join(' '),
   );

@@ -61,6 +61,8 @@ export function senderOf(form: Form, after: Field, survey: Survey, { task }: Too
       form.buttons.filter((other) => other.submits).length === 1 &&
       !task.hasKind(name, 'deleting', 'risky', 'searching');
     if (task.forbids(name) || (!isOnlyWay && unasked.some((word) => task.sharedWith(word).length === 0))) return 0;
+    // A draft is not yet the change that was asked for.
+    if (/\bdraft\b/i.test(name) && !task.sharedWith('draft')[0]) return 0;
     const stems = task.stemsOf(name);
     const isPlain = (['sending', 'creating', 'editing', 'replying'] as const).some((kind) => task.isOfKind(name, kind));
     const isNamed = stems.length > 0 && task.sharedWith(name).length === stems.length;

@@ -27,7 +27,7 @@ export interface Filter {
 /** The list is there, so no sentence elsewhere is to be taken for its figure. */
 export class NoFilter extends GiveUp {}
 
-export const largestTable = (survey: Survey): Row[] => tablesOf(survey).sort((a, b) => b.length - a.length)[0] ?? [];
+const largestTable = (survey: Survey): Row[] => tablesOf(survey).sort((a, b) => b.length - a.length)[0] ?? [];
 
 /** The figure in a name such as "Closed (4)". */
 export const countIn = (name: string): string | undefined => COUNT_IN_NAME.exec(name)?.slice(1).find(Boolean);
@@ -40,7 +40,9 @@ export function unreadWord(
 ): string | undefined {
   const { vague, asking, site, summing } = task.lists;
   const known = task.stemsOf([kind, where, inside, field, more, ...vague, ...asking, ...site, ...summing].join(' '));
-  return text.match(/[\p{L}\p{N}]+/gu)?.find((word) => task.stemsOf(word).some((stem) => !known.includes(stem)));
+  // Who wants to know is no condition.
+  const question = text.replace(/^[^.?!]*\b(asking|asks|to know) (?=how\b)/i, '');
+  return question.match(/[\p{L}\p{N}]+/gu)?.find((word) => task.stemsOf(word).some((stem) => !known.includes(stem)));
 }
 
 async function filterFor(where: string, { survey }: Page, kit: Toolkit): Promise<Filter | undefined> {

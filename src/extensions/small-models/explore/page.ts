@@ -96,7 +96,11 @@ export async function describePage(survey: Survey, taken: Route, goal: Goal, kit
         route.fit >= FIT.described));
   const kindLikeness = await kit.likeness.toKind(goal, ...subjects.slice(0, 2), label.replace(/\s*\(?\d+\)?$/, ''));
   const page: Page = {
-    ...{ survey, url, route, subjects, isInside },
+    survey,
+    url,
+    route,
+    subjects,
+    isInside,
     depth: from ? from.depth + 1 : 0,
     fit: isInside ? Math.max(fit, isAnnex ? record.fit : 0) : 0,
     isAnnex,

@@ -18,11 +18,13 @@ const MAX_VALUES = 6;
 const MAX_TASK = 600;
 const MAX_WORDS_LENGTH = 30;
 const LONG_QUOTATION = 60;
-const WISH_TO_KNOW = /\b(?:(?:I|we) (?:need|want) (?:the|to know)|let me know|look up|find out|give me)\b/i;
+const WISH_TO_KNOW =
+  /\b(?:(?:I|we) (?:need|want) (?:the|to know)|wants? to know|let me know|look up|(?:find|dig) out|give me|how many)\b/i;
 
 /** The verbs that the task's wording leaves possible. */
 function verbsFor(task: TaskReading): Verb[] {
-  const questions: Verb[] = ['get'];
+  // Left free, a model looks for a figure that no page states. A count falls back on that anyway.
+  const questions: Verb[] = /\b[Hh]ow many \p{Ll}+s (are|were|is|have|has)\b/u.test(task.wanted) ? [] : ['get'];
   if (/\bhow many\b|\bcount\b|\bnumber of\b/i.test(task.wanted)) questions.push('count');
   if (task.hasKind(task.outsideQuotes, 'summing')) questions.push('sum');
   const wantsToKnow =
@@ -114,8 +116,14 @@ function goalOf({ name: verb, keywords }: Call, task: TaskReading): Goal {
     return value ? { field: field.replaceAll('_', ' '), text: value } : [];
   });
   return {
-    ...{ verb: verb as Verb, kind: wordsAt('kind') ?? '', field: wordsAt('field'), button: wordsAt('button') },
-    ...{ name: whole(name), inside: whole(inside), where: whole(where), values },
+    verb: verb as Verb,
+    kind: wordsAt('kind') ?? '',
+    field: wordsAt('field'),
+    button: wordsAt('button'),
+    name: whole(name),
+    inside: whole(inside),
+    where: whole(where),
+    values,
   };
 }
 

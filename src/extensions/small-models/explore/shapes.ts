@@ -1,10 +1,11 @@
 /** The kinds of value that can be told by their spelling, each with the words that ask for one. */
 const SHAPES = {
-  person: { asked: /(^|[.?!] |\b(me|out|know|check|see) )(who|which (user|person))\b/i, value: /\p{L}/u },
+  person: { asked: /(^|[.?!,] |\b(me|out|know|check|see) )(who|which (user|person))\b/i, value: /\p{L}/u },
   email: { asked: /\be-?mail\b/i, value: /[\w.+-]+@[\w-]+(\.[\w-]+)+/ },
   address: { asked: /\b(url|web address)\b/i, value: /\bhttps?:\/\/\S+|\bwww\.\S+/ },
   version: { asked: /\bversion\b/i, value: /\bv?\d+(\.\d+)+\b|\bv\d+\b/ },
   time: { asked: /^\W*when\b|\b(date|what time)\b/i, value: /\d|day\b/i },
+  place: { asked: /\bwhere\b/i, value: /[\p{L}\d]/u },
   number: {
     asked:
       /\bhow (many|much|long|old|big|large|far)\b|\b(number|price|costs?|amount|total|fee|size|capacity|limit|quantity|weight|height|figure)\b/i,

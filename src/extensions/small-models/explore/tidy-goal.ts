@@ -12,8 +12,11 @@ function tidyValue({ field, text }: Value, task: TaskReading): Value {
   if (inputTypeOf(bare)) return { field, text: bare };
   const [, noun, figure] = /^(\p{Ll}+) (\S+)$/u.exec(text) ?? [];
   if (noun && figure && inputTypeOf(figure)) return { field: noun, text: figure };
-  const isList = /^\p{L}+s$/u.test(field) && /^[^\s,]+(, [^\s,]+)*,? and [^\s,]+$/.test(text);
-  if (isList && task.outsideQuotes.includes(text)) return { field, text: text.split(/,? and |, /).join(',') };
+  // The model may have copied only the first of several.
+  const [first = ''] = text.split(/,| /);
+  const pattern = String.raw`${escapeRegExp(field)} (${escapeRegExp(first)}(?:, [^\s,]+)*,? and [^\s,.]+)(?=[,.]|$)`;
+  const list = /^\p{L}+s$/u.test(field) && new RegExp(pattern, 'i').exec(task.outsideQuotes)?.[1];
+  if (list) return { field, text: list.split(/,? and |, /).join(',') };
   const whole = task.values.find((value) => value.text.includes(text) && !/^\d/.test(value.text));
   const isOnItsOwn = task.values.some((value) => value.text === text) || task.wanted.split(text).length > 2;
   return { field, text: whole && !isOnItsOwn ? whole.text : text };
@@ -70,7 +73,11 @@ export function tidy(asRead: Goal, task: TaskReading, text: string): Goal[] {
   const container = proper(telling(place), [...kinds, place?.split(' ').at(-1) ?? ''], task);
   const isText =
     task.quoted.some(({ text }) => text === container) && !others[0] && given.some(({ text }) => text === container);
-  const inside = container && !name?.includes(container) && !isText ? container : undefined;
+  // "A forum" is not a place on this site, as "the forum" would be.
+  const isAny =
+    new RegExp(String.raw`\ban? ${escapeRegExp(container ?? '')}\b`).test(task.wanted) &&
+    !/\p{Lu}/u.test(container ?? '');
+  const inside = container && !name?.includes(container) && !isText && !isAny ? container : undefined;
   const isMine =
     /\b(my|mine)\b/i.test(task.outsideQuotes) && (!name || task.hasKind(name, 'own') || !/[\p{Lu}\d]/u.test(name));
   const isOwn =

@@ -27,6 +27,7 @@ const KINDS = [
   'searching',
   'naming',
   'people',
+  'places',
   'own',
   'site',
   'administering',
