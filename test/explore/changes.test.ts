@@ -56,6 +56,11 @@ test.each([
   expect(club.posts).toHaveLength(1);
 });
 
+test('a reading that swaps the record and the value is mended', async () => {
+  const result = await explore(feeOf('Di Roy')[0], 'update(kind="member", name="22.50", set={"fee": "Di Roy"})');
+  expect(result).toMatchObject({ status: 'done', changes: [[5, { name: 'Di Roy', fee: '22.50' }]] });
+});
+
 test('a form for a new record is filled as a whole', async () => {
   const task = 'Add a member called Flo Park, with the address flo@club.test, as lapsed.';
   const reading = 'create(kind="member", set={"name": "Flo Park", "address": "flo@club.test", "status": "lapsed"})';

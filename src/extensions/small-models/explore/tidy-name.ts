@@ -41,6 +41,13 @@ export function withName(goal: Goal, task: TaskReading): Goal {
   if (name && before && /^\p{Ll}+$/u.test(name) && (before === inside || task.saySame(kind, inside ?? ''))) {
     return { ...goal, kind: name, name: before, inside: undefined };
   }
+  // In "set the fee of Ann to 9", what follows "to" is the value and never the record.
+  const isSwapped = first && ['of', 'for'].some((word) => task.wanted.includes(` ${word} ${first.text} to ${name}`));
+  if (verb === 'update' && name && isSwapped) {
+    const isKind = task.wanted.includes(`the ${inside} for ${first.text}`);
+    const values = [{ ...first, text: name }, ...others];
+    return { ...goal, name: first.text, values, ...(inside && isKind && { kind: inside, inside: undefined }) };
+  }
   const [, noun, figure] = /^(\p{L}+) (\S*\d\S*)$/u.exec(first?.field ?? '') ?? [];
   if (verb === 'update' && !name && noun && figure && task.mentionOf(figure, false) >= 0) {
     return { ...goal, name: first?.text, values: [{ field: noun, text: figure }, ...others] };
