@@ -76,6 +76,17 @@ test('a resumed run does not send a GET form again by loading its last address',
   expect(rig.site.hits).toEqual(['/vote', '/thanks?for=ann', '/vote']);
 });
 
+test('a resumed run is shown the page that its GET form led to, and a blind repeat is held back', async () => {
+  const stop = () => {
+    throw new Error('The model is gone.');
+  };
+  const first = await rig.run('/vote', [action(press('Vote')), stop]);
+  const model = scriptedModel([action(press('Vote')), done()]);
+  await rig.errand.resume(first.run, { model }).result;
+  expect(model.requests[0].messages.at(-1).content).toMatch(/Page: .*\/thanks\?for=ann/);
+  expect(rig.site.hits).toEqual(['/vote', '/thanks?for=ann', '/vote']);
+});
+
 describe('a done that the record contradicts', () => {
   const failed = (method, url) => says('errors/review/send-failed', { method, url, status: 500 });
 

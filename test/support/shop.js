@@ -25,6 +25,8 @@ export function orderReply(prompt) {
   const act = (...calls) => `<action>\n${calls.join('\n')}\n</action>`;
   const screen = prompt.slice(prompt.lastIndexOf('Page: '));
   if (screen.startsWith('Page: Thanks')) return act(`done(${JSON.stringify(/No\. .*\./.exec(screen)[0])})`);
+  const [, shown] = /That page showed:\nPage: Thanks[\s\S]*?(No\. .*\.)/.exec(prompt) ?? [];
+  if (shown) return act(`done(${JSON.stringify(shown)})`);
   if (prompt.includes('may or may not have taken effect')) return act('done("Perhaps sent")');
   const [, button] = /\[(\d+)\] button/.exec(screen);
   return act(`type(control("textbox", "Name"), ${JSON.stringify(nameIn(prompt))})`, `click(${button})`);

@@ -14,7 +14,7 @@ import { parseScript } from '../script/script.ts';
 import { mending } from '../script-run.ts';
 import { goOn } from './go-on.ts';
 import { resumedScript } from './resume-script.ts';
-import { unsureCalls } from './unsure-calls.ts';
+import { lastPageSend, unsureCalls } from './unsure-calls.ts';
 
 export interface ResumeOptions<Data = unknown> extends RunOptions<Data> {
   /** The answer to the question that the run ended on, or anything else that the agent should know. */
@@ -66,9 +66,9 @@ function goOnFrom(past: RunEvent[], resources: Resources, options: ResumeOptions
     return finished(last);
   }
   const unsure = recordedCalls(past).filter(({ calling, called }) => calling?.sends && !called);
-  const extensions = [unsureCalls(unsure)];
-  const perform = goOn({ message, at });
   const scripted = past.find((event) => event.type === 'scripted');
+  const extensions = [unsureCalls(unsure, scripted ? undefined : lastPageSend(past))];
+  const perform = goOn({ message, at });
   if (!scripted && past[0].model === SCRIPT_MODEL) return undefined;
   if (scripted)
     extensions.push(mending(parseScript(scripted.source, journal === undefined ? scripted.path : undefined)));
