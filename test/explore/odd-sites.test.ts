@@ -9,7 +9,7 @@ beforeEach(() => void posts.splice(0));
 const page = (title, body) =>
   `<title>${title}</title><nav><a href=/>Home</a> <a href=/jobs/1>Night bus</a> <a href=/jobs/2>Day bus</a>
   <a href=/find>Find a job</a> <a href=/new>New job</a>
-  <a href=/lockers>Lockers</a> <a href=/settings>Settings</a></nav><main><h1>${title}</h1>${body}</main>`;
+  <a href=/lockers>Lockers</a> <a href=/settings>Settings</a> <a href=/profile>Profile</a></nav><main><h1>${title}</h1>${body}</main>`;
 const form = (title) => `<form method=post><label>Title <input name=title value="${title}"></label>
   <label>Keywords <input name=tags></label>
   <label>Type <select name=type><option>repair<option>survey</select></label>
@@ -26,7 +26,7 @@ const rig = agentRig({
       if (id) titles[id] = fields.title;
       return page(
         'Saved',
-        `<p>${Object.values(fields).join('<p>')}<dialog open>Saved.<button>Save job</button></dialog>
+        `<p>${Object.values(fields).join('<p>')}<p class="form-error is-success">Stored.<dialog open>Saved.<button>Save job</button></dialog>
         <script>document.querySelector('dialog').close(); document.querySelector('dialog').showModal();
         document.querySelector('dialog button').onclick = () => fetch('/again', { method: 'POST' })</script>`,
       );
@@ -51,6 +51,13 @@ const rig = agentRig({
       return page(
         'Manage tags',
         '<form method=post><label>New name <input name=to></label><button>Save</button></form>',
+      );
+    }
+    if (pathname === '/profile') {
+      return page(
+        'Profile',
+        `<form method=post><label>Nickname <input name=nick value=bo></label>
+        <label>Life story <textarea name=story></textarea></label><button>Update profile</button></form>`,
       );
     }
     if (pathname === '/new') return page('New job', form(''));
@@ -111,6 +118,11 @@ test('of two lines that state what is asked, the one among the words of the ques
 
 test("a blank form is not taken for the site's settings", async () => {
   const result = await explore('Rename the site to Garage.', 'update(kind="site", set={"name": "Garage"})', 'New name');
+  expect([result.status, posts]).toEqual(['failed', []]);
+});
+
+test("a setting that is not there does not go into the user's profile", async () => {
+  const result = await explore('Our motto should be "On time".', 'update(kind="motto", set={"text": "On time"})');
   expect([result.status, posts]).toEqual(['failed', []]);
 });
 

@@ -60,7 +60,9 @@ async function relevanceOf(form: Form, sender: string, page: Page, goal: Goal, k
   // With no record named, it is the user's own or the site's: never one from a list.
   const { isItem, from } = page.route;
   if (isNew || isItem || (from?.route.isItem && keepsIdentity(page.url, from))) return 0;
-  if (goal.isOwn) return own.some((text) => kit.task.hasKind(text, 'own')) ? 1 : 0;
+  const isUsersOwn = own.some((text) => kit.task.hasKind(text, 'own'));
+  if (goal.isOwn) return isUsersOwn ? 1 : 0;
+  if (isUsersOwn && !kit.task.hasKind(kit.task.outsideQuotes, 'own') && !/\bI\b/.test(kit.text)) return 0;
   // A form of settings shows what they are now. One that is all blank does something else.
   if (form.fields.every((field) => isText(field) && isEmpty(field))) return 0;
   return own.some((text) => kit.task.hasKind(text, 'administering')) ? Math.max(ofKind, 0.9) : ofKind;

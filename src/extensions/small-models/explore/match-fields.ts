@@ -63,7 +63,8 @@ async function textFit(
   const isFirst = field === form.fields.find(isText);
   const names = task.hasKind(hint, 'naming') || task.saySame(hint, goal.kind);
   if (names && isFirst && !isMultiline && task.hasKind(label, 'naming')) return Math.max(byName, 0.8);
-  if (task.hasKind(hint, 'replying', 'writing') && isMultiline)
+  // With no record named, being the only large box on some form is too little.
+  if (task.hasKind(hint, 'replying', 'writing') && isMultiline && (goal.name || goal.verb !== 'update'))
     return Math.max(byName, form.fields.filter((other) => hasState(other, 'multiline')).length === 1 ? 0.8 : 0.5);
   // What a field holds now tells what it takes.
   const holdsOther = field.value && (shape === 'number') !== (inputTypeOf(field.value) === 'number');

@@ -2,7 +2,7 @@ import type { Goal } from './goal.ts';
 import type { Toolkit } from './toolkit.ts';
 
 /** How well a text names a record. Only from `described` up is it taken to be that record. */
-export const FIT = { whole: 1, part: 0.95, described: 0.7, within: 0.5 };
+export const FIT = { whole: 1, part: 0.95, allWords: 0.8, described: 0.7, within: 0.5 };
 
 /** What pages put between the parts of a title or a path. */
 const SEPARATOR = /\s[-/]\s|[|–—·:»›‹[\]“”"#/]/;
@@ -15,7 +15,8 @@ export const partsOf = (text: string): string[] => text.split(SEPARATOR).flatMap
 
 /** A name that is meant to the letter, as opposed to a few words that describe something. */
 export function isExact(name: string, { task }: Toolkit): boolean {
-  if (!name.includes(' ') || task.quoted.some(({ text }) => text === name)) return true;
+  if (task.quoted.some(({ text }) => text === name)) return true;
+  if (!name.includes(' ')) return !/^\p{Ll}+$/u.test(name) || !task.wanted.includes(`about ${name}`);
   // In "the post about the Monday classes", the capital is only a day's.
   const isTopic = / \p{Ll}/u.test(name) && !/\d/.test(name) && task.wanted.includes(`about the ${name}`);
   return /[\p{Lu}\d]/u.test(name) && !isTopic;

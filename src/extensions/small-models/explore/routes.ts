@@ -145,7 +145,10 @@ export async function routesFrom(page: Page, goal: Goal, kit: Toolkit): Promise<
   for (const link of fitted) {
     const fit = link.score - 1;
     const isRival = ({ href, score }: Scored<Link>) =>
-      href !== link.href && Math.abs(score - link.score) < 0.005 && patternOf(href) === patternOf(link.href);
+      href !== link.href &&
+      patternOf(href) === patternOf(link.href) &&
+      // Two titles that both have every word of a description fit it equally, whatever their embeddings say.
+      (Math.abs(score - link.score) < 0.005 || (fit < FIT.part && score - 1 >= FIT.allWords));
     const rivals =
       fit >= FIT.described && link.item ? fitted.filter(isRival).map(({ name, href }) => `"${name}" (${href})`) : [];
     const score = await promiseOf(link, fit, !met.has(link.href), page, goal, kit);

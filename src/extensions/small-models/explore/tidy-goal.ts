@@ -89,6 +89,13 @@ export function tidy(asRead: Goal, task: TaskReading, text: string): Goal[] {
   if (isOwn) return [{ ...goal, name: undefined, inside: undefined, isOwn }];
   // A question's only subject may be given as its place.
   if (read.verb === 'get' && !name && inside) return [{ ...goal, name: inside, inside: undefined }];
+  // In "our motto should be…", the kind is the field, and the model has made up another word for that.
+  const [only, second] = values;
+  const isField =
+    only && !second && !task.sharedWith(only.field)[0] && task.sharedWith(kind)[0] && !task.hasKind(kind, 'site');
+  if (read.verb === 'update' && !name && !inside && isField && task.hasKind(only.field, 'writing', 'naming')) {
+    return [{ ...goal, name, inside, values: [{ ...only, field: kind }] }];
+  }
   const names = NUMBERS.test(read.name ?? '') ? read.name?.match(/\d+/g) : undefined;
   return (names ?? [name]).map((one) => ({ ...goal, name: one, inside }));
 }

@@ -23,7 +23,8 @@ export function proper(text: string | undefined, kinds: string[], task: TaskRead
   // At the start of a sentence, a name's first word does not stand out.
   const isCapitalised = text.split(' ').every((word) => /^\p{Lu}/u.test(word)) && text.includes(only.text);
   // In "Winter hours" only the first word stands out, and the name goes on unless its kind follows.
-  const rest = text.startsWith(only.text) && /^\p{Lu}/u.test(text) ? text.slice(only.text.length).split(' ') : [];
+  const rest =
+    text.startsWith(only.text) && /^(\p{Lu}|\d{4} )/u.test(text) ? text.slice(only.text.length).split(' ') : [];
   const isKind = (word: string) => kinds.some((kind) => task.stemsOf(kind).includes(task.stemsOf(word)[0] ?? ''));
   const end = rest.findIndex(
     (word, at) => at > 0 && (isKind(word) || !/^\p{Ll}+$/u.test(word) || !task.stemsOf(word)[0]),

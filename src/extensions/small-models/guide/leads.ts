@@ -76,6 +76,8 @@ export function seemsFinished({ progress, task, missing }: Clues): boolean {
   if (!last || last.action.effect === 'read' || missing.length > 0 || task.asks) return false;
   return (
     !target ||
+    // A box with no name can only be told by the text that went into it.
+    (!target.name && task.quoted.some(({ text }) => text === last.args.text)) ||
     task.sharedWith(target.name).length > 0 ||
     task.isOfKind(target.name, 'sending') ||
     task.isOfKind(target.name, 'agreeing')

@@ -18,7 +18,7 @@ const OPENER =
   /(?:^|[.,;:!?](?=\s)|\b(?:and|then|make|please|you)\b)\s*(?:(?:and|then|so|also|please|make)\s+)*(\p{L}+)/giu;
 const CLAUSE_END = /[.;!?](?:\s|$)|, (?:and|then|but)\b|$/;
 const LEFT_ALONE =
-  /\b(?:leave|keep)\b[^.;,!?]*\b(?:as (?:it is|they are|is)|alone|unchanged|untouched|the same|open)(?=[.;,!]|$)/gi;
+  /\b(?:leave|keep)\b[^.;,!?]*\b(?:as (?:it is|they are|is)|alone|unchanged|untouched|the same|open)(?=[.;,!]|$)|\bbut keep the\b[^.;,!?]*/gi;
 /** "Not" that tells how things are, or what the user is tired of, forbids nothing. */
 const STATEMENT = /^not (\p{L}+e[dn]|made|set|there) yet\b|\bany ?(more|longer)\s*$/iu;
 /** A shorter name is a common word too often to count in another letter case. */

@@ -18,6 +18,8 @@ const PERIPHERY =
 const ENTRY = 'a[href], button, [role=menuitem], [role=option], [data-value]';
 const ACTING_ATTRIBUTE = /^(download|(data-)?(turbo-)?(method|confirm)|(data-)?hx-(post|put|patch|delete|confirm))$/;
 const ERROR_CLASS = /(^|[\s_-])(errors?(list|note)?|invalid-feedback|alert-danger|negative)($|[\s_-])/i;
+/** Some sites give every notice a class with "error" in it, and tell the good ones by a second class. */
+const SUCCESS_CLASS = /success|updated/i;
 
 type Surveyed = Omit<Seen, 'nodes'> & {
   nodes: (SeenNode & SurveyNode)[];
@@ -121,7 +123,7 @@ export function survey(): Surveyed {
         options: choosableOptions(source).slice(0, MAX_OPTIONS).map(optionText).filter(Boolean),
       }),
       ...(table && cell && { cell: { table: tableNumber(table), row: rowNumber(row), column: columnOf(cell) } }),
-      ...(kind === 'text' && marked && levels >= 0 && { error: true }),
+      ...(kind === 'text' && marked && levels >= 0 && !SUCCESS_CLASS.test(classOf(marked)) && { error: true }),
     };
   });
   const forms = [...formNumber.all.keys()].map(describeForm);
