@@ -5,7 +5,7 @@ import { ranked, type Scored } from './likeness.ts';
 import { bestFit, FIT, fitOf, isExact } from './names.ts';
 import { isRecordPage } from './page.ts';
 import type { Page } from './route.ts';
-import { fitsShape, type Shape } from './shapes.ts';
+import { countedIn, fitsShape, type Shape, withoutBounds } from './shapes.ts';
 import type { Toolkit } from './toolkit.ts';
 
 /** A fact is worth showing to the model from `least`. From `plain`, its label is what was asked for. */
@@ -55,10 +55,10 @@ function couldAnswer(fact: Fact, shape: Shape | undefined, goal: Goal, { task, t
   if (!task.stemsOf(fact.value).some((stem) => !asked.includes(stem)) || !fitsShape(fact.value, shape)) return false;
   if (!isOfSort(fact, shape, goal, task)) return false;
   // One line cannot show that it beats all the others, unless it says so.
-  const own = question.replace(goal.name ?? '', '').replace(/\bat (most|least)\b/gi, '');
+  const own = withoutBounds(question.replace(goal.name ?? '', ''));
   const rank = (['greatest', 'least', 'latest'] as const).find((kind) => task.hasKind(own, kind));
   if (rank && !(rank === 'latest' && shape === 'version') && !task.hasKind(fact.text, rank)) return false;
-  const [, counted = ''] = /\bhow many (\p{L}+)/iu.exec(question) ?? [];
+  const counted = countedIn(question);
   if (!counted || goal.name?.includes(counted)) return true;
   // A figure answers "how many" only for the very thing, under the very conditions.
   const said = task.stemsOf([goal.name, goal.inside, fact.heading, fact.text, ...task.lists.vague, 'how'].join(' '));

@@ -23,10 +23,11 @@ export async function editInText(
   const [control, second] = form.fields.filter((field) => hasState(field, 'multiline') && field.value);
   const [fresh, more] = value?.text.match(WORD)?.filter(figureTypeOf) ?? [];
   if (goal.verb !== 'update' || goal.isNew || !value || other || !control || second || !fresh || more) return undefined;
-  const text = await run.operator.textOf(control.id, run.signal);
   const subject = task
     .stemsOf(`${goal.name ?? ''} ${value.field}`)
     .filter((stem) => task.sharedWith(stem)[0] || task.stems.some(({ text }) => text === stem));
+  if (subject.length < 2) return undefined;
+  const text = await run.operator.textOf(control.id, run.signal);
   const sentences = [...(text ?? '').matchAll(SENTENCE)].filter(([sentence]) =>
     subject.every((stem) => task.stemsOf(sentence).includes(stem)),
   );
@@ -37,7 +38,7 @@ export async function editInText(
   );
   const named = olds.filter(({ word }) => word[0] === goal.former);
   const [old, rival] = goal.former ? named : olds;
-  if (!text || !old || rival || subject.length < 2) return undefined;
+  if (!text || !old || rival) return undefined;
   const swap = (whole: string, at: number) => whole.slice(0, at) + fresh + whole.slice(at + old.word[0].length);
   const entry = { how: 'type', control, text: swap(text, old.sentence.index + old.word.index) } as const;
   return { entries: [entry], doubts: [], shows: swap(old.sentence[0], old.word.index), score: 1 };

@@ -15,7 +15,7 @@ const orQuoted =
   (goal, kit) =>
     workOut(goal, kit).catch((error) => {
       if (!(error instanceof GiveUp)) throw error;
-      const [, counted = goal.kind] = /\bhow many (\p{L}+)/iu.exec(kit.text) ?? [];
+      const counted = countedIn(kit.text) ?? goal.kind;
       const name = goal.name ?? kit.task.values.find(({ text }) => text.startsWith(counted))?.text;
       if (!name && (error instanceof NoFilter || !kit.task.stemsOf(counted)[0])) throw error;
       // "How many Oak Shelves" asks for a field of one record.
@@ -27,7 +27,7 @@ const orQuoted =
 
 function get(goal: Goal, kit: Toolkit): Promise<Proof> {
   const own = kit.task.values.reduce((rest, { text }) => rest.replace(text, ''), kit.text);
-  const compares = kit.task.hasKind(own.replace(/\bat (most|least)\b/gi, ''), 'greatest', 'least');
+  const compares = kit.task.hasKind(withoutBounds(own), 'greatest', 'least');
   return (compares ? orQuoted(extreme) : answer)(goal, kit);
 }
 

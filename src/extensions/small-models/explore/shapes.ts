@@ -18,6 +18,12 @@ export type Shape = keyof typeof SHAPES;
 export const shapeAskedBy = (question: string): Shape | undefined =>
   (Object.keys(SHAPES) as Shape[]).find((shape) => SHAPES[shape].asked.test(question));
 
+/** The word after "how many". */
+export const countedIn = (question: string): string | undefined => /\bhow many (\p{L}+)/iu.exec(question)?.[1];
+
+/** "At most" and "at least" set a bound, and ask for no comparison. */
+export const withoutBounds = (question: string): string => question.replace(/\bat (most|least)\b/gi, '');
+
 export const versionIn = (text: string): string | undefined => SHAPES.version.value.exec(text)?.[0];
 
 export const fitsShape = (text: string, shape: Shape | undefined): boolean => !shape || SHAPES[shape].value.test(text);
