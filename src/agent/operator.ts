@@ -35,7 +35,7 @@ interface OperatorSetup {
   onSent(sent: Sent): void;
 }
 
-function describeTargets({ targets }: BoundCall, screen: Screen): Target[] {
+export function describeTargets({ targets }: Pick<BoundCall, 'targets'>, screen: Screen): Target[] {
   return [...targets.values()].map((control) => {
     const { role, name, near } = lastingReference(screen, control);
     const told = typeof near === 'string' ? { near } : near !== undefined && { ambiguous: true };

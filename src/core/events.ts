@@ -166,6 +166,10 @@ interface EventData {
   reached: { line: number; address: string; variables: Record<string, string | number>; old: boolean };
   /** The script's call no longer fits, and the agent takes over. Only a plain script has `variables`. */
   misfit: { line: number; call: string; reason: string; variables?: Record<string, string | number> };
+  /** In a recording, the person marked this text of the latest screen. */
+  marked: { as: 'result' | 'check'; text: string };
+  /** In a recording, the person did what no call would do again. If it `matters`, the job is not done without it. */
+  missed: { text: string; matters: boolean };
   steered: { text: string };
   recorded: Evidence & { screenshot?: string };
   ended: { result: RunResult };

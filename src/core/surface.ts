@@ -1,4 +1,5 @@
 import type { Action } from './action.ts';
+import type { Demonstration } from './demonstration.ts';
 import type { RequestFilter, SendWatcher } from './request.ts';
 import type { Control, Screen } from './screen.ts';
 import type { Survey } from './survey.ts';
@@ -50,6 +51,8 @@ export interface Surface {
   survey?(signal: AbortSignal): Promise<Survey>;
   /** @internal Scrolls a control of a survey into view. */
   reveal?(id: number, signal: AbortSignal): Promise<void>;
+  /** @internal Hands the surface to a person, and watches what they do. `onChange` hears when the steps may differ. */
+  demonstrate?(onChange: () => void): Promise<Demonstration>;
   /** A field's whole text, exactly. Absent if the screen never shortens or re-spaces a value. */
   textOf?(id: number, signal?: AbortSignal): Promise<string>;
   /** Gives out only ids above this one. For a resumed run, before its first look. */

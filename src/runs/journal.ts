@@ -11,6 +11,12 @@ export const JOURNAL_VERSION = 1;
 /** The model's name in a run whose calls come from a client. It has no task and no answer. */
 export const CLIENT_MODEL = 'hand';
 
+/** The model's name in a recording of what a person did. Its task may be empty. */
+export const PERSON_MODEL = 'person';
+
+/** Whether a run's calls were chosen outside Errand, so that it has no agent to resume or to judge. */
+export const isHandMade = (model: string): boolean => model === CLIENT_MODEL || model === PERSON_MODEL;
+
 /**
  * `started` and `resumed` carry the version; `asked` leaves out the messages that it repeats. A line that was
  * rewritten starts with `was`, its first length in bytes.

@@ -1,6 +1,6 @@
 import type { RunEvent } from '../core/events.ts';
 import { groupBy } from '../util/group-by.ts';
-import { CLIENT_MODEL, readJournal } from './journal.ts';
+import { isHandMade, readJournal } from './journal.ts';
 import { listRuns, type RunSummary } from './list-runs.ts';
 import { readOutcome } from './outcomes.ts';
 
@@ -71,9 +71,7 @@ function statsOf(name: string, runs: Facts[]): GroupStats {
 /** The runs that have ended, grouped in each way, the largest group first. */
 export function runStats(home: string, since = new Date(0)): [Dimension, GroupStats[]][] {
   const runs = listRuns(home)
-    .filter(
-      ({ status, model, started }) => status !== 'running' && model !== CLIENT_MODEL && new Date(started) >= since,
-    )
+    .filter(({ status, model, started }) => status !== 'running' && !isHandMade(model) && new Date(started) >= since)
     .map((run) => factsOf(home, run));
   return DIMENSIONS.map((dimension) => {
     const groups = [...groupBy(runs, (run) => run[dimension])].map(([name, group]) => statsOf(name, group));

@@ -1,6 +1,6 @@
 import { ErrandError } from '../../core/errors.ts';
 import type { EventOf, RunEvent } from '../../core/events.ts';
-import { CLIENT_MODEL, claimRun, isOpening, journalPath, readJournal, runOfJournal } from '../../runs/journal.ts';
+import { claimRun, isHandMade, isOpening, journalPath, readJournal, runOfJournal } from '../../runs/journal.ts';
 import { findRun } from '../../runs/list-runs.ts';
 import { recordedCalls } from '../../runs/recorded-calls.ts';
 import type { RunOptions } from '../../runtime/options.ts';
@@ -54,7 +54,7 @@ function goOnFrom(past: RunEvent[], resources: Resources, options: ResumeOptions
   const { message, at, journal, heal, ...given } = options;
   const [opening, last] = [past.findLast(isOpening), past.at(-1)];
   if (!opening || past[0]?.type !== 'started') return undefined;
-  if (opening.model === CLIENT_MODEL) {
+  if (isHandMade(opening.model)) {
     const advice = `"errand replay ${opening.run}" makes them again.`;
     throw new ErrandError(
       'input',

@@ -10,7 +10,7 @@ import { effect, fault } from './faults.ts';
 import { NetworkRules } from './network-rules.ts';
 import type { PageDocument } from './page-document.ts';
 import type { BrowserSettings } from './settings.ts';
-import type { Tab } from './tab.ts';
+import type { Tab, TabOptions } from './tab.ts';
 import { Tabs } from './tabs.ts';
 
 /** A control, as the page knows it. */
@@ -38,6 +38,8 @@ export class BrowserState {
   scrollsSideways = false;
   /** The latest `find`, and the number of the match that it went to. */
   lastFind = { search: '', number: 0 };
+  /** Set while a person is being recorded. */
+  onSession: TabOptions['onSession'] | undefined;
   readonly #targets = new Map<number, PageControl>();
   /** It works through the extension, where a person watches. */
   readonly isRelayed: boolean;
@@ -62,6 +64,7 @@ export class BrowserState {
       rules: this.rules,
       evidence: this.evidence,
       viewport: browser.isAttached ? undefined : { width, height },
+      onSession: (tab, session) => this.onSession?.(tab, session),
       onBlocked: (url, isPage) => {
         this.evidence.failedRequest(url.href, 'not an allowed address');
         if (isPage) this.notices.push(this.refusal(url));

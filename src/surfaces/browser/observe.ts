@@ -25,7 +25,11 @@ export function header(state: BrowserState, tab: Tab): Omit<Screen, 'nodes'> {
   };
 }
 
-function toScreen(state: BrowserState, tab: Tab, { found, front, above, below, unvisited, drawn }: Gathered): Screen {
+export function toScreen(
+  state: BrowserState,
+  tab: Tab,
+  { found, front, above, below, unvisited, drawn }: Gathered,
+): Screen {
   const nodes: ScreenNode[] = [];
   let characters = 0;
   for (const { node: seen, document } of found) {

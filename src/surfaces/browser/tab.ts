@@ -11,11 +11,11 @@ import type { NetworkRules } from './network-rules.ts';
 import { PageDocument } from './page-document.ts';
 import { until } from './until.ts';
 
-const WORLD = 'errand';
+export const WORLD = 'errand';
 const COMMAND_MS = 10_000;
 const NO_BUFFERS = { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 };
 
-const readScript = (name: string): string => readFileSync(packagePath('dist', `${name}.page.js`), 'utf8');
+export const readScript = (name: string): string => readFileSync(packagePath('dist', `${name}.page.js`), 'utf8');
 const scripts = { hooks: readScript('browser-hooks'), driver: readScript('browser-driver') };
 
 export interface TabOptions {
@@ -24,6 +24,8 @@ export interface TabOptions {
   /** Absent in the user's own browser, whose window keeps its size. */
   viewport: { width: number; height: number } | undefined;
   onBlocked(url: URL, isPage: boolean): void;
+  /** Gets the tab's session and each of its frames', before their pages run. */
+  onSession(tab: Tab, session: Session): Promise<unknown> | undefined;
 }
 
 /** Drives one tab through its own session. It sends no browser-level command, so an extension can relay it. */
@@ -199,6 +201,7 @@ export class Tab {
         runImmediately: true,
       }),
       session.send('Page.setInterceptFileChooserDialog', { enabled: true }),
+      this.#options.onSession(this, session),
       session.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }),
       session.send('Runtime.runIfWaitingForDebugger'),
     ]);

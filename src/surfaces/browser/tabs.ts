@@ -106,6 +106,13 @@ export class Tabs {
     return entry.tab;
   }
 
+  /** Begins to work in a tab that the user has opened, and leaves it where it is. */
+  async adopt(entry: TabEntry): Promise<void> {
+    if (entry.tab) return;
+    entry.tab = new Tab(entry.id, entry.session, this.#options);
+    await entry.tab.adopt();
+  }
+
   async close(entry: TabEntry): Promise<void> {
     this.#drop(entry);
     await this.#root.send('Target.closeTarget', { targetId: entry.id }).catch(ignore);
