@@ -32,11 +32,15 @@ export class CallSends {
   }
 
   watcher(call: BoundCall, screen: Screen, signal: AbortSignal): SendWatcher {
+    const { redact } = this;
     const left = (live: Sent): void => {
       const sent = {
-        ...this.redact(live),
+        ...redact(live),
         get status() {
           return live.status;
+        },
+        get location() {
+          return redact(live.location);
         },
       };
       this.sent.push(sent);

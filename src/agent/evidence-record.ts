@@ -20,7 +20,8 @@ interface Sight {
 
 /** What a run has sent and seen, for its result. */
 export class EvidenceRecord implements Extension {
-  private readonly sends: { step: number; sent: Pick<Sent, 'method' | 'url' | 'status'> }[] = [];
+  /** The latest sends, oldest first. Those from before a break have only these three fields. */
+  readonly sends: { step: number; sent: Pick<Sent, 'method' | 'url' | 'status'> & Partial<Sent> }[] = [];
   private readonly sights: Sight[] = [];
   private readonly meter: { steps: number };
 

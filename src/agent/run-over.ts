@@ -1,7 +1,7 @@
 import type { Ending } from '../core/action.ts';
 import type { RunResult } from '../core/events.ts';
 
-export type Outcome = Pick<RunResult, 'status' | 'answer' | 'data' | 'cause' | 'error' | 'old'> &
+export type Outcome = Pick<RunResult, 'status' | 'answer' | 'data' | 'cause' | 'error' | 'old' | 'signedOut'> &
   Pick<Ending, 'unsure'>;
 
 /** Thrown, or given as an abort reason, to end a run from wherever the cause is found. */

@@ -78,8 +78,12 @@ export interface RunResult<Data = unknown> {
   variant?: string;
   /** A part of what a script gave is from its recording, and was not read afresh. */
   old?: boolean;
-  /** The path of the script as the agent has mended it. */
+  /** The path of the script as healing has mended it. */
   mended?: string;
+  /** It is not done, but had sent something that may have taken effect, so it is not safe to run again. */
+  mayHaveActed?: boolean;
+  /** A script stopped at a sign-in page that it did not expect. */
+  signedOut?: boolean;
 }
 
 /** A stretch of a message, and the prompt file that it came from. */

@@ -1,4 +1,4 @@
-export const PLACEHOLDER = /\{\{\s*([A-Za-z_]\w*)\s*\}\}/g;
+export const PLACEHOLDER = /\{\{\s*([\p{XID_Start}_]\p{XID_Continue}*)\s*\}\}/gu;
 
 export const namesUsed = (text: string): string[] => [...text.matchAll(PLACEHOLDER)].map(([, name = '']) => name);
 

@@ -35,6 +35,8 @@ export function flatFields(json: unknown, path: string[] = []): OutgoingRequest[
 export interface Sent extends OutgoingRequest {
   /** The status of its own answer, so 302 for a redirect. Null with no answer. */
   status: number | null;
+  /** Where that answer redirects to. */
+  location?: string | undefined;
 }
 
 /** Whether a page's address is that of a send by GET, which loading it would make again. */

@@ -4,7 +4,7 @@ import type { Variables } from './schema.ts';
 export const fillPattern = (pattern: string, vars: Variables): RegExp =>
   new RegExp(fill(pattern, vars, (value) => value.replace(/[\\^$.*+?()[\]{}|/-]/g, '\\$&')));
 
-const SHELL_PIECE = new RegExp(`${PLACEHOLDER.source}|\\\\.|['"]`, 'gs');
+const SHELL_PIECE = new RegExp(`${PLACEHOLDER.source}|\\\\.|['"]`, 'gsu');
 
 /** A command whose variables come from its environment, so that no value is ever read as shell syntax. */
 export function fillCommand(command: string, vars: Variables): { command: string; env: Variables } {

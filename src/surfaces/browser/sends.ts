@@ -76,7 +76,7 @@ export class Sends {
       this.#note({ action: url, isPost, author: 'call' });
     });
     session.on('Network.requestWillBeSent', ({ requestId, request, type, initiator, redirectResponse }) => {
-      if (redirectResponse) return this.#answered(requestId, redirectResponse.status);
+      if (redirectResponse) return this.#redirected(requestId, redirectResponse.status, request.url);
       // A document is always paused, and is taken up then.
       if (type === 'Document' || !type || !SEND_TYPES.includes(type)) return;
       const origin = originOf(initiator, type);
@@ -186,6 +186,13 @@ export class Sends {
     if (!send || flight.state !== 'new') return;
     flight.state = 'left';
     this.watcher?.left(send);
+  }
+
+  #redirected(id: string, status: number, location: string): void {
+    this.#answered(id, status);
+    void this.#flights.get(id)?.send.then((send) => {
+      if (send) send.location ??= location;
+    });
   }
 
   #answered(id: string, status: number): void {
