@@ -5,7 +5,7 @@ import { printScreen } from '../core/print-screen.ts';
 import type { RoleDefinition } from '../core/role.ts';
 import { shorten } from '../util/text.ts';
 import { withoutRefusedImage } from './ask-model.ts';
-import { roleBinder } from './bind-role.ts';
+import { roleBinder, roleRequest } from './bind-role.ts';
 import { TokenCounter } from './count-tokens.ts';
 import { gatherPrompt } from './extension.ts';
 import type { Step } from './history.ts';
@@ -24,7 +24,7 @@ interface Consultation {
   vars?: Record<string, unknown>;
   /** How many of the latest steps it is told of. */
   steps: number;
-  /** Whether it also gets what guides the agent: rules, earlier tasks, cards and recall. */
+  /** Whether it also gets what guides the agent: earlier tasks, cards and recall. */
   guided?: boolean;
 }
 
@@ -76,12 +76,12 @@ async function consultOnce<Out>(run: RunContext, role: RoleDefinition<Out>, aske
     task: userText(run.task),
     note: run.settings.note && userText(run.settings.note),
     steering: history.steering,
-    rules: asked.guided ? run.rules() : undefined,
+
     facts: [...briefing, ...outcomes(run), ...context, ...(operator.blindness ? [operator.blindness] : [])],
     now: printClock(run.now()),
   };
   const tokens = new TokenCounter(model);
-  const schema = JSON.stringify(z.toJSONSchema(role.reply));
+
   for (;;) {
     const overview = message('overview', {
       ...lasting,
@@ -90,7 +90,7 @@ async function consultOnce<Out>(run: RunContext, role: RoleDefinition<Out>, aske
       screen: printScreen(screen),
     });
     const input = { ...asked.vars, overview };
-    const content = run.prompts.render(message(`roles/${role.name}`, input)) + schema;
+    const content = run.prompts.render(roleRequest(run, role, input));
     const spent = guidance.length + steps.length + screen.nodes.length === 0;
     if (spent || (await tokens.fits([{ role: 'user', content }], image))) {
       return operator.redact(await roleBinder(run, image)(role)(input));

@@ -7,6 +7,7 @@ import type { Prompts } from '../prompts/prompts.ts';
 import type { RequestKeeper } from '../runs/requests.ts';
 import type { Extension, StrategyOptions } from './extension.ts';
 import type { History } from './history.ts';
+import type { HouseRules } from './house-rules.ts';
 import type { Meter } from './meter.ts';
 import type { Operator } from './operator.ts';
 import type { Plan } from './plan.ts';
@@ -15,7 +16,7 @@ import type { Redaction } from './redaction.ts';
 import type { AgentSettings } from './settings.ts';
 
 /** What it takes to put a question to a model and account for it. */
-export interface ModelAccess {
+export interface ModelAccess extends HouseRules {
   prompts: Prompts;
   /** The model for a role; `agent` is the acting one. */
   modelFor(role: string): Promise<Model>;
@@ -39,8 +40,7 @@ export interface RunContext extends ModelAccess, StrategyOptions {
   plan: Plan;
   /** Messages from the user that the agent has not been given yet. */
   inbox: string[];
-  /** The user's own lasting rules, which replace the default ones. */
-  rules(): string | undefined;
+
   now(): Date;
 }
 

@@ -57,7 +57,7 @@ export class StepPrompt {
       task: run.task,
       surface: run.operator.traits.name,
       settings: run.settings,
-      actions,
+      actions: actions.filter(({ name }) => run.prompts.offers(name)),
       rules: run.rules(),
       earlier,
       briefing,

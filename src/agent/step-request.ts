@@ -8,6 +8,8 @@ import type { AgentSettings } from './settings.ts';
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
 
+export const SYSTEM_NAME = SYSTEMS[process.platform] ?? process.platform;
+
 /** The parts of a step's prompt that give way when the window is full. */
 interface Shrinkable {
   earlier: Message[];
@@ -24,7 +26,7 @@ export interface StepFacts extends Shrinkable {
   surface: string;
   settings: AgentSettings;
   actions: Pick<Action, 'name' | 'args'>[];
-  rules: string | undefined;
+  rules: Message;
   briefing: Message[];
   context: Message[];
   history: Pick<History, 'views' | 'summary' | 'folded' | 'steering'>;
@@ -48,7 +50,7 @@ export function stepRequest(facts: StepFacts): Message {
   return message('request', {
     task: userText(facts.task),
     surface: facts.surface,
-    os: SYSTEMS[process.platform] ?? process.platform,
+    os: SYSTEM_NAME,
     actions: facts.actions.map((action) => ({
       name: action.name,
       signature: signatureOf(action),

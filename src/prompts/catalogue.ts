@@ -82,6 +82,11 @@ export class Catalogue implements Loader {
     return this.versions(name).findLast(({ template }) => template.front[key])?.template.front[key];
   }
 
+  /** What the highest layer that says so sets. */
+  isSet(name: string, key: 'house_rules' | 'translate'): boolean {
+    return this.versions(name).find(({ template }) => key in template.front)?.template.front[key] ?? true;
+  }
+
   /** A card that overrides another keeps its `match` unless it has its own. */
   matchOf(name: string): string[] | undefined {
     return this.versions(name).find(({ template }) => template.front.match)?.template.front.match;

@@ -15,6 +15,10 @@ const SCHEMA = z.object({
   vars: z.unknown().optional(),
   /** What no override may drop. */
   requires: z.strictObject({ vars: texts.default([]), text: texts.default([]) }).optional(),
+  /** False for a role that neither acts nor judges, and so is not given the user's rules and note. */
+  house_rules: z.boolean().optional(),
+  /** False for a prompt that every language leaves as it is. */
+  translate: z.boolean().optional(),
   /** Where a card applies. */
   match: texts.optional(),
   /** A card's advice has not been tried on the real site or app. */

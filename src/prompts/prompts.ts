@@ -8,13 +8,25 @@ import { importVariables } from './import-variables.ts';
 import type { Layer, PromptFile } from './prompt-file.ts';
 import { type Chat, splitChat } from './split-chat.ts';
 import { refuse } from './template/fault.ts';
+import { offeredWithout } from './template/globals.ts';
 import { type Piece, textOf, trimPieces } from './template/output.ts';
 import { renderTemplate } from './template/render-template.ts';
+import type { Value } from './template/values.ts';
+import type { Fields } from './variable-types.ts';
 
 const holdsMessage = (value: unknown): boolean =>
   value instanceof Message || (typeof value === 'object' && value !== null && Object.values(value).some(holdsMessage));
 
 export const isCard = (name: string): boolean => name.startsWith('cards/');
+
+interface PromptOptions {
+  /** Template source by name. It lies below every layer. */
+  supplied?: Record<string, string>;
+  /** Stands for a file not yet saved. */
+  draft?: PromptFile | undefined;
+  /** The calls that are switched off. */
+  off?: readonly string[];
+}
 
 /** Turns messages into text, from layers of template files. The first layer that has a prompt wins. */
 export class Prompts {
@@ -24,9 +36,13 @@ export class Prompts {
   /** The history's messages come again at every step, and only an edit changes what they say. */
   private readonly rendered = new WeakMap<object, { source: unknown; pieces: Piece[] }>();
 
-  /** `supplied` maps names to template source, and lies below every layer. `draft` stands for a file not yet saved. */
-  constructor(layers: Layer[], supplied: Record<string, string> = {}, draft?: PromptFile) {
+  private readonly off: readonly string[];
+  private readonly offered: Value;
+
+  constructor(layers: Layer[], { supplied = {}, draft, off = [] }: PromptOptions = {}) {
     this.layers = layers;
+    this.off = off;
+    this.offered = offeredWithout(off);
     this.catalogue = new Catalogue(layers, supplied, draft);
   }
 
@@ -37,6 +53,11 @@ export class Prompts {
 
   has(name: string): boolean {
     return this.catalogue.versions(name).length > 0;
+  }
+
+  /** Whether a model may be told of this call. */
+  offers(call: string): boolean {
+    return !this.off.includes(call);
   }
 
   render(message: Message): string {
@@ -70,9 +91,17 @@ export class Prompts {
   pieces(message: Message): Piece[] {
     const { catalogue } = this;
     const file = catalogue.versions(message.prompt)[0] ?? refuse(catalogue.explainMissing(message.prompt));
-    const declared = catalogue.declared(message.prompt, 'vars');
+    return renderTemplate(
+      file.template,
+      this.variablesOf(message, catalogue.declared(message.prompt, 'vars')),
+      catalogue,
+    );
+  }
+
+  /** All that a template is given for this message. */
+  variablesOf(message: Message, declared: Fields | undefined): Map<string, Value> {
     const variables = importVariables(message, declared, (inner) => this.innerPieces(inner));
-    return renderTemplate(file.template, variables, catalogue);
+    return variables.has('offered') ? variables : variables.set('offered', this.offered);
   }
 
   private innerPieces(message: Message): Piece[] {

@@ -3,11 +3,11 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { message } from '../core/message.ts';
 import { isFile, isInside } from '../util/paths.ts';
 import { type Catalogue, EXTENSIONS } from './catalogue.ts';
-import { importVariables } from './import-variables.ts';
+
 import { PromptFile } from './prompt-file.ts';
 import type { Prompts } from './prompts.ts';
 import { refuse } from './template/fault.ts';
-import { trimPieces } from './template/output.ts';
+
 import { type Loader, renderTemplate } from './template/render-template.ts';
 
 /** Makes a folder the top layer without listing it, since it may be as large as a home folder. */
@@ -38,7 +38,7 @@ export function renderFile(prompts: Prompts, pathOrName: string, vars: Record<st
   const file = layered ?? new PromptFile(basename(pathOrName), pathOrName, anywhere());
   const { template } = file;
   const declared = layered ? catalogue.declared(file.name, 'vars') : template.front.vars;
-  const variables = importVariables(message(file.name, vars), declared, (inner) => trimPieces(prompts.pieces(inner)));
+  const variables = prompts.variablesOf(message(file.name, vars), declared);
   return renderTemplate(template, variables, layered ? catalogue : loaderBeside(dirname(pathOrName), catalogue))
     .map(({ text, mark }) => (mark ? `\n--- ${mark} ---\n` : text))
     .join('');

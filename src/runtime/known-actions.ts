@@ -7,6 +7,7 @@ import type { Setup } from './resources.ts';
 import type { Settings } from './settings.ts';
 import { declareSwitch } from './several-surfaces.ts';
 import { SURFACES, surfaceNames } from './surfaces.ts';
+import { switchedOff } from './switched-off.ts';
 
 /** That this compiles shows that every setting which an extension reads is declared by some part. */
 export const FACTORIES: readonly ExtensionFactory<Settings>[] = EXTENSIONS;
@@ -43,7 +44,7 @@ export async function offeredActions(
     ...usable.flatMap((offer): Declared[] => offer.actions),
   ];
   return {
-    actions: all.filter(({ name }) => !(caller === 'run' ? settings : chosen).without.includes(name)),
+    actions: all.filter(({ name }) => !switchedOff(caller === 'run' ? settings : chosen).includes(name)),
     briefing: usable.flatMap((offer: Offer) => offer.briefing ?? []),
   };
 }

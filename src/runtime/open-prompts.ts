@@ -1,19 +1,29 @@
 import { ErrandError } from '../core/errors.ts';
 import { isShipped } from '../prompts/catalogue.ts';
+import type { PromptFile } from '../prompts/prompt-file.ts';
 import { Prompts } from '../prompts/prompts.ts';
 import { printFault } from '../prompts/template/fault.ts';
 import { suppliedPrompts } from './check-custom-parts.ts';
 import type { Resources, Setup } from './resources.ts';
+import { switchedOff } from './switched-off.ts';
 
 const MAX_LAYER_LISTS = 16;
 
 /** By layer list, the least recently used first. Runs share them, so that files are read once. */
 const opened = new Map<string, Prompts>();
 
-function promptsFor({ layers, customParts }: Setup): Prompts {
-  const supplied = suppliedPrompts(customParts);
-  const key = JSON.stringify([layers, supplied]);
-  const prompts = opened.get(key) ?? new Prompts(layers, supplied);
+const optionsOf = ({ customParts, settings }: Setup) => ({
+  supplied: suppliedPrompts(customParts),
+  off: switchedOff(settings),
+});
+
+/** The prompts that a run would get, unchecked, for the commands and pages with which a faulty one is mended. */
+export const uncheckedPrompts = (setup: Setup, draft?: PromptFile): Prompts =>
+  new Prompts(setup.layers, { ...optionsOf(setup), draft });
+
+function promptsFor(setup: Setup): Prompts {
+  const key = JSON.stringify([setup.layers, optionsOf(setup)]);
+  const prompts = opened.get(key) ?? uncheckedPrompts(setup);
   if (opened.delete(key)) prompts.refresh();
   opened.set(key, prompts);
   const [oldest = ''] = opened.keys();

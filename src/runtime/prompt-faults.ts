@@ -33,6 +33,6 @@ export async function findPromptFaults(
     faults.push(...more.filter((fault) => fault.severity === 'error' && !known.has(printFault(fault))));
   }
   if (faults.some(({ severity }) => severity === 'error')) return faults;
-  const sample = await sampleRequest(setup);
+  const sample = await sampleRequest(setup, prompts);
   return [...faults, ...(await checkBudget(prompts, { sample, limit, loadTokenizer: loadCommonTokenizer }))];
 }

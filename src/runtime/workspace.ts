@@ -10,8 +10,9 @@ import { ProgressGuard } from '../agent/progress-guard.ts';
 import type { ModelAccess } from '../agent/run-context.ts';
 import { ErrandError } from '../core/errors.ts';
 import type { Emit, RunResult } from '../core/events.ts';
+import type { Message } from '../core/message.ts';
 import type { Surface } from '../core/surface.ts';
-import { rulesOf } from '../extensions/behaviour/extension.ts';
+import { rulesInForce } from '../extensions/behaviour/rules-in-force.ts';
 import type { HostedRun } from '../extensions/common/extension-host.ts';
 import { Secrets } from '../extensions/secrets/secrets.ts';
 import { openVision } from '../extensions/vision/extension.ts';
@@ -135,7 +136,9 @@ export class Workspace {
   /** @internal */
   private openClient(): Promise<Client> {
     const setup = this.setup;
-    this.client ??= openPrompts(this.resources, setup).then(async (prompts) => {
+    // The automatic profile holds back a model's calls, and not a client's.
+    const own = { ...setup, settings: { ...setup.settings, without: setup.chosen.without } };
+    this.client ??= openPrompts(this.resources, own).then(async (prompts) => {
       const journal = new ClientJournal(setup, prompts, this.secrets);
       // A run's limits do not hold for a client, whose calls have no end.
       const meter = new Meter({ maxSteps: Number.POSITIVE_INFINITY, maxTime: Number.POSITIVE_INFINITY });
@@ -166,7 +169,22 @@ export class Workspace {
       throw new ErrandError('input', 'The script makes a call that needs a model. Allow one with --heal.');
     };
     const keepRequest = forRun && requestKeeper(home, forRun.id);
-    const models = { prompts, modelFor, meter, emit, signal, redaction, keepRequest } satisfies ModelAccess;
+    const rules = (): Message => {
+      const calls = operator.actions.map(({ name }) => name).filter((name) => prompts.offers(name));
+      const occasion = { task: redaction.redact(task), surface: operator.traits.name, calls };
+      return rulesInForce({ places: environment.places, settings, prompts }, occasion);
+    };
+    const models = {
+      prompts,
+      rules,
+      settings,
+      modelFor,
+      meter,
+      emit,
+      signal,
+      redaction,
+      keepRequest,
+    } satisfies ModelAccess;
 
     const evidence = new EvidenceRecord(meter, forRun?.past ?? []);
     const operator = new Operator({
@@ -195,7 +213,7 @@ export class Workspace {
       history: new History(prompts, emit),
       plan: new Plan(emit, forRun.past),
       role: roleBinder(models),
-      rules: rulesOf({ places: environment.places, settings, prompts }),
+
       now: () => options.clock ?? new Date(),
       shared: (key, make) => resources.shared(key, make),
       openSpareBrowser: () => resources.openSpareBrowser(setup),

@@ -1,6 +1,7 @@
 import { Override } from '../prompts/override.ts';
 import { PromptFile } from '../prompts/prompt-file.ts';
-import { Prompts } from '../prompts/prompts.ts';
+import type { Prompts } from '../prompts/prompts.ts';
+import { uncheckedPrompts } from '../runtime/open-prompts.ts';
 import type { Setup } from '../runtime/resources.ts';
 import { settingsOf } from './recorded.ts';
 import { profileName, runId } from './schemas.ts';
@@ -21,7 +22,7 @@ interface Scope {
 export function openScope(services: Services, { run, profile }: Scope): { setup: Setup; prompts: Prompts } {
   const asked = { ...(run && settingsOf(services, run)), ...(profile && { profile: [profile] }) };
   const setup = setupFor(services, asked);
-  return { setup, prompts: new Prompts(setup.layers) };
+  return { setup, prompts: uncheckedPrompts(setup) };
 }
 
 /** The same, as if `text` had been saved as the override of the prompt `name`. */
@@ -29,5 +30,5 @@ export function openDraft(services: Services, scope: Scope & { name: string; tex
   const { setup, prompts: saved } = openScope(services, scope);
   const { name, path, layer } = new Override(saved, scope.name);
   const draft = new PromptFile(name, path, layer, scope.text.replace(/\r\n?/g, '\n'));
-  return { setup, path, prompts: new Prompts(setup.layers, {}, draft) };
+  return { setup, path, prompts: uncheckedPrompts(setup, draft) };
 }

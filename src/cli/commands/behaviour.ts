@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Behaviour } from '../../extensions/behaviour/behaviour.ts';
 import { openBehaviour } from '../../extensions/behaviour/extension.ts';
 import { behaviourMergeRole, keepAll } from '../../extensions/behaviour/merge-rule.ts';
+import { printRules } from '../../extensions/behaviour/rules-in-force.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
 import { openPrompts } from '../../runtime/open-prompts.ts';
 import { rolesOutsideRuns } from '../../runtime/roles-outside-runs.ts';
@@ -32,9 +33,10 @@ function add(words: string[], { asIs, dryRun }: { asIs?: boolean; dryRun?: boole
 }
 
 const show = (_: object, command: Command) =>
-  withRules(command, (rules, { terminal }) => {
-    terminal.notice(rules.rules() === undefined ? 'These are the default rules.' : `From ${rules.path}`);
-    print(rules.current().trimEnd());
+  withRules(command, (rules, { terminal, setup: { settings, environment } }, prompts) => {
+    const [file] = prompts.catalogue.versions('behaviour');
+    terminal.notice(`From ${file?.path}${rules.saved() === undefined ? '' : `, and then ${rules.path}`}`);
+    print(printRules({ places: environment.places, settings, prompts }).trimEnd());
   });
 
 const undo = (_: object, command: Command) =>

@@ -4,10 +4,11 @@ import { loadCommonTokenizer } from '../../agent/count-tokens.ts';
 import { isShipped } from '../../prompts/catalogue.ts';
 import { diffOverride, summarise, winnerOf } from '../../prompts/describe-prompts.ts';
 import { eject } from '../../prompts/eject.ts';
-import { Prompts } from '../../prompts/prompts.ts';
+import type { Prompts } from '../../prompts/prompts.ts';
 import { readVariables } from '../../prompts/read-variables.ts';
 import { renderFile } from '../../prompts/render-file.ts';
 import { printFault } from '../../prompts/template/fault.ts';
+import { uncheckedPrompts } from '../../runtime/open-prompts.ts';
 import { findPromptFaults } from '../../runtime/prompt-faults.ts';
 import { sampleRequest } from '../../runtime/sample-request.ts';
 import { plural } from '../../util/text.ts';
@@ -20,7 +21,7 @@ import { define as defineImprove } from './prompts-improve.ts';
 
 /** The prompts come unchecked: these commands are how a faulty one is mended. */
 const withPrompts = (command: Command, work: (prompts: Prompts, context: Context) => unknown) =>
-  withContext(command, (context) => work(new Prompts(context.setup.layers), context));
+  withContext(command, (context) => work(uncheckedPrompts(context.setup), context));
 
 const list = (prefix = '', { json }: { json?: boolean }, command: Command) =>
   withPrompts(command, async ({ catalogue }) => {
@@ -53,7 +54,7 @@ const render = (file: string, { vars }: { vars?: string }, command: Command) =>
     const text = renderFile(
       prompts,
       file,
-      vars === undefined ? (await sampleRequest(setup)).vars : readVariables(vars),
+      vars === undefined ? (await sampleRequest(setup, prompts)).vars : readVariables(vars),
     );
     process.stdout.write(process.stdout.isTTY ? `${printable(text)}\n` : text);
   });

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { ErrandError } from '../../core/errors.ts';
 import { readText, writeAtomically } from '../../util/files.ts';
-import { type MergeRole, mergeRule, oneLine } from './merge-rule.ts';
+import { type MergeRole, mergeRule } from './merge-rule.ts';
+import { oneLine, rulesIn } from './rule-list.ts';
 
 const VERSION = 1;
 export const MAX_RULE_LENGTH = 1000;
@@ -15,10 +16,10 @@ const CHANGE = z.object({
   rule: z.string(),
   before: z.string(),
   after: z.string(),
-  /** `before` was the default rules, not a file of the user's. */
+  /** There was no file yet. Release 0.1 began it with a copy of the prompt's rules, which is then `before`. */
   first: z.boolean(),
 });
-const HISTORY = z.object({ version: z.literal(VERSION), changes: z.array(CHANGE) });
+const HISTORY = z.object({ version: z.literal(VERSION), changes: z.array(CHANGE), copied: z.string().optional() });
 
 type Change = z.output<typeof CHANGE>;
 
@@ -30,26 +31,36 @@ interface Proposal {
   diff: string;
 }
 
-/** The user's lasting rules: a Markdown file that is theirs to edit, and the history of merges into it. */
+/** The rules that the user has saved: a Markdown file that is theirs to edit, and the history of merges into it. */
 export class Behaviour {
   readonly path: string;
   private readonly historyPath: string;
-  private readonly defaults: () => string;
+  private readonly promptText: () => string;
 
-  constructor(folder: string, defaults: () => string) {
+  constructor(folder: string, promptText: () => string) {
     this.path = join(folder, 'behaviour.md');
     this.historyPath = join(folder, 'behaviour-history.json');
-    this.defaults = defaults;
+    this.promptText = promptText;
   }
 
   /** Plain text, never a template. Undefined while the user has no rules of their own. */
-  rules(): string | undefined {
+  saved(): string | undefined {
     return existsSync(this.path) ? readText(this.path, MAX_RULES_BYTES) : undefined;
   }
 
-  /** The rules in force. */
-  current(): string {
-    return this.rules() ?? `${this.defaults().trim()}\n`;
+  /** The rules of the prompt `behaviour`, which the saved ones add to. */
+  listed(): string[] {
+    return rulesIn(this.promptText());
+  }
+
+  /** What the file began as, if that was a copy of the prompt's rules. A damaged history must not stop a run. */
+  copied(): string {
+    try {
+      return this.readHistory().copied;
+    } catch (error) {
+      if (error instanceof ErrandError) return '';
+      throw error;
+    }
   }
 
   /** Changes nothing. Refuses a merge that would lose an unrelated rule. */
@@ -62,8 +73,9 @@ export class Behaviour {
         `The rule is over the limit of 1,000 characters. Shorten it, or edit ${this.path}.`,
       );
     }
-    const before = this.current();
-    const after = await mergeRule(before, rule, merge, signal);
+    const before = this.saved() ?? '';
+    const isListed = !this.copied() && this.listed().some((old) => old.toLowerCase() === rule.toLowerCase());
+    const after = isListed ? before : await mergeRule(before, rule, merge, signal);
     if (Buffer.byteLength(after) > MAX_RULES_BYTES) {
       throw new ErrandError('input', `The rules would be over the limit of 100,000 bytes. Shorten ${this.path}.`);
     }
@@ -72,13 +84,15 @@ export class Behaviour {
   }
 
   accept({ rule, before, after }: Proposal): void {
-    if (this.current() !== before) {
+    const saved = this.saved();
+    if ((saved ?? '') !== before) {
       throw new ErrandError('input', `${this.path} has changed since this merge was made. Add the rule again.`);
     }
     if (after === before) return;
-    const change = { time: new Date().toISOString(), rule, before, after, first: this.rules() === undefined };
+    const change = { time: new Date().toISOString(), rule, before, after, first: saved === undefined };
+    const { changes, copied } = this.readHistory();
     // The history goes first: a crash between the two then loses nothing.
-    this.saveHistory([...this.history(), change].slice(-MAX_CHANGES));
+    this.saveHistory([...changes, change].slice(-MAX_CHANGES), change.first ? '' : copied);
     writeAtomically(this.path, after);
   }
 
@@ -86,29 +100,35 @@ export class Behaviour {
   async undo(): Promise<Proposal> {
     const { applyPatch, structuredPatch } = await import('diff');
     const { printDiff } = await import('../../prompts/print-diff.ts');
-    const changes = this.history();
+    const { changes, copied } = this.readHistory();
     const change = changes.pop();
     if (!change) throw new ErrandError('input', 'There is nothing to undo.');
-    const before = this.rules() ?? change.before;
+    const before = this.saved() ?? change.before;
     const reverse = structuredPatch('', '', change.after, change.before, '', '', { context: 0 });
     const after = before === change.before ? before : applyPatch(before, reverse);
     if (after === false) {
       throw new ErrandError('input', `The rule "${change.rule}" has been edited since. Change it in ${this.path}.`);
     }
-    if (change.first && after === change.before) rmSync(this.path, { force: true });
+    const isGone = change.first && after === change.before;
+    if (isGone) rmSync(this.path, { force: true });
     else if (after !== before) writeAtomically(this.path, after);
-    this.saveHistory(changes);
+    this.saveHistory(changes, isGone ? '' : copied);
     return { rule: change.rule, before, after, diff: printDiff(before, after) };
   }
 
   /** Oldest first. */
   history(): Change[] {
-    if (!existsSync(this.historyPath)) return [];
+    return this.readHistory().changes;
+  }
+
+  private readHistory(): { changes: Change[]; copied: string } {
+    if (!existsSync(this.historyPath)) return { changes: [], copied: '' };
     const text = readText(this.historyPath, 4 * MAX_CHANGES * MAX_RULES_BYTES);
     let stored: { version?: unknown } | null = null;
     try {
       stored = JSON.parse(text);
-      return HISTORY.parse(stored).changes;
+      const { changes, copied } = HISTORY.parse(stored);
+      return { changes, copied: copied ?? changes.findLast(({ first }) => first)?.before ?? '' };
     } catch {
       const newer = Number(stored?.version) > VERSION;
       const fault = newer ? 'is from a newer Errand. Upgrade' : 'is damaged. Move it away to start a new history';
@@ -116,7 +136,7 @@ export class Behaviour {
     }
   }
 
-  private saveHistory(changes: Change[]): void {
-    writeAtomically(this.historyPath, `${JSON.stringify({ version: VERSION, changes }, null, 2)}\n`);
+  private saveHistory(changes: Change[], copied: string): void {
+    writeAtomically(this.historyPath, `${JSON.stringify({ version: VERSION, changes, copied }, null, 2)}\n`);
   }
 }

@@ -1,30 +1,18 @@
 import { z } from 'zod';
-import { userText } from '../../agent/step-request.ts';
 import { defineAction } from '../../core/action.ts';
 import { ActionError, ErrandError } from '../../core/errors.ts';
 import { message } from '../../core/message.ts';
-import { NO_STORE, rulesFolder } from '../../retrieval/store-paths.ts';
-import type { ExtensionDefinition, ExtensionHost } from '../common/extension-host.ts';
+import { NO_STORE } from '../../retrieval/store-paths.ts';
+import type { ExtensionDefinition } from '../common/extension-host.ts';
 import { waitForUser } from '../common/wait-for-user.ts';
-import { Behaviour, MAX_RULE_LENGTH } from './behaviour.ts';
+import { type Behaviour, MAX_RULE_LENGTH } from './behaviour.ts';
 import { behaviourMergeRole } from './merge-rule.ts';
+import { type RulesOwner, storedRules } from './rules-in-force.ts';
 
-type Owner = Pick<ExtensionHost, 'places' | 'settings' | 'prompts'>;
-
-export function openBehaviour({ places, settings, prompts }: Owner): Behaviour {
-  if (settings.memory === NO_STORE) {
-    throw new ErrandError('input', '--memory none keeps no rules. Leave it out, or name a store.');
-  }
-  return new Behaviour(rulesFolder(places.home, settings.memory), () => prompts.render(message('behaviour')));
-}
-
-/** The rules as prompts get them. They are read at each use, as the user may edit them during a run. */
-export function rulesOf(owner: Owner): () => string | undefined {
-  const store = owner.settings.memory === NO_STORE ? undefined : openBehaviour(owner);
-  return () => {
-    const text = store?.rules();
-    return text && userText(text.trim());
-  };
+export function openBehaviour(owner: RulesOwner): Behaviour {
+  const store = storedRules(owner);
+  if (!store) throw new ErrandError('input', '--memory none keeps no rules. Leave it out, or name a store.');
+  return store;
 }
 
 const proposeRule = { name: 'propose_rule', args: z.object({ rule: z.string().trim().min(1).max(MAX_RULE_LENGTH) }) };

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { ErrandError } from '../../core/errors.ts';
 import type { Role, RoleDefinition } from '../../core/role.ts';
 
+import { ITEM, oneLine, rulesIn } from './rule-list.ts';
+
 const reply = z.object({
   /** Numbers, from 1, of the rules that the new one repeats or contradicts. */
   replaces: z.array(z.number().int()).max(20),
@@ -13,20 +15,11 @@ export const behaviourMergeRole: RoleDefinition<z.output<typeof reply>> = { name
 
 export type MergeRole = Role<{ rule: string; rules: string[]; similar: number[] }, z.output<typeof reply>>;
 
-/** A top-level list item, with its indented lines. */
-const ITEM = /^(?:[-*+]|\d+[.)])[ \t]+(.*(?:\n[ \t]+\S.*)*)\n?/gm;
 const FILLERS = new Set(
   `a an the and or but if of to in on at by for from with as is are be it its this that you your i me my we do don't not
   no never always only any all use when before after than then so should must please`.split(/\s+/),
 );
 const STEM_LENGTH = 5;
-
-/** Without characters that cannot be seen, so that the diff a user agrees to is all that a model will read. */
-export const oneLine = (text: string): string =>
-  text
-    .replace(/(?![\s\u200c\u200d])[\p{Cc}\p{Cf}]/gu, '')
-    .trim()
-    .replace(/\s+/g, ' ');
 
 function topicOf(rule: string): Set<string> {
   const segments = [...new Intl.Segmenter('en', { granularity: 'word' }).segment(rule.toLowerCase())];
@@ -60,7 +53,7 @@ export async function mergeRule(
   merge: MergeRole,
   signal?: AbortSignal,
 ): Promise<string> {
-  const rules = [...markdown.matchAll(ITEM)].map(([, text = '']) => oneLine(text));
+  const rules = rulesIn(markdown);
   if (rules.some((old) => old.toLowerCase() === rule.toLowerCase())) return markdown;
   const similar = rules.flatMap((old, index) => (related(old, rule) ? [index + 1] : []));
   const answer = rules.length > 0 ? await merge({ rule, rules, similar }, signal) : { replaces: [], rule };

@@ -53,6 +53,9 @@ function joiner(separator: Value = ', '): Entity {
   return callable(() => (calls++ > 0 ? separator : ''));
 }
 
+/** `offered(name)`: false for these calls. */
+export const offeredWithout = (off: readonly string[]): Entity => define('name', (name) => !off.includes(str(name)));
+
 export const GLOBALS = table<Value>({
   range: define('start stop? step?', range),
   dict: callable((args, keywords) => update(new Map(), args, keywords)),
@@ -61,4 +64,5 @@ export const GLOBALS = table<Value>({
   joiner: define('sep?', joiner),
   turn: define('role', (role) => marker(ROLES.find((known) => known === role) ?? refuse(ROLE_FAULT))),
   cache_point: define('', () => marker('cache')),
+  offered: offeredWithout([]),
 });

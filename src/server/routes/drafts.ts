@@ -67,7 +67,7 @@ export const DRAFT_ROUTES = {
     async handle(input, services) {
       const { prompts, setup } = openDraft(services, input);
       const recorded = input.run ? recordedRequest(services, input.run, input) : undefined;
-      const chat = prompts.renderChat(recorded?.request ?? (await sampleRequest(setup)));
+      const chat = prompts.renderChat(recorded?.request ?? (await sampleRequest(setup, prompts)));
       return { chat: showChat(chat, prompts), diff: recorded && printDiff(textOf(recorded.asked), textOf(chat)) };
     },
   }),

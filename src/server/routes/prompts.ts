@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { isShipped } from '../../prompts/catalogue.ts';
 import { blocksOf, matchOf, startersFor, variablesFor } from '../../prompts/editing-aids.ts';
 import { Override } from '../../prompts/override.ts';
-import { Prompts } from '../../prompts/prompts.ts';
+import type { Prompts } from '../../prompts/prompts.ts';
+import { uncheckedPrompts } from '../../runtime/open-prompts.ts';
 import { openScope, SCOPE } from '../prompt-scope.ts';
 import { Refusal } from '../refusal.ts';
 import { route } from '../route.ts';
@@ -53,7 +54,7 @@ function changeOverride(services: Services, input: z.output<typeof change>, work
     throw new Refusal(409, `${override.path} has changed since you opened it, so it was left as it is.`);
   }
   work(override);
-  return describe(new Prompts(setup.layers), input.name);
+  return describe(uncheckedPrompts(setup), input.name);
 }
 
 export const PROMPT_ROUTES = {

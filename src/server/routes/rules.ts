@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { openBehaviour } from '../../extensions/behaviour/extension.ts';
 import { behaviourMergeRole, keepAll } from '../../extensions/behaviour/merge-rule.ts';
+import { printRules } from '../../extensions/behaviour/rules-in-force.ts';
 import { printDiff } from '../../prompts/print-diff.ts';
 import { openPrompts } from '../../runtime/open-prompts.ts';
 import { rolesOutsideRuns } from '../../runtime/roles-outside-runs.ts';
@@ -24,11 +25,12 @@ const inForce = z.object({
 async function open(services: Services, { memory }: z.output<typeof inStore>) {
   const setup = setupFor(services, { memory });
   const prompts = await openPrompts(services.resources, setup);
-  const rules = openBehaviour({ places: setup.environment.places, settings: setup.settings, prompts });
+  const owner = { places: setup.environment.places, settings: setup.settings, prompts };
+  const rules = openBehaviour(owner);
   const describe = (): z.output<typeof inForce> => ({
     file: rules.path,
-    text: rules.current(),
-    own: rules.rules() !== undefined,
+    text: printRules(owner),
+    own: rules.saved() !== undefined,
     changes: rules
       .history()
       .reverse()

@@ -5,7 +5,7 @@ import { parseWordLists, type WordLists } from './word-lists.ts';
 
 /** A reading of the user's note and lasting rules, which may forbid what the task allows. */
 export function readRules(run: RunContext): TaskReading {
-  const rules = run.rules() || run.prompts.render(message('behaviour'));
+  const rules = run.prompts.render(run.rules());
   return readTask(run, `${run.settings.note ?? ''}\n${rules}`.replaceAll('\n', '. '));
 }
 
