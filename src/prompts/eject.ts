@@ -40,7 +40,7 @@ export function ejectedText(catalogue: Catalogue, name: string, block?: string):
 
   const variables = catalogue.declared(name, 'vars');
   const record = JSON.stringify({ layer: layer.name, block, sha256: hashOf(textToCopy(template, block)) });
-  const head = `---\n${variables?.size ? `# Variables: ${printFields(variables)}\n` : ''}ejected: ${record}\n---\n`;
+  const head = `---\nejected: ${record}\n${variables?.size ? `# Variables: ${printFields(variables)}\n` : ''}---\n`;
   return head + (block === undefined ? textToCopy(template) : blockOverride(name, block, template));
 }
 
