@@ -2,7 +2,7 @@ import { ActionError, ErrandError } from '../core/errors.ts';
 import { escapeTags, type Message, mapText } from '../core/message.ts';
 import type { Screen } from '../core/screen.ts';
 import type { Evidence, Surface, Table } from '../core/surface.ts';
-import type { Survey } from '../core/survey.ts';
+import type { Survey, WholePage } from '../core/survey.ts';
 import { abortable } from '../util/abortable.ts';
 import { maskedScreenshot } from './masked-screenshot.ts';
 import type { Redaction } from './redaction.ts';
@@ -97,6 +97,17 @@ export class Observer implements Camera {
   async survey(signal: AbortSignal): Promise<Survey | undefined> {
     const page = await this.surface.survey?.(signal).catch(unlessActionError);
     return page && this.redact(Object.assign(page, this.redaction.redactScreen(page)));
+  }
+
+  /** Undefined where the surface has no pages. Throws an `ActionError` if it cannot read this one. */
+  async wholePage(signal: AbortSignal): Promise<WholePage | undefined> {
+    const page = await this.surface.wholePage?.(signal);
+    return page && this.redact(Object.assign(page, this.redaction.redactScreen(page)));
+  }
+
+  /** As `wholePage`, for all its tables and lists. */
+  async tables(signal: AbortSignal): Promise<Table[] | undefined> {
+    return this.redact(await this.surface.tables?.(signal));
   }
 
   /** All of the table or list that holds this control or text, else of the largest in view. */

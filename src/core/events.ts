@@ -14,6 +14,8 @@ export interface Subgoal {
   goal: string;
   /** It is done by the scripter, not on the screen. */
   offScreen: boolean;
+  /** The executor's actions are Python, as under the strategy `code`. */
+  python?: boolean;
   /** The ids of the subgoals that it depends on. */
   after: number[];
   status: 'pending' | 'active' | 'done' | 'failed';

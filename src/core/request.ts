@@ -54,6 +54,7 @@ export interface SendWatcher {
 
 /** Sees any request as it is on the wire. To stop it, it returns what the model is to be told. */
 export type RequestFilter = (request: {
+  method: string;
   url: string;
   headers: Record<string, string>;
   body: string;

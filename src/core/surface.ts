@@ -2,7 +2,7 @@ import type { Action } from './action.ts';
 import type { Demonstration } from './demonstration.ts';
 import type { RequestFilter, SendWatcher } from './request.ts';
 import type { Control, Screen } from './screen.ts';
-import type { Survey } from './survey.ts';
+import type { Survey, WholePage } from './survey.ts';
 
 /** What went wrong behind the screen. */
 export interface Evidence {
@@ -49,6 +49,10 @@ export interface Surface {
   table?(which: { id?: number; text?: string }, signal: AbortSignal): Promise<Table | undefined>;
   /** @internal The whole page, with its links and forms. */
   survey?(signal: AbortSignal): Promise<Survey>;
+  /** @internal For Python, with no limit on its length. Undefined while a surface with no pages is at hand. */
+  wholePage?(signal: AbortSignal): Promise<WholePage | undefined>;
+  /** @internal All the tables and lists of the page, the main one first. */
+  tables?(signal: AbortSignal): Promise<Table[] | undefined>;
   /** @internal Scrolls a control of a survey into view. */
   reveal?(id: number, signal: AbortSignal): Promise<void>;
   /** @internal Hands the surface to a person, and watches what they do. `onChange` hears when the steps may differ. */

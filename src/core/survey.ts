@@ -30,6 +30,13 @@ export interface SurveyForm {
   query: [name: string, value: string][];
 }
 
+/** All of a page and its frames, wherever it is scrolled to. Controls out of view have ids too. */
+export interface WholePage extends Screen {
+  nodes: SurveyNode[];
+  /** The page is too large to read, or has a list that draws only the rows in view. */
+  partial: boolean;
+}
+
 /** A whole page with its structure, for code to search. Controls out of view have ids too. No model is shown it. */
 export interface Survey extends Screen {
   nodes: SurveyNode[];

@@ -54,6 +54,9 @@ function combine(members: Surface[], first: Surface): Surface {
       return current.textOf;
     },
     table: browser && (async (which, signal) => current.table?.(which, signal)),
+    wholePage: async (signal) => current.wholePage?.(signal),
+    tables: async (signal) => current.tables?.(signal),
+    reveal: async (id, signal) => current.reveal?.(id, signal),
     skipIds: first.skipIds,
     saveState: browser?.saveState,
     restoreState: browser?.restoreState,

@@ -146,7 +146,8 @@ export class NetworkRules {
   #isFiltered(request: Protocol.Network.Request): boolean {
     for (const filter of this.#filters) {
       const url = request.url + (request.urlFragment ?? '');
-      const reason = filter({ url, headers: request.headers, body: bodyOf(request).toString() });
+      const { method, headers } = request;
+      const reason = filter({ method, url, headers, body: bodyOf(request).toString() });
       if (!reason) continue;
       this.#onFiltered(reason);
       return true;

@@ -17,6 +17,7 @@ import type { BrowserSettings } from './settings.ts';
 import { readSignIn, restoreSignIn } from './sign-in.ts';
 import { surveyPage } from './survey.ts';
 import { visit } from './visit.ts';
+import { readAllTables, readWholePage } from './whole-page.ts';
 
 /** Every wait has a deadline of its own; this one catches a whole browser that has stopped answering. */
 const LAST_RESORT_MS = 150_000;
@@ -133,6 +134,8 @@ export async function openSurface(
     evaluate: (expression) => turn(() => evaluate(state, expression)),
     table: (which, signal) => turn(() => readTable(state, which), signal),
     survey: (signal) => turn(() => surveyPage(state, signal), signal),
+    wholePage: (signal) => turn(() => readWholePage(state, signal), signal),
+    tables: (signal) => turn(() => readAllTables(state, signal), signal),
     reveal: (id, signal) => turn(async () => void (await aimAt(state.target(id), false)), signal),
     textOf: (id, signal) => turn(() => textOf(state, id), signal),
     watchSends: (watcher) => rules.watchSends(watcher),

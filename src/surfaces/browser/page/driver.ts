@@ -10,8 +10,8 @@ import { inputBehind } from './roles.ts';
 import { axisOf, scrollerAround, scrollStep, windowScrolls } from './scrolling.ts';
 import { begin, end, settle } from './settle.ts';
 import { survey } from './survey.ts';
-import { readTable, weighTable } from './table.ts';
-import { searchVirtualLists } from './virtual-lists.ts';
+import { readTable, readTables, weighTable } from './table.ts';
+import { hasVirtualList, searchVirtualLists } from './virtual-lists.ts';
 
 /** Makes a function of an element into one of its key. `null` means that the element is gone. */
 const keyed =
@@ -75,7 +75,9 @@ export const driver = {
   endGuard,
   reveal,
   searchVirtualLists,
+  hasVirtualList,
   readTable,
+  readTables,
   weighTable,
   isInView: keyed((element) => pointOn(element, false) !== undefined),
   readField: keyed(readField),

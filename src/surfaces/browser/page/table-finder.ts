@@ -11,6 +11,8 @@ interface Candidate {
 
 const FURNITURE = 'nav, header, footer, aside, [role=navigation], [role=menu], [role=tablist]';
 
+const MAX_LISTS = 10;
+
 const fold = (text: string | null): string => squeeze(text).toLowerCase();
 
 function allShown(): Element[] {
@@ -58,6 +60,19 @@ function named(text: string, all: Candidate[], elements: Element[]): Candidate[]
     () => after((one) => one.childElementCount === 0 && fold(one.textContent).includes(text)),
   ];
   return ways.reduce<Candidate[]>((found, way) => (found.length > 0 ? found : way()), []);
+}
+
+/** Every table, and the weightiest lists that are neither a part of another nor of the site's frame. */
+export function allTables(): Candidate[] {
+  const all = allShown().flatMap(candidateOf);
+  const chosen = all.filter(({ holder }) => isTable(holder));
+  const most = chosen.length + MAX_LISTS;
+  for (const one of all.toSorted((a, b) => b.weight - a.weight)) {
+    if (chosen.length === most) break;
+    const isPart = chosen.some(({ holder }) => encloses(holder, one.holder) || encloses(one.holder, holder));
+    if (!isPart && !closest(one.holder, (outer) => outer.matches(FURNITURE)) && !isLayout(one, all)) chosen.push(one);
+  }
+  return chosen.map((one) => (isLayout(one, all) ? { ...one, weight: 0 } : one));
 }
 
 /** The weightiest table or list that holds `anchor` or lies in it, that `text` names, or of all. */

@@ -2,7 +2,7 @@ import type { Table } from '../../../core/surface.ts';
 import { nextFrame, pageScroller, sleep } from './dom.ts';
 import { resolve } from './look.ts';
 import { scrollerAround } from './scrolling.ts';
-import { findTable } from './table-finder.ts';
+import { allTables, findTable } from './table-finder.ts';
 import { originOf } from './table-origin.ts';
 import { alignPieces, readRows, rowsOf } from './table-rows.ts';
 import type { Piece } from './table-text.ts';
@@ -93,7 +93,24 @@ export async function readTable(
   const anchor = key === undefined ? undefined : resolve(key);
   if (key !== undefined && !anchor) return null;
   const holder = findTable(anchor, text)?.holder;
-  if (!holder) return undefined;
+  return holder && readHolder(holder, limitMs);
+}
+
+/** Every table and list, each from its start. A reading by `readTable` that ran out of time keeps its place. */
+export async function readTables(limitMs: number): Promise<{ table: Table; weight: number }[]> {
+  const deadline = performance.now() + limitMs;
+  const tables = [];
+  for (const { holder, weight } of allTables()) {
+    const place = resumeAt.get(holder);
+    resumeAt.delete(holder);
+    tables.push({ table: await readHolder(holder, deadline - performance.now()), weight });
+    if (place) resumeAt.set(holder, place);
+    else resumeAt.delete(holder);
+  }
+  return tables;
+}
+
+async function readHolder(holder: Element, limitMs: number): Promise<Table> {
   const scroller = virtualScroller(holder);
   const origin = originOf(holder, resumeAt.has(holder));
   if (scroller) return { ...(await scrollThrough(holder, scroller, limitMs)), origin };

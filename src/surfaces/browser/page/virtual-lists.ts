@@ -11,12 +11,19 @@ function isVirtual(scroller: Element): boolean {
   );
 }
 
+function virtualLists(): Element[] {
+  const panes = latest.items.filter((item) => item.node.states?.includes('scrollable')).map((item) => item.element);
+  return [...panes, pageScroller()].filter(isVirtual);
+}
+
+/** Call after a whole look. */
+export const hasVirtualList = (): boolean => virtualLists().length > 0;
+
 /** Pages through the lists that hold only the rows in view, and stops where `text` shows. Call after a whole look. */
 export async function searchVirtualLists(text: string, limitMs: number): Promise<boolean> {
   const deadline = performance.now() + limitMs;
   const wanted = squeeze(text).toLowerCase();
-  const panes = latest.items.filter((item) => item.node.states?.includes('scrollable')).map((item) => item.element);
-  for (const scroller of [...panes, pageScroller()].filter(isVirtual)) {
+  for (const scroller of virtualLists()) {
     const start = scroller.scrollTop;
     for (
       let top = 0;
