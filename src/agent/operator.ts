@@ -101,10 +101,15 @@ export class Operator extends Observer {
   }
 
   /** Replaces a field's text for an action whose own call has passed the guards. It never presses Enter. */
-  fill(id: number, text: string, context: ActionContext): Promise<Effect> {
+  fill(
+    id: number,
+    text: string,
+    context: ActionContext,
+    filling: ActionContext['filling'] = 'secret',
+  ): Promise<Effect> {
     const type = this.surface.actions.find((action) => action.name === 'type');
     if (!type) throw new ErrandError('surface', `The ${this.surface.name} surface cannot type.`);
-    return type.run({ id, text: text.replace(/\r?\n$/, '\r') }, context);
+    return type.run({ id, text: text.replace(/\r?\n$/, '\r') }, { ...context, filling });
   }
 
   /** Puts every request to `filter` from now on, between calls too. */

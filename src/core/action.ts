@@ -75,6 +75,11 @@ export interface ActionContext {
   /** The screen as it was last observed. */
   screen: Screen;
   signal: AbortSignal;
+  /**
+   * @internal Why another action has `type` fill a field. What holds a `secret` is never quoted, and an `edit` changes
+   * only what differs, so that the rest keeps its formatting.
+   */
+  filling?: 'secret' | 'edit';
 }
 
 /** One thing an agent can do. Its description is the prompt file `actions/<name>`. */

@@ -23,6 +23,8 @@ export type NodeState =
   | 'scrollable'
   | 'draggable'
   | 'multiline'
+  /** The control holds more than its value shows. */
+  | 'partial'
   | 'password'
   | 'filled';
 

@@ -106,6 +106,6 @@ export async function editField(
   if (text.length > MAX_CHARACTERS) throw refusal('too-long', id);
   const edited = await rewrite(host, text, instruction, signal);
   if ((await textOf(operator, id, signal)) !== text) throw refusal('changed', id);
-  const effect = await operator.fill(id, edited, context);
+  const effect = await operator.fill(id, edited, context, 'edit');
   return { ...effect, says: [describeEdit(text, edited), ...(effect.says ?? [])], changed: true };
 }

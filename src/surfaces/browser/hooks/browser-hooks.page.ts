@@ -54,6 +54,11 @@ function onCopy(): void {
   copied = true;
 }
 
+/** The driver reads an editor through a copy event of its own, which leaves the clipboard alone. */
+function onCopyEvent({ isTrusted }: Event): void {
+  if (isTrusted) onCopy();
+}
+
 function onInput({ isTrusted }: Event): void {
   if (isTrusted && (!isActing() || isLoadingAction())) reachedBy('person');
 }
@@ -69,8 +74,8 @@ if (!(INSTALLED in window)) {
     listen.call(window, ASK, onAsk, true);
     listen.call(window, ASK_TRAITS, onAsk, true);
     listen.call(window, ADOPT, onAdopt, true);
-    listen.call(window, 'copy', onCopy, true);
-    listen.call(window, 'cut', onCopy, true);
+    listen.call(window, 'copy', onCopyEvent, true);
+    listen.call(window, 'cut', onCopyEvent, true);
     listen.call(window, 'pointerdown', onInput, true);
     listen.call(window, 'keydown', onInput, true);
     if (window !== top) listen.call(window, 'message', onMessage, true);

@@ -1,11 +1,15 @@
 import type { NodeState, ScreenNode } from '../../../core/screen.ts';
 import { shorten } from '../../../util/text.ts';
-import { classOf, focusedElement, renderedText, squeeze, styleOf } from './dom.ts';
+import { classOf, focusedElement, squeeze, styleOf } from './dom.ts';
+import { isWindowed, shownText } from './editor-text.ts';
+import { keyboardTarget } from './editors.ts';
 import { formTraits } from './forms.ts';
 import { CHECKABLE_ROLE, isDisabled, isEditor, isSliderHandle, isTextInput } from './roles.ts';
 
 const MAX_OPTIONS = 25;
 const MAX_VALUE = 600;
+/** Such an editor's value is only the lines in view, and scrolling is the way to the others. */
+const MAX_WINDOWED_VALUE = 2400;
 const CHOSEN_CLASS = /(^|[\s_-])(active|selected|checked|current)(\s|$)/;
 
 /** Fields that were once password fields: a "show password" button must not reveal them to a model. */
@@ -18,8 +22,10 @@ export function isPassword(element: Element): boolean {
   return passwords.has(element);
 }
 
-export const isReadOnly = (element: Element): boolean =>
-  (isTextInput(element) && element.readOnly) || element.ariaReadOnly === 'true';
+export function isReadOnly(element: Element): boolean {
+  const field = keyboardTarget(element);
+  return (isTextInput(field) && field.readOnly) || field.ariaReadOnly === 'true';
+}
 
 const takesTyping = (element: Element, role: string | undefined): boolean =>
   isTextInput(element) || isEditor(element) || role === 'slider' || role === 'spinbutton';
@@ -28,11 +34,7 @@ export function fieldValue(element: Element): string {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(optionText).join(', ');
   if (isTextInput(element)) return element.value;
   if (element instanceof HTMLInputElement) return [...(element.files ?? [])].map((file) => file.name).join(', ');
-  if (isEditor(element))
-    return renderedText(element)
-      .replace(/\n+/g, '\n')
-      .replace(/\u00a0/g, ' ')
-      .trim();
+  if (isEditor(element)) return shownText(element).text;
   return element.ariaValueText ?? sliderValue(element);
 }
 
@@ -78,17 +80,30 @@ function submits(element: Element): boolean {
   return element.type === 'submit' || element.type === 'image' || isTextInput(element);
 }
 
+/** A control's value as a screen has it. One that is not all there ends in an ellipsis. */
+export function shownValue(element: Element): { value: string; isPart: boolean } {
+  const { text, isPart } = isEditor(element)
+    ? shownText(element, MAX_VALUE)
+    : { text: fieldValue(element), isPart: false };
+  const value = shorten(
+    isPart ? `${text}…` : text,
+    isEditor(element) && isWindowed(element) ? MAX_WINDOWED_VALUE : MAX_VALUE,
+  );
+  return { value, isPart: value !== text };
+}
+
 /** All about a control but its name. */
 export function describe(element: Element, role: string): ScreenNode {
   const states = statesOf(element, role);
   const node: ScreenNode = { role, name: '', states };
-  const value = fieldValue(element);
+  const { value, isPart } = shownValue(element);
   if (isPassword(element)) states.push('password', ...(value ? (['filled'] as const) : []));
-  else if (value) node.value = shorten(value, MAX_VALUE);
+  else if (value) node.value = value;
+  if (node.value && isPart) states.push('partial');
   if (takesTyping(element, role) && !states.includes('disabled') && !states.includes('readonly')) {
     node.editable = true;
     if (element.localName === 'textarea' || isEditor(element)) states.push('multiline');
-    if (element === focusedElement()) states.push('focused');
+    if (keyboardTarget(element) === focusedElement()) states.push('focused');
   }
   if (element instanceof HTMLTextAreaElement && element.scrollHeight > element.clientHeight * 1.2)
     states.push('scrollable');

@@ -1,5 +1,6 @@
 import { appearanceOf } from './appearance.ts';
 import { childrenOf, classOf, hasWords, squeeze, styleOf, textPieces } from './dom.ts';
+import { labelledFor } from './editors.ts';
 
 const ICON_CLASS =
   /(?:^|\s)(?:fa|bi|mdi|ion|ti|ri|pi|la|lucide|octicon|codicon|(?:[\w-]*[-_])?(?:glyph)?icon)[-_]+([a-z][\w-]*)/gi;
@@ -46,6 +47,7 @@ function labelText(node: Node, control: Element): string {
 
 /** The name that the page's author gave, and the elements that show it. */
 export function givenName(element: Element): { name: string; labels: Element[] } {
+  for (const given of labelledFor(element).map(givenName)) if (given.name) return given;
   const root = element.getRootNode() as Document | ShadowRoot;
   const ids = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
   const referenced = ids.flatMap((id) => root.getElementById?.(id) ?? []);

@@ -1,4 +1,5 @@
 import { classOf, closest, parentOf, styleOf } from './dom.ts';
+import { drawnEditor, editContextOf } from './editors.ts';
 import { isVisibleSize } from './geometry.ts';
 
 const WIDGET_ROLES = new Set(
@@ -26,6 +27,9 @@ export const FIELD_ROLE = /^(combobox|listbox|textbox|searchbox|slider|spinbutto
 export const explicitRole = (element: Element): string => element.getAttribute('role')?.trim().split(' ')[0] ?? '';
 
 export const isEditor = (element: Element): boolean =>
+  isEditableRoot(element) || drawnEditor(element) !== undefined || editContextOf(element) !== undefined;
+
+const isEditableRoot = (element: Element): boolean =>
   element instanceof HTMLElement &&
   (element.hasAttribute('contenteditable') || element === document.body) &&
   element.isContentEditable &&

@@ -5,6 +5,7 @@ import { Contrast } from './colours.ts';
 import { areaItem, clickableItems, widgetItems } from './controls.ts';
 import { childrenOf, classOf, closedRoots, shadowOf, squeeze, styleOf } from './dom.ts';
 import { isDrawing } from './drawings.ts';
+import { findEditors, panelsOf } from './editors.ts';
 import { areaOf, type Box, boxOf, centreOf, heightOf, intersect, isVisibleSize } from './geometry.ts';
 import { delegates, hintsOf } from './hints.ts';
 import type { Item } from './item.ts';
@@ -47,6 +48,7 @@ export class Walk {
   visit(element: Element, outer: Scope): void {
     const tag = element.localName;
     if (SKIPPED.has(tag)) return;
+    if (tag === 'body') findEditors(document);
     if (
       this.unvisited ||
       (!outer.whole && this.items.length > MAX_ITEMS_IN_VIEW) ||
@@ -132,6 +134,7 @@ export class Walk {
     } else if (place && hints && !scope.delegated && !this.items[start - 1]?.element.isSameNode(element)) {
       for (const item of clickableItems(place, hints, this.items.splice(start))) this.items.push(item);
     }
+    if (role) for (const panel of panelsOf(element)) this.visit(panel, { ...scope, inWidget: false });
     if (!place || this.items.length > start) return;
     const name = squeeze(describePicture(element, tag, explicit));
     if (name || (isCell && scope.row)) {
@@ -142,6 +145,7 @@ export class Walk {
   #visitChildren(element: Element, style: CSSStyleDeclaration, scope: Scope): void {
     const root = shadowOf(element);
     if (root) this.shadowRoots.push(root);
+    if (root) findEditors(root);
     if (element.hasAttribute('hidden') && style.contentVisibility === 'hidden') return;
     const isFolded = element instanceof HTMLDetailsElement && !element.open;
     let isLegible: boolean | undefined;
