@@ -1,12 +1,12 @@
 import { type Action, type Parameter, parametersOf, signatureOf } from '../core/action.ts';
-import { type Call, ControlReference, PointReference, printLiteral } from '../core/call.ts';
+import { type Call, ControlReference, type Literal, PointReference } from '../core/call.ts';
 import { ActionError } from '../core/errors.ts';
 import { controlById, findControls } from '../core/find-control.ts';
 import { message } from '../core/message.ts';
 import { Numeral, withoutNumerals } from '../core/numeral.ts';
-import { printNode } from '../core/print-screen.ts';
-import { type Control, isControl, type Screen } from '../core/screen.ts';
+import type { Control, Screen } from '../core/screen.ts';
 import { nearest } from '../util/nearest.ts';
+import { onlyControl } from './locate-control.ts';
 
 /** A call whose action is known, whose arguments are valid and whose references have become ids. */
 export interface BoundCall {
@@ -22,23 +22,22 @@ export interface BoundCall {
 export const pointReferences = ({ args }: Pick<BoundCall, 'args'>): [string, PointReference][] =>
   Object.entries(args).filter((entry): entry is [string, PointReference] => entry[1] instanceof PointReference);
 
-const MATCHES_SHOWN = 5;
-
-function resolveReference(reference: ControlReference, screen: Screen): number {
-  const found = findControls(screen, reference);
-  if (found.length === 1 && found[0]) return found[0].id;
-  const printed = printLiteral(reference);
-  if (found.length > 1) {
-    const matches = found.slice(0, MATCHES_SHOWN).map(printNode);
-    throw new ActionError(message('errors/ambiguous-control', { reference: printed, matches }));
-  }
-  const controls = screen.nodes.filter(isControl);
-  const wanted = reference.name.toLowerCase();
-  const closest = nearest(reference.name, new Set(controls.map((control) => control.name)));
-  const similar = controls.filter(({ name }) => name === closest || (wanted && name.toLowerCase().includes(wanted)));
-  const matches = similar.slice(0, MATCHES_SHOWN).map(printNode);
-  throw new ActionError(message('errors/missing-control', { reference: printed, matches }));
+/** The arguments of a call that stand where a control goes. */
+export function controlArguments(call: Call, actions: readonly Action[]): Literal[] {
+  const action = actions.find(({ name }) => name === call.name);
+  return (action ? parametersOf(action) : []).flatMap(({ name, meaning }, index) => {
+    const value = index < call.args.length ? call.args[index] : call.keywords[name];
+    return meaning?.kind === 'control' && value != null ? [value] : [];
+  });
 }
+
+/** Models often copy the id as they saw it: "3" or [3]. */
+const isId = (value: unknown): boolean => /^\[?\d+\]?$/.test(String(value));
+
+export const namesId = (call: Call, actions: readonly Action[]): boolean =>
+  controlArguments(call, actions).some((value) =>
+    value instanceof ControlReference ? typeof value.near === 'number' : isId(value),
+  );
 
 function actionNamed(name: string, actions: readonly Action[]): Action {
   const action = actions.find((candidate) => candidate.name === name);
@@ -57,7 +56,13 @@ function asDeclared(value: unknown, { name, schema }: Parameter, action: Action)
   throw new ActionError(message('errors/bad-arguments', { signature, fault: 'digits', argument: name }));
 }
 
-export function bindCall(call: Call, actions: readonly Action[], screen: Screen): BoundCall {
+/** `located` has the references that have been looked for already, perhaps beyond the screen. */
+export function bindCall(
+  call: Call,
+  actions: readonly Action[],
+  screen: Screen,
+  located?: ReadonlyMap<ControlReference, Control>,
+): BoundCall {
   const action = actionNamed(call.name, actions);
   const parameters = parametersOf(action);
   const refuse = (fault: string, argument?: string, expected?: string) =>
@@ -81,11 +86,12 @@ export function bindCall(call: Call, actions: readonly Action[], screen: Screen)
       // Any id passes the schema in its stead.
       value = 1;
     } else if (meaning?.kind === 'control') {
-      if (value instanceof ControlReference) value = resolveReference(value, screen);
-      // Models often copy the id as they saw it: "3" or [3].
-      else if (/^\[?\d+\]?$/.test(String(value))) value = Number(String(value).replace(/\D/g, ''));
-      else value = withoutNumerals(value);
-      const control = controlById(screen, value);
+      let meant: Control | undefined;
+      if (value instanceof ControlReference) {
+        meant = located?.get(value) ?? onlyControl(value, { found: findControls(screen, value), on: screen });
+        value = meant.id;
+      } else value = isId(value) ? Number(String(value).replace(/\D/g, '')) : withoutNumerals(value);
+      const control = controlById(screen, value) ?? meant;
       if (control) targets.set(name, control);
     } else value = asDeclared(value, parameter, action);
     given[name] = value;

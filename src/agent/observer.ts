@@ -1,9 +1,12 @@
+import type { ControlReference } from '../core/call.ts';
 import { ActionError, ErrandError } from '../core/errors.ts';
+import { findControls } from '../core/find-control.ts';
 import { escapeTags, type Message, mapText } from '../core/message.ts';
 import type { Screen } from '../core/screen.ts';
 import type { Evidence, Surface, Table } from '../core/surface.ts';
 import type { Survey, WholePage } from '../core/survey.ts';
 import { abortable } from '../util/abortable.ts';
+import { type Located, needsWholePage } from './locate-control.ts';
 import { maskedScreenshot } from './masked-screenshot.ts';
 import type { Redaction } from './redaction.ts';
 import type { Camera, Illustration, Reader, Vision } from './vision.ts';
@@ -108,6 +111,28 @@ export class Observer implements Camera {
   /** As `wholePage`, for all its tables and lists. */
   async tables(signal: AbortSignal): Promise<Table[] | undefined> {
     return this.redact(await this.surface.tables?.(signal));
+  }
+
+  /**
+   * The controls that a reference means, by `match`: on the screen or, where that does not settle it, on the whole
+   * page. One out of view has an id that calls accept.
+   */
+  async locate(reference: ControlReference, signal: AbortSignal, match = findControls): Promise<Located> {
+    const screen = await this.current(signal);
+    const inView = { found: match(screen, reference), on: screen };
+    const { surface } = this;
+    if (!surface.seek || this.blindness || !needsWholePage(screen, reference, inView.found)) return inView;
+    const seek = surface.seek.bind(surface);
+    const search = async (text?: string): Promise<Located> => {
+      const page = await abortable(seek({ css: reference.css, text }, signal), signal);
+      const on = this.redaction.redactScreen(page);
+      return { found: match(on, reference), on, isWholePage: true };
+    };
+    const located = await search();
+    const hint = typeof reference.near === 'string' ? reference.near : reference.name;
+    if (located.found.length > 0 || !located.on.virtual || !hint) return located;
+    this.forget();
+    return search(hint);
   }
 
   /** All of the table or list that holds this control or text, else of the largest in view. */

@@ -1,19 +1,21 @@
 import type { Action, ActionContext, Effect } from '../core/action.ts';
-import { type Call, printCall } from '../core/call.ts';
+import { type Call, ControlReference, printCall } from '../core/call.ts';
 import { ActionError, ErrandError } from '../core/errors.ts';
 import type { Emit, Target } from '../core/events.ts';
+import { controlById } from '../core/find-control.ts';
 import { lastingReference } from '../core/lasting-reference.ts';
 import { message } from '../core/message.ts';
 import type { RequestFilter, Sent } from '../core/request.ts';
-import { hasState, NO_SCREEN, type Point, type Screen } from '../core/screen.ts';
+import { type Control, hasState, NO_SCREEN, type Point, type Screen } from '../core/screen.ts';
 import type { Surface } from '../core/surface.ts';
 import type { Survey } from '../core/survey.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { abortable } from '../util/abortable.ts';
-import { type BoundCall, bindCall, pointReferences } from './bind-call.ts';
+import { type BoundCall, bindCall, controlArguments, namesId, pointReferences } from './bind-call.ts';
 import type { CallResult } from './call-result.ts';
 import { CallSends } from './call-sends.ts';
 import type { Extension } from './extension.ts';
+import { onlyControl } from './locate-control.ts';
 import { maySend } from './may-send.ts';
 import type { Notation } from './notation.ts';
 import { Observer, unlessActionError } from './observer.ts';
@@ -94,7 +96,7 @@ export class Operator extends Observer {
     return survey;
   }
 
-  /** Scrolls a control of a survey into view, if it can be. */
+  /** Scrolls a control of a survey or of the whole page into view, if it can be. */
   async reveal(id: number, signal: AbortSignal): Promise<void> {
     await this.surface.reveal?.(id, signal).catch(unlessActionError);
     this.forget();
@@ -127,17 +129,17 @@ export class Operator extends Observer {
     return true;
   }
 
-  /** Makes calls in order. The queue stops at an error, a navigation or an ending. */
+  /** Makes calls in order. The queue stops at an error or an ending. A navigation drops the calls that name an id. */
   async performAll(calls: Call[], signal: AbortSignal, maxCalls: number, notation?: Notation): Promise<CallResult[]> {
     const results: CallResult[] = [];
+    const dropped: string[] = [];
     for (const [index, call] of calls.entries()) {
       const previous = results.at(-1);
       if (previous?.ending) break;
-      const ends = this.actions.some((action) => action.name === call.name && action.ends);
+      const action = this.actions.find(({ name }) => name === call.name);
       const halts = {
         error: !previous?.ok,
-        navigation: previous?.navigated,
-        unseen: ends || previous?.bound?.action.last,
+        unseen: action?.ends || previous?.bound?.action.last,
         limit: index >= maxCalls,
       };
       const reason = Object.entries(halts).find(([, applies]) => applies)?.[0];
@@ -146,7 +148,15 @@ export class Operator extends Observer {
         previous.says.push(message('effects/not-run', { calls: skipped, reason, limit: maxCalls }));
         break;
       }
-      results.push(await this.perform(call, signal, notation));
+      // A form must not be sent without the field that a dropped call was to fill.
+      const dependsOnDropped = dropped.length > 0 && action?.effect !== 'read';
+      const isStale = results.some(({ navigated }) => navigated) && namesId(call, this.actions);
+      if (isStale || dependsOnDropped) dropped.push(call.name);
+      else results.push(await this.perform(call, signal, notation));
+    }
+    if (dropped.length > 0) {
+      const moved = results.findLast(({ navigated }) => navigated);
+      moved?.says.push(message('effects/not-run', { calls: dropped, reason: 'navigation', limit: maxCalls }));
     }
     return results;
   }
@@ -159,8 +169,10 @@ export class Operator extends Observer {
     const printed = this.redact(printCall(call));
     const result: CallResult = { call: printed, ok: false, changed: false, says: [], sent: [], screen };
     try {
-      const bound = bindCall(call, this.actions, screen);
-      await this.guard(bound, call, screen, signal);
+      const located = await this.bringIntoView(call, signal);
+      result.screen = await this.current(signal);
+      const bound = bindCall(call, this.actions, result.screen, located);
+      await this.guard(bound, call, result.screen, signal);
       result.bound = { ...bound, args: this.redact(bound.args) };
       await this.run(bound, result, signal);
     } catch (error) {
@@ -178,6 +190,19 @@ export class Operator extends Observer {
     this.report(result, began);
     for (const extension of this.extensions) extension.called?.(result);
     return result;
+  }
+
+  /** Finds the control of each reference in a call, and scrolls to it if it is out of view. */
+  private async bringIntoView(call: Call, signal: AbortSignal): Promise<Map<ControlReference, Control>> {
+    const located = new Map<ControlReference, Control>();
+    for (const reference of controlArguments(call, this.actions)) {
+      if (!(reference instanceof ControlReference)) continue;
+      located.set(reference, onlyControl(reference, await this.locate(reference, signal)));
+    }
+    // Of the two ends of a drag, the first is where the pointer starts.
+    const [first] = located.values();
+    if (first && !controlById(await this.current(signal), first.id)) await this.reveal(first.id, signal);
+    return located;
   }
 
   private async guard(bound: BoundCall, call: Call, screen: Screen, signal: AbortSignal): Promise<void> {
@@ -206,7 +231,7 @@ export class Operator extends Observer {
 
   private async run(bound: BoundCall, result: CallResult, signal: AbortSignal): Promise<void> {
     const { screen } = result;
-    const points = await this.locate(bound, signal);
+    const points = await this.ground(bound, signal);
     signal.throwIfAborted();
     const sends = maySend(bound);
     const targets = describeTargets(bound, screen);
@@ -239,7 +264,7 @@ export class Operator extends Observer {
     else if (result.says.length === 0) result.says.push(message(unseen ? 'effects/unseen' : 'effects/nothing'));
   }
 
-  private async locate(bound: BoundCall, signal: AbortSignal): Promise<Record<string, Point>> {
+  private async ground(bound: BoundCall, signal: AbortSignal): Promise<Record<string, Point>> {
     const points: Record<string, Point> = {};
     for (const [name, reference] of pointReferences(bound)) {
       const description = this.redact(reference.description);

@@ -1,6 +1,6 @@
 import { fold, isFigure } from '../util/text.ts';
 import { ControlReference } from './call.ts';
-import { controlsNamed, findControls } from './find-control.ts';
+import { controlsNamed, findControls, narrowed } from './find-control.ts';
 import { type Control, isControl, type Screen, type ScreenNode, screenLines } from './screen.ts';
 
 const LINES_TRIED = 8;
@@ -37,12 +37,11 @@ function withinReach(anchor: ScreenNode, candidates: Control[], nodes: ScreenNod
  */
 export function findExactly(screen: Screen, reference: ControlReference): Control[] {
   const { nodes } = screen;
-  const { role, name, near } = reference;
-  const candidates = controlsNamed(nodes, role, name);
-  if (near === undefined) return candidates;
-  if (typeof near === 'number') return findControls(screen, reference);
+  const { near } = reference;
+  const candidates = controlsNamed(nodes, reference);
+  if (typeof near !== 'string') return findControls(screen, reference);
   const anchors = nodes.filter((node) => fold(node.name) === fold(near));
-  return [...new Set(anchors.flatMap((anchor) => withinReach(anchor, candidates, nodes)))];
+  return narrowed([...new Set(anchors.flatMap((anchor) => withinReach(anchor, candidates, nodes)))], reference);
 }
 
 /** The texts that may tell a control from its likes, the most lasting first; `undefined` for none. */

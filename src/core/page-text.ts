@@ -19,7 +19,7 @@ export interface ValuePlace {
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
 const STATES =
-  'checked|mixed|selected|pressed|expanded|collapsed|disabled|readonly|required|invalid|focused|scrollable|draggable|multiline|password|filled';
+  'checked|mixed|selected|pressed|expanded|collapsed|disabled|readonly|required|invalid|focused|scrollable|draggable|multiline|partial|password|filled';
 const MARK = new RegExp(
   String.raw`\[\d+\] \w+ (${QUOTED})(?: = (${QUOTED}))?(?: (?:${STATES})\b)*(?: options: [^|]*?(?= \||$))?| \| `,
   'g',
@@ -58,13 +58,18 @@ function lineOf(printed: string): Line {
   return line;
 }
 
+/** What `read` gave, without the address that follows each link. */
+export const withoutAddresses = (text: string): string => text.replace(/ <(?:https?|file|mailto|tel):[^\s<>]*>/g, '');
+
 /** A printed screen, or what `read` gave. A journal has nothing else, so recording and replay both start from it. */
 export function linesOf(printed: string): Line[] {
-  const lines = printed.split('\n').map((line) => {
-    const [front, kind, text] = FRONT.exec(line) ?? [];
-    if (front) return text ? [{ text: `${kind}: ${JSON.parse(text)}`, cell: 0, kind: 'text' as const }] : [];
-    return OWN_LINE.test(line) ? [] : lineOf(line);
-  });
+  const lines = withoutAddresses(printed)
+    .split('\n')
+    .map((line) => {
+      const [front, kind, text] = FRONT.exec(line) ?? [];
+      if (front) return text ? [{ text: `${kind}: ${JSON.parse(text)}`, cell: 0, kind: 'text' as const }] : [];
+      return OWN_LINE.test(line) ? [] : lineOf(line);
+    });
   return lines.filter((line) => line.length > 0);
 }
 

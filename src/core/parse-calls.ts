@@ -1,7 +1,7 @@
-import { type Call, ControlReference, type Literal, PointReference } from './call.ts';
+import { type Call, type ControlReference, controlReference, type Literal, PointReference } from './call.ts';
 import { ActionError } from './errors.ts';
 import { message } from './message.ts';
-import { Numeral, readNumeral } from './numeral.ts';
+import { readNumeral } from './numeral.ts';
 
 const MAX_DEPTH = 32;
 const CONSTANTS = new Map<string, Literal>(
@@ -94,12 +94,7 @@ class CallParser {
 
   private control(depth: number, start: number): ControlReference {
     const { args, keywords } = this.call('control', depth + 1);
-    const [role = keywords.role, name = keywords.name, beside = keywords.near] = args;
-    // No id is written as a numeral is, so that is a text.
-    const near = beside instanceof Numeral ? beside.text : beside;
-    const nearFits = near == null || typeof near === 'string' || typeof near === 'number';
-    if (typeof role !== 'string' || typeof name !== 'string' || !nearFits) return this.fail('control', start);
-    return new ControlReference(role, name, near ?? undefined);
+    return controlReference(args, keywords) ?? this.fail('control', start);
   }
 
   private point(depth: number, start: number): PointReference {

@@ -35,6 +35,10 @@ const joinLine = (line: readonly ScreenNode[], print: typeof printNode): string 
 
 export const printLine = (line: readonly ScreenNode[]): string => joinLine(line, printNode);
 
+/** The words of a line as a person reads them: a link in a sentence is just its words. */
+export const printSentence = (line: readonly ScreenNode[]): string =>
+  line.map(({ name, touches }, index) => (index === 0 || touches ? '' : ' ') + name).join('');
+
 export const printNodes = (nodes: readonly ScreenNode[], print = printNode): string =>
   screenLines(nodes)
     .map((line) => joinLine(line, print))

@@ -46,6 +46,8 @@ export interface ScreenNode {
   level?: number;
   /** Goes on the line of the node before it: as the row's next cell, or as running text. */
   join?: 'cell' | 'inline';
+  /** No space parts it from the node before it, as with a link between quotation marks. */
+  touches?: boolean;
   /** In the coordinates of the surface's screenshot at scale 1. */
   bounds?: Bounds;
   /** The origin of the frame that holds the node, where that is not the top frame. */
@@ -58,6 +60,10 @@ export interface ScreenNode {
   sendsForm?: boolean;
   /** That form's answer is shown elsewhere, as in a new tab. */
   opensTab?: boolean;
+  /** Links of one name that have the same number lead to the same address, so any of them will do. */
+  leadsTo?: number;
+  /** @internal It fits the CSS selector with which the whole page was asked for. */
+  fitsSelector?: boolean;
   /** It changes by itself, like a clock, so a change in it is not a call's effect. */
   ambient?: boolean;
 }
@@ -79,6 +85,8 @@ export interface Screen {
   below?: number;
   /** How many nodes a limit left out. */
   cut?: number;
+  /** @internal Of a whole page: a list in it holds only the rows in view. */
+  virtual?: boolean;
   /** A good part of it is drawn, as on a canvas, and no node tells what that shows. */
   drawn?: boolean;
   /** A digest of its picture, where the nodes say too little and a model is shown that picture. */

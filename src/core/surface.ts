@@ -28,6 +28,14 @@ export interface Table {
   origin?: TableOrigin;
 }
 
+/** What a whole page is asked for. */
+export interface Sought {
+  /** The controls that this selector means are marked. */
+  css?: string | undefined;
+  /** A list that holds only its rows in view is scrolled until it shows this. */
+  text?: string | undefined;
+}
+
 /** A place where work is done: a browser context, a phone or a desktop. */
 export interface Surface {
   readonly name: string;
@@ -53,7 +61,9 @@ export interface Surface {
   wholePage?(signal: AbortSignal): Promise<WholePage | undefined>;
   /** @internal All the tables and lists of the page, the main one first. */
   tables?(signal: AbortSignal): Promise<Table[] | undefined>;
-  /** @internal Scrolls a control of a survey into view. */
+  /** @internal All that scrolling can bring into view, with an id for each control. */
+  seek?(sought: Sought, signal: AbortSignal): Promise<Screen>;
+  /** @internal Scrolls a control of a survey or of the whole page into view. */
   reveal?(id: number, signal: AbortSignal): Promise<void>;
   /** @internal Hands the surface to a person, and watches what they do. `onChange` hears when the steps may differ. */
   demonstrate?(onChange: () => void): Promise<Demonstration>;

@@ -56,6 +56,9 @@ function combine(members: Surface[], first: Surface): Surface {
     table: browser && (async (which, signal) => current.table?.(which, signal)),
     wholePage: async (signal) => current.wholePage?.(signal),
     tables: async (signal) => current.tables?.(signal),
+    get seek() {
+      return current.seek;
+    },
     reveal: async (id, signal) => current.reveal?.(id, signal),
     skipIds: first.skipIds,
     saveState: browser?.saveState,

@@ -44,11 +44,14 @@ class Response(Record):
 
 
 class Control:
-    def __init__(self, role, name, near=None):
-        self.parts = [role, name, near["id"] if isinstance(near, Record) else near]
+    def __init__(self, role=None, name=None, near=None, *, nth=None, like=None, css=None):
+        near = near["id"] if isinstance(near, Record) else near
+        given = {"role": role, "name": name, "near": near, "nth": nth, "like": like, "css": css}
+        self.parts = {key: part for key, part in given.items() if part is not None}
 
     def __repr__(self):
-        return f"control({', '.join(repr(part) for part in self.parts if part is not None)})"
+        shown = (repr(part) if key in ("role", "name") else f"{key}={part!r}" for key, part in self.parts.items())
+        return f"control({', '.join(shown)})"
 
 
 class At:

@@ -73,11 +73,11 @@ describe('several calls in a reply', () => {
   });
 
   test.each([
-    ['error', 'click(999)'],
-    ['navigation', 'click(control("link", "Other"))'],
-  ])('the queue stops at any %s', async (reason, first) => {
-    const run = await rig.run('/', [action(first, press('Add')), DONE]);
-    expect(callsMade(run)).not.toContain(press('Add'));
+    ['error', 'click(999)', press('Add')],
+    ['navigation', 'click(control("link", "Other"))', 'click(1)'],
+  ])('a queued call is dropped (%s)', async (reason, first, second) => {
+    const run = await rig.run('/', [action(first, second), DONE]);
+    expect(callsMade(run)).not.toContain(second);
     expect(run.prompts[1]).toContain(says('effects/not-run', { calls: ['click'], reason, limit: 5 }));
   });
 

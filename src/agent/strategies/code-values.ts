@@ -1,5 +1,5 @@
 import { type Action, parametersOf } from '../../core/action.ts';
-import { type Call, ControlReference, type Literal, PointReference } from '../../core/call.ts';
+import { type Call, controlReference, type Literal, PointReference } from '../../core/call.ts';
 import { Numeral } from '../../core/numeral.ts';
 import { printScreen } from '../../core/print-screen.ts';
 import { isControl, type Screen, type ScreenNode, screenLines } from '../../core/screen.ts';
@@ -45,15 +45,17 @@ export function screenVariables(current: () => Promise<Screen>): () => Promise<o
   };
 }
 
+/** Python may give a number for a name, as from a row of data. */
+function referenceFrom({ name, ...parts }: Record<string, unknown>): Literal {
+  const named = { ...parts, name: name == null ? undefined : String(name) };
+  // What does not fit is no id either, so the call is refused as it is bound.
+  return controlReference([], named) ?? `control(${JSON.stringify(named)})`;
+}
+
 function toLiteral(json: unknown, isControlArgument = false): Literal {
   if (Array.isArray(json)) return json.map((item) => toLiteral(item));
   if (json === null || typeof json !== 'object' || json instanceof Numeral) return json as Literal;
-  if ('$control' in json && Array.isArray(json.$control)) {
-    const [role, name, beside] = json.$control;
-    const near = beside instanceof Numeral ? beside.text : beside;
-    const anchor = typeof near === 'number' || typeof near === 'string' ? near : undefined;
-    return new ControlReference(String(role), String(name), anchor);
-  }
+  if ('$control' in json) return referenceFrom(json.$control as Record<string, unknown>);
   if ('$at' in json) return new PointReference(String(json.$at));
   // One of `screen.controls` stands for its id.
   if (isControlArgument && 'id' in json) return toLiteral(json.id);

@@ -1,4 +1,5 @@
 import { callFromPython } from '../../agent/strategies/code-values.ts';
+import { CONTROL_PARAMETERS } from '../../core/call.ts';
 import type { Expression, Statement } from '../script/parse-plain.ts';
 import type { Played, Variables } from './played.ts';
 import { Misfit, type Player } from './player.ts';
@@ -24,9 +25,8 @@ export function needsNoInterpreter(statements: Statement[], functions: string[])
   const isKnown = (one: Expression): boolean => {
     if (one.kind === 'name') return variables.has(one.name);
     if (one.kind === 'call' && !functions.includes(one.name)) {
-      const given = one.args.length + one.keywords.length;
-      const named = one.keywords.every(([key]) => ['role', 'name', 'near'].indexOf(key) >= one.args.length);
-      if (one.name !== 'control' || given < 2 || given > 3 || one.args.length < 2 || !named) return false;
+      const named = one.keywords.every(([key]) => CONTROL_PARAMETERS.indexOf(key) >= one.args.length);
+      if (one.name !== 'control' || one.args.length > 3 || !named) return false;
     }
     return inner(one).every((part) => isKnown(part) && (one.kind !== 'format' || isText(part)));
   };
@@ -48,8 +48,11 @@ async function evaluate(expression: Expression, variables: Variables, player: Pl
   if (expression.kind === 'dict') return named(expression.fields, 0);
   if (expression.kind !== 'call') return expression.kind === 'list' ? values : values.join('');
   const action = player.actions.find(({ name }) => name === expression.name);
-  if (!action) return { $control: values };
   const { length } = expression.args;
+  if (!action) {
+    const placed = CONTROL_PARAMETERS.slice(0, length).map((key, index) => [key, values[index]]);
+    return { $control: { ...Object.fromEntries(placed), ...named(expression.keywords, length) } };
+  }
   return player.call(callFromPython(action, values.slice(0, length), named(expression.keywords, length)));
 }
 

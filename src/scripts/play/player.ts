@@ -105,8 +105,8 @@ export class Player {
 
   /** A script may look for the very text that it has typed as a password, which screens hide. */
   private asShown(reference: ControlReference): ControlReference {
-    const { name, near } = this.run.operator.redact({ ...reference });
-    return new ControlReference(reference.role, name, near);
+    const { name, near, like } = this.run.operator.redact({ ...reference });
+    return new ControlReference(reference.role, name, near, { ...reference, like });
   }
 
   private tell(says: Message[]): string {

@@ -3,11 +3,13 @@ import type { Bounds } from '../../core/screen.ts';
 import { ProtocolError } from './cdp/connection.ts';
 import type { FramePlace } from './page/frames.ts';
 import type { Box } from './page/geometry.ts';
-import type { Seen, SeenNode } from './page/look.ts';
+import type { Seen, SeenNode, View } from './page/look.ts';
 import type { PageDocument } from './page-document.ts';
 
 const MAX_FRAME_DEPTH = 6;
 const MAX_SEALED_DEPTH = 8;
+/** The walk of a whole page stops itself after half of this, and its nodes must then still be named and sent. */
+export const WHOLE_PAGE_MS = 40_000;
 
 /** A node with the document that it is in, and its place among that document's nodes. */
 export interface Found {
@@ -19,19 +21,17 @@ export interface Found {
 export interface Gathered extends Omit<Seen, 'nodes'> {
   found: Found[];
   documents: PageDocument[];
-}
-
-interface View {
-  whole: boolean;
-  clip?: Box;
+  /** How many frames could not be read. */
+  silentFrames: number;
 }
 
 async function lookAt(document: PageDocument, view: View): Promise<Seen> {
-  let seen = await document.call('look', view);
+  const look = () => document.callWithin(view.whole ? WHOLE_PAGE_MS : 0, 'look', view);
+  let seen = await look();
   for (let depth = 0; seen.sealed && depth < MAX_SEALED_DEPTH; depth++) {
     const opened = await Promise.all(Array.from({ length: seen.sealed }, (_, index) => document.unseal(index)));
     if (!opened.includes(true)) break;
-    seen = await document.call('look', view);
+    seen = await look();
   }
   return seen;
 }
@@ -53,13 +53,13 @@ const into = ({ x, y, scale }: FramePlace, outer: Box): Box => ({
 async function gatherFrame(
   parent: PageDocument,
   slot: SeenNode,
-  whole: boolean,
+  view: View,
   depth: number,
 ): Promise<Gathered | undefined> {
   const { key, frame } = slot;
   const document = key && frame && depth < MAX_FRAME_DEPTH ? await parent.frame(key) : undefined;
   if (!key || !frame || !document) return undefined;
-  const inner = await gather(document, { whole, clip: into(frame, frame.clip) }, depth + 1);
+  const inner = await gather(document, { ...view, clip: into(frame, frame.clip) }, depth + 1);
   const centres = inner.found.map(({ node }) => {
     node.origin ??= parent.tab.origins.get(document.frameId) ?? 'null';
     const bounds = outOf(frame, node.bounds ?? { x: 0, y: 0, width: 0, height: 0 });
@@ -81,11 +81,14 @@ function skipFrame(error: unknown): undefined {
 export async function gather(document: PageDocument, view: View, depth = 0): Promise<Gathered> {
   const { nodes, ...seen } = await lookAt(document, view);
   const slots = nodes.filter((node) => node.frame);
-  const frames = await Promise.all(
-    slots.map((slot) => gatherFrame(document, slot, view.whole, depth).catch(skipFrame)),
-  );
+  const frames = await Promise.all(slots.map((slot) => gatherFrame(document, slot, view, depth).catch(skipFrame)));
   return {
     ...seen,
+    unvisited: frames.reduce((sum, frame) => sum + (frame?.unvisited ?? 0), seen.unvisited),
+    stop: seen.stop ?? frames.find((frame) => frame?.stop)?.stop,
+    isTooDeep: seen.isTooDeep || frames.some((frame) => frame?.isTooDeep),
+    isVirtual: seen.isVirtual || frames.some((frame) => frame?.isVirtual),
+    silentFrames: frames.reduce((sum, frame) => sum + (frame?.silentFrames ?? 1), 0),
     drawn: seen.drawn || frames.some((frame) => frame?.drawn),
     found: nodes.flatMap((node, index) =>
       node.frame ? (frames[slots.indexOf(node)]?.found ?? []) : { node, document, index },

@@ -76,8 +76,12 @@ export class Loading {
     session.on('Page.windowOpen', ({ url }) => {
       this.popup = url;
     });
-    session.on('Network.requestWillBeSent', ({ type, frameId, requestId }) => {
-      const isPart = type === 'Script' || type === 'Stylesheet' || (type === 'Document' && frameId !== mainFrame);
+    session.on('Network.requestWillBeSent', ({ type, frameId, requestId, loaderId }) => {
+      // A worker's script has no loader, and its end is not reported here.
+      const isPart =
+        (type === 'Script' && loaderId !== '') ||
+        type === 'Stylesheet' ||
+        (type === 'Document' && frameId !== mainFrame);
       if (isPart) this.parts.add(requestId);
     });
     session.on('Network.webSocketCreated', ({ requestId }) => this.sockets.add(requestId));

@@ -1,9 +1,11 @@
 import pRetry, { type RetryContext } from 'p-retry';
 import type { Screen, ScreenNode } from '../../core/screen.ts';
+import { shorten } from '../../util/text.ts';
 import type { BrowserState } from './browser-state.ts';
 import { ProtocolError } from './cdp/connection.ts';
 import { DialogOpened, unreadable } from './faults.ts';
-import { type Gathered, gather } from './gather.ts';
+import { type Found, type Gathered, gather } from './gather.ts';
+import type { View } from './page/look.ts';
 import { awaitNavigation } from './settle.ts';
 import type { Tab } from './tab.ts';
 
@@ -13,16 +15,23 @@ const MAX_TEXT = 4000;
 const MAX_LOCATION = 300;
 const RETRIES = 3;
 
-const clip = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length)}…` : text);
-
 export function header(state: BrowserState, tab: Tab): Omit<Screen, 'nodes'> {
   const { entries } = state.tabs;
   return {
     kind: 'Page',
-    title: clip(tab.title, MAX_LOCATION),
-    location: clip(tab.loading.url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1'), 2000),
+    title: shorten(tab.title, MAX_LOCATION),
+    location: shorten(tab.loading.url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1'), 2000),
     tab: { number: entries.findIndex((entry) => entry.tab === tab) + 1, count: entries.length },
   };
+}
+
+/** Gives controls their ids. An address becomes a number, so that no secret in it need be hidden. */
+export function screenNodes(state: BrowserState, tab: Tab, found: Found[]): ScreenNode[] {
+  const numbers = new Map<string, number>();
+  return found.map(({ node: { key, destination, ...node }, document }) => {
+    if (destination) node.leadsTo = numbers.get(destination) ?? numbers.set(destination, numbers.size + 1).size;
+    return key ? { id: state.idOf(tab, document, key), ...node } : node;
+  });
 }
 
 export function toScreen(
@@ -30,15 +39,14 @@ export function toScreen(
   tab: Tab,
   { found, front, above, below, unvisited, drawn }: Gathered,
 ): Screen {
-  const nodes: ScreenNode[] = [];
   let characters = 0;
-  for (const { node: seen, document } of found) {
-    const { key, ...node } = seen;
-    node.name = clip(node.name, MAX_TEXT);
-    characters += node.name.length + (node.value?.length ?? 0) + (node.options?.join().length ?? 0) + (key ? 16 : 1);
-    if (nodes.length === MAX_NODES || characters > MAX_CHARACTERS) break;
-    nodes.push(key ? { id: state.idOf(tab, document, key), ...node } : node);
-  }
+  const fits = found.findIndex(({ node }, index) => {
+    node.name = shorten(node.name, MAX_TEXT);
+    characters +=
+      node.name.length + (node.value?.length ?? 0) + (node.options?.join().length ?? 0) + (node.key ? 16 : 1);
+    return index === MAX_NODES || characters > MAX_CHARACTERS;
+  });
+  const nodes = screenNodes(state, tab, fits < 0 ? found : found.slice(0, fits));
   const cut = found.length - nodes.length + unvisited;
   return {
     ...header(state, tab),
@@ -60,7 +68,7 @@ export function requireAllowed(state: BrowserState, tab: Tab): void {
 /** Looks at the current tab, again if the page is replaced meanwhile. */
 export async function gatherTab(
   state: BrowserState,
-  whole: boolean,
+  view: View,
   signal?: AbortSignal,
 ): Promise<Gathered & { tab: Tab }> {
   const look = async () => {
@@ -68,7 +76,7 @@ export async function gatherTab(
     if (await awaitNavigation(tab, signal)) await (await tab.main()).callWithin(2000, 'settle', 2000);
     if (tab.state === 'frozen') await tab.answer(tab.session.send('Runtime.evaluate', { expression: '0' }), 3000);
     requireAllowed(state, tab);
-    return { ...(await gather(await tab.main(), { whole })), tab };
+    return { ...(await gather(await tab.main(), view)), tab };
   };
   const shouldRetry = ({ error }: RetryContext) => error instanceof ProtocolError;
   return pRetry(look, { retries: RETRIES, minTimeout: 0, shouldRetry }).catch((error) => {
@@ -78,7 +86,7 @@ export async function gatherTab(
 
 export async function observe(state: BrowserState, signal?: AbortSignal): Promise<Screen> {
   try {
-    const gathered = await gatherTab(state, false, signal);
+    const gathered = await gatherTab(state, {}, signal);
     gathered.tab.title = gathered.title;
     state.inView = gathered.documents;
     state.scrollsSideways = gathered.scrollsSideways;
@@ -89,7 +97,7 @@ export async function observe(state: BrowserState, signal?: AbortSignal): Promis
     if (!(error instanceof DialogOpened) || !tab) throw error;
     if (!tab.dialog) return observe(state, signal);
     const { type, message, defaultPrompt } = tab.dialog;
-    const nodes = defaultPrompt ? [{ role: 'text', name: clip(defaultPrompt, MAX_TEXT) }] : [];
-    return { ...header(state, tab), front: { kind: type, text: clip(message, MAX_TEXT) }, nodes };
+    const nodes = defaultPrompt ? [{ role: 'text', name: shorten(defaultPrompt, MAX_TEXT) }] : [];
+    return { ...header(state, tab), front: { kind: type, text: shorten(message, MAX_TEXT) }, nodes };
   }
 }

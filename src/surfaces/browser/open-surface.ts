@@ -13,6 +13,7 @@ import { parseProxy } from './network-rules.ts';
 import { observe } from './observe.ts';
 import { about, aimAt } from './pointer.ts';
 import { readTable } from './read-table.ts';
+import { seek } from './seek.ts';
 import type { BrowserSettings } from './settings.ts';
 import { readSignIn, restoreSignIn } from './sign-in.ts';
 import { surveyPage } from './survey.ts';
@@ -136,6 +137,7 @@ export async function openSurface(
     survey: (signal) => turn(() => surveyPage(state, signal), signal),
     wholePage: (signal) => turn(() => readWholePage(state, signal), signal),
     tables: (signal) => turn(() => readAllTables(state, signal), signal),
+    seek: (sought, signal) => turn(() => seek(state, sought, signal), signal),
     reveal: (id, signal) => turn(async () => void (await aimAt(state.target(id), false)), signal),
     textOf: (id, signal) => turn(() => textOf(state, id), signal),
     watchSends: (watcher) => rules.watchSends(watcher),

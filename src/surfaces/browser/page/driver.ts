@@ -8,10 +8,11 @@ import { latest, look, resolve } from './look.ts';
 import { mark } from './mark.ts';
 import { inputBehind } from './roles.ts';
 import { axisOf, scrollerAround, scrollStep, windowScrolls } from './scrolling.ts';
+import { isSelector } from './seek.ts';
 import { begin, end, settle } from './settle.ts';
 import { survey } from './survey.ts';
 import { readTable, readTables, weighTable } from './table.ts';
-import { hasVirtualList, searchVirtualLists } from './virtual-lists.ts';
+import { searchVirtualLists, virtualLists } from './virtual-lists.ts';
 
 /** Makes a function of an element into one of its key. `null` means that the element is gone. */
 const keyed =
@@ -74,8 +75,9 @@ export const driver = {
   guardClick,
   endGuard,
   reveal,
-  searchVirtualLists,
-  hasVirtualList,
+  isSelector,
+  searchVirtualLists: (text: string, limitMs: number) => searchVirtualLists(latest.items, text, limitMs),
+  hasVirtualList: () => virtualLists(latest.items).length > 0,
   readTable,
   readTables,
   weighTable,

@@ -20,6 +20,8 @@ export interface Item {
   text?: Text;
   /** The elements whose text is this control's name. */
   labels?: Element[];
+  /** For a link that shares its name with another: where it leads. */
+  destination?: string | undefined;
   /** A picture's description. */
   isPicture?: boolean;
   /** A control only by a listener, with nothing to tell a person so. */

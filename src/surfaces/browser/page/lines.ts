@@ -8,6 +8,14 @@ import { CHECKABLE_ROLE } from './roles.ts';
 const touches = (a: Item, b: Item): boolean =>
   a.flow === b.flow && (!onOneLine(a.box, b.box) ? Boolean(a.text && b.text) : b.box.left - a.box.right < 2);
 
+/** A link and the text beside it, with no space between them. */
+const abuts = (a: Item, b: Item): boolean =>
+  a.flow === b.flow &&
+  (a.text
+    ? b.node.role === 'link' && /\S$/.test(a.node.name)
+    : a.node.role === 'link' && /^\S/.test(b.text?.data ?? '')) &&
+  (!onOneLine(a.box, b.box) || b.box.left - a.box.right < 2);
+
 export const joinText = (items: Item[]): string =>
   items
     .map((item, index) => {
@@ -74,6 +82,7 @@ export function intoLines(items: Item[]): Item[] {
     } else {
       const join = before && joinOf(before, item);
       if (join) item.node.join = join;
+      if (before && join === 'inline' && abuts(before, item)) item.node.touches = true;
       merged.push(item);
     }
     before = item;

@@ -1,15 +1,20 @@
 import type { Screen, ScreenNode } from '../../../core/screen.ts';
+import { shorten } from '../../../util/text.ts';
 import { watchChanges } from './ambient.ts';
 import { frontOf, uncovered } from './cover.ts';
+import { fieldValue } from './describe.ts';
 import { closest, elementAt, encloses, isFixed, pageScroller, shadowOf, styleOf, viewport } from './dom.ts';
 import { contentBoxOf, type FramePlace } from './frames.ts';
 import { areaOf, type Box, boxOf, heightOf, intersect, isVisibleSize, pointsIn, widthOf } from './geometry.ts';
 import { elementWith, keysFor } from './identity.ts';
 import type { Item } from './item.ts';
 import { intoLines, thinCells, withoutSkins } from './lines.ts';
+import { linkAround, markDestinations } from './links.ts';
 import { nameControls } from './nearby-names.ts';
 import { rootScope, wholePage } from './scope.ts';
 import { roomAround, windowScrolls } from './scrolling.ts';
+import { selectControls, withinReach } from './seek.ts';
+import { virtualLists } from './virtual-lists.ts';
 import { Walk } from './walk.ts';
 
 /** How many elements out of view are searched for one that is pinned in view. */
@@ -18,6 +23,10 @@ const STRAY_SEARCH = 400;
 export interface SeenNode extends ScreenNode {
   /** A control's or a frame's key in this document. */
   key?: number;
+  /** Equal for links that lead to the same address. */
+  destination?: string;
+  /** A link's address, where the view asks for those. */
+  href?: string;
   frame?: FramePlace & { clip: Box; isPartlyCovered: boolean };
 }
 
@@ -26,6 +35,11 @@ export interface Seen extends Pick<Screen, 'title' | 'front' | 'above' | 'below'
   /** How many elements may hide a closed shadow root. Hand those over and look again. */
   sealed: number;
   unvisited: number;
+  /** Where a walk of the whole page ran out of time: its last text, and the share of the elements before that. */
+  stop?: { text: string; share: number } | undefined;
+  isTooDeep: boolean;
+  /** Of a whole page: a list in it holds only the rows in view. */
+  isVirtual: boolean;
   scrollsSideways: boolean;
 }
 
@@ -76,9 +90,24 @@ function seenNode(item: Item, key: number | undefined): SeenNode {
   const [x, y] = [Math.round(box.left), Math.round(box.top)];
   seen.bounds = { x, y, width: Math.round(widthOf(box)), height: Math.round(heightOf(box)) };
   if (key !== undefined) seen.key = key;
+  if (item.destination) seen.destination = item.destination;
   if (item.kind === 'frame')
     seen.frame = { ...contentBoxOf(item.element), clip: box, isPartlyCovered: !!item.isPartlyCovered };
   return seen;
+}
+
+function readOut({ kind, element, node }: Item): void {
+  if (kind !== 'control') return;
+  const href = linkAround(element)?.href;
+  if (href) (node as SeenNode).href = href;
+  if (node.value && node.states?.includes('partial')) node.value = fieldValue(element);
+}
+
+function stopOf(element: Element, items: Item[]): Seen['stop'] {
+  const all = [...document.querySelectorAll('*')];
+  const inDocument = closest(element, (one) => one.getRootNode() === document) ?? element;
+  const text = items.findLast(({ node }) => node.name)?.node.name ?? document.title;
+  return { text: shorten(text, 80), share: all.indexOf(inDocument) / all.length };
 }
 
 /** The page, or in an app whose window stays still, the pane that fills it. */
@@ -89,24 +118,31 @@ function mainScroller(): Element {
   return fills && !windowScrolls('y') ? largest.element : pageScroller();
 }
 
-interface View {
+export interface View {
   clip?: Box | undefined;
   whole?: boolean;
   /** Controls get keys. Reading a whole page needs none. */
   keyed?: boolean;
+  /** A control is being looked for: only what can be reached counts, and what fits `css` is marked. */
+  seek?: { css?: string | undefined };
+  /** The page is being read: links come with their addresses, and fields with all that they hold. */
+  reading?: boolean;
 }
 
 /** What shows in this document: inside `clip` for a frame, or with `whole`, wherever it is scrolled to. */
-export function look({ clip, whole = false, keyed = !whole }: View): Seen {
+export function look({ clip, whole = false, seek, keyed = !whole || Boolean(seek), reading }: View): Seen {
   const view = whole ? wholePage() : intersect(viewport(), clip ?? viewport());
-  const walk = new Walk();
+  const walk = new Walk(whole);
   const scope = rootScope(view, whole);
   if (document.documentElement) walk.visit(document.documentElement, scope);
   if (!whole) for (const stray of straysOf(walk.skipped, view)) walk.visit(stray, scope);
   for (const root of [document, ...walk.shadowRoots]) watchChanges(root);
-  const shown = whole ? walk.items : uncovered(walk);
+  const shown = seek ? withinReach(walk.items) : whole ? walk.items : uncovered(walk);
   const front = whole ? undefined : frontOf(walk, shown);
   const items = intoLines(nameControls(thinCells(withoutSkins(shown))));
+  if (seek?.css !== undefined) selectControls(items, seek.css, [document, ...walk.shadowRoots]);
+  if (keyed) markDestinations(items);
+  if (reading) for (const item of items) readOut(item);
   if (clip && windowScrolls('y')) {
     const node: ScreenNode = { role: 'document', name: document.title, states: ['scrollable'] };
     items.unshift({ kind: 'control', isArea: true, element: pageScroller(), box: view, flow: -1, node });
@@ -120,6 +156,9 @@ export function look({ clip, whole = false, keyed = !whole }: View): Seen {
     ...(document.documentElement && roomAround(mainScroller())),
     sealed: walk.sealed.length,
     unvisited: walk.unvisited,
+    stop: whole && walk.stoppedAt ? stopOf(walk.stoppedAt, items) : undefined,
+    isTooDeep: walk.isTooDeep,
+    isVirtual: whole && virtualLists(items).length > 0,
     drawn: walk.drawn,
     scrollsSideways: windowScrolls('x'),
   };

@@ -3,6 +3,7 @@ import { shorten } from '../../../util/text.ts';
 import { choosableOptions, optionText } from './describe.ts';
 import { classOf, closest, squeeze, textPieces } from './dom.ts';
 import type { Item } from './item.ts';
+import { linkActs, linkAround } from './links.ts';
 import { latest, look, type Seen, type SeenNode } from './look.ts';
 import { givenName, iconName } from './names.ts';
 import { itemOf } from './roles.ts';
@@ -16,7 +17,6 @@ const PERIPHERY =
   'nav, aside, [role=navigation], [role=banner], [role=complementary], [role=contentinfo], [role=menubar], ' +
   ':is(header, footer):not(:is(main, article, section, dialog, [role=main]) *)';
 const ENTRY = 'a[href], button, [role=menuitem], [role=option], [data-value]';
-const ACTING_ATTRIBUTE = /^(download|(data-)?(turbo-)?(method|confirm)|(data-)?hx-(post|put|patch|delete|confirm))$/;
 const ERROR_CLASS = /(^|[\s_-])(errors?(list|note)?|invalid-feedback|alert-danger|negative)($|[\s_-])/i;
 /** Some sites give every notice a class with "error" in it, and tell the good ones by a second class. */
 const SUCCESS_CLASS = /success|updated/i;
@@ -29,11 +29,9 @@ type Surveyed = Omit<Seen, 'nodes'> & {
 };
 
 function linkOf(element: Element): Pick<SurveyNode, 'href' | 'acts' | 'sorts'> {
-  const link = element.closest('a[href]');
-  if (!(link instanceof HTMLAnchorElement) || /^\s*(#?$|javascript:)/i.test(link.getAttribute('href') ?? '')) return {};
-  const acts =
-    [...link.attributes].some(({ name, value }) => ACTING_ATTRIBUTE.test(name) && !/^get$/i.test(value)) ||
-    /confirm/i.test(link.getAttribute('onclick') ?? '');
+  const link = linkAround(element);
+  if (!link) return {};
+  const acts = linkActs(link);
   return { href: link.href, ...(acts && { acts }), ...(link.closest('thead, [role=columnheader]') && { sorts: true }) };
 }
 

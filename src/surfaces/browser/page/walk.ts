@@ -17,6 +17,7 @@ const SKIPPED = new Set('script style head template noscript defs option datalis
 const CHILDLESS = new Set('input select textarea img canvas video audio progress meter'.split(' '));
 const HEADINGS = new Set('h1 h2 h3 h4 h5 h6'.split(' '));
 const DEADLINE_MS = 3000;
+const WHOLE_PAGE_DEADLINE_MS = 20_000;
 const MAX_DEPTH = 400;
 /** More than a screen can hold. */
 const MAX_ITEMS_IN_VIEW = 2500;
@@ -38,24 +39,35 @@ export class Walk {
   readonly skipped: Element[] = [];
   /** How many elements were left when time ran out. */
   unvisited = 0;
+  /** The first of those. */
+  stoppedAt: Element | undefined;
+  isTooDeep = false;
   drawn = false;
   readonly #contrast = new Contrast();
-  readonly #endsAt = performance.now() + DEADLINE_MS;
+  readonly #endsAt: number;
   #flow = 0;
   #visits = 0;
   #belowInARow = 0;
+
+  constructor(whole: boolean) {
+    this.#endsAt = performance.now() + (whole ? WHOLE_PAGE_DEADLINE_MS : DEADLINE_MS);
+  }
 
   visit(element: Element, outer: Scope): void {
     const tag = element.localName;
     if (SKIPPED.has(tag)) return;
     if (tag === 'body') findEditors(document);
+    if (outer.depth > MAX_DEPTH) {
+      this.isTooDeep = true;
+      return;
+    }
     if (
       this.unvisited ||
       (!outer.whole && this.items.length > MAX_ITEMS_IN_VIEW) ||
-      outer.depth > MAX_DEPTH ||
       (++this.#visits % 256 === 0 && performance.now() > this.#endsAt)
     ) {
-      if (outer.depth <= MAX_DEPTH) this.unvisited++;
+      this.unvisited++;
+      this.stoppedAt ??= element;
       return;
     }
     if (tag === 'br') return void this.#flow++;
