@@ -4,7 +4,7 @@ import { parseScript } from '../scripts/script/script.ts';
 import { digest } from '../util/digest.ts';
 import { didYouMean, nearest } from '../util/nearest.ts';
 import { plural, shorten } from '../util/text.ts';
-import { readTable } from './rows/read-table.ts';
+import { type Reading, readTable } from './rows/read-table.ts';
 import { cellOf, plainName, type Table, type TableRow, type Values } from './rows/table.ts';
 import { namesIn } from './template.ts';
 
@@ -35,9 +35,8 @@ export interface Sheet {
   hidden: number;
 }
 
-interface RowSource {
+interface RowSource extends Reading {
   path: string;
-  sheet?: string;
   /** Values that are the same for every row. */
   set: Values;
 }
@@ -55,6 +54,17 @@ function unknownColumn(name: string, { columns }: Table, path: string): ErrandEr
     'input',
     `${path} has no column "${name}".${didYouMean(name, columns)} Its columns: ${known}.`,
   );
+}
+
+/** A short file can be valid in several encodings, so the user is shown what was made of it. */
+function nameEncoding({ encoding = 'utf-8', columns, rows }: Table, path: string, reporter: Reporter): void {
+  if (/^(utf-8|ascii)$/i.test(encoding)) return;
+  const isTelling = (cell: string) => /\P{ASCII}/u.test(cell);
+  const row = rows.find(({ values }) => Object.values(values).some(isTelling));
+  const cell = [...Object.values(row?.values ?? {}), ...columns].find(isTelling);
+  const sample = cell ? `, which gives ${JSON.stringify(shorten(cell, 40))}` : '';
+  const name = encoding.replace('CP932', 'Shift_JIS');
+  reporter.notice(`Reading ${path} as ${name}${sample}. If that is wrong, name its encoding with --encoding.`);
 }
 
 function faultIn({ values }: TableRow, used: string[]): string | undefined {
@@ -86,14 +96,15 @@ function bindRows(table: Table, columns: [name: string, column: string][], set: 
 }
 
 /** Reads the rows, and finds the column for each name that the work uses before any row runs. */
-export async function readSheet(work: Work, { path, sheet, set }: RowSource, reporter: Reporter): Promise<Sheet> {
+export async function readSheet(work: Work, { path, set, ...how }: RowSource, reporter: Reporter): Promise<Sheet> {
   const parameters = work.script === undefined ? [] : parseScript(work.script).parameters;
   const placeholders = [...namesIn(work.task ?? '', '--task'), ...namesIn(work.url ?? '', '--url')];
   const names = new Set([...placeholders, ...parameters.map(({ name }) => name)]);
   const idle = Object.keys(set).find((name) => !names.has(name));
   if (idle) throw new ErrandError('input', `--set gives "${idle}", which nothing uses.${didYouMean(idle, names)}`);
   const wanted = [...names].filter((name) => !Object.hasOwn(set, name));
-  const table = await readTable(path, wanted, sheet);
+  const table = await readTable(path, wanted, how);
+  if (!how.encoding) nameEncoding(table, path, reporter);
 
   const columns = wanted.flatMap((name): [string, string][] => {
     const column = columnFor(name, table, path);

@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { ErrandError } from '../core/errors.ts';
 import { isEmbedded } from '../models/model-spec.ts';
 import type { Settings } from '../runtime/settings.ts';
+import { isEncoding } from '../util/files.ts';
 import { countUpTo } from './arguments.ts';
 
 const USUAL_CONCURRENCY = 4;
@@ -14,6 +15,11 @@ export const numberFrom =
     if (/^\d*\.?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(`Give a number from ${least} to ${most.toLocaleString('en')}.`);
   };
+
+export function encodingName(name: string): string {
+  if (isEncoding(name)) return name;
+  throw new InvalidArgumentError('Give an encoding such as utf-8, windows-1252, windows-1251 or shift_jis.');
+}
 
 export const concurrencyOption = (): Option =>
   new Option(

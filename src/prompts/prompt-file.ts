@@ -1,6 +1,7 @@
-import { realpathSync, statSync } from 'node:fs';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { explainFileError } from '../core/errors.ts';
 import { readText } from '../util/files.ts';
+import { packagePath } from '../util/package-root.ts';
 import { isInside } from '../util/paths.ts';
 import { type Compiled, compile } from './compile.ts';
 import { type Source, TemplateError } from './template/fault.ts';
@@ -74,6 +75,9 @@ export class PromptFile {
     const stats = statSync(this.path);
     if (!stats.isFile()) fail('This is not a regular file.');
     if (stats.size > MAX_TEMPLATE_BYTES) fail('The file is over the limit of 1 MiB for a template.');
-    return { file: this.path, text: readText(this.path) };
+    // Every start reads the shipped ones, which are known to be UTF-8.
+    const isOurs = isInside(packagePath('prompts'), this.path);
+    const text = isOurs ? readFileSync(this.path, 'utf8').replaceAll('\r\n', '\n') : readText(this.path);
+    return { file: this.path, text };
   }
 }

@@ -2,6 +2,7 @@ import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, stat
 import { join } from 'node:path';
 import { ErrandError } from '../core/errors.ts';
 import { type RunResult, withEvidence } from '../core/events.ts';
+import { groupBy } from '../util/group-by.ts';
 import { parseJsonLines, readJsonLines } from '../util/json-lines.ts';
 import { isRunning, type JournalRow, journalPath } from './journal.ts';
 
@@ -43,9 +44,9 @@ export function summariseRun(home: string, run: string): RunSummary | undefined 
   return { status: isRunning(home, run) ? 'running' : 'crashed', steps: last?.step ?? 0, ...known };
 }
 
-function runIds(home: string): string[] {
+function folderNames(home: string): string[] {
   const folder = join(home, 'runs');
-  return existsSync(folder) ? readdirSync(folder).filter((run) => existsSync(journalPath(home, run))) : [];
+  return existsSync(folder) ? readdirSync(folder) : [];
 }
 
 /** A server lists the runs again and again, and one that has ended changes only if its journal grows. */
@@ -53,6 +54,7 @@ const endedRuns = new Map<string, { size: number; summary: RunSummary }>();
 
 function summariseOnce(home: string, run: string): RunSummary | undefined {
   const path = journalPath(home, run);
+  if (!existsSync(path)) return undefined;
   const { size } = statSync(path);
   const known = endedRuns.get(path);
   if (known?.size === size) return known.summary;
@@ -61,20 +63,35 @@ function summariseOnce(home: string, run: string): RunSummary | undefined {
   return summary;
 }
 
-/** Newest first. */
-export function listRuns(home: string): RunSummary[] {
-  const runs = runIds(home).flatMap((run) => summariseOnce(home, run) ?? []);
-  return runs.sort((a, b) => b.started.localeCompare(a.started));
+/** The second in which a run was asked for. Its id tells that, unless its folder was named by hand. */
+function secondOf(home: string, run: string): string {
+  const time = /^\d{8}-\d{6}(?=-)/.exec(run)?.[0] ?? summariseOnce(home, run)?.started ?? '';
+  return time.replace(/\D/g, '').slice(0, 14);
+}
+
+/** Newest first. Journals are read only until `limit` runs have been found that fit. */
+export function listRuns(
+  home: string,
+  { limit = Number.POSITIVE_INFINITY, fits }: { limit?: number | undefined; fits?(run: RunSummary): boolean } = {},
+): RunSummary[] {
+  const bySecond = groupBy(folderNames(home), (run) => secondOf(home, run));
+  const found: RunSummary[] = [];
+  for (const second of [...bySecond.keys()].sort().reverse()) {
+    if (found.length >= limit) break;
+    const runs = (bySecond.get(second) ?? []).flatMap((run) => summariseOnce(home, run) ?? []);
+    for (const run of runs.sort((a, b) => b.started.localeCompare(a.started))) if (fits?.(run) ?? true) found.push(run);
+  }
+  return found.slice(0, limit);
 }
 
 /** The run meant by an id, by a start or an end of one, or by `last`. */
 export function findRun(home: string, name: string): string {
   const matches =
     name === 'last'
-      ? listRuns(home)
-          .slice(0, 1)
-          .map(({ run }) => run)
-      : runIds(home).filter((run) => run.startsWith(name) || run.endsWith(name));
+      ? listRuns(home, { limit: 1 }).map(({ run }) => run)
+      : folderNames(home).filter(
+          (run) => (run.startsWith(name) || run.endsWith(name)) && existsSync(journalPath(home, run)),
+        );
   if (matches.length === 1 && matches[0]) return matches[0];
   const fault = matches.length === 0 ? `There is no run "${name}"` : `"${name}" fits ${matches.length} runs`;
   throw new ErrandError('input', `${fault}. "errand runs list" shows their ids.`);

@@ -13,43 +13,35 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
-import type * as Chardet from 'chardet';
 import type * as Iconv from 'iconv-lite';
+import type * as Jschardet from 'jschardet';
 import { ErrandError, explainFileError } from '../core/errors.ts';
 import { destinationOf, isThere } from './paths.ts';
 import { requireModule } from './require-module.ts';
 
 const MAX_TEXT_BYTES = 10 * 2 ** 20;
-const SAMPLE_BYTES = 2 ** 16;
 
+/** Unicode, and what Windows saves text in around the world. */
+const ENCODINGS = [
+  ...['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-be', 'utf-32'],
+  ...['cp932', 'euc-jis-2004', 'cp949', 'gb18030', 'big5hkscs', 'cp874'],
+  ...['cp1250', 'cp1251', 'cp1252', 'cp1253', 'cp1254', 'cp1255', 'cp1256', 'cp1257', 'cp1258'],
+];
+
+const iconv = () => requireModule<typeof Iconv>('iconv-lite');
+
+export const isEncoding = (name: string): boolean => iconv().encodingExists(name);
+
+/** Bytes that are no text at all have no encoding, and pass as UTF-8. */
 export function encodingOf(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return 'utf-16be';
-  return 'utf-8';
+  const options = { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1 };
+  const { encoding } = requireModule<typeof Jschardet>('jschardet').chardet.detect(bytes, options);
+  return encoding?.replace('-SIG', '') ?? 'utf-8';
 }
 
-/**
- * The detector is believed only about multi-byte encodings, and only when it is sure. It takes Windows-1252 for its
- * neighbours ("Søren" becomes "Sųren"), and even UTF-8 with few accents for Latin-1.
- */
-function legacyEncodingOf(bytes: Uint8Array): string {
-  const [best] = requireModule<typeof Chardet>('chardet').analyse(bytes.subarray(0, SAMPLE_BYTES));
-  return best && best.confidence >= 90 && /JIS|Big5|EUC|GB/.test(best.name) ? best.name : 'windows-1252';
-}
-
-/** Text as people save it, with or without a BOM, with any line ends. `declared` counts if it is not Unicode. */
-export function decodeText(bytes: Uint8Array, declared = ''): string {
-  let text: string;
-  try {
-    text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
-  } catch {
-    const iconv = requireModule<typeof Iconv>('iconv-lite');
-    const isUsable = !/^utf/i.test(declared) && iconv.encodingExists(declared);
-    text = iconv.decode(bytes, isUsable ? declared : legacyEncodingOf(bytes));
-  }
-  return text.replace(/\r\n?/g, '\n');
-}
+/** Text as people save it, with or without a BOM, with any line ends. */
+export const decodeText = (bytes: Uint8Array, encoding = encodingOf(bytes)): string =>
+  iconv().decode(bytes, encoding).replace(/\r\n?/g, '\n');
 
 export function readText(path: string, maxBytes = MAX_TEXT_BYTES): string {
   try {

@@ -1,4 +1,4 @@
-import { encodingOf } from './files.ts';
+import { decodeText, encodingOf } from './files.ts';
 
 /** Empty ones included. No spreadsheet has more. */
 export const MAX_LINES = 1_048_576;
@@ -11,14 +11,13 @@ const NEXT_MARK = /[[\]{},"]/g;
 const STRING_END = /["\\\n]/g;
 
 /**
- * A file's punctuation, with no decoding: a character for each byte, or for each two in UTF-16.
- * Node keeps a large string of these encodings outside the heap.
+ * A file's punctuation: a character for each byte, which Node keeps outside the heap. Only UTF-16 and UTF-32 must be
+ * decoded for that.
  */
 export function undecoded(bytes: Buffer): string {
-  const encoding = encodingOf(bytes);
-  if (encoding === 'utf-8') return bytes.toString('latin1', bytes.toString('hex', 0, 3) === 'efbbbf' ? 3 : 0);
-  const even = bytes.subarray(0, bytes.length - (bytes.length % 2));
-  return (encoding === 'utf-16be' ? Buffer.from(even).swap16() : even).toString('utf16le');
+  const encoding = encodingOf(bytes.subarray(0, 4096));
+  if (/^utf-(16|32)/i.test(encoding)) return decodeText(bytes, encoding);
+  return bytes.toString('latin1', bytes.toString('hex', 0, 3) === 'efbbbf' ? 3 : 0);
 }
 
 /** Counts the rows that hold something, and all rows, until either passes its limit. In CSV, a cell may hold lines. */

@@ -1,19 +1,22 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import iconv from 'iconv-lite';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { printXlsx } from '../../src/batch/results/print-xlsx.ts';
 import { readTable } from '../../src/batch/rows/read-table.ts';
+import { printCsvRow } from '../../src/core/print-csv.ts';
+import { decodeText } from '../../src/util/files.ts';
 import { errand, tempDir } from '../support/cli.ts';
 import { HEADER, workbook } from '../support/workbook.js';
 
 const folder = tempDir();
 
-function read(content, wanted = ['name', 'sku'], sheet = undefined) {
+function read(content, wanted = ['name', 'sku'], sheet = undefined, encoding = undefined) {
   writeFileSync(join(folder, 'rows'), content);
-  return readTable(join(folder, 'rows'), wanted, sheet);
+  return readTable(join(folder, 'rows'), wanted, { sheet, encoding });
 }
 
 const cellsOf = async (...args) =>
@@ -28,6 +31,9 @@ test.each([
   ['titles, gaps and a repeated header', 'Orders, March, 2024\n\n,Name ,SKU,\n,,,\n,Name ,SKU,\n,"Zoë, Jr.",007,\n'],
   ['spaces after commas', 'name, sku\n"Zoë, Jr.", "007"'],
   ['protected zeros in a fence', '```csv\nname;sku\nZoë, Jr.;="007"\n```\n'],
+  ['a Markdown table', 'Here they are:\n\n| name | sku |\n|:--|--:|\n| Zoë, Jr.  | 007 |\n\nAnything else?\n'],
+  ['a Markdown table with no outer bars', 'name | sku\n--- | ---\nZoë, Jr. | 007'],
+  ['a rule under the header', 'name;sku\n----;---\nZoë, Jr.;007'],
   ['JSON Lines', '\n{"name": "Zoë, Jr.", "sku": "007"}\r\n'],
   ['a comment and last commas', '[{"name": "Zoë, Jr.", // who\n"sku": "007",},]'],
   ['a JSON list', '[\n{"name": "Zoë, Jr.",\n "sku": "007"}]'],
@@ -43,8 +49,85 @@ test.each([
   ['windows-1252', '“5 €” – it’s'],
   ['utf-16le', 'a'],
   ['shift_jis', '山田太郎さんは東京都の港区にいます'],
+  ['shift_jis', '山田'],
+  ['windows-1251', 'Иван'],
+  ['windows-1250', 'Dvořák Plzeň'],
+  ['gbk', '张三 北京 李四 上海'],
+  ['euc-kr', '김철수'],
 ])('a short file in %s is read right: %s', async (encoding, name) => {
   expect(await cellsOf(iconv.encode(`name\n${name}`, encoding), ['name'])).toEqual([[name]]);
+});
+
+test('valid UTF-8 and text with a BOM are never misread', () => {
+  const lure = fc.constantFrom('', 'BM', '+ZeVnLIqe-', '~{abc~}', '\x1b$B', '<meta charset="windows-1251">', 'Ã©');
+  const text = fc.tuple(lure, fc.string({ unit: 'grapheme' })).map((parts) => `${parts.join('')}.`);
+  const property = fc.property(text, (text) => {
+    expect(decodeText(Buffer.from(text))).toBe(text);
+    for (const encoding of ['utf-8', 'utf-16le', 'utf-16be', 'utf-32le']) {
+      expect(decodeText(iconv.encode(text, encoding, { addBOM: true }))).toBe(text);
+    }
+  });
+  fc.assert(property, { seed: 5, numRuns: 200 });
+  expect(decodeText(Buffer.from(`${'a'.repeat(300_000)}é`)).at(-1)).toBe('é');
+});
+
+test('a batch names an encoding other than UTF-8, and --encoding overrules it', async () => {
+  const cwd = tempDir({ 'rows.csv': iconv.encode('name\nИван\n', 'windows-1251') });
+  const batch = (...args) => errand(['batch', 'rows.csv', '--task', 'Greet {{ name }}', '--dry-run', ...args], { cwd });
+  expect(await batch()).toMatchObject({
+    stdout: 'Row 2: Greet Иван\n',
+    stderr: expect.stringContaining('as Windows-1251, which gives "Иван"'),
+  });
+  expect(await batch('--encoding', 'latin1')).toMatchObject({ stdout: 'Row 2: Greet Èâàí\n', stderr: '' });
+  const latin = Buffer.from('name\nAda\nZoë', 'latin1');
+  await expect(read(latin, ['name'], undefined, 'utf-8')).rejects.toThrow('line 3 is not valid utf-8');
+});
+
+test.each([
+  ['"Big" Joe', '"Big" Joe'],
+  ['"Big" Joe "the Hat"', '"Big" Joe "the Hat"'],
+  ['"Smith, Jr." Joe', '"Smith, Jr." Joe'],
+  ['"Joe "Big" Smith"', 'Joe "Big" Smith'],
+  ['"5" nail"', '5" nail'],
+  ['Joe "Big" Smith', 'Joe "Big" Smith'],
+  ["'=1+1", '=1+1'],
+  ["'tis", "'tis"],
+])('the cell %s is read as %s', async (cell, value) => {
+  expect(await cellsOf(`name,sku\n${cell},1\n"Bob",2`)).toEqual([
+    [value, '1'],
+    ['Bob', '2'],
+  ]);
+});
+
+test('our own CSV gives back the values that it was written from', async () => {
+  const cell = fc.string({ unit: fc.constantFrom(..."'=+-@ 1a"), maxLength: 4 }).map((text) => `${text}.`);
+  const property = fc.asyncProperty(cell, cell, async (...row) => {
+    expect(await cellsOf(`name,sku\n${printCsvRow(row)}`)).toEqual([row]);
+  });
+  await fc.assert(property, { seed: 3, numRuns: 200 });
+});
+
+test('totals are no tasks, nor is the footer below them', async () => {
+  const [totals, footer] = [expect.stringContaining('totals'), expect.stringContaining('footer')];
+  const text = 'name,sku\nAda,1\nSubtotal,1\nTotal Gym,2\nTotal:,3 EUR\n\n"Printed by Maya, 5 March"\nPage 1 of 1,';
+  expect(await cellsOf(text)).toEqual([['Ada', '1'], totals, ['Total Gym', '2'], totals, footer, footer]);
+  expect(await cellsOf('name,sku\nTotal,1\nShell,2\nAral,')).toEqual([
+    ['Total', '1'],
+    ['Shell', '2'],
+    ['Aral', ''],
+  ]);
+});
+
+test.each([
+  ['0.00;[Red]0.00', '-5.50'],
+  ['0.00;-0.00', '-5.50'],
+  ['0.00;(0.00)', '(5.50)'],
+  ['0.00;', '-5.5'],
+])('a negative number in the format %s keeps its sign', async (pattern, shown) => {
+  const parts = unzipSync(workbook({ Sums: `${HEADER}<row><c r="B1" s="1"><v>-5.5</v></c></row>` }));
+  const styles = Object.keys(parts).find((name) => name.includes('look'));
+  parts[styles] = strToU8(strFromU8(parts[styles]).replace('"00000"', `"${pattern}"`));
+  expect(await cellsOf(zipSync(parts))).toEqual([[shown, '']]);
 });
 
 test('a workbook keeps the texts that its writer would drop or trip over', async () => {
@@ -109,6 +192,7 @@ test('a formula that was never worked out is no 0, and one that was may be', asy
 test.each([
   ['', 'it is empty'],
   ['name,sku\n"Ada,1\nBob,2', 'a quote in row 2 is never closed'],
+  ['name,sku\n"Ada,1\nBob,"x"', 'a quote in row 2'],
   ['name,sku,name\n1,2,3', 'two columns are named "name"'],
   [Buffer.from('d0cf11e0a1b1', 'hex'), 'old .xls'],
   [workbook({ Cut: HEADER }).slice(0, 200), 'damaged'],

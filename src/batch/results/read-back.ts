@@ -3,7 +3,8 @@ import { parseJson } from '../../core/numeral.ts';
 import { decodeText } from '../../util/files.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { isRecord } from '../../util/is-record.ts';
-import { readCsv } from '../rows/read-csv.ts';
+import { csvGrid } from '../rows/read-csv.ts';
+import { tableOf } from '../rows/table.ts';
 import type { Added, Entry } from './row-log.ts';
 
 type Cells = Record<string, unknown>;
@@ -26,7 +27,10 @@ export async function recordReader(format: string): Promise<RecordReader> {
   const wanted = ['answer', 'steps', 'run'];
   return (bytes) => {
     try {
-      const { rows, hidden = [] } = xlsx ? xlsx.readXlsx(bytes, wanted, undefined) : readCsv(decodeText(bytes), wanted);
+      // The user's own cells are written back as they are, so they keep what protects them.
+      const { rows, hidden = [] } = xlsx
+        ? xlsx.readXlsx(bytes, wanted, undefined)
+        : tableOf(csvGrid(decodeText(bytes), wanted), wanted);
       return [...rows, ...hidden].map(({ values }) => values);
     } catch (error) {
       if (error instanceof ErrandError) return [];

@@ -43,7 +43,10 @@ function numberText(stored: string, pattern: string | undefined, from1904: boole
   if (!pattern || /^(general|@)$|e[+-]0/i.test(pattern)) return plain;
   try {
     const isDay = from1904 && isDateFormat(pattern) && !/\[[hms]+\]/i.test(pattern);
-    return format(pattern, isDay ? number + DAYS_FROM_1900_TO_1904 : number).trim();
+    const shown = format(pattern, isDay ? number + DAYS_FROM_1900_TO_1904 : number).trim();
+    if (number >= 0 || /^\D*[-−(]|[-−]\D*$/.test(shown)) return shown;
+    // The format tells a negative number only by its colour, or hides it.
+    return /[1-9]/.test(shown) ? `-${shown}` : shown || plain;
   } catch {
     return plain;
   }

@@ -1,4 +1,5 @@
-import { likelyDelimiters, parseCsv, sampleCsv, splitDeclaration } from '../../util/parse-csv.ts';
+import { unescapeFormula } from '../../core/print-csv.ts';
+import { likelyDelimiters, parseCsv, patternOf, sampleCsv, splitDeclaration } from '../../util/parse-csv.ts';
 import { headerNaming, type Table, tableOf } from './table.ts';
 
 /** For a list of one column, whose commas belong to its values. */
@@ -6,12 +7,22 @@ const NO_DELIMITER = '\x1f';
 
 /** Removes the spaces that lay a file out, as in `a, "b, c"`, and none inside quotes. */
 function closeUp(text: string, delimiter: string): string {
-  const mark = `\\u{${delimiter.codePointAt(0)?.toString(16)}}`;
+  const mark = patternOf(delimiter);
   const cell = new RegExp(`(?<=^|${mark}) *("(?:[^"]|"")*"|[^${mark}\\n]*) *`, 'gmu');
   return text.replace(cell, (_, content: string) => content.trimEnd());
 }
 
-export function readCsv(whole: string, wanted: readonly string[]): Table {
+/** Takes off what keeps a spreadsheet from changing a value: `="007"` keeps its zeros, and `'=1+1` is not run. */
+const unprotect = (cell: string): string => /^="([^"]*)"$/.exec(cell)?.[1] ?? unescapeFormula(cell);
+
+export const readCsv = (text: string, wanted: readonly string[]): Table =>
+  tableOf(
+    csvGrid(text, wanted).map((row) => row.map(unprotect)),
+    wanted,
+  );
+
+/** The cells as they are written. The `wanted` columns tell which delimiter is meant. */
+export function csvGrid(whole: string, wanted: readonly string[]): string[][] {
   const { text, declared } = splitDeclaration(whole);
   const readings = (declared ? [declared] : likelyDelimiters(text)).flatMap((delimiter) => {
     const start = text.slice(0, 100_000);
@@ -22,12 +33,6 @@ export function readCsv(whole: string, wanted: readonly string[]): Table {
     return header ? [{ delimiter, padded, width: header.length }] : [];
   });
   const reading = readings.find(({ width }) => width > 1);
-  if (!reading) return tableOf(parseCsv(whole, readings.length > 0 ? NO_DELIMITER : undefined), wanted);
-  const grid = parseCsv(reading.padded ? closeUp(text, reading.delimiter) : text, reading.delimiter);
-  // `="007"` is how exports keep a spreadsheet from dropping the zeros.
-  const unwrap = (cell: string) => /^="([^"]*)"$/.exec(cell)?.[1] ?? cell;
-  return tableOf(
-    grid.map((row) => row.map(unwrap)),
-    wanted,
-  );
+  if (!reading) return parseCsv(whole, readings.length > 0 ? NO_DELIMITER : undefined);
+  return parseCsv(reading.padded ? closeUp(text, reading.delimiter) : text, reading.delimiter);
 }

@@ -1,11 +1,19 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { ErrandError, explainFileError } from '../../core/errors.ts';
-import { decodeText } from '../../util/files.ts';
+import { decodeText, encodingOf } from '../../util/files.ts';
 import { countItems, countRows, undecoded } from '../../util/measure-text.ts';
 import { limitRows, MAX_ROWS } from './limits.ts';
 import { readCsv } from './read-csv.ts';
 import { readJson } from './read-json.ts';
+import { readMarkdown } from './read-markdown.ts';
 import type { Table } from './table.ts';
+
+export interface Reading {
+  sheet?: string | undefined;
+  /** Overrules the one that is detected. */
+  encoding?: string | undefined;
+}
 
 const MAX_MB = 50;
 
@@ -29,8 +37,17 @@ function refuseTooMany(path: string, bytes: Buffer): void {
   }
 }
 
+function refuseGarbled(text: string, bytes: Buffer, encoding: string): void {
+  if (text.includes('\0')) throw refusal('it holds a NUL byte, so it is damaged, or is not CSV, .xlsx or JSON Lines');
+  const at = text.indexOf('\ufffd');
+  // A Unicode file may hold that character as its own.
+  if (at < 0 || /^utf-?(16|32)/i.test(encoding) || (/^utf/i.test(encoding) && isUtf8(bytes))) return;
+  const line = text.slice(0, at).split('\n').length;
+  throw refusal(`line ${line} is not valid ${encoding}. Name its encoding with --encoding, or save it as UTF-8`);
+}
+
 /** The content decides, as exports often carry the wrong ending. */
-async function parse(path: string, wanted: readonly string[], sheet: string | undefined): Promise<Table> {
+async function parse(path: string, wanted: readonly string[], { sheet, encoding: given }: Reading): Promise<Table> {
   if (statSync(path).size > MAX_MB * 1e6) throw refusal(`it is over the limit of ${MAX_MB} MB. Split it`);
   const bytes = readFileSync(path);
   const mark = bytes.toString('hex', 0, 4);
@@ -38,15 +55,17 @@ async function parse(path: string, wanted: readonly string[], sheet: string | un
   if (mark === 'd0cf11e0') throw refusal('it is an old .xls workbook, or has a password. Save it as .xlsx or CSV');
   if (sheet !== undefined) throw refusal('--sheet needs an .xlsx workbook');
   refuseTooMany(path, bytes);
-  const text = decodeText(bytes).replace(DEBRIS, '');
-  if (text.includes('\0')) throw refusal('it holds a NUL byte, so it is damaged, or is not CSV, .xlsx or JSON Lines');
-  return isJson(path, text) ? readJson(text) : readCsv(text, wanted);
+  const encoding = given ?? encodingOf(bytes);
+  const text = decodeText(bytes, encoding).replace(DEBRIS, '');
+  refuseGarbled(text, bytes, encoding);
+  const table = isJson(path, text) ? readJson(text) : (readMarkdown(text, wanted) ?? readCsv(text, wanted));
+  return { ...table, encoding };
 }
 
-/** Reads CSV, .xlsx or JSON Lines. The `wanted` columns tell which row is the header, and which sheet is meant. */
-export async function readTable(path: string, wanted: readonly string[], sheet?: string): Promise<Table> {
+/** Reads CSV, .xlsx, JSON or Markdown. The `wanted` columns tell which row is the header, and which sheet is meant. */
+export async function readTable(path: string, wanted: readonly string[], how: Reading = {}): Promise<Table> {
   try {
-    const table = await parse(path, wanted, sheet);
+    const table = await parse(path, wanted, how);
     if (table.columns.length === 0) throw refusal('it is empty');
     limitRows(table.rows.length);
     return table;

@@ -17,6 +17,8 @@ export interface Table {
   rows: TableRow[];
   /** Those that a workbook hides, by a filter or one by one. */
   hidden?: TableRow[];
+  /** That of a text file. */
+  encoding?: string;
 }
 
 /** Names that differ only in case, spacing or `_` mean one column. */
@@ -58,7 +60,10 @@ function nameColumns(header: string[], body: string[][], wanted: readonly string
   return names;
 }
 
-/** Names a grid's cells by its header. Titles above that, empty rows and repeats of it are passed over. */
+/** A line that is drawn with characters, as under the header of a database's printout. */
+const isRule = (cells: string[]): boolean => cells.every((cell) => /^\s*([-=_─][-=_─+┼ ]{2,})?\s*$/.test(cell));
+
+/** Names a grid's cells by its header. Titles above that, empty rows, rules and repeats of it are passed over. */
 export function tableOf(grid: string[][], wanted: readonly string[]): Table {
   const named = wanted.length > 0 ? headerNaming(grid, wanted) : -1;
   const at = named >= 0 ? named : findHeader(grid);
@@ -67,7 +72,7 @@ export function tableOf(grid: string[][], wanted: readonly string[]): Table {
   const names = [...nameColumns(header, body, wanted)];
   const isHeader = (cells: string[]) => names.length > 1 && header.every((name, index) => name === cells[index]);
   const rows = body.flatMap((cells, index): TableRow[] => {
-    if (filledCells(cells) === 0 || isHeader(cells)) return [];
+    if (filledCells(cells) === 0 || isHeader(cells) || isRule(cells)) return [];
     const values = Object.fromEntries(names.map(([column, name]) => [name, cells[column] ?? '']));
     const row = { number: at + index + 2, values };
     if (filledCells(cells.slice(header.length)) === 0) return [row];

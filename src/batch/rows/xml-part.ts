@@ -14,7 +14,8 @@ export class XmlPart {
   private readonly bytes: Buffer;
 
   constructor(bytes: Uint8Array) {
-    const isWide = encodingOf(bytes) !== 'utf-8';
+    // A workbook's XML is in UTF-8 or UTF-16.
+    const isWide = /^utf-16/i.test(encodingOf(bytes.subarray(0, 64)));
     this.bytes = isWide ? Buffer.from(decodeText(bytes)) : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
     this.raw = this.bytes.toString('latin1');
   }
@@ -35,7 +36,7 @@ export class XmlPart {
   /** By default, the root. */
   parse([from, to]: Span = [0, this.bytes.length]): XmlElement | undefined {
     try {
-      return parseXml(decodeText(this.bytes.subarray(from, to))).root ?? undefined;
+      return parseXml(decodeText(this.bytes.subarray(from, to), 'utf-8')).root ?? undefined;
     } catch (error) {
       throw damaged(error);
     }

@@ -11,7 +11,7 @@ import { CATALOG } from '../../runtime/settings.ts';
 import { readScript } from '../../scripts/script/script.ts';
 import { isSameFile } from '../../util/paths.ts';
 import { pairs } from '../arguments.ts';
-import { concurrencyOption, numberFrom, rowsAtOnce } from '../batch-flags.ts';
+import { concurrencyOption, encodingName, numberFrom, rowsAtOnce } from '../batch-flags.ts';
 import { BatchReport, printRows } from '../batch-report.ts';
 import { type Context, withContext } from '../context.ts';
 import { addSettingFlags, settingsFromFlags } from '../setting-flags.ts';
@@ -39,9 +39,9 @@ function workOf(command: Command, { setup, terminal }: Context): Work {
 
 async function batch(path: string, command: Command, context: Context): Promise<void> {
   const { errand, resources, setup, terminal, signal } = context;
-  const { out, set = {}, sheet: sheetName, rate, modelRate, budget, queue, ...flags } = command.opts();
+  const { out, set = {}, sheet: sheetName, encoding, rate, modelRate, budget, queue, ...flags } = command.opts();
   const work = workOf(command, context);
-  const sheet = await readSheet(work, { path, sheet: sheetName, set }, terminal);
+  const sheet = await readSheet(work, { path, sheet: sheetName, encoding, set }, terminal);
   await checkSetup(resources, setup);
   if (flags.dryRun) return printRows(work, sheet, flags.json);
   if (!out) throw new ErrandError('input', 'Give --out FILE for the results, or --dry-run.');
@@ -87,13 +87,14 @@ async function batch(path: string, command: Command, context: Context): Promise<
 export function define(command: Command): void {
   keepHeapSteady();
   command
-    .argument('<rows>', 'a CSV, .xlsx or JSON Lines file')
+    .argument('<rows>', 'a CSV, .xlsx, JSON or Markdown file')
     .option('--task <TEXT>', "what to do for each row; {{ column }} stands for the row's value, here and in --url")
     .option('--script <FILE>', 'replay this for each row, with columns as its parameters')
     .option('--no-heal', 'fail a row that the script does not fit, and call no model')
     .option('--out <FILE>', 'write the results to this .csv, .xlsx, .jsonl or .json file')
     .option('--set <NAME=VALUE>', 'a value for every row', pairs)
     .option('--sheet <NAME>', "the workbook's sheet (default: the first that has the columns)")
+    .option('--encoding <NAME>', "the rows' encoding, such as windows-1251 (default: detected)", encodingName)
     .addOption(concurrencyOption().conflicts('queue'))
     .option('--rate <N>', 'begin at most this many rows a minute', PER_MINUTE)
     .option('--model-rate <N>', 'make at most this many model calls a minute', PER_MINUTE)

@@ -60,7 +60,7 @@ export function define(command: Command): void {
     .option('--json', 'print them as JSON')
     .option('--limit <N>', 'list only the newest N', positiveInteger)
     .action(({ json, limit }) => {
-      const runs = listRuns(home).slice(0, limit);
+      const runs = listRuns(home, { limit });
       if (json) return printJson(runs);
       if (runs.length === 0) return print('No runs yet. Try: errand demo');
       printTable([

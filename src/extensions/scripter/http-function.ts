@@ -1,10 +1,11 @@
+import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { ActionError } from '../../core/errors.ts';
 import { escapeTags, type Message, message } from '../../core/message.ts';
 import { stringifyJson } from '../../core/numeral.ts';
 import { addressActs, flatFields, isReading, type OutgoingRequest } from '../../core/request.ts';
 import type { HostFunction } from '../../sandbox/sandbox.ts';
-import { decodeText } from '../../util/files.ts';
+import { decodeText, isEncoding } from '../../util/files.ts';
 import { shorten } from '../../util/text.ts';
 import { addressOf, describeSend } from '../common/describe-send.ts';
 import type { RunExtensionHost } from '../common/extension-host.ts';
@@ -46,7 +47,9 @@ function fieldsOf({ url, method, params, json, data }: z.output<typeof httpArgum
 
 /** What `http` returns to Python. */
 function responseValue({ url, status, headers, body }: WebResponse, redact: (text: string) => string) {
-  const charset = /charset="?([\w-]+)/i.exec(headers.get('content-type') ?? '')?.[1];
+  const [, declared = ''] = /charset="?([\w-]+)/i.exec(headers.get('content-type') ?? '') ?? [];
+  // Many servers declare Latin-1 whatever they send.
+  const charset = isEncoding(declared) && !isUtf8(body) ? declared : undefined;
   return {
     $response: true,
     url: redact(url),

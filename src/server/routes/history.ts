@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { ErrandError } from '../../core/errors.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
 import { runFolder } from '../../runs/journal.ts';
-import { listRuns } from '../../runs/list-runs.ts';
+import { listRuns, type RunSummary } from '../../runs/list-runs.ts';
 import { readOutcome } from '../../runs/outcomes.ts';
 import { rateRun } from '../../runtime/rate-run.ts';
 import { openScope } from '../prompt-scope.ts';
@@ -41,11 +41,11 @@ export const HISTORY_ROUTES = {
     reply: z.array(runSummary),
     handle({ search = '', status, limit }, { home }) {
       const words = search.toLowerCase().split(/\s+/);
-      const found = listRuns(home).filter((run) => {
+      const fits = (run: RunSummary) => {
         const text = [run.task, run.answer, run.model, run.run].join('\n').toLowerCase();
         return (!status || run.status === status) && words.every((word) => text.includes(word));
-      });
-      return found.slice(0, limit);
+      };
+      return listRuns(home, { limit, fits });
     },
   }),
   'GET /runs/:run/steps/:step/requests': route({

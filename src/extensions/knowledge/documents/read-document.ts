@@ -9,25 +9,19 @@ export const FORMAT_NAMES = 'PDF, Markdown, text, HTML, CSV or JSON';
 
 type Reader = (bytes: Uint8Array, warn: (fault: string) => void) => Promise<Passage[]>;
 
-function textOf(bytes: Uint8Array, declared?: string): string {
+function textOf(bytes: Uint8Array): string {
   // Some Windows programs end a file with Ctrl-Z.
-  const text = stripVTControlCharacters(decodeText(bytes, declared)).replaceAll('\x1a', '');
+  const text = stripVTControlCharacters(decodeText(bytes)).replaceAll('\x1a', '');
   const start = text.slice(0, 4096);
   if ((start.match(/[^\P{Cc}\s]/gu)?.length ?? 0) > start.length / 20) throw new Unreadable('it is not a text file');
   return text.replaceAll('\ufeff', '');
-}
-
-/** A page that is not in Unicode names its encoding itself. */
-function htmlOf(bytes: Uint8Array): string {
-  const head = Buffer.from(bytes.subarray(0, 2048)).toString('latin1');
-  return textOf(bytes, /<meta[^<>]*charset=["']?([\w-]+)/i.exec(head)?.[1]);
 }
 
 const READERS: [extensions: RegExp, read: Reader][] = [
   [/^\.pdf$/, async (...args) => (await import('./read-pdf.ts')).readPdf(...args)],
   [/^\.(mdx?|markdown)$/, async (bytes) => readMarkdown(textOf(bytes))],
   [/^\.(txt|text|rst)$/, async (bytes) => passagesOf(textOf(bytes))],
-  [/^\.x?html?$/, async (bytes) => (await import('./read-html.ts')).readHtml(htmlOf(bytes))],
+  [/^\.x?html?$/, async (bytes) => (await import('./read-html.ts')).readHtml(textOf(bytes))],
   [/^\.[ct]sv$/, async (bytes) => (await import('./read-csv.ts')).readCsv(textOf(bytes))],
   [/^\.(json[lc]?|ndjson)$/, async (bytes) => readJson(textOf(bytes))],
 ];
