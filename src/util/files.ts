@@ -36,7 +36,9 @@ export const isEncoding = (name: string): boolean => iconv().encodingExists(name
 export function encodingOf(bytes: Uint8Array): string {
   const options = { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1 };
   const { encoding } = requireModule<typeof Jschardet>('jschardet').chardet.detect(bytes, options);
-  return encoding?.replace('-SIG', '') ?? 'utf-8';
+  // The detector's names for text with a BOM, as the decoder spells them.
+  const spelled = { 'UTF-8-SIG': 'utf-8', 'UTF-16': bytes[0] === 0xfe ? 'UTF-16BE' : 'UTF-16LE' };
+  return spelled[encoding as keyof typeof spelled] ?? encoding ?? 'utf-8';
 }
 
 /** Text as people save it, with or without a BOM, with any line ends. */

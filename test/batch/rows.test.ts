@@ -7,7 +7,7 @@ import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { printXlsx } from '../../src/batch/results/print-xlsx.ts';
 import { readTable } from '../../src/batch/rows/read-table.ts';
-import { printCsvRow } from '../../src/core/print-csv.ts';
+import { escapeFormula, printCsvRow } from '../../src/core/print-csv.ts';
 import { decodeText } from '../../src/util/files.ts';
 import { errand, tempDir } from '../support/cli.ts';
 import { HEADER, workbook } from '../support/workbook.js';
@@ -209,7 +209,14 @@ test('any text comes back as it was written, from each format', async () => {
     const rows = pairs.map(([name, sku]) => [`${name}.`, sku]);
     const grid = [['name', 'sku'], ...rows];
     const lines = rows.map(([name, sku]) => JSON.stringify({ name, sku })).join('\n');
-    for (const content of [Papa.unparse(grid, { delimiter }), await printXlsx(grid), lines]) {
+    for (const content of [
+      Papa.unparse(
+        grid.map((row) => row.map(escapeFormula)),
+        { delimiter },
+      ),
+      await printXlsx(grid),
+      lines,
+    ]) {
       expect((await read(content)).rows.map(({ values }) => Object.values(values))).toEqual(rows);
     }
   });
