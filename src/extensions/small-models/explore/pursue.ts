@@ -4,6 +4,7 @@ import { change } from './change.ts';
 import { GiveUp, NotFound } from './give-up.ts';
 import type { Goal, Verb } from './goal.ts';
 import { NoFilter } from './lists.ts';
+import { countedIn, withoutBounds } from './shapes.ts';
 import { count, extreme, sum } from './tally.ts';
 import type { Proof, Toolkit } from './toolkit.ts';
 
