@@ -39,6 +39,9 @@ export class CallSends {
         get status() {
           return live.status;
         },
+        get failure() {
+          return live.failure;
+        },
         get location() {
           return redact(live.location);
         },

@@ -102,6 +102,13 @@ export class Operator extends Observer {
     this.forget();
   }
 
+  /** Moves the focus, as the next call is about to. What the page sends at that counts as the last call's. */
+  async focus(id: number, signal: AbortSignal): Promise<void> {
+    if (!this.surface.focus) return;
+    await abortable(this.surface.focus(id, signal), signal).catch(unlessActionError);
+    this.forget();
+  }
+
   /** Replaces a field's text for an action whose own call has passed the guards. It never presses Enter. */
   fill(
     id: number,

@@ -25,7 +25,7 @@ function closestTo(anchors: ScreenNode[], candidates: Control[], nodes: ScreenNo
 }
 
 /** Whether a name fits a pattern in which each `{}` stands for some text. */
-function isLike(name: string, pattern: string): boolean {
+export function isLike(name: string, pattern: string): boolean {
   const [first = '', ...rest] = fold(pattern).split('{}');
   const text = fold(name);
   const last = rest.pop();

@@ -37,6 +37,8 @@ export interface Sent extends OutgoingRequest {
   status: number | null;
   /** Where that answer redirects to. */
   location?: string | undefined;
+  /** Why its answer did not arrive, or not whole: a network error, or `canceled`. */
+  failure?: string | undefined;
 }
 
 /** Whether a page's address is that of a send by GET, which loading it would make again. */

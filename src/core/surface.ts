@@ -65,6 +65,8 @@ export interface Surface {
   seek?(sought: Sought, signal: AbortSignal): Promise<Screen>;
   /** @internal Scrolls a control of a survey or of the whole page into view. */
   reveal?(id: number, signal: AbortSignal): Promise<void>;
+  /** @internal Gives a control the focus, and waits for what the page does as the focus leaves another. */
+  focus?(id: number, signal: AbortSignal): Promise<void>;
   /** @internal Hands the surface to a person, and watches what they do. `onChange` hears when the steps may differ. */
   demonstrate?(onChange: () => void): Promise<Demonstration>;
   /** A field's whole text, exactly. Absent if the screen never shortens or re-spaces a value. */

@@ -60,6 +60,7 @@ function combine(members: Surface[], first: Surface): Surface {
       return current.seek;
     },
     reveal: async (id, signal) => current.reveal?.(id, signal),
+    focus: async (id, signal) => current.focus?.(id, signal),
     skipIds: first.skipIds,
     saveState: browser?.saveState,
     restoreState: browser?.restoreState,

@@ -11,6 +11,7 @@ import { DialogOpened, fault, unreadable } from './faults.ts';
 import { ASK } from './hooks/channel.ts';
 import { parseProxy } from './network-rules.ts';
 import { observe } from './observe.ts';
+import { perform } from './perform.ts';
 import { about, aimAt } from './pointer.ts';
 import { readTable } from './read-table.ts';
 import { seek } from './seek.ts';
@@ -71,6 +72,12 @@ async function evaluate({ tabs }: BrowserState, code: string): Promise<unknown> 
   if (!exceptionDetails) return result.value;
   const reason = exceptionDetails.exception?.description?.split('\n')[0] ?? exceptionDetails.text;
   throw new ErrandError('input', `The expression failed in the page: ${reason}`);
+}
+
+async function focus(state: BrowserState, id: number, signal: AbortSignal): Promise<void> {
+  const { document, key } = state.target(id);
+  const move = () => perform(state, signal, async () => void (await document.call('focus', key)));
+  await state.rules.sends.during(undefined, signal, move);
 }
 
 function textOf(state: BrowserState, id: number): Promise<string> {
@@ -139,6 +146,7 @@ export async function openSurface(
     tables: (signal) => turn(() => readAllTables(state, signal), signal),
     seek: (sought, signal) => turn(() => seek(state, sought, signal), signal),
     reveal: (id, signal) => turn(async () => void (await aimAt(state.target(id), false)), signal),
+    focus: (id, signal) => turn(() => focus(state, id, signal), signal),
     textOf: (id, signal) => turn(() => textOf(state, id), signal),
     watchSends: (watcher) => rules.watchSends(watcher),
     // An extension comes to a new tab too late to hold its first request.

@@ -89,7 +89,11 @@ export class Sends {
     session.on('Network.responseReceivedExtraInfo', (answer) => this.#answered(answer.requestId, answer.statusCode));
     session.on('Network.webSocketFrameSent', () => this.#talked());
     session.on('Network.loadingFinished', ({ requestId }) => this.#end(requestId));
-    session.on('Network.loadingFailed', ({ requestId }) => this.#end(requestId));
+    session.on('Network.loadingFailed', ({ requestId, canceled, errorText }) => {
+      const failure = canceled ? 'canceled' : errorText.replace('net::', '');
+      void this.#flights.get(requestId)?.send.then((send) => send && Object.assign(send, { failure }));
+      this.#end(requestId);
+    });
   }
 
   /** Makes a call, which may type `text`, and waits until what it sent is decided and, if soon, answered. */
