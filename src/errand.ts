@@ -4,6 +4,7 @@ import { Resources } from './runtime/resources.ts';
 import type { RunRequest } from './runtime/run-request.ts';
 import type { Run } from './runtime/start-run.ts';
 import { Workspace } from './runtime/workspace.ts';
+import { type Recording, type RecordOptions, startRecording } from './scripts/record/recording.ts';
 import { type ReplayOptions, replayRequest } from './scripts/replay-script.ts';
 import { type ResumeOptions, resumeRun } from './scripts/resume/resume-run.ts';
 import type { Script } from './scripts/script/script.ts';
@@ -39,6 +40,10 @@ export class Errand {
   readonly replay = <Data = unknown>(script: string, options?: ReplayOptions<Data>): Run<Data> =>
     this.play(script, options);
 
+  /** Opens a window, or a tab under `cdp`, and writes a script from what a person does there. */
+  readonly record = (options?: RecordOptions): Recording =>
+    this.keepUntilOver(startRecording(this.resources, this.over(options)));
+
   /** Opens a context that stays open, for your own calls and for several runs in a row. */
   readonly open = (options?: RunOptions): Promise<Workspace> => Workspace.open(this.resources, this.over(options));
 
@@ -61,11 +66,15 @@ export class Errand {
 
   /** @internal */
   private launch<Data>(request: RunRequest, keepEvents = true): Run<Data> {
-    const run = Workspace.runAlone(this.resources, request, keepEvents);
-    const settled: Promise<unknown> = run.result.catch(() => {}).then(() => this.running.delete(settled));
-    this.running.add(settled);
     // The schema that gives the type has also checked the data.
-    return run as Run<Data>;
+    return this.keepUntilOver(Workspace.runAlone(this.resources, request, keepEvents)) as Run<Data>;
+  }
+
+  /** @internal */
+  private keepUntilOver<Work extends { result: Promise<unknown> }>(work: Work): Work {
+    const settled: Promise<unknown> = work.result.catch(() => {}).then(() => this.running.delete(settled));
+    this.running.add(settled);
+    return work;
   }
 }
 

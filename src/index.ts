@@ -13,5 +13,6 @@ export type { ErrandOptions, RunOptions } from './runtime/options.ts';
 export { rateRun } from './runtime/rate-run.ts';
 export type { Run } from './runtime/start-run.ts';
 export type { Workspace } from './runtime/workspace.ts';
+export type { Recorded, Recording, RecordOptions } from './scripts/record/recording.ts';
 export type { ReplayOptions } from './scripts/replay-script.ts';
 export type { ResumeOptions } from './scripts/resume/resume-run.ts';

@@ -2,13 +2,14 @@ import { flagOf } from '../../config/catalog.ts';
 import { ErrandError } from '../../core/errors.ts';
 import type { EventOf, RunEvent, RunResult } from '../../core/events.ts';
 import { wholly } from '../../core/page-text.ts';
-import { CLIENT_MODEL } from '../../runs/journal.ts';
+import { CLIENT_MODEL, isHandMade } from '../../runs/journal.ts';
 import { pythonString } from '../script/python-literal.ts';
 import { parseScript, SCRIPT_VERSION, withValues } from '../script/script.ts';
 import { cutAt, RESERVED, type Stand } from './names.ts';
 import { inAddresses, ScriptWriter } from './script-writer.ts';
 import { sightsOf } from './trace-value.ts';
 import { writeCalls } from './write-calls.ts';
+import { isMarkedBefore } from './write-marks.ts';
 
 /** A script cannot grant itself these, so whoever runs it is reminded of them. */
 const NEEDS = ['as', 'allowPath', 'allowApp', 'schema', 'out', 'collect', 'rowSchema', 'cdp'];
@@ -47,8 +48,9 @@ export function writeScript(events: readonly RunEvent[], result: RunResult | und
   const started = events.find((event) => event.type === 'started');
   if (!started) throw new ErrandError('input', 'The journal of that run has lost its start.');
   const sights = sightsOf(events);
-  const isFromClient = started.model === CLIENT_MODEL;
-  const writer = new ScriptWriter({ task: started.task, sights, known, makesParameters: true, isFromClient });
+  const isFromClient = isHandMade(started.model);
+  const isMarked = (value: string, index: number) => isMarkedBefore(events, index, value);
+  const writer = new ScriptWriter({ task: started.task, sights, known, makesParameters: true, isFromClient, isMarked });
   writeCalls(events, 0, result, writer);
   const first = events.find((event) => event.type === 'observed')?.location ?? '';
   const start = String(started.settings.url ?? (/^https?:/.test(first) ? first : ''));

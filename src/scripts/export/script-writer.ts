@@ -17,6 +17,8 @@ interface Material {
   makesParameters: boolean;
   /** There was no task, so all that was typed counts as given, and there is no answer. */
   isFromClient?: boolean;
+  /** Whether a person had marked this value as a result by that place in the journal, and so took it from the page. */
+  isMarked?(value: string, index: number): boolean;
 }
 
 /** Writes the values of a run as Python: a parameter, a reading of the page, or else a literal. */
@@ -79,7 +81,8 @@ export class ScriptWriter {
   input(typed: string, field: string, index: number): string {
     const { task, sights, known, makesParameters, isFromClient } = this.material;
     const value = typed.replace(/\n$/, '');
-    const isGiven = value.trim() !== '' && (isFromClient || wholly(value, 'i').test(task));
+    const isOwn = isFromClient && !this.material.isMarked?.(value, index);
+    const isGiven = value.trim() !== '' && (isOwn || wholly(value, 'i').test(task));
     const isTelling = value.length >= SHORTEST_STAND;
     let stand = [...known, ...this.stands.filter(({ isRead }) => isRead || isTelling)].find(
       (one) => one.value === value,

@@ -9,6 +9,7 @@ import { confirmationsOf, proofOf } from './proof.ts';
 import type { ScriptWriter } from './script-writer.ts';
 import { sightsOf } from './trace-value.ts';
 import { writeAnswer } from './write-answer.ts';
+import { writeMarks } from './write-marks.ts';
 
 /** They only inform a model, or change what it remembers. */
 const FOR_THE_MODEL = /^(read|tabs|remember|look|done|fail|propose_rule|(save|search|forget)_(memory|knowledge))$/;
@@ -70,9 +71,12 @@ function writeEnding(events: readonly RunEvent[], result: RunResult | undefined,
     return;
   }
   const answer = result && !isFromClient ? writeAnswer(result, writer) : undefined;
-  const proof = answer?.readsPage ? undefined : proofOf(events, sightsOf(events));
+  const marked = writeMarks(events, writer);
+  const endsWithMark = events.findLast(({ type }) => type === 'marked' || type === 'called')?.type === 'marked';
+  const proof = answer?.readsPage || endsWithMark ? undefined : proofOf(events, sightsOf(events));
   if (proof) writer.add(end, `expect(${writer.sought(proof)})`);
   if (answer) writer.add(end, `done(${answer.text})`);
+  if (marked) writer.add(end, marked);
 }
 
 /** Writes the calls that worked, from the event `from` on, and then the ending. */

@@ -148,6 +148,11 @@ export async function openSurface(
     reveal: (id, signal) => turn(async () => void (await aimAt(state.target(id), false)), signal),
     focus: (id, signal) => turn(() => focus(state, id, signal), signal),
     textOf: (id, signal) => turn(() => textOf(state, id), signal),
+    async demonstrate(onChange) {
+      const recorder = new (await import('./record/recorder.ts')).Recorder(state, onChange);
+      await recorder.install();
+      return recorder;
+    },
     watchSends: (watcher) => rules.watchSends(watcher),
     // An extension comes to a new tab too late to hold its first request.
     missesSendsOf: ({ submits, opensTab }) =>

@@ -18,7 +18,10 @@ import { edited, endTyping, fieldAt, willEdit } from './page/typing.ts';
 function onBeforeInput(event: InputEvent): void {
   const field = fieldAt(targetOf(event));
   if (!field || /^insert(Paragraph|LineBreak)$/.test(event.inputType)) return;
-  if (!event.inputType.startsWith('format')) return willEdit(field, { isSure: true, inserts: event.data ?? '' });
+  if (!event.inputType.startsWith('format')) {
+    willEdit(field, { isSure: true, inserts: event.data ?? '' });
+    return;
+  }
   report({ kind: 'gap', text: 'Text was formatted in an editor. Only its words are typed.', matters: false }, sight());
 }
 

@@ -74,7 +74,8 @@ function explainStray(step: RawStep, last: RawStep | undefined, next: Screen | u
       ambient ? [] : JSON.stringify([name, value, states.filter((state) => state !== 'focused')]),
     );
   const [was, now] = [linesOf(before), linesOf(after && after.above === before.above ? after : before)];
-  const matters = hasSent(step) || hasMoved || now.some((line) => !was.includes(line)) || deed.text.includes('<canvas>');
+  const matters =
+    hasSent(step) || hasMoved || now.some((line) => !was.includes(line)) || deed.text.includes('<canvas>');
   if (!matters && now.length === was.length) return { ...step, deed: { kind: 'nothing' } };
   return { ...step, deed: { kind: 'gap', text: `${deed.text}, which is no control, changed the page.`, matters } };
 }

@@ -13,8 +13,8 @@ import { foldSteps, type RawStep } from './fold-steps.ts';
 import { Moves } from './follow-moves.ts';
 import { type Deed, type Report, STEP_REPORT, type StepReport } from './report.ts';
 import { Scenes } from './scenes.ts';
-import { isFromOutside } from './scripted-change.ts';
 import { ScriptTabs } from './script-tabs.ts';
+import { isFromOutside } from './scripted-change.ts';
 
 /** Long enough for the button of a click to come up again. */
 const PAUSE_MS = 300;
@@ -189,7 +189,10 @@ export class Recorder implements Demonstration {
       if (deed.kind === 'call' && deed.name === 'upload') this.#track(this.#findFiles(document, id, deed.args?.[0]));
       this.#track(this.#lookAfter(tab));
     };
-    if (!isScripted) return take();
+    if (!isScripted) {
+      take();
+      return;
+    }
     const turn = this.#steps.at(-2);
     const verify = async () => {
       if (!(await isFromOutside(document.session, stack))) return;
@@ -241,6 +244,7 @@ export class Recorder implements Demonstration {
     const { deed } = opener ?? {};
     if (opener && deed?.kind === 'call' && deed.name === 'click') opener.opensChooser = true;
     const document = tab.documents.get(frameId);
+    if (!backendNodeId) this.#append({ kind: 'gap', text: 'A file was asked for with no file input.', matters: true });
     if (!document || !backendNodeId) return;
     const { session, contextId: executionContextId } = document;
     const { object } = await session.send('DOM.resolveNode', { backendNodeId, executionContextId });

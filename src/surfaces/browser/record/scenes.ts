@@ -47,7 +47,12 @@ export class Scenes {
     found.splice(at < 0 ? found.length : at, 0, ...own);
     const isMain = document.frameId === tab.id;
     if (isMain) tab.title = seen.title;
-    this.latest = toScreen(this.#state, tab, { ...((!isMain && whole) || seen), found, documents: [document] });
+    this.latest = toScreen(this.#state, tab, {
+      silentFrames: 0,
+      ...((!isMain && whole) || seen),
+      found,
+      documents: [document],
+    });
     return this.latest;
   }
 }

@@ -5,7 +5,10 @@ import { ignore, type Session } from '../cdp/connection.ts';
  * Whether the code that changed a field all lies outside the page, in an extension or a tool that drives the browser.
  * A page can give its scripts any address, but cannot put them in another world.
  */
-export async function isFromOutside(session: Session, stack: Protocol.Runtime.StackTrace | undefined): Promise<boolean> {
+export async function isFromOutside(
+  session: Session,
+  stack: Protocol.Runtime.StackTrace | undefined,
+): Promise<boolean> {
   const [own, ...frames] = stack?.callFrames ?? [];
   const callers = frames.filter(({ scriptId }) => scriptId !== own?.scriptId);
   if (callers.length === 0 || callers.some(({ url }) => /^(https?|file|blob|data):/.test(url))) return false;

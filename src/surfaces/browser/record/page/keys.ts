@@ -1,8 +1,7 @@
-import { COMPUTER_KEYS } from '../../common/keys.ts';
 import { controlOf, correct, modifiersOf, page, report, retract, sight, targetOf } from './steps.ts';
 import { endTyping, enterIn, fieldAt, isTypingBlind, kindOf, willEdit } from './typing.ts';
 
-const MODIFIER = /^(Control|Alt|Meta|Shift)$/;
+const PRESSABLE = /^(.|Enter|Tab|Escape|Backspace|Delete|Insert|Home|End|Page(Up|Down)|Arrow\w+|F\d+)$/u;
 /** The browser's own. What they lead to, such as another page, is recorded in their place. */
 const BROWSERS =
   /^(F(5|6|11|12)|Alt\+(Arrow(Left|Right)|Home|d|Tab)|(Control|Meta)\+(Shift\+)?([tnwlrfpq\d+=[\]-]|Tab|F5|Page(Up|Down)))$/;
@@ -32,14 +31,19 @@ function staysInField(field: Element, chord: string): boolean {
 export function onKeyDown(event: KeyboardEvent): void {
   const element = targetOf(event);
   // Autofill sends a key that has no name.
-  if (!element || !event.key || event.isComposing || MODIFIER.test(event.key)) return;
-  if ([...event.key].length > 1 && !COMPUTER_KEYS.includes(event.key)) return;
+  if (!element || event.isComposing || !PRESSABLE.test(event.key ?? '')) return;
   latest = undefined;
   const chord = chordOf(event);
   const field = fieldAt(element);
   if (BROWSERS.test(chord)) return;
-  if (field && staysInField(field, chord)) return willEdit(field);
-  if (field && /^(Shift\+)?Enter$/.test(chord) && /^(lines|editor)$/.test(kindOf(field))) return enterIn(field, chord);
+  if (field && staysInField(field, chord)) {
+    willEdit(field);
+    return;
+  }
+  if (field && /^(Shift\+)?Enter$/.test(chord) && /^(lines|editor)$/.test(kindOf(field))) {
+    enterIn(field, chord);
+    return;
+  }
   // A list reports its own choice, and what is copied is reported where it is pasted.
   if ((element.closest('select') && event.key !== 'Tab') || /^(Control|Meta)\+c$/.test(chord)) return;
   endTyping();
@@ -57,7 +61,10 @@ export function onKeyClick(event: MouseEvent): void {
   if (!latest || !element) return;
   const { id, key, element: focused } = latest;
   latest = undefined;
-  if (element === focused && key) return correct(id, { kind: 'call', name: 'click', keys: [key] });
+  if (element === focused && key) {
+    correct(id, { kind: 'call', name: 'click', keys: [key] });
+    return;
+  }
   if (!element.matches('[type=radio]')) return;
   const view = sight();
   const radio = controlOf(view, element);

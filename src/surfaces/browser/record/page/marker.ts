@@ -41,7 +41,10 @@ const badge = layer(
     pointer-events: none;`,
   ),
 );
-badge.panel.append(element('span', 'flex: none; width: 9px; height: 9px; border-radius: 50%; background: #ff5449'), words);
+badge.panel.append(
+  element('span', 'flex: none; width: 9px; height: 9px; border-radius: 50%; background: #ff5449'),
+  words,
+);
 
 const menu = layer(element('div', `${PANEL} gap: 4px; padding: 4px; border-radius: 8px; white-space: nowrap;`));
 const buttons = (['result', 'check'] as const).map((as) => {

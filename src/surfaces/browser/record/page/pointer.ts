@@ -35,7 +35,8 @@ function clickDeed(event: PointerEvent, element: Element, control: SeenControl |
   const isOnScrollbar = element.clientWidth > 0 && event.offsetX > element.clientWidth && !control;
   if (isOnScrollbar || element.closest('select') || control?.node.states?.includes('disabled'))
     return { kind: 'nothing' };
-  if (!control || element instanceof HTMLCanvasElement) return { kind: 'stray', text: `A click on ${describe(element)}` };
+  if (!control || element instanceof HTMLCanvasElement)
+    return { kind: 'stray', text: `A click on ${describe(element)}` };
   if (event.button === 2) return { kind: 'call', name: 'right_click', keys: [control.key] };
   // The middle button opens a link in a new tab, as Control does.
   const held = event.button === 1 ? 'Control' : modifiersOf(event).join('+');
@@ -73,11 +74,16 @@ export function onPointerUp(event: PointerEvent): void {
   isDown = false;
   const { id, control, x, y } = press;
   const point = { x: event.clientX, y: event.clientY };
-  if (control?.node.role === 'slider' && kindOf(control.element) === 'stepper')
-    return correct(id, typeDeed(control.element, control.key));
+  if (control?.node.role === 'slider' && kindOf(control.element) === 'stepper') {
+    correct(id, typeDeed(control.element, control.key));
+    return;
+  }
   if (Math.hypot(point.x - x, point.y - y) < DRAG_PX || control?.node.editable) return;
   const isDraggable = control?.node.states?.includes('draggable');
-  if (!isDraggable && String(getSelection())) return retract(id);
+  if (!isDraggable && String(getSelection())) {
+    retract(id);
+    return;
+  }
   const hasLeft = !control || !holds(control.box, point) || control.element instanceof HTMLCanvasElement;
   if (hasLeft && !press.element.closest('select')) correct(id, dragDeed(press, event));
 }
