@@ -8,7 +8,7 @@ import { serveOffice } from './site.ts';
 vi.setConfig({ testTimeout: 120_000 });
 
 const { origin, posts } = await serveOffice();
-const { cdp, context, home, record, replay } = await startPerson();
+const { cdp, context, errand: library, home, record, replay } = await startPerson();
 const PATIENTLY = { timeout: 30_000 };
 
 beforeEach(() => void posts.splice(0));
@@ -21,7 +21,8 @@ const names = (calls) =>
 async function expectSameAgain(count, options) {
   await expect.poll(() => posts.length, PATIENTLY).toBe(count);
   const recorded = posts.splice(0);
-  expect(await replay(options)).toMatchObject({ status: 'done' });
+  const { status, answer } = await replay(options);
+  expect(status, answer).toBe('done');
   expect(posts).toEqual(recorded);
 }
 
@@ -30,11 +31,14 @@ test('a form becomes a script with parameters, a secret, a check and a result', 
     `${origin}/sign-in`,
     async (page) => {
       await page.getByLabel('User').click();
-      await page.keyboard.type('clerk\tt0p-Secret!\n');
+      await page.keyboard.type('clerk');
+      await page.keyboard.press('Tab');
+      await page.keyboard.type('t0p-Secret!\n');
       await page.getByLabel('Customer').click();
       await page.keyboard.type('Mayx');
       await page.keyboard.press('Backspace');
-      await page.keyboard.type('a Lind\t');
+      await page.keyboard.type('a Lind');
+      await page.keyboard.press('Tab');
       await page.keyboard.press('ArrowDown');
       await page.getByText('Gift wrap').click();
       await page.keyboard.press('Tab');
@@ -175,8 +179,6 @@ test.each(['SIGINT', 'tab'])('the command writes its script when it is ended by 
 });
 
 test('a file that cannot be written is refused before the person begins', async () => {
-  const { errand: library } = { errand: (await import('errand-agent')).createErrand({ home }) };
   await expect(library.record({ url: origin, cdp, out: home }).ready).rejects.toThrow('is a folder');
   await expect(library.record({ out: join(home, 'a.py') }).ready).rejects.toThrow('--url');
-  await library.close();
 });

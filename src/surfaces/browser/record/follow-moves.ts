@@ -1,9 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
+import pRetry from 'p-retry';
 import { ignore } from '../cdp/connection.ts';
 import type { Tab } from '../tab.ts';
 import type { Deed } from './report.ts';
-
-type History = Protocol.Page.GetNavigationHistoryResponse | undefined;
 
 const call = (name: string, ...args: string[]): Deed => ({ kind: 'call', name, keys: [], args });
 
@@ -11,20 +10,18 @@ const call = (name: string, ...args: string[]): Deed => ({ kind: 'call', name, k
 export class Moves {
   /** The page has asked for the navigation that is under way. */
   isPages = false;
-  #started: Protocol.Page.FrameStartedNavigatingEvent | undefined;
-  #history: Promise<History>;
+  #started: (Protocol.Page.FrameStartedNavigatingEvent & { from: string }) | undefined;
   readonly #tab: Tab;
 
   /** `onMove` is called as each navigation arrives, so that it keeps its place among the steps. */
   constructor(tab: Tab, onMove: (deed: Promise<Deed | undefined>) => void) {
     const { session, id } = tab;
     this.#tab = tab;
-    this.#history = this.#readHistory();
     session.on('Page.frameRequestedNavigation', ({ frameId, disposition }) => {
       this.isPages ||= frameId === id && disposition === 'currentTab';
     });
     session.on('Page.frameStartedNavigating', (event) => {
-      if (event.frameId === id) this.#started = event;
+      if (event.frameId === id) this.#started = { ...event, from: tab.loading.url };
     });
     // A download, or an answer with no content, leaves the page where it is.
     session.on('Network.loadingFailed', ({ requestId, canceled }) => {
@@ -37,28 +34,23 @@ export class Moves {
       if (frameId !== id) return;
       const isTheOne = navigationType !== 'historyApi' && /[sS]ameDocument$/.test(this.#started?.navigationType ?? '');
       if (isTheOne) return onMove(this.#arrive());
-      this.#history = this.#readHistory();
       if (!this.#started && navigationType === 'fragment') this.isPages = false;
     });
   }
 
-  #readHistory(): Promise<History> {
-    const read = () => this.#tab.session.send('Page.getNavigationHistory');
-    // Between two pages the browser refuses to tell.
-    return read().catch(read).catch(ignore);
-  }
-
   async #arrive(): Promise<Deed | undefined> {
-    const [started, isPages, earlier] = [this.#started, this.isPages, this.#history];
+    const [started, isPages] = [this.#started, this.isPages];
     this.#started = undefined;
     this.isPages = false;
-    this.#history = this.#readHistory();
     if (!started || isPages || !/^(https?|file):/.test(started.url)) return undefined;
-    const [before, now] = await Promise.all([earlier, this.#history]);
-    const { navigationType: type, url } = started;
+    const { navigationType: type, url, from } = started;
     if (type.startsWith('reload')) return call('reload');
+    // Between two pages the browser refuses to tell.
+    const read = () => this.#tab.session.send('Page.getNavigationHistory');
+    const now = await pRetry(read, { retries: 8, minTimeout: 5 }).catch(ignore);
     if (type.startsWith('history')) {
-      return before?.entries[before.currentIndex - 1]?.url === url ? call('back') : call('navigate', url);
+      const isBack = now?.entries[now.currentIndex]?.url === url && now.entries[now.currentIndex + 1]?.url === from;
+      return isBack ? call('back') : call('navigate', url);
     }
     // A frame of another site asks through the browser, which does not report that.
     const entry = now?.entries[now.currentIndex];

@@ -66,7 +66,6 @@ export function onScriptedChange(element: Element): void {
   const isField = isChooser(element) || (element.matches('input, textarea') && fieldAt(element));
   if (!isField || isTypingIn(element) || !(isFileInput(element) || element.checkVisibility())) return;
   for (const { id, deed, view } of changesOf(element)) {
-    // biome-ignore lint/suspicious/noConsole: the protocol gives a stack with nothing else
     console.debug(id);
     send({ id, deed, seen: view.seen, isScripted: true });
   }
