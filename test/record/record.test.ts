@@ -57,7 +57,6 @@ test('a form becomes a script with parameters, a secret, a check and a result', 
     },
     { task: 'Order a Large one for Maya Lind' },
   );
-  console.log(script);
   expect(script).toContain('# task: Order a {{ size }} one for {{ customer }}');
   expect(calls.filter((line) => line.includes('"Customer"'))).toEqual([
     'type(control("textbox", "Customer"), customer)',
@@ -106,7 +105,6 @@ test('every kind of click, key, dialog, upload and editor is done again', async 
     await page.keyboard.press('Control+k');
     await page.getByText('Card').dragTo(page.getByLabel('Done'));
   });
-  console.log(script);
   expect(missed).toEqual([]);
   await expectSameAgain(15, { allowPath: files });
 });
@@ -131,7 +129,6 @@ test('frames of other sites, tabs, the address bar and the back button are follo
     await own.goto(`${origin}/help?own`);
     await button(own, 'Helpful').click();
   });
-  console.log(script);
   expect(names(calls).join(' ')).toBe(
     'type click click click switch_tab click click click navigate reload click back click open_tab click',
   );
@@ -155,7 +152,6 @@ test('what no call can do again is said, and stops a replay', async () => {
     await page.locator('canvas').click();
     await button(page, 'Save').click();
   });
-  console.log(script);
   expect(missed).toEqual([expect.stringContaining('canvas')]);
   posts.splice(0);
   expect(await replay()).toMatchObject({ status: 'failed', answer: expect.stringContaining('Not recorded') });

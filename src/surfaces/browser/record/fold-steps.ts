@@ -86,7 +86,7 @@ function isIdleTab(step: RawStep, last: RawStep | undefined, next: RawStep | und
   if (step.targets[0]?.role === 'combobox' && step.targets[0].editable) return false;
   // A key that names no control goes wherever the focus has been taken.
   if (isCall(next, /^(press|write)$/) && next.targets.length === 0 && !isKey(next, /Tab$/)) return false;
-  return !(isEntry(last) && last.deed.name === 'type' && isOnSame(last, step)) || isCall(next, /^type$/);
+  return !(isEntry(last) && last.deed.name === 'type' && isOnSame(last, step)) || isCall(next, /^(type|select)$/);
 }
 
 /** A value that was put right before anything was done with it. */
