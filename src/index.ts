@@ -1,6 +1,6 @@
 export { ErrandError, type ErrorKind } from './core/errors.ts';
 export type { Cause, Row, RunEvent, RunEvidence, RunResult, Subgoal } from './core/events.ts';
-export type { ChatMessage, Model, ModelReply, ModelRequest, Usage } from './core/model.ts';
+export type { ChatMessage, Model, ModelReply, ModelRequest, SdkModel, Usage } from './core/model.ts';
 export type { Reporter } from './core/reporter.ts';
 export type { Screen, ScreenNode } from './core/screen.ts';
 export { createErrand, type Errand, run } from './errand.ts';

@@ -1,7 +1,9 @@
 import { ImageRefused } from '../core/errors.ts';
-import type { Constraint, Image, ModelReply } from '../core/model.ts';
+import { mapText } from '../core/message.ts';
+import type { Constraint, Image, ModelReply, ModelWait } from '../core/model.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { abortable } from '../util/abortable.ts';
+import { wellFormed } from '../util/well-formed.ts';
 import type { ModelAccess } from './run-context.ts';
 
 export type Chat = ReturnType<Prompts['renderChat']> & { image?: Image | undefined; ms?: number };
@@ -24,7 +26,9 @@ export async function askModel(
   const began = performance.now();
   const messages = redaction?.scrub(chat.messages) ?? chat.messages;
   access.keepRequest?.(role, messages, redaction?.scrub({ request, constraint }) ?? { request, constraint });
-  const reply = await abortable(model.generate({ messages, ...(image && { image }), constraint, signal }), signal);
+  const onWait = (wait: ModelWait) => emit({ type: 'waiting', role, ...wait });
+  const asked = { messages: mapText(messages, wellFormed), ...(image && { image }), constraint, signal, onWait };
+  const reply = await abortable(model.generate(asked), signal);
   meter.spend(reply.usage);
   const text = redaction?.redact(reply.text) ?? reply.text;
   emit({ type: 'replied', role, text, usage: reply.usage, ms: performance.now() - began });

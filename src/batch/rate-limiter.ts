@@ -56,7 +56,10 @@ export class RateLimiter {
 
   wrap(model: Model): Model {
     const { budget } = this.limits;
+    const unknownPrice = () =>
+      new ErrandError('setup', "--budget cannot be kept, as this model's price is unknown. Give it with --price.");
     const generate: Model['generate'] = async (request) => {
+      if (budget !== undefined && model.priced === false) throw unknownPrice();
       if (!(await this.grant('call', request.signal))) {
         request.signal.throwIfAborted();
         throw new RunOver({ status: 'stopped', cause: 'interrupted', answer: budgetReached(budget) });
@@ -65,10 +68,7 @@ export class RateLimiter {
       const { cost } = reply.usage;
       if (cost) await this.account.spend(cost);
       if (cost !== null || budget === undefined) return reply;
-      throw new ErrandError(
-        'setup',
-        "--budget cannot be kept, as this model's price is unknown. Give it with --price.",
-      );
+      throw unknownPrice();
     };
     return new Proxy(model, {
       get(target, name) {

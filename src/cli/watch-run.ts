@@ -8,6 +8,7 @@ import type { Terminal } from './terminal.ts';
 function statusOf(event: RunEvent): string | undefined {
   if (event.type === 'asked')
     return event.role === 'agent' ? `Step ${event.step}: thinking` : `Step ${event.step}: ${event.role}`;
+  if (event.type === 'waiting') return `Step ${event.step}: waiting for ${event.model}, try ${event.tries + 1}`;
   if (event.type === 'calling') return `Step ${event.step}: ${event.call}`;
   return event.type === 'ended' ? '' : undefined;
 }

@@ -1,6 +1,6 @@
 import type { Ending } from './action.ts';
 import type { ErrorKind } from './errors.ts';
-import type { ChatMessage, Usage } from './model.ts';
+import type { ChatMessage, ModelWait, Usage } from './model.ts';
 import type { Sent } from './request.ts';
 import type { Evidence } from './surface.ts';
 
@@ -133,6 +133,8 @@ interface EventData {
     ms?: number | undefined;
     picture?: { width: number; height: number };
   };
+  /** Between `asked` and `replied`, once for each try that failed. */
+  waiting: { role: string } & ModelWait;
   replied: { role: string; text: string; usage: Usage; ms: number };
   decided: { thought: string; calls: string[] };
   /** Where `at(description)` was found, in the coordinates of the screen's bounds. Its `calling` follows. */

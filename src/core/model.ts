@@ -57,6 +57,20 @@ export interface ModelRequest {
   /** @internal */
   constraint?: Constraint;
   signal: AbortSignal;
+  /** To be called before each wait for another try. */
+  onWait?(wait: ModelWait): void;
+}
+
+/** A try has failed, as at a rate limit, and the next one follows in `ms`. */
+export interface ModelWait {
+  model: string;
+  /** In the provider's words. */
+  reason: string;
+  /** The HTTP status, if there was one. */
+  status?: number | undefined;
+  /** How many have failed so far. */
+  tries: number;
+  ms: number;
 }
 
 export interface Usage {
@@ -75,6 +89,8 @@ export interface ModelReply {
   finish: 'stop' | 'length';
   /** @internal For a reply held to forms: its probability among the replies that they allow. */
   confidence?: number;
+  /** @internal The server was asked for a stream, and sent none. */
+  inOnePiece?: boolean;
   usage: Usage;
 }
 
@@ -84,6 +100,8 @@ export interface Model {
   readonly contextWindow: number;
   /** @internal True if every reply meets the request's constraint. */
   readonly constrained?: boolean;
+  /** False if its replies will have no cost, so that a limit on cost is refused before the first of them. */
+  readonly priced?: boolean;
   /** Absent if it takes no pictures. */
   readonly eyesight?: Eyesight | undefined;
   /** With the model's own tokenizer, where there is one. */
@@ -91,6 +109,25 @@ export interface Model {
   /** Retries passing faults itself, within a deadline. Throws an `ErrandError` for the rest. */
   generate(request: ModelRequest): Promise<ModelReply>;
   close?(): Promise<void>;
+}
+
+/** A language model of the AI SDK, such as `mistral('…')`. */
+export interface SdkModel {
+  readonly specificationVersion: string;
+  readonly provider: string;
+  readonly modelId: string;
+  doStream(options: never): PromiseLike<unknown>;
+}
+
+/** A value of `--model`, or a program's own model. */
+export type ModelChoice = string | Model | SdkModel;
+
+export const isSdkModel = (model: ModelChoice): model is SdkModel =>
+  typeof model === 'object' && 'specificationVersion' in model;
+
+export function modelName(model: ModelChoice): string {
+  if (typeof model === 'string') return model;
+  return isSdkModel(model) ? `${model.provider}:${model.modelId}` : model.name;
 }
 
 export const NO_USAGE: Usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, cost: 0 };

@@ -10,8 +10,31 @@ interface Reply {
 
 const LEADING_REASONING = /^\s*<(think|thinking|reasoning)>[\s\S]*?<\/\1>/;
 
-/** Drops a reasoning block, but only one that leads the reply: the same tags further on are content. */
-export const withoutReasoning = (text: string): string => text.replace(LEADING_REASONING, '');
+const REASONING_TAG = /<(\/?)(?:think|thinking|reasoning)>/;
+const LONG_STRING = /""".*?"""|'''.*?'''/;
+/** A string in a call or in JSON: unlike a quotation in prose, it has punctuation on both sides. */
+const STRING = /[(,=[{:+]\s*[rfb]?(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')(?=\s*(?:[,:)\]}+.%]|<\/action>)|[ \t]*\n)/;
+/** A call whose string is never closed. */
+const BROKEN_CALL = /\((?<=\w\()(?=[^()"'\n]{0,80}"[^"\n]*(?:\n|$))[^\n]*/;
+const TAG_OR_STRING = new RegExp(
+  [REASONING_TAG, LONG_STRING, STRING, BROKEN_CALL].map(({ source }) => source).join('|'),
+  'gs',
+);
+
+/**
+ * Drops the reasoning that leads a reply: the same tags further on are content. Many templates put the opening tag in
+ * the prompt, so a closing one that nothing has opened ends reasoning too, unless it is inside a string.
+ */
+export function withoutReasoning(reply: string): string {
+  const text = reply.replace(LEADING_REASONING, '');
+  if (!REASONING_TAG.test(text)) return text;
+  let start = 0;
+  for (const { 0: token, 1: slash, index } of text.matchAll(TAG_OR_STRING)) {
+    if (slash === '') break;
+    if (slash) start = index + token.length;
+  }
+  return text.slice(start);
+}
 
 /** The reply's thought, and the text from there on. A thought may speak of an action tag without opening one. */
 export function splitThought(reply: string): { thought: string; rest: string } {

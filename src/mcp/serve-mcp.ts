@@ -1,6 +1,8 @@
+import type { McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { signatureOf } from '../core/action.ts';
 import { ErrandError, errorText } from '../core/errors.ts';
+import type { RunEvent } from '../core/events.ts';
 import { message } from '../core/message.ts';
 import type { Errand } from '../errand.ts';
 import type { Prompts } from '../prompts/prompts.ts';
@@ -53,25 +55,17 @@ function sharedWorkspace(errand: Errand) {
   return { open, drop, use };
 }
 
-/** Serves `observe`, `act` and `run` on stdio, until the client hangs up or the signal aborts. */
-export async function serveMcp({ errand, setup, prompts: loading, signal }: McpSetup): Promise<void> {
-  const shared = sharedWorkspace(errand);
-  // The browser starts while the SDK loads. A window, though, should not appear before it is wanted.
-  if (!setup.settings.headed && !setup.settings.cdp && setup.settings.surface === 'browser') void shared.open();
-  const prompts = await loading;
-  const { actions: offered, briefing } = await offeredActions(setup, 'client');
-  const actions = offered.map((action) => ({
-    signature: signatureOf(action),
-    description: message(`actions/${action.name}`),
-  }));
-  const describe = (tool: string, vars = {}) =>
-    prompts.render(message(`mcp/${tool}`, { surface: setup.settings.surface, ...vars }));
-  const [{ McpServer }, { StdioServerTransport }] = await Promise.all([
-    import('@modelcontextprotocol/server'),
-    import('@modelcontextprotocol/server/stdio'),
-  ]);
-  const server = new McpServer({ name: 'errand', version: packageVersion() });
+function progressOf(event: RunEvent): string | undefined {
+  if (event.type === 'waiting') return `Waiting ${Math.ceil(event.ms / 1000)} s for ${event.model}: ${event.reason}`;
+  if (event.type === 'called') return event.call;
+  return event.type === 'started' ? event.task : undefined;
+}
 
+function withTools(
+  server: McpServer,
+  shared: ReturnType<typeof sharedWorkspace>,
+  describe: (tool: string) => string,
+): McpServer {
   server.registerTool(
     'observe',
     { description: describe('observe'), annotations: { readOnlyHint: true } },
@@ -84,7 +78,7 @@ export async function serveMcp({ errand, setup, prompts: loading, signal }: McpS
 
   server.registerTool(
     'act',
-    { description: describe('act', { actions, briefing }), inputSchema: z.object({ calls: z.string() }) },
+    { description: describe('act'), inputSchema: z.object({ calls: z.string() }) },
     ({ calls }, { mcpReq }) =>
       shared.use(async (workspace) => {
         const { ok, effects, text, picture } = await workspace.record(calls, mcpReq.signal);
@@ -104,12 +98,9 @@ export async function serveMcp({ errand, setup, prompts: loading, signal }: McpS
         signal: mcpReq.signal,
         hooks: { isRelayed: true },
         onEvent(event) {
-          if (progressToken === undefined || (event.type !== 'called' && event.type !== 'started')) return;
-          const params = {
-            progressToken,
-            progress: ++progress,
-            message: event.type === 'called' ? event.call : event.task,
-          };
+          const text = progressOf(event);
+          if (progressToken === undefined || text === undefined) return;
+          const params = { progressToken, progress: ++progress, message: text };
           mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
         },
       });
@@ -117,8 +108,32 @@ export async function serveMcp({ errand, setup, prompts: loading, signal }: McpS
       return reply(JSON.stringify(result), result.cause === 'error');
     }),
   );
+  return server;
+}
 
-  await server.connect(new StdioServerTransport());
+/** Serves `observe`, `act` and `run` on stdio, until the client hangs up or the signal aborts. */
+export async function serveMcp({ errand, setup, prompts: loading, signal }: McpSetup): Promise<void> {
+  const shared = sharedWorkspace(errand);
+  // The browser starts while the SDK loads. A window, though, should not appear before it is wanted.
+  if (!setup.settings.headed && !setup.settings.cdp && setup.settings.surface === 'browser') void shared.open();
+  const prompts = await loading;
+  const { actions: offered, briefing } = await offeredActions(setup, 'client');
+  const actions = offered.map((action) => ({
+    signature: signatureOf(action),
+    description: message(`actions/${action.name}`),
+  }));
+  const describe = (tool: string) =>
+    prompts.render(
+      message(`mcp/${tool}`, { surface: setup.settings.surface, ...(tool === 'act' && { actions, briefing }) }),
+    );
+  const [{ McpServer }, { serveStdio }] = await Promise.all([
+    import('@modelcontextprotocol/server'),
+    import('@modelcontextprotocol/server/stdio'),
+  ]);
+  // The client's first message decides which revision of the protocol is spoken.
+  const server = serveStdio(() =>
+    withTools(new McpServer({ name: 'errand', version: packageVersion() }), shared, describe),
+  );
   await new Promise((resolve) => {
     process.stdin.once('end', resolve).once('close', resolve);
     signal.addEventListener('abort', resolve);

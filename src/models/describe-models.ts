@@ -24,6 +24,6 @@ export async function describeModels(settings: ModelSettings, host: Host): Promi
     `Hardware: ${describeHardware(hardware)}`,
     `Model: ${settings.model}${chosen}`,
     `"local" picks: ${picked}, ${whereabouts(hubSource(picked), store)}`,
-    `Keys: ${keys.filter((name) => process.env[name]?.trim()).join(', ') || 'none (the embedded model needs none)'}`,
+    `Keys: ${keys.filter((name) => host.env[name]?.trim()).join(', ') || 'none (the embedded model needs none)'}`,
   ];
 }

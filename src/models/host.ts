@@ -6,6 +6,8 @@ import type { ModelSettings } from './settings.ts';
 export interface Host {
   /** The user's cache folder. */
   cache: string;
+  /** Where keys, servers' addresses and proxies are read. */
+  env: NodeJS.ProcessEnv;
   reporter: Reporter;
   signal?: AbortSignal;
 }

@@ -61,6 +61,11 @@ export const modelSettings = {
     can: 'tune',
     value: 'N',
   }),
+  reasoning: setting(z.enum(['none', 'low', 'medium', 'high']).optional(), {
+    help: "how much a hosted model thinks before it replies: none, low, medium or high (default: the provider's)",
+    can: 'tune',
+    value: 'LEVEL',
+  }),
   maxOutputTokens: setting(z.int().min(1).optional(), {
     help: 'most tokens in one reply',
     can: lowerIsTighter,

@@ -16,13 +16,13 @@ function serverOf({ settings, options }: Setup, fallback: string): Pick<Settings
 }
 
 /** A fault is told now, not when the fallback is needed. This makes no request. */
-function checkConnection(settings: Settings): void {
+function checkConnection(settings: Settings, env: NodeJS.ProcessEnv): void {
   const { provider, id } = parseSpec(settings.model);
   if (provider === 'compatible' && !settings.baseUrl) {
     const advice = 'such as --fallback-base-url http://localhost:8080/v1';
     throw new ErrandError('input', `The fallback model ${settings.model} needs its server, ${advice}.`);
   }
-  if (provider !== 'local') connectionFor(provider, id, settings);
+  if (provider !== 'local') connectionFor(provider, id, settings, env);
 }
 
 /** What the fallback model would have had as the run's only model. */
@@ -41,6 +41,6 @@ export function fallbackSetup(resources: Resources, first: Setup, name: string):
     embeddingsUrl: before.embeddingsUrl ?? (embedsAtServer ? before.baseUrl : undefined),
   };
   if (typeof options.model !== 'object') parseSpec(before.model);
-  if (typeof model === 'string') checkConnection(settings);
+  if (typeof model === 'string') checkConnection(settings, first.environment.env);
   return { ...alone, settings, first };
 }

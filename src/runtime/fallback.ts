@@ -41,6 +41,7 @@ export class Fallback {
     const { fallbackModel } = first.settings;
     if (!fallbackModel || fallbackModel === 'none') return undefined;
     const setup = fallbackSetup(resources, first, fallbackModel);
+    await resources.checkPrices(setup);
     return new Fallback(resources, first, { setup, prompts: await openPrompts(resources, setup) }, past);
   }
 
@@ -77,7 +78,8 @@ export class Fallback {
     if (this.absence) return this.absence;
     if (unsure || cause === 'stuck') return { why: unsure ? 'unsure' : 'stuck', reason };
     // A refused key and a server that is down are set-up faults, known for the model's by the unanswered question.
-    const isModels = cause === 'error' && (error === 'model' || this.journal(run.id).at(-1)?.type === 'asked');
+    const isUnanswered = () => this.journal(run.id).findLast(({ type }) => type !== 'waiting')?.type === 'asked';
+    const isModels = cause === 'error' && (error === 'model' || isUnanswered());
     return isModels ? { why: 'error', reason } : undefined;
   }
 

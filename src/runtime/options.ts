@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { JsonSchema } from '../core/action.ts';
 import type { RunEvent } from '../core/events.ts';
-import type { Model } from '../core/model.ts';
+import type { Model, ModelChoice } from '../core/model.ts';
 import type { Reporter } from '../core/reporter.ts';
 import type { Surface } from '../core/surface.ts';
 import type { CustomAction, CustomRole } from '../extensions/common/custom-parts.ts';
@@ -16,9 +16,9 @@ export type SettingOptions<Data = unknown> = {
     SettingsInput[Key]
   >;
 } & {
-  model?: string | Model;
-  fallbackModel?: string | Model;
-  modelFor?: Record<string, string | Model>;
+  model?: ModelChoice;
+  fallbackModel?: ModelChoice;
+  modelFor?: Record<string, ModelChoice>;
   /** What the answer must fit: a zod schema, which types the result's `data`, a JSON Schema, or the path of one. */
   schema?: string | z.ZodType<Data> | JsonSchema;
   rowSchema?: string | z.ZodType | JsonSchema;
@@ -50,7 +50,7 @@ export interface ErrandOptions<Data = unknown> extends RunOptions<Data> {
   home?: string;
   /** The folder whose `.errand` counts, and from which relative paths start. */
   cwd?: string;
-  /** Where `ERRAND_*` settings are read; `process.env` by default. */
+  /** Where `ERRAND_*` settings, providers' keys and proxies are read, in place of `process.env`. */
   env?: Record<string, string | undefined>;
   /** Hears of downloads and other set-up. By default nothing is printed. */
   reporter?: Reporter;

@@ -13,6 +13,7 @@ export async function prepareRun(
 ): Promise<{ prompts: Prompts; fallback: Fallback | undefined }> {
   for (const { check } of FACTORIES) await check?.(setup.settings, setup.customParts);
   const prompts = await openPrompts(resources, setup);
+  if (script?.heal !== false) await resources.checkPrices(setup);
   const mayFallBack = setup.settings.fallbackModel && script?.heal !== false;
   const fallback = mayFallBack
     ? await (await import('./fallback.ts')).Fallback.prepare(resources, setup, past)

@@ -12,7 +12,7 @@ import { sampleRequest } from './sample-request.ts';
 const USUAL_WINDOW = { embedded: 8192, hosted: 128_000 };
 
 function usualLimit({ settings, options: { model } }: Setup): number {
-  if (typeof model === 'object') return promptLimit(model.contextWindow);
+  if (typeof model === 'object' && 'contextWindow' in model) return promptLimit(model.contextWindow);
   return promptLimit(settings.contextWindow ?? USUAL_WINDOW[isEmbedded(settings.model) ? 'embedded' : 'hosted']);
 }
 

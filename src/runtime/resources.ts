@@ -3,13 +3,13 @@ import type { Environment } from '../config/environment.ts';
 import type { Configuration } from '../config/load-configuration.ts';
 import { findPlaces } from '../config/places.ts';
 import { ErrandError } from '../core/errors.ts';
-import type { Model } from '../core/model.ts';
+import { isSdkModel, type Model, type ModelChoice, modelName } from '../core/model.ts';
 import { SILENT } from '../core/reporter.ts';
 import type { SettingGroup } from '../core/setting.ts';
 import type { Surface, SurfaceProvider } from '../core/surface.ts';
 import type { CustomParts } from '../extensions/common/custom-parts.ts';
 import { secretsRedactor } from '../extensions/secrets/extension.ts';
-import { keyHint, providerOf } from '../models/model-spec.ts';
+import { isEmbedded, keyHint, providerOf } from '../models/model-spec.ts';
 import { checkCustomParts } from './check-custom-parts.ts';
 import { experimentSettings } from './experiment-settings.ts';
 import type { ErrandOptions, RunOptions } from './options.ts';
@@ -36,10 +36,20 @@ const groupOf = (settings: Settings, group: SettingGroup): unknown[] =>
     /^(model$|fallback)/.test(key) ? null : settings[key as keyof Settings],
   );
 
-const nameOf = (model: string | Model): string => (typeof model === 'string' ? model : model.name);
-
 /** A name is already among the settings, where an experiment may have changed it. */
-const objectOf = (model?: string | Model): Model | undefined => (typeof model === 'object' ? model : undefined);
+const objectOf = (model?: ModelChoice) => (typeof model === 'object' ? model : undefined);
+
+const ownChoice = ({ settings, options }: Setup, role: string): ModelChoice | undefined =>
+  objectOf(options.modelFor?.[role]) ?? settings.modelFor[role];
+
+const mainChoice = ({ settings, options }: Setup): ModelChoice => objectOf(options.model) ?? settings.model;
+
+function requirePrice({ settings: { maxCost, model: main }, first }: Setup, { name, priced }: Model): void {
+  if (maxCost === undefined || priced !== false) return;
+  const takesPrice = name === main && (!first || isEmbedded(first.settings.model));
+  const advice = takesPrice ? 'Give it with --price.' : 'Use another model there, or limit the run with --max-tokens.';
+  throw new ErrandError('input', `--max-cost cannot be kept, as the price of ${name} is unknown. ${advice}`);
+}
 
 const pathOf = (schema: unknown): unknown => (typeof schema === 'object' ? undefined : schema);
 
@@ -51,6 +61,9 @@ export class Resources {
   private readonly closing = new AbortController();
   private readonly providers = new Pool<SurfaceProvider>();
   private readonly models = new Pool<Model>();
+  /** Two AI SDK models of one name may differ in their address or key. */
+  private readonly sdkModelKeys = new WeakMap<object, number>();
+  private sdkModelCount = 0;
   private readonly others = new Pool<{ close(): Promise<void> }>();
 
   constructor({ env = process.env, cwd, home, reporter = SILENT }: ErrandOptions) {
@@ -74,11 +87,11 @@ export class Resources {
     const { signal, onEvent, user, clock, home, cwd, env, reporter, model, modelFor, ...rest } = options;
     const { hooks: _hooks, actions: _actions, roles: _roles, schema, rowSchema, ...given } = rest;
     const ownModel = typeof model === 'object';
-    const roles = modelFor && Object.fromEntries(Object.entries(modelFor).map(([role, own]) => [role, nameOf(own)]));
+    const roles = modelFor && Object.fromEntries(Object.entries(modelFor).map(([role, own]) => [role, modelName(own)]));
     const values = {
       ...given,
-      model: model && nameOf(model),
-      fallbackModel: given.fallbackModel && nameOf(given.fallbackModel),
+      model: model && modelName(model),
+      fallbackModel: given.fallbackModel && modelName(given.fallbackModel),
       modelFor: roles,
       schema: pathOf(schema),
       rowSchema: pathOf(rowSchema),
@@ -124,29 +137,48 @@ export class Resources {
     return this.others.get(key, make) as Promise<Item>;
   }
 
-  async modelFor({ settings, options, modelChosen, first }: Setup, role: string): Promise<Model> {
-    const modelOf = (one: string) => objectOf(options.modelFor?.[one]) ?? settings.modelFor[one];
+  async modelFor(setup: Setup, role: string): Promise<Model> {
+    const own = ownChoice(setup, role);
     // A role's own model stays, at the address that it had.
-    if (first && modelOf(role)) return this.modelFor(first, role);
-    const chosen =
-      modelOf(role) ??
-      modelOf(['executor', 'grounding'].includes(role) ? 'agent' : role) ??
-      objectOf(options.model) ??
-      settings.model;
-    if (typeof chosen === 'object') return chosen;
+    if (setup.first && own) return this.modelFor(setup.first, role);
+    const acting = ['executor', 'grounding'].includes(role) ? ownChoice(setup, 'agent') : undefined;
+    const chosen = own ?? acting ?? mainChoice(setup);
+    const model = await this.openChoice(setup, chosen);
+    requirePrice(setup, model.opened);
+    return model.wrap();
+  }
+
+  /** Refuses `--max-cost` before anything is paid, if any model that a run may ask has no price. */
+  async checkPrices(setup: Setup): Promise<void> {
+    const { maxCost, modelFor } = setup.settings;
+    if (maxCost === undefined) return;
+    const roles = setup.first ? [] : Object.keys(modelFor);
+    for (const chosen of [mainChoice(setup), ...roles.flatMap((role) => ownChoice(setup, role) ?? [])]) {
+      if (isEmbedded(modelName(chosen))) continue;
+      // Any other fault is told when the model is needed, and may then be met by a fallback.
+      const model = await this.openChoice(setup, chosen).catch(() => undefined);
+      if (model) requirePrice(setup, model.opened);
+    }
+  }
+
+  private async openChoice({ settings, options, modelChosen }: Setup, chosen: ModelChoice) {
+    if (typeof chosen === 'object' && !isSdkModel(chosen)) return { opened: chosen, wrap: () => chosen };
+    const name = modelName(chosen);
+    if (isSdkModel(chosen) && !this.sdkModelKeys.has(chosen)) this.sdkModelKeys.set(chosen, this.sdkModelCount++);
+    const key = isSdkModel(chosen) ? this.sdkModelKeys.get(chosen) : name;
     const { places, reporter, env } = this.environment;
     const hint = modelChosen || settings.fallbackModel ? undefined : keyHint(env);
     if (hint) reporter.notice(hint);
     // Another provider's key must not go to the address that was given for the main model, nor that server's key elsewhere.
-    const sameProvider = providerOf(chosen) === providerOf(settings.model);
-    const baseUrl = sameProvider || chosen.startsWith('compatible:') ? settings.baseUrl : undefined;
+    const sameProvider = providerOf(name) === providerOf(settings.model);
+    const baseUrl = sameProvider || name.startsWith('compatible:') ? settings.baseUrl : undefined;
     const apiKey = baseUrl === settings.baseUrl ? settings.apiKey : undefined;
-    const own = { ...settings, baseUrl, apiKey };
-    const model = await this.models.get([chosen, groupOf(own, 'Model')], async () => {
+    const own = { ...settings, baseUrl, apiKey, price: name === settings.model ? settings.price : undefined };
+    const opened = await this.models.get([key, groupOf(own, 'Model')], async () => {
       const { openModel } = await import('../models/open-model.ts');
-      return openModel(chosen, own, { cache: places.cache, reporter, signal: this.closed });
+      return openModel(chosen, own, { cache: places.cache, env, reporter, signal: this.closed });
     });
-    return options.hooks?.wrapModel?.(model, chosen, own) ?? model;
+    return { opened, wrap: () => options.hooks?.wrapModel?.(opened, name, own) ?? opened };
   }
 
   /** Interrupts all work, and refuses more. */

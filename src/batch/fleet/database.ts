@@ -31,11 +31,15 @@ export class Database {
     if (!/^postgres(ql)?:\/\//.test(address) || !URL.canParse(address)) {
       throw new ErrandError('input', '--queue must be an address such as postgres://user@host:5432/database.');
     }
-    const { host, pathname } = new URL(address);
-    this.name = host + pathname;
+    const url = new URL(address);
+    this.name = url.host + url.pathname;
+    // Options in the address would replace those that BullMQ adds, and its search_path with them.
+    const options = url.searchParams.getAll('options').at(-1);
+    url.searchParams.delete('options');
     this.reporter = reporter;
     this.connection = {
-      connectionString: address,
+      connectionString: options === undefined ? address : url.href,
+      options,
       max: 2,
       keepAlive: true,
       connectionTimeoutMillis: 10_000,

@@ -22,12 +22,16 @@ interface Use {
 }
 
 /** Nothing is loaded until a text is embedded. */
-export function openEmbeddings(settings: CommonSettings, { places, reporter }: Environment, use: Use = {}): Embeddings {
+export function openEmbeddings(
+  settings: CommonSettings,
+  { places, reporter, env }: Environment,
+  use: Use = {},
+): Embeddings {
   const { download = false, mostToEmbed, signal } = use;
   const embedder = async () => {
     if (settings.embeddings === 'none') return undefined;
     const { openEmbedder } = await import('../../models/embeddings/open-embedder.ts');
-    const opened = await openEmbedder(settings, { cache: places.cache, reporter, signal }, download);
+    const opened = await openEmbedder(settings, { cache: places.cache, env, reporter, signal }, download);
     if (opened) return opened;
     throw new ErrandError(
       'setup',

@@ -35,6 +35,9 @@ export async function openLocal(hardware: Hardware, settings: ModelSettings, hos
 /** `id` is what follows `local:`, if anything does. */
 export async function openEmbedded(id: string, settings: ModelSettings, host: Host): Promise<Model> {
   const source = id ? modelSource(id) : undefined;
+  if (settings.reasoning && settings.reasoning !== 'none') {
+    host.reporter.notice('The embedded model runs with thinking off, whatever --reasoning says.');
+  }
   // A machine that cannot run llama.cpp should hear so before it downloads a model.
   const { hardware } = await runtime();
   return source ? openSource(id, source, settings, host) : openLocal(hardware, settings, host);

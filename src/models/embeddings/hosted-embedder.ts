@@ -1,10 +1,10 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import type { Embedder } from '../../core/embedder.ts';
 import { ErrandError } from '../../core/errors.ts';
+import { wellFormed } from '../../util/well-formed.ts';
 import type { Host } from '../host.ts';
 import { connectionFor } from '../hosted/connection.ts';
 import type { Connection } from '../hosted/provider.ts';
-import { fetchWithoutRedirects } from '../hosted/transport.ts';
 import { withRetries } from '../hosted/with-retries.ts';
 import { providerNamed } from '../model-spec.ts';
 import type { EmbeddingSettings } from '../settings.ts';
@@ -12,11 +12,14 @@ import { HOSTED_MODEL_SECONDS } from '../time-limits.ts';
 
 const MAX_CHARACTERS = 4000;
 
-function connect(prefix: string, id: string, settings: EmbeddingSettings): Connection {
+function connect(prefix: string, id: string, settings: EmbeddingSettings, { env }: Host): Connection {
   const { embeddings, needsBaseUrl } = providerNamed(prefix);
   const title = prefix.replace(/./, (first) => first.toUpperCase());
   if (!embeddings) {
-    throw new ErrandError('input', `${title} has no embedding models. Use --embeddings local, or another provider.`);
+    throw new ErrandError(
+      'input',
+      `${title} has no embedding models that Errand can use. Use --embeddings local, or another provider.`,
+    );
   }
   const { model, baseUrl, embeddingsUrl } = settings;
   const address = embeddingsUrl ?? (model.startsWith(`${prefix}:`) ? baseUrl : undefined);
@@ -26,27 +29,27 @@ function connect(prefix: string, id: string, settings: EmbeddingSettings): Conne
   // The key of the main model's server must not go to another.
   const elsewhere = baseUrl && (!address || new URL(address).origin !== new URL(baseUrl).origin);
   const apiKey = elsewhere ? undefined : settings.apiKey;
-  return connectionFor(prefix, id, { ...settings, model: `${prefix}:${id}`, baseUrl: address, apiKey });
+  return connectionFor(prefix, id, { ...settings, model: `${prefix}:${id}`, baseUrl: address, apiKey }, env);
 }
 
 /** Every provider that has embeddings serves them in OpenAI's format. */
-export function hostedEmbedder(prefix: string, id: string, settings: EmbeddingSettings, { reporter }: Host): Embedder {
-  const connection = connect(prefix, id, settings);
+export function hostedEmbedder(prefix: string, id: string, settings: EmbeddingSettings, host: Host): Embedder {
+  const { reporter } = host;
+  const connection = connect(prefix, id, settings, host);
   const { provider, name, url, key: apiKey } = connection;
   const given = url && url.origin + (url.pathname.replace(/(\/embeddings)?\/*$/, '') || '/v1');
   const model = createOpenAICompatible({
     name: prefix,
     apiKey,
     baseURL: `${given ?? provider.embeddings?.url}`,
-    queryParams: Object.fromEntries(url?.searchParams ?? []),
-    fetch: fetchWithoutRedirects,
+    fetch: connection.fetch,
   }).embeddingModel(id);
   const seconds = settings.modelTimeout ?? HOSTED_MODEL_SECONDS;
   return {
     name,
     embed: (texts, signal) =>
       withRetries({ connection, reporter, seconds, signal }, async (abortSignal) => {
-        const values = texts.map((text) => text.slice(0, MAX_CHARACTERS));
+        const values = texts.map((text) => wellFormed(text.slice(0, MAX_CHARACTERS)));
         const { embeddings } = await model.doEmbed({ values, abortSignal });
         const width = embeddings[0]?.length;
         if (!width || embeddings.length !== texts.length || embeddings.some(({ length }) => length !== width)) {

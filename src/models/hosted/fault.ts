@@ -1,9 +1,19 @@
 import { APICallError } from '@ai-sdk/provider';
+import { networkFault } from '../../util/network-fault.ts';
 import { shorten } from '../../util/text.ts';
-import { networkFault } from '../network-fault.ts';
 import { retryAfter } from '../retry-after.ts';
+import type { Credentials } from './provider.ts';
+import { refusalDetails } from './refusal.ts';
 
 const MAX_MESSAGE_LENGTH = 500;
+
+const BUSY_STATUSES = [408, 429, 502, 503, 504, 529];
+const BUSY = /overload|rate.?limit|too many (requests|tokens)|throttl|capacity|high demand|service.?unavailable/i;
+/** Faults that come with no status, or with a server's 500, and that will come again. */
+const LASTING =
+  /certificate|context (length|window|size)|current quota|insufficient_quota|invalid_grant|jinja|proxy.*\b40[37]\b/i;
+/** The AI SDK's errors about how it was called. */
+const SDK_MISUSE = /^AI_(Load|InvalidArgument|InvalidPrompt|Unsupported|NoSuch)/;
 
 /** Why one try failed. */
 export interface Fault {
@@ -11,25 +21,38 @@ export interface Fault {
   status?: number;
   /** Another try may succeed. */
   transient: boolean;
+  /** The provider has too much to do, which may take minutes to pass. */
+  busy?: boolean;
+  /** A content filter stopped the request. */
+  filtered?: boolean;
   /** How long the provider asked us to wait. */
   waitMs?: number;
 }
 
-/** Servers put their message under one of a few names. */
-function messageIn(value: unknown): string | undefined {
-  if (typeof value === 'string') return value || undefined;
-  if (typeof value !== 'object' || value === null) return undefined;
-  const { error, message, detail, param, 0: first } = value as Record<string, unknown>;
-  const text = messageIn(error) ?? messageIn(message) ?? messageIn(detail) ?? messageIn(first);
-  return text && typeof param === 'string' && !text.includes(param) ? `${text} (parameter: ${param})` : text;
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text.replace(/<[^>]*>/g, ' ');
+  }
 }
 
-function messageInBody(body: string): string {
-  try {
-    return messageIn(JSON.parse(body)) ?? body;
-  } catch {
-    return body.replace(/<[^>]*>/g, ' ');
-  }
+/** A gateway's own message says little: that of the provider behind it is beside it. */
+function innerMessage({ metadata, innererror }: Record<string, unknown>): string | undefined {
+  const { raw, provider_name: provider } = (metadata ?? {}) as Record<string, unknown>;
+  const text = messageIn(typeof raw === 'string' ? parsed(raw) : (raw ?? innererror));
+  return text && typeof provider === 'string' ? `${provider}: ${text}` : text;
+}
+
+/** Servers put their message under one of a few names. */
+function messageIn(value: unknown): string | undefined {
+  if (typeof value === 'string') return value.trim() || undefined;
+  if (typeof value !== 'object' || value === null) return undefined;
+  const fields = value as Record<string, unknown>;
+  const { error, message, Message, detail, param, 0: first } = fields;
+  const text = [error, message, Message, detail, first].map(messageIn).find(Boolean);
+  const notes = [innerMessage(fields), typeof param === 'string' && !text?.includes(param) && `parameter: ${param}`];
+  return text && [text, ...notes.flatMap((note) => (note && !text.includes(note) ? `(${note})` : []))].join(' ');
 }
 
 function statedWait(headers: Record<string, string>, body: string): number | undefined {
@@ -42,25 +65,39 @@ function statedWait(headers: Record<string, string>, body: string): number | und
   return wait === undefined ? undefined : Math.max(0, wait);
 }
 
-function classify(error: unknown): Fault {
-  if (!APICallError.isInstance(error) || error.statusCode === undefined || error.statusCode < 300) {
-    const message = error instanceof Error ? networkFault(error) : (messageIn(error) ?? JSON.stringify(error));
-    return { message, transient: !/certificate|context (length|window)|current quota/i.test(message) };
+/** `body` is a response's, or an error that came in a stream. */
+function reported(body: unknown, status: number | undefined, otherwise: string): Fault {
+  const categories = refusalDetails(body);
+  const text = messageIn(body) ?? otherwise;
+  if (categories.length > 0) {
+    return { message: `flagged as ${categories.join(', ')}: ${text}`, status, transient: false, filtered: true };
   }
-  const { statusCode: status, responseBody: body = '', responseHeaders: headers = {} } = error;
-  const busy = [408, 409, 429].includes(status) && !body.includes('insufficient_quota');
-  return {
-    message: messageInBody(body).trim() || error.message,
-    status,
-    transient: busy || (status >= 500 && status !== 501),
-    waitMs: statedWait(headers, body),
-  };
+  const whole = JSON.stringify(body) ?? '';
+  const mayPass = status === undefined || [408, 409, 429].includes(status) || (status >= 500 && status !== 501);
+  const transient = mayPass && !LASTING.test(whole);
+  return { message: text, status, transient, busy: BUSY_STATUSES.includes(status ?? 0) || BUSY.test(whole) };
 }
 
-/** Providers echo a bad key, so it is struck out before the message is cut to length. */
-export function faultOf(error: unknown, key?: string): Fault {
+function classify(error: unknown): Fault {
+  if (APICallError.isInstance(error) && (error.statusCode ?? 0) >= 300) {
+    const { statusCode, responseBody: body = '', responseHeaders: headers = {} } = error;
+    return { ...reported(parsed(body), statusCode, error.message), waitMs: statedWait(headers, body) };
+  }
+  if (error instanceof Error) {
+    const fault = reported(networkFault(error), undefined, error.name);
+    return { ...fault, transient: fault.transient && !SDK_MISUSE.test(error.name) };
+  }
+  const code = Number((error as { code?: unknown } | undefined)?.code);
+  return reported(error, code >= 400 && code < 600 ? code : undefined, String(JSON.stringify(error)));
+}
+
+/** A provider's text, fit to print. Providers echo a bad key, so it is struck out before the text is cut to length. */
+export function oneLine(text: string, { secrets }: Pick<Credentials, 'secrets'>): string {
+  const safe = secrets.reduce((rest, secret) => rest.replaceAll(secret, '[key]'), text);
+  return shorten(safe.replace(/[\s\p{Cc}]+/gu, ' ').trim(), MAX_MESSAGE_LENGTH).replace(/[. ]+$/, '');
+}
+
+export function faultOf(error: unknown, credentials: Pick<Credentials, 'secrets'>): Fault {
   const fault = classify(error);
-  const safe = key ? fault.message.replaceAll(key, '[key]') : fault.message;
-  const line = shorten(safe.replace(/[\s\p{Cc}]+/gu, ' '), MAX_MESSAGE_LENGTH);
-  return { ...fault, message: line.replace(/[. ]+$/, '') };
+  return { ...fault, message: oneLine(fault.message, credentials) };
 }

@@ -5,8 +5,10 @@ import { withinSeconds } from '../../util/deadline.ts';
 import { estimateUsage } from '../estimate-usage.ts';
 
 import { noAnswer } from '../time-limits.ts';
-import type { Connection, ModelLimits, TransportOptions } from './provider.ts';
-import { fetchWithoutRedirects, MAX_REPLY_LENGTH, type Transport } from './transport.ts';
+import { ollamaApi } from './ollama-api.ts';
+import { bearer, type Connection, type ModelLimits, type TransportOptions } from './provider.ts';
+import { MAX_REPLY_LENGTH, type Transport } from './transport.ts';
+import { textOf } from './turns.ts';
 
 const SHOW_SECONDS = 10;
 
@@ -19,10 +21,10 @@ const chunkSchema = z.object({
   eval_count: z.number().optional(),
 });
 
-async function post({ url: base, id, key }: Connection, route: string, body: object, signal: AbortSignal) {
-  const url = `${base?.origin}${base?.pathname.replace(/(\/v1|\/api)?\/*$/, '')}/api/${route}`;
-  const headers = { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) };
-  const response = await fetchWithoutRedirects(url, {
+async function post({ url: base, id, key, fetch }: Connection, route: string, body: object, signal: AbortSignal) {
+  const url = ollamaApi(base, route);
+  const headers = { 'content-type': 'application/json', ...bearer(key) };
+  const response = await fetch(url, {
     method: 'POST',
     headers,
     body: JSON.stringify({ model: id, ...body }),
@@ -69,7 +71,10 @@ export async function ollamaLimits(connection: Connection, signal?: AbortSignal)
 
 /** Ollama's own API, because its OpenAI one cannot set the window and cuts longer prompts without a word. */
 export function ollamaTransport(connection: Connection, settings: TransportOptions): Transport {
-  const { contextWindow } = settings;
+  const { contextWindow, reasoning } = settings;
+  // Only gpt-oss has levels, and it cannot stop thinking.
+  const level = reasoning === 'none' ? 'low' : reasoning;
+  const think = reasoning && (connection.id.includes('gpt-oss') ? level : reasoning !== 'none');
   const options = { num_ctx: contextWindow, temperature: settings.temperature, num_predict: settings.maxOutputTokens };
   const requireFit = (promptTokens = 0) => {
     if (promptTokens < contextWindow - 1) return;
@@ -80,7 +85,8 @@ export function ollamaTransport(connection: Connection, settings: TransportOptio
     );
   };
 
-  return async (chat, signal, image) => {
+  return async (turns, signal, image) => {
+    const chat = turns.map((turn) => ({ role: turn.role, content: textOf(turn) }));
     // Older versions ignore `truncate`, so the length is checked before and after too.
     requireFit(estimateUsage(chat, '').inputTokens);
     const messages = chat.map(({ role, content }, index) => ({
@@ -88,7 +94,12 @@ export function ollamaTransport(connection: Connection, settings: TransportOptio
       content,
       images: image && index === chat.length - 1 ? [image.png] : undefined,
     }));
-    const response = await post(connection, 'chat', { messages, options, truncate: false, shift: false }, signal);
+    const response = await post(
+      connection,
+      'chat',
+      { messages, options, think, truncate: false, shift: false },
+      signal,
+    );
     let text = '';
     for await (const line of lines(response)) {
       if (!line.trim()) continue;

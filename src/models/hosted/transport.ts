@@ -1,4 +1,5 @@
-import type { ChatMessage, Image, ModelReply } from '../../core/model.ts';
+import type { Image, ModelReply } from '../../core/model.ts';
+import type { Turn } from './turns.ts';
 
 export interface TokenCounts {
   /** The cached ones included. */
@@ -8,15 +9,14 @@ export interface TokenCounts {
   output?: number;
 }
 
-export interface Answer extends Pick<ModelReply, 'text' | 'finish'> {
+export interface Answer extends Pick<ModelReply, 'text' | 'finish' | 'inOnePiece'> {
   tokens: TokenCounts;
+  /** In US dollars, where the provider says what it charged. */
+  cost?: number;
 }
 
-/** One try at a reply, in one provider's wire format. */
-export type Transport = (messages: ChatMessage[], signal: AbortSignal, image?: Image) => Promise<Answer>;
+/** One try at a reply, in one provider's wire format. The picture goes with the last turn. */
+export type Transport = (turns: Turn[], signal: AbortSignal, image?: Image) => Promise<Answer>;
 
 /** A reply that runs on past this many characters is cut, like one that reaches a token limit. */
 export const MAX_REPLY_LENGTH = 1_000_000;
-
-/** A redirect is not followed, as it would take the key along. */
-export const fetchWithoutRedirects: typeof fetch = (url, init) => fetch(url, { ...init, redirect: 'manual' });

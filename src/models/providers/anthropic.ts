@@ -1,21 +1,25 @@
-import type { Provider } from '../hosted/provider.ts';
-import { sdkSettings, sdkTransport } from '../hosted/sdk-transport.ts';
+import { claudeTuning } from '../hosted/model-families.ts';
+import { overSdk } from '../hosted/over-sdk.ts';
+import { apiRoot, firstSet, type Provider } from '../hosted/provider.ts';
+import { SUGGESTED_MODELS } from '../suggested-models.ts';
+
+const API = 'https://api.anthropic.com/v1';
 
 export const anthropic: Provider = {
   name: 'anthropic',
-  key: { variables: ['ANTHROPIC_API_KEY'], example: 'claude-sonnet-4-5' },
+  key: { variables: ['ANTHROPIC_API_KEY'], example: SUGGESTED_MODELS.anthropic[0] },
+  defaultUrl: (env = process.env) => firstSet(env, 'ANTHROPIC_BASE_URL'),
   contextWindow: 200_000,
-  prices: {
-    'claude-opus-4-5': [5, 25, 0.5, 6.25],
-    'claude-opus-4-1': [15, 75, 1.5, 18.75],
-    'claude-sonnet-4-5': [3, 15, 0.3, 3.75],
-    'claude-sonnet-4': [3, 15, 0.3, 3.75],
-    'claude-haiku-4-5': [1, 5, 0.1, 1.25],
-  },
-  async transport(connection, options) {
+  pricedAs: 'anthropic',
+  listing: (connection) => ({
+    url: `${apiRoot(connection, API)}/models?limit=1000`,
+    headers: { 'x-api-key': `${connection.key}`, 'anthropic-version': '2023-06-01' },
+  }),
+  sdkName: /^anthropic\b/,
+  tuning: claudeTuning,
+  transport: overSdk(async (connection) => {
     const { createAnthropic } = await import('@ai-sdk/anthropic');
-    const model = createAnthropic(sdkSettings(connection, '/v1'))(connection.id);
-    const cacheMark = { anthropic: { cacheControl: { type: 'ephemeral' } } };
-    return sdkTransport(model, connection, { ...options, cacheMark });
-  },
+    const { key: apiKey, fetch, id } = connection;
+    return createAnthropic({ apiKey, baseURL: apiRoot(connection, API), fetch })(id);
+  }),
 };

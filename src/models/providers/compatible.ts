@@ -1,5 +1,4 @@
-import type { Provider } from '../hosted/provider.ts';
-import { sdkSettings, sdkTransport } from '../hosted/sdk-transport.ts';
+import { apiRoot, bearer, type Provider } from '../hosted/provider.ts';
 
 /** Any server of OpenAI's chat completions. */
 export const compatible: Provider = {
@@ -7,18 +6,8 @@ export const compatible: Provider = {
   needsBaseUrl: true,
   contextWindow: 32_768,
   embeddings: {},
-  async transport(connection, options) {
-    const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-    const { compatibleFetch } = await import('../hosted/compatible-fetch.ts');
-    const { apiKey, baseURL = '' } = sdkSettings(connection, '');
-    const model = createOpenAICompatible({
-      name: 'compatible',
-      apiKey,
-      baseURL,
-      queryParams: Object.fromEntries(connection.url?.searchParams ?? []),
-      includeUsage: true,
-      fetch: compatibleFetch(),
-    })(connection.id);
-    return sdkTransport(model, connection, options);
-  },
+  listing: (connection) => ({ url: `${apiRoot(connection, '')}/models`, headers: bearer(connection.key) }),
+  tuning: (_, reasoningEffort) => ({ providerOptions: { compatible: { reasoningEffort } } }),
+  transport: async (connection, options) =>
+    (await import('../hosted/compatible-transport.ts')).compatibleTransport(connection, options),
 };

@@ -1,4 +1,5 @@
-import type { Provider } from '../hosted/provider.ts';
+import { ollamaApi } from '../hosted/ollama-api.ts';
+import { bearer, type Provider } from '../hosted/provider.ts';
 import { SLOW_MODEL_SECONDS } from '../time-limits.ts';
 
 const client = () => import('../hosted/ollama-transport.ts');
@@ -6,14 +7,15 @@ const client = () => import('../hosted/ollama-transport.ts');
 export const ollama: Provider = {
   name: 'ollama',
   /** Ollama's own variable may leave out the scheme, and then the port too. */
-  defaultUrl() {
-    const host = process.env.OLLAMA_HOST?.trim() || '127.0.0.1';
+  defaultUrl(env = process.env) {
+    const host = env.OLLAMA_HOST?.trim() || '127.0.0.1';
     return host.includes('://') ? host : `http://${host}${/:\d+$/.test(host) ? '' : ':11434'}`;
   },
   // What it is asked for.
   contextWindow: 16_384,
   timeoutSeconds: SLOW_MODEL_SECONDS,
-  prices: { '*': [0, 0] },
+  isFree: true,
+  listing: ({ url, key }) => ({ url: ollamaApi(url, 'tags'), headers: bearer(key) }),
   embeddings: {},
   advice: {
     unknownModel: (id) => `Check the model's name, or run "ollama pull ${id}".`,

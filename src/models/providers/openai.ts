@@ -1,26 +1,25 @@
 import { COMMON_EYESIGHT } from '../../core/model.ts';
-import type { Provider } from '../hosted/provider.ts';
-import { sdkSettings, sdkTransport } from '../hosted/sdk-transport.ts';
+import { gptTuning } from '../hosted/model-families.ts';
+import { overSdk } from '../hosted/over-sdk.ts';
+import { apiRoot, bearer, firstSet, type Provider } from '../hosted/provider.ts';
+import { SUGGESTED_MODELS } from '../suggested-models.ts';
+
+const API = 'https://api.openai.com/v1';
 
 export const openai: Provider = {
   name: 'openai',
-  key: { variables: ['OPENAI_API_KEY'], example: 'gpt-5-mini' },
+  key: { variables: ['OPENAI_API_KEY'], example: SUGGESTED_MODELS.openai[0] },
+  defaultUrl: (env = process.env) => firstSet(env, 'OPENAI_BASE_URL'),
   contextWindow: 128_000,
-  prices: {
-    'gpt-5': [1.25, 10, 0.125],
-    'gpt-5-mini': [0.25, 2, 0.025],
-    'gpt-5-nano': [0.05, 0.4, 0.005],
-    'gpt-4.1': [2, 8, 0.5],
-    'gpt-4.1-mini': [0.4, 1.6, 0.1],
-    'gpt-4o': [2.5, 10, 1.25],
-    'gpt-4o-mini': [0.15, 0.6, 0.075],
-  },
+  pricedAs: 'openai',
   eyesight: { limits: { ...COMMON_EYESIGHT.limits, shortSide: 768 } },
-  embeddings: { url: 'https://api.openai.com/v1' },
-  async transport(connection, options) {
+  embeddings: { url: API },
+  listing: (connection) => ({ url: `${apiRoot(connection, API)}/models`, headers: bearer(connection.key) }),
+  sdkName: /^openai\./,
+  tuning: gptTuning,
+  transport: overSdk(async (connection) => {
     const { createOpenAI } = await import('@ai-sdk/openai');
-    const model = createOpenAI(sdkSettings(connection, '/v1'))(connection.id);
-    // OpenAI would otherwise keep every request for later retrieval.
-    return sdkTransport(model, connection, { ...options, providerOptions: { openai: { store: false } } });
-  },
+    const { key: apiKey, fetch, id } = connection;
+    return createOpenAI({ apiKey, baseURL: apiRoot(connection, API), fetch })(id);
+  }),
 };

@@ -2,8 +2,9 @@ import { existsSync, renameSync, rmSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import pRetry, { AbortError } from 'p-retry';
 import { ErrandError, explainFileError } from '../../core/errors.ts';
+import { fetchWith } from '../../util/network.ts';
+import { networkFault } from '../../util/network-fault.ts';
 import type { Host } from '../host.ts';
-import { networkFault } from '../network-fault.ts';
 import { formatBytes, sizeOf } from './disk.ts';
 import { hashFile } from './hash-file.ts';
 import { type HubFile, hubHeaders, refusal } from './hub.ts';
@@ -20,18 +21,19 @@ const partOf = (file: HubFile, target: string): string =>
 export const bytesToFetch = (file: HubFile, target: string): number =>
   Math.max(0, file.size - sizeOf(target) - sizeOf(partOf(file, target)));
 
-async function fetchRest(file: HubFile, part: string, onBytes: (done: number) => void, signal?: AbortSignal) {
+async function fetchRest(file: HubFile, part: string, onBytes: (done: number) => void, host: Host) {
+  const { env, signal } = host;
   const stalled = new AbortController();
   const timer = setTimeout(() => stalled.abort(new Error(`nothing came for ${STALL_MS / 1000} s`)), STALL_MS);
   try {
     let done = sizeOf(part);
-    const response = await fetch(file.url, {
-      headers: { ...hubHeaders(), ...(done > 0 && { range: `bytes=${done}-` }) },
+    const response = await fetchWith(env)(file.url, {
+      headers: { ...hubHeaders(host), ...(done > 0 && { range: `bytes=${done}-` }) },
       signal: signal ? AbortSignal.any([signal, stalled.signal]) : stalled.signal,
     });
     if (response.status === 429) throw new RateLimited(response.headers);
     if (response.status >= 500) throw new Error(`HTTP ${response.status}`);
-    if (!response.ok || !response.body) throw refusal(file.path, response);
+    if (!response.ok || !response.body) throw refusal(file.path, response, host);
     if (response.status !== 206) done = 0;
     const output = await open(part, done > 0 ? 'a' : 'w');
     try {
@@ -69,7 +71,7 @@ export async function download(file: HubFile, target: string, host: Host): Promi
   let furthest = sizeOf(part);
   /** A try that got further than any before it has not failed. */
   const advance = () =>
-    withinRateLimit(file.path, host, () => fetchRest(file, part, show, signal)).catch((error) => {
+    withinRateLimit(file.path, host, () => fetchRest(file, part, show, host)).catch((error) => {
       signal?.throwIfAborted();
       const explained = explainFileError(error, part);
       if (explained instanceof ErrandError) throw new AbortError(explained);

@@ -7,6 +7,7 @@ import { promisify } from 'node:util';
 import ms from 'ms';
 import { ErrandError, errorText, explainFileError } from '../../core/errors.ts';
 import type { Reporter } from '../../core/reporter.ts';
+import { fetchWith } from '../../util/network.ts';
 import { findBrowser, findProgram, noBrowserAdvice, testingBuild } from './find-browser.ts';
 import type { BrowserSettings } from './settings.ts';
 
@@ -31,7 +32,7 @@ interface Way {
 }
 
 async function get(url: string, deadlineMs: number): Promise<Response> {
-  const response = await fetch(url, { signal: AbortSignal.timeout(deadlineMs) });
+  const response = await fetchWith(process.env)(url, { signal: AbortSignal.timeout(deadlineMs) });
   if (!response.ok) throw new Error(`${new URL(url).host} answered ${response.status}`);
   return response;
 }

@@ -1,5 +1,8 @@
+import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { z } from 'zod';
-import { fetchWithoutRedirects } from './transport.ts';
+import { apiRoot, type Connection, type TransportOptions } from './provider.ts';
+import { sdkTransport } from './sdk-transport.ts';
+import type { Transport } from './transport.ts';
 
 const completion = z.looseObject({
   choices: z.array(z.object({ message: z.unknown().optional(), finish_reason: z.string().nullish() })).optional(),
@@ -22,18 +25,22 @@ async function asStream(response: Response): Promise<Response> {
 }
 
 /** Evens out compatible servers: some ignore a request to stream, and some refuse it or its options. */
-export function compatibleFetch(): typeof fetch {
+export async function compatibleTransport(connection: Connection, options: TransportOptions): Promise<Transport> {
   let streams = true;
+  let inOnePiece = false;
   const send: typeof fetch = async (url, init) => {
     const { stream, stream_options, ...plain } = JSON.parse(String(init?.body));
     const streamed = streams;
-    const response = await fetchWithoutRedirects(url, streamed ? init : { ...init, body: JSON.stringify(plain) });
+    const response = await connection.fetch(url, streamed ? init : { ...init, body: JSON.stringify(plain) });
     if (streamed && [400, 422].includes(response.status) && /\bstream/i.test(await response.clone().text())) {
       streams = false;
       return send(url, init);
     }
-    const isStream = response.headers.get('content-type')?.includes('event-stream');
-    return response.ok && !isStream ? asStream(response) : response;
+    inOnePiece = !response.headers.get('content-type')?.includes('event-stream');
+    return response.ok && inOnePiece ? asStream(response) : response;
   };
-  return send;
+  const settings = { name: 'compatible', apiKey: connection.key, baseURL: apiRoot(connection, ''), includeUsage: true };
+  const model = createOpenAICompatible({ ...settings, fetch: send })(connection.id);
+  const transport = await sdkTransport(model, connection, options);
+  return async (...request) => ({ ...(await transport(...request)), inOnePiece });
 }
