@@ -35,19 +35,20 @@ function schemaOf({ reply }: RoleDefinition<unknown>) {
   return schema;
 }
 
+type House = HouseRules & { prompts: Prompts };
+
+export const houseRulesFor = ({ prompts, rules, settings: { note, language } }: House, role: string) => ({
+  language,
+  ...(takesHouseRules(prompts, role) && { rules: rules(), note: note && userText(note) }),
+});
+
 /** All that a role is sent: its question, in the frame that adds the house rules and the form of the reply. */
-export function roleRequest(
-  { prompts, rules, settings: { note, language } }: HouseRules & { prompts: Prompts },
-  role: RoleDefinition<unknown>,
-  input: object,
-  rejected?: Rejected,
-): Message {
+export function roleRequest(house: House, role: RoleDefinition<unknown>, input: object, rejected?: Rejected): Message {
   return message('role', {
     question: message(`roles/${role.name}`, { ...input }),
     schema: JSON.stringify(schemaOf(role)),
     rejected,
-    language,
-    ...(takesHouseRules(prompts, role.name) && { rules: rules(), note: note && userText(note) }),
+    ...houseRulesFor(house, role.name),
   });
 }
 

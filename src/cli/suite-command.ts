@@ -54,6 +54,12 @@ export async function openBench(file: string, command: Command, { resources, sig
   const { var: vars = {}, task, repeats, concurrency, cache } = command.opts();
   const { home, cwd } = resources.environment.places;
   const suite = await loadSuite(file, vars, cwd);
+  if (suite.reset && concurrency > 1) {
+    throw new ErrandError(
+      'input',
+      'The suite has a "reset", which would undo the work of a run beside it. Leave out --concurrency.',
+    );
+  }
   return {
     suite: { ...suite, repeats: repeats ?? suite.repeats, tasks: task ? chooseTasks(suite.tasks, task) : suite.tasks },
     resources,

@@ -110,6 +110,8 @@ interface Opening {
   task: string;
   model: string;
   promptVersion: string;
+  /** The layers that make the prompts differ from the default ones, in words. */
+  promptLayers?: string;
   settings: Record<string, unknown>;
   /** The settings that were given but are not stored, as they may hold a credential. */
   withheld?: string[];

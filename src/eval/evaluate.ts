@@ -27,8 +27,7 @@ export interface EvaluateOptions {
 
 /** Runs every task of a suite with every variant, as far as earlier results do not stand. */
 export async function evaluate(given: Bench, variants: Variant[], options: EvaluateOptions): Promise<Evaluated> {
-  // A variant must not learn from the very tasks that it is compared on.
-  const bench = variants.length > 1 ? { ...given, flags: { freezeMemory: true, ...given.flags } } : given;
+  const bench = { ...given, compares: variants.length > 1 };
   const { suite, signal } = bench;
   const { reporter, places } = bench.resources.environment;
   const readyVariants: ReadyVariant[] = [];

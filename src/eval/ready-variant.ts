@@ -1,4 +1,5 @@
 import { ErrandError } from '../core/errors.ts';
+import { rulesInForce } from '../extensions/behaviour/rules-in-force.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { Fallback } from '../runtime/fallback.ts';
 import { openPrompts } from '../runtime/open-prompts.ts';
@@ -19,6 +20,8 @@ export interface Bench {
   /** Where replies are cached, if they are. */
   cache: string | undefined;
   concurrency: number | undefined;
+  /** Variants are set against each other. */
+  compares?: boolean;
 }
 
 /** A variant that is ready to run. */
@@ -32,11 +35,15 @@ export interface ReadyVariant extends Variant {
 const NO_BEARING_ON_RESULTS = ['apiKey', 'fallbackApiKey', 'threads', 'modelTimeout', 'headed', 'record'];
 
 /** The variant's settings win, then the flags, the task's and the suite's. Only these can name a memory store. */
-export function optionsFor({ suite, resources, flags, signal }: Bench, variant?: Variant, task?: Task): RunOptions {
-  // What one run remembered would change the next, so memory is off unless it is asked for.
-  const usual: RunOptions = { memory: 'none', ...suite.settings, ...task?.settings, clock: suite.clock, signal };
-  const given = mergeOptions(usual, flags);
-  return { ...given, ...(variant && variantOver(variant, resources.configure(given).settings.prompts)) };
+export function optionsFor(bench: Bench, variant?: Variant, task?: Task): RunOptions {
+  const { suite, resources, flags, signal, compares } = bench;
+  const given = mergeOptions<RunOptions>({ ...suite.settings, ...task?.settings, clock: suite.clock, signal }, flags);
+  const options = { ...given, ...(variant && variantOver(variant, resources.configure(given).settings.prompts)) };
+  // What one run remembered would change the next, and a variant must not learn from the tasks that it is compared on.
+  return mergeOptions<RunOptions>(
+    options.memory ? { freezeMemory: compares || undefined } : { scratchMemory: true },
+    options,
+  );
 }
 
 /** Finds a fault in a variant's settings or prompts before anything runs. */
@@ -47,7 +54,8 @@ export async function enter(bench: Bench, variant: Variant): Promise<ReadyVarian
   }
   const prompts = await openPrompts(bench.resources, setup);
   const settings = Object.entries(setup.settings).filter(([key]) => !NO_BEARING_ON_RESULTS.includes(key));
-  return { ...variant, setup, prompts, fingerprint: digest([settings, prompts.version()]).slice(0, 16) };
+  const rules = rulesInForce({ places: setup.environment.places, settings: setup.settings, prompts }).vars;
+  return { ...variant, setup, prompts, fingerprint: digest([settings, prompts.version(), rules]).slice(0, 16) };
 }
 
 /** A missing browser or key is told once, not for every task. */

@@ -23,7 +23,7 @@ import { ReplyCache } from './reply-cache.ts';
 import { runChecks } from './run-checks.ts';
 import type { Task } from './suite/load-suite.ts';
 import type { TaskContext, Variables } from './suite/schema.ts';
-import { betweenStages } from './suite/stages.ts';
+import { betweenStages, runStage } from './suite/stages.ts';
 import type { Trial } from './trial.ts';
 import { within } from './within.ts';
 
@@ -177,6 +177,7 @@ export async function runTrial(bench: Bench, pending: PlannedTrial, suiteVars: V
   const attempt = new Attempt(bench, pending, vars);
   const { trial, cache } = attempt;
   try {
+    await runStage(suite, suite.reset, 'The reset', { vars, signal });
     await betweenStages(suite, pending.task, { vars, signal, reporter: resources.environment.reporter }, () =>
       attempt.play(),
     );

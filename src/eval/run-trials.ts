@@ -31,7 +31,7 @@ export function planTrials(
 function concurrencyFor({ concurrency, suite }: Bench, planned: readonly PlannedTrial[]): number {
   const sharesScreen = ({ variant: { setup }, task }: PlannedTrial) =>
     (task.settings.surface ?? setup.settings.surface) !== 'browser' || setup.settings.cdp;
-  if (planned.some(sharesScreen)) return 1;
+  if (suite.reset || planned.some(sharesScreen)) return 1;
   // A task's set-up usually resets something that the others use too.
   const goesAlone = ({ variant, task }: PlannedTrial) => isEmbeddedIn(variant) || task.setup || task.teardown;
   return concurrency ?? suite.concurrency ?? (planned.some(goesAlone) ? 1 : USUAL_CONCURRENCY);

@@ -6,6 +6,7 @@ import type { PromptFile } from './prompt-file.ts';
 import { refuse } from './template/fault.ts';
 import { walk } from './template/walk.ts';
 import { printFields } from './variable-types.ts';
+import { blockBody, parseText, writeOut } from './write-out.ts';
 
 interface PromptSummary {
   name: string;
@@ -51,8 +52,15 @@ export function summarise(
 export function diffOverride(catalogue: Catalogue, file: PromptFile): string {
   const { template } = file;
   const below = catalogue.below(file);
+  const textOf = (one: PromptFile, block?: string): string => {
+    const whole = writeOut(catalogue, one);
+    if (whole === undefined || block === undefined) return whole ?? textToCopy(one.template, block);
+    const parsed = parseText(whole);
+    const found = parsed.blocks.get(block);
+    return found ? blockBody(parsed, found) : '';
+  };
   const section = (lower: PromptFile | undefined, block?: string): string => {
-    const hunks = printDiff(lower ? textToCopy(lower.template, block) : '', textToCopy(template, block));
+    const hunks = printDiff(lower ? textOf(lower, block) : '', textOf(file, block));
     const suffix = block ? ` (block ${block})` : '';
     return hunks && `--- ${lower?.path ?? '/dev/null'}${suffix}\n+++ ${file.path}${suffix}\n${hunks}`;
   };

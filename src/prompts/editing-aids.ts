@@ -51,11 +51,7 @@ export function startersFor(prompts: Prompts, name: string): { block?: string; t
   const [winner] = catalogue.versions(name);
   if (!winner) return [{ text: isCard(name) ? NEW_CARD : '' }];
   if (!isShipped(winner)) return [];
-  const starters = [undefined, ...blocksOf(prompts, name)].flatMap((block) => {
-    const text = ejectedText(catalogue, name, block);
-    return text === undefined ? [] : { block, text };
-  });
-  return starters.length > 0 ? starters : [{ text: `{% extends ${JSON.stringify(name)} %}\n` }];
+  return [undefined, ...blocksOf(prompts, name)].map((block) => ({ block, text: ejectedText(catalogue, name, block) }));
 }
 
 export const matchOf = ({ catalogue }: Prompts, name: string): string[] | undefined =>

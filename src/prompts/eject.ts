@@ -4,13 +4,13 @@ import { sha256 } from '../util/digest.ts';
 import { writeAtomically } from '../util/files.ts';
 import { isThere } from '../util/paths.ts';
 import type { Catalogue } from './catalogue.ts';
-import { fileExpressions, stringsIn } from './check/references.ts';
 import type { Compiled } from './compile.ts';
 import type { PromptFile } from './prompt-file.ts';
 import { unknown } from './template/builtin.ts';
 import { type Fault, faultAt, refuse } from './template/fault.ts';
 import { mentions } from './template/walk.ts';
 import { printFields } from './variable-types.ts';
+import { writeOut } from './write-out.ts';
 
 /** The source of a template without its front matter, or that of one block with its tags. */
 export function textToCopy({ text, front, blocks }: Compiled, block?: string): string {
@@ -28,33 +28,32 @@ function blockOverride(name: string, block: string, template: Compiled): string 
   return `{% extends ${JSON.stringify(name)} %}\n${copy}`;
 }
 
-/** An override that changes nothing until it is edited. Undefined for a whole file that only builds on a lower one. */
-export function ejectedText(catalogue: Catalogue, name: string, block?: string): string | undefined {
+/** An override that changes nothing until it is edited. */
+export function ejectedText(catalogue: Catalogue, name: string, block?: string): string {
   const versions = catalogue.versions(name);
   const blocks = [...new Set(versions.flatMap(({ template }) => [...template.blocks.keys()]))];
-  const { template, layer } =
+  const file =
     versions.find((version) => block === undefined || version.template.blocks.has(block)) ??
     refuse(`${unknown('block', block ?? '', blocks)} "${name}" has: ${blocks.join(', ') || 'none'}.`);
-  const buildsOnLower = stringsIn(fileExpressions(template.body)).some((other) => catalogue.lookUp(other) === versions);
-  if (block === undefined && buildsOnLower) return undefined;
+  const { template, layer } = file;
+  if (block === undefined && writeOut(catalogue, file) === undefined) {
+    return `{% ${blocks.length > 0 ? 'extends' : 'include'} ${JSON.stringify(name)} %}\n`;
+  }
 
   const variables = catalogue.declared(name, 'vars');
   const record = JSON.stringify({ layer: layer.name, block, sha256: hashOf(textToCopy(template, block)) });
   const head = `---\nejected: ${record}\n${variables?.size ? `# Variables: ${printFields(variables)}\n` : ''}---\n`;
-  return head + (block === undefined ? textToCopy(template) : blockOverride(name, block, template));
+  return head + (block === undefined ? writeOut(catalogue, file) : blockOverride(name, block, template));
 }
 
 /** Writes such an override into `folder`. Returns its path. */
 export function eject(catalogue: Catalogue, written: string, folder: string, block?: string): string {
   const versions = catalogue.lookUp(written);
-  const { name, path: winner } = versions[0] ?? refuse(catalogue.explainMissing(written));
+  const { name } = versions[0] ?? refuse(catalogue.explainMissing(written));
   const own = versions.find(({ layer }) => resolve(layer.folder) === resolve(folder));
   const path = own?.path ?? join(folder, `${name}.md`);
   if (isThere(path)) throw new ErrandError('input', `${path} already exists. Edit it, or move it away first.`);
-  const text =
-    ejectedText(catalogue, name, block) ??
-    refuse(`${winner} holds only changes to a lower layer. Eject one block with --block, or leave that layer out.`);
-  writeAtomically(path, text);
+  writeAtomically(path, ejectedText(catalogue, name, block));
   return path;
 }
 

@@ -10,6 +10,8 @@ import { MAX_TEMPLATE_BYTES } from './template/limits.ts';
 export interface Layer {
   name: string;
   folder: string;
+  /** The folder of the layer that this one is a translation of. */
+  translates?: string;
 }
 
 /** A file system's clock is coarse: a second change this soon after the first might leave the same stamp. */

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
 import { Message, message } from '../core/message.ts';
 import type { Screen } from '../core/screen.ts';
 import { cardMatcher } from './card-matches.ts';
-import { Catalogue } from './catalogue.ts';
+import { Catalogue, isShipped } from './catalogue.ts';
 import { mayReferToFiles } from './check/references.ts';
 import { importVariables } from './import-variables.ts';
 import type { Layer, PromptFile } from './prompt-file.ts';
@@ -13,6 +14,8 @@ import { type Piece, textOf, trimPieces } from './template/output.ts';
 import { renderTemplate } from './template/render-template.ts';
 import type { Value } from './template/values.ts';
 import type { Fields } from './variable-types.ts';
+
+const NAMES_TOLD = 3;
 
 const holdsMessage = (value: unknown): boolean =>
   value instanceof Message || (typeof value === 'object' && value !== null && Object.values(value).some(holdsMessage));
@@ -78,6 +81,19 @@ export class Prompts {
       }
     }
     return hash.digest('hex').slice(0, 12);
+  }
+
+  /** What sets these prompts apart from the default ones, such as `project: system, task + profile small`. */
+  describe(): string {
+    const files = this.catalogue.files();
+    const parts = this.layers.slice(0, -1).flatMap((layer) => {
+      const own = files.filter((file) => file.layer === layer);
+      if (own.length === 0 || own.every(isShipped) || layer.translates) return own.length > 0 ? layer.name : [];
+      const names = own.slice(0, NAMES_TOLD).map(({ name }) => name);
+      const more = own.length > names.length ? ` and ${own.length - names.length} more` : '';
+      return `${layer.name === '--prompts' ? basename(layer.folder) : layer.name}: ${names.join(', ')}${more}`;
+    });
+    return [...new Set(parts)].join(' + ') || 'default';
   }
 
   /** The advice for what is in front. */

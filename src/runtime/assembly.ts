@@ -2,6 +2,7 @@ import type { Meter } from '../agent/meter.ts';
 import type { EventBody, RunEvent } from '../core/events.ts';
 import type { ExtensionHost } from '../extensions/common/extension-host.ts';
 import type { Prompts } from '../prompts/prompts.ts';
+import type { RequestKeeper } from '../runs/requests.ts';
 import type { Setup } from './resources.ts';
 import type { RunParts, RunRequest } from './run-request.ts';
 import type { Settings } from './settings.ts';
@@ -28,6 +29,8 @@ export interface RunCaller extends Caller {
   past: readonly RunEvent[];
   /** Messages from the user that the agent has not been given yet. */
   inbox: string[];
+  /** Hears of each request to a model, in place of the run's folder. */
+  keepRequest?: RequestKeeper;
 }
 
 export type Parts = ExtensionHost<Settings>;

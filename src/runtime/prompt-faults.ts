@@ -11,16 +11,16 @@ import { sampleRequest } from './sample-request.ts';
 /** Opening a model to learn its window could mean a download. A run holds each step to the true one. */
 const USUAL_WINDOW = { embedded: 8192, hosted: 128_000 };
 
-function usualLimit({ settings, options: { model } }: Setup): number {
-  if (typeof model === 'object' && 'contextWindow' in model) return promptLimit(model.contextWindow);
-  return promptLimit(settings.contextWindow ?? USUAL_WINDOW[isEmbedded(settings.model) ? 'embedded' : 'hosted']);
+export function usualWindow({ settings, options: { model } }: Setup): number {
+  if (typeof model === 'object' && 'contextWindow' in model) return model.contextWindow;
+  return settings.contextWindow ?? USUAL_WINDOW[isEmbedded(settings.model) ? 'embedded' : 'hosted'];
 }
 
 /** All that `errand prompts check` finds. */
 export async function findPromptFaults(
   prompts: Prompts,
   setup: Setup,
-  { scope, limit = usualLimit(setup) }: Pick<CheckOptions, 'scope'> & { limit?: number } = {},
+  { scope, limit = promptLimit(usualWindow(setup)) }: Pick<CheckOptions, 'scope'> & { limit?: number } = {},
 ): Promise<Fault[]> {
   const actions = [...(await knownActions()), ...setup.customParts.actions];
   const roles = setup.customParts.roles.map(({ name }) => name);

@@ -24,7 +24,7 @@ function outcomeOf(error: unknown, signal: AbortSignal): Outcome {
 }
 
 /** Gives the work to the model: the chosen strategy, inside those that extensions put around it. */
-function runAgent(parts: RunParts): Promise<Ending> {
+export function runAgent(parts: RunParts): Promise<Ending> {
   const { run, settings, operator } = parts;
   operator.restrict(run.progress, settings.without);
   const chosen = async (options: StrategyOptions) =>
@@ -93,7 +93,15 @@ export async function runTask(resources: Resources, prepared: PreparedRun, assem
     if (isFirst) {
       const stored = operator.redact(storedSettings(setup.settings));
       const type = past.length > 0 ? 'resumed' : 'started';
-      run.emit({ type, run: id, task: run.task, model, promptVersion: prompts.version(), ...stored });
+      run.emit({
+        type,
+        run: id,
+        task: run.task,
+        model,
+        promptVersion: prompts.version(),
+        promptLayers: prompts.describe(),
+        ...stored,
+      });
     }
     const standby = isFirst ? fallback : undefined;
     const agent = async () => {

@@ -149,10 +149,10 @@ export class Workspace {
   }
 
   /** @internal Each part is made from those above it. */
-  private async assemble(caller: RunCaller): Promise<RunParts>;
+  async assemble(caller: RunCaller): Promise<RunParts>;
   /** @internal */
-  private async assemble(caller: Caller): Promise<Parts>;
-  private async assemble(caller: Caller | RunCaller): Promise<Parts> {
+  async assemble(caller: Caller): Promise<Parts>;
+  async assemble(caller: Caller | RunCaller): Promise<Parts> {
     const { setup, prompts, journal, meter, signal } = caller;
     const { settings, options, customParts, environment } = setup;
     const { home } = environment.places;
@@ -168,7 +168,7 @@ export class Workspace {
       if (script?.heal !== false) return resources.modelFor(setup, role);
       throw new ErrandError('input', 'The script makes a call that needs a model. Allow one with --heal.');
     };
-    const keepRequest = forRun && requestKeeper(home, forRun.id);
+    const keepRequest = forRun && (forRun.keepRequest ?? requestKeeper(home, forRun.id));
     const rules = (): Message => {
       const calls = operator.actions.map(({ name }) => name).filter((name) => prompts.offers(name));
       const occasion = { task: redaction.redact(task), surface: operator.traits.name, calls };

@@ -3,7 +3,7 @@ import { PromptFile } from '../prompts/prompt-file.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { uncheckedPrompts } from '../runtime/open-prompts.ts';
 import type { Setup } from '../runtime/resources.ts';
-import { settingsOf } from './recorded.ts';
+import { settingsOf, switchesOf } from './recorded.ts';
 import { profileName, runId } from './schemas.ts';
 import { type Services, setupFor } from './services.ts';
 
@@ -29,6 +29,7 @@ export function openScope(services: Services, { run, profile }: Scope): { setup:
 export function openDraft(services: Services, scope: Scope & { name: string; text: string }) {
   const { setup, prompts: saved } = openScope(services, scope);
   const { name, path, layer } = new Override(saved, scope.name);
+  const settings = { ...setup.settings, ...(scope.run && switchesOf(services, scope.run)) };
   const draft = new PromptFile(name, path, layer, scope.text.replace(/\r\n?/g, '\n'));
-  return { setup, path, prompts: uncheckedPrompts(setup, draft) };
+  return { setup, path, prompts: uncheckedPrompts({ ...setup, settings }, draft) };
 }

@@ -5,19 +5,16 @@ import { isShipped } from '../../prompts/catalogue.ts';
 import { diffOverride, summarise, winnerOf } from '../../prompts/describe-prompts.ts';
 import { eject } from '../../prompts/eject.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
-import { readVariables } from '../../prompts/read-variables.ts';
-import { renderFile } from '../../prompts/render-file.ts';
 import { printFault } from '../../prompts/template/fault.ts';
 import { uncheckedPrompts } from '../../runtime/open-prompts.ts';
 import { findPromptFaults } from '../../runtime/prompt-faults.ts';
-import { sampleRequest } from '../../runtime/sample-request.ts';
 import { plural } from '../../util/text.ts';
 import { type Context, withContext } from '../context.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, printTable } from '../output.ts';
-import { printable } from '../printable.ts';
 import { addSettingFlags, settingsFromFlags } from '../setting-flags.ts';
 import { define as defineImprove } from './prompts-improve.ts';
+import { define as defineRender } from './prompts-render.ts';
 
 /** The prompts come unchecked: these commands are how a faulty one is mended. */
 const withPrompts = (command: Command, work: (prompts: Prompts, context: Context) => unknown) =>
@@ -47,16 +44,6 @@ const show = (name: string, _: object, command: Command) =>
     const { declaration, blocks } = summarise(catalogue, file, () => 0);
     if (declaration) terminal.notice(`Variables: ${declaration}`);
     if (blocks.length > 0) terminal.notice(`Blocks: ${blocks.join(', ')}`);
-  });
-
-const render = (file: string, { vars }: { vars?: string }, command: Command) =>
-  withPrompts(command, async (prompts, { setup }) => {
-    const text = renderFile(
-      prompts,
-      file,
-      vars === undefined ? (await sampleRequest(setup, prompts)).vars : readVariables(vars),
-    );
-    process.stdout.write(process.stdout.isTTY ? `${printable(text)}\n` : text);
   });
 
 const check = ({ json, budget }: { json?: boolean; budget?: number }, command: Command) =>
@@ -101,9 +88,7 @@ export function define(command: Command): void {
     .option('--json', 'print JSON')
     .action(list);
   subcommand('show <name>', "print a prompt's source, and name its files, variables and blocks").action(show);
-  subcommand('render <file>', 'render a template file, or the prompt of that name')
-    .option('--vars <JSON_FILE>', "its variables (default: those of an empty first step's request)")
-    .action(render);
+  defineRender(command.command('render').description('print a prompt as a run with these flags would send it'));
   subcommand('check', 'find faults in every layer')
     .option(
       '--budget <N>',

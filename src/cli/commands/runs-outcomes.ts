@@ -26,9 +26,10 @@ function printStats(home: string, { json, since }: { json?: boolean; since?: Dat
       print('No runs to count.');
       return;
     }
-    const rows = groups.map(({ name, runs, success, verified, cost, errors }) => {
+    const rows = groups.map(({ name, label, runs, success, verified, cost, unpriced, errors }) => {
+      const spent = cost !== null && unpriced > 0 ? `over ${dollars(cost)}` : dollars(cost);
       const commonest = errors.map((one) => `${one.error} (${one.runs})`).join(', ');
-      return [name, whole(runs), percent(success), whole(verified), dollars(cost), commonest];
+      return [label ? `${label} (${name})` : name, whole(runs), percent(success), whole(verified), spent, commonest];
     });
     printTable([[HEADINGS[dimension], 'RUNS', 'SUCCESS', 'VERIFIED', 'COST', 'COMMONEST ERRORS'], ...rows]);
     print('');

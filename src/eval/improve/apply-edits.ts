@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { ErrandError } from '../../core/errors.ts';
-import { fileExpressions, stringsIn } from '../../prompts/check/references.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
+import { buildsOnLower, writeOut } from '../../prompts/write-out.ts';
 import { writeAtomically } from '../../util/files.ts';
 import { shorten } from '../../util/text.ts';
 
@@ -15,15 +15,13 @@ export type Proposal = z.output<typeof proposalSchema>;
 
 /**
  * What an override of this prompt starts from. A file that builds on its own name would count twice if it were
- * copied, so it is included instead.
+ * copied, so it is written out, or else included.
  */
 export function editableText({ catalogue }: Prompts, name: string): string | undefined {
   const [file] = catalogue.versions(name);
-  if (!file) return /^cards\/[\w-]{1,60}$/.test(name) ? '' : undefined;
-  const buildsOnItself = stringsIn(fileExpressions(file.template.body)).some(
-    (one) => catalogue.lookUp(one)[0] === file,
-  );
-  return buildsOnItself ? `{% include ${JSON.stringify(name)} %}\n` : file.source.text;
+  if (!file) return /^cards\/\w[\w.-]{0,59}$/.test(name) ? '' : undefined;
+  if (!buildsOnLower(catalogue, file)) return file.source.text;
+  return writeOut(catalogue, file) ?? `{% include ${JSON.stringify(name)} %}\n`;
 }
 
 /** Writes the edited prompts into a folder of their own. Throws if an edit does not fit. */

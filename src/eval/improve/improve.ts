@@ -120,7 +120,8 @@ async function search(
 }
 
 /** Seeks prompt edits on one half of a suite, and tests the best of them on the other, which the model never sees. */
-export async function improve(bench: Bench, options: ImproveOptions): Promise<Improvement> {
+export async function improve(given: Bench, options: ImproveOptions): Promise<Improvement> {
+  const bench = { ...given, compares: true };
   const { suite, signal, resources } = bench;
   const fewest = 2 * fewestFlips(options.significance);
   if (suite.tasks.length < fewest) {

@@ -43,12 +43,15 @@ export function propose(role: RoleBinder, { prompts, failures, rejected, home, r
   const runs = oneEach.map((trial) => ({ trial, record: readSteps(home, trial.run) }));
   const told = runs.map(({ trial, record }) => ({
     task: shorten(record.task, 500),
-    steps: stepsForModel(record),
+    steps: stepsForModel(record).map((step) => ({
+      ...step,
+      thought: shorten(record.steps.findLast(({ number }) => number === step.number)?.thought ?? '', 400),
+    })),
     screen: shorten(record.steps.at(-1)?.screen ?? '', 1200),
     reason: shorten(trial.reason ?? '', 400),
   }));
   const used = prompts.catalogue.files().filter(({ path }) => runs.some(({ record }) => record.files.has(path)));
-  const names = [...new Set(['system', ...used.map(({ name }) => name)])];
+  const names = [...new Set(['system', 'behaviour', ...used.map(({ name }) => name)])];
   // Those at the top shape every step, so they come first when room is short.
   const files = names
     .sort((a, b) => Number(a.includes('/')) - Number(b.includes('/')))

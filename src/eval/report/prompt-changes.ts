@@ -1,6 +1,7 @@
 import { mayReferToFiles } from '../../prompts/check/references.ts';
 import { printDiff } from '../../prompts/print-diff.ts';
-import type { Prompts } from '../../prompts/prompts.ts';
+import { isCard, type Prompts } from '../../prompts/prompts.ts';
+import { writeOut } from '../../prompts/write-out.ts';
 import { publicSettings } from '../../runtime/stored-settings.ts';
 import type { ReadyVariant } from '../ready-variant.ts';
 
@@ -13,6 +14,9 @@ const SETTINGS_LEFT_OUT = ['prompts', 'profile'];
 
 /** A prompt's text, with that of the lower layers that it may build on. */
 function textOf({ catalogue }: Prompts, name: string): string {
+  const [winner] = catalogue.versions(name);
+  const whole = winner && !isCard(name) ? writeOut(catalogue, winner) : undefined;
+  if (whole !== undefined) return whole.trimEnd();
   const versions = catalogue.versions(name).map(({ source }) => source.text);
   const last = versions.findIndex((text) => !mayReferToFiles(text) || !text.includes(name));
   return versions

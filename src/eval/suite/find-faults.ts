@@ -55,6 +55,9 @@ function* faultsInTasks(tasks: WrittenTask[]): Generator<FieldFault> {
 /** What is wrong with a suite of the right shape. */
 export function findFaults(suite: WrittenSuite, vars: Variables): FieldFault[] {
   const faults = [...faultsInTasks(suite.tasks)];
+  if (suite.reset && (suite.concurrency ?? 1) > 1) {
+    faults.push({ path: ['concurrency'], text: 'must be 1, as "reset" would undo the work of a run beside it.' });
+  }
   const declared = Object.keys(suite.vars ?? {});
   for (const name of declared) {
     const path = ['vars', name];
@@ -63,7 +66,10 @@ export function findFaults(suite: WrittenSuite, vars: Variables): FieldFault[] {
   }
   for (const [value, path] of leaves(suite, [])) {
     if (typeof value !== 'string' || path.includes('settings')) continue;
-    const known = path[0] === 'vars' ? ['port'] : [...declared, 'port', ...(path[0] === 'tasks' ? ['repeat'] : [])];
+    const known =
+      path[0] === 'vars'
+        ? ['port']
+        : [...declared, 'port', ...(path[0] === 'tasks' || path[0] === 'reset' ? ['repeat'] : [])];
     const text = faultInText(value, path, known);
     if (text) faults.push({ path, text });
   }

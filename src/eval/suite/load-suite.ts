@@ -22,7 +22,7 @@ export interface Task extends Omit<WrittenTask, 'name' | 'as' | 'settings' | 'sc
   fingerprint: string;
 }
 
-export interface Suite extends Pick<WrittenSuite, 'url' | 'concurrency' | 'setup' | 'teardown' | 'server'> {
+export interface Suite extends Pick<WrittenSuite, 'url' | 'concurrency' | 'setup' | 'reset' | 'teardown' | 'server'> {
   name: string;
   path: string;
   vars: Variables;

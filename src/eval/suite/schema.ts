@@ -87,6 +87,7 @@ const suiteFields = {
   concurrency: z.int().min(1).max(MAX_CONCURRENCY).optional().describe('How many runs go at once.'),
   clock: text.optional().describe('The time that prompts are told: "today", or such as 2026-03-01T09:00.'),
   setup: commands.optional().describe("Shell commands to run first, in the suite's folder."),
+  reset: commands.optional().describe('Shell commands that put the data back before every run. Runs then take turns.'),
   teardown: commands.optional().describe('Shell commands to run last, however the evaluation ends.'),
   server: text.optional().describe('A shell command that listens on {{ port }} for as long as the suite runs.'),
   timeout: z.number().positive().max(86_400).optional().describe('Seconds allowed for each command, hook or check.'),
@@ -114,6 +115,7 @@ const moduleTask = z.strictObject({
 export const suiteModuleSchema = z.strictObject({
   ...suiteFields,
   setup: stage<SuiteContext>(),
+  reset: stage<SuiteContext>(),
   teardown: stage<SuiteContext>(),
   tasks: listOf(moduleTask),
 });

@@ -37,7 +37,12 @@ async function portFor(suite: Suite, reporter: Reporter): Promise<string> {
   return String(port);
 }
 
-async function runStage(suite: Suite, stage: Stage, what: string, { vars, signal }: SuiteContext): Promise<void> {
+export async function runStage(
+  suite: Suite,
+  stage: Stage,
+  what: string,
+  { vars, signal }: SuiteContext,
+): Promise<void> {
   if (typeof stage === 'function') {
     await within(suite.timeout, what, signal, (inTime) => stage({ vars, signal: inTime })).catch((error) => {
       if (signal.aborted || error instanceof ErrandError) throw error;

@@ -55,6 +55,10 @@ export const storeSettings = {
     help: 'recall from the store, but leave it as it is',
     can: onIsTighter,
   }),
+  scratchMemory: setting(z.boolean().default(false), {
+    help: "follow the store's rules, but start with no memories and add none to it",
+    can: onIsTighter,
+  }),
   relevance: setting(z.number().min(0).max(1).default(0.3), {
     help: 'recall nothing that is less relevant than this, from 0 to 1',
     can: 'tune',

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { ErrandError } from '../../core/errors.ts';
 import { setting } from '../../core/setting.ts';
@@ -21,17 +22,19 @@ export const memory: ExtensionDefinition<typeof ownSettings, { verify: boolean |
   actions: [saveMemory, searchMemory, forgetMemory],
   offer(settings, { places }) {
     const path = memoryPath(places.home, settings.memory);
-    return { actions: path ? usableCalls(existsSync(path), settings.freezeMemory) : [] };
+    return { actions: path ? usableCalls(existsSync(path) && !settings.scratchMemory, settings.freezeMemory) : [] };
   },
   async create(host) {
     const { run, settings, places } = host;
     const path = memoryPath(places.home, settings.memory);
-    if (run && settings.learn && !path) {
+    if (run && settings.learn && (!path || settings.scratchMemory)) {
       throw new ErrandError('input', '--learn needs a store to keep what is learnt. Name one with --memory NAME.');
     }
     if (run && settings.learn && settings.freezeMemory) {
       throw new ErrandError('input', '--learn cannot add to a frozen store. Leave it out, or give --no-freeze-memory.');
     }
-    return run && path ? (await import('./memory-hooks.ts')).memoryHooks({ ...host, run }, path) : undefined;
+    if (!run || !path) return undefined;
+    const own = settings.scratchMemory ? join(run.folder, 'memory.db') : path;
+    return (await import('./memory-hooks.ts')).memoryHooks({ ...host, run }, own);
   },
 };

@@ -39,7 +39,7 @@ export function memoryHooks(host: Host, path: string): Extension {
     const { plan, signal } = run;
     const mayBeChecked = result.status === 'done' && (settings.verify ?? plan.inUse);
     const mayLearn = settings.learn && !result.error && !signal.aborted && result.status !== 'needs_user';
-    if (settings.freezeMemory || !(mayBeChecked || mayLearn)) return;
+    if (settings.freezeMemory || settings.scratchMemory || !(mayBeChecked || mayLearn)) return;
     const events = readJournal(places.home, run.id);
     const verdict = events.findLast((event) => event.type === 'judged' && event.role === 'evaluator');
     const example =

@@ -6,9 +6,13 @@ import { workedExample } from './worked-example.ts';
 /** Once a check or the user has judged a run, its store gains it as a worked example, or takes its success back. */
 export function reviewExperience(home: string, run: string, good: boolean): void {
   const events = readJournal(home, run);
-  const { memory: name, freezeMemory } = events.find((event) => event.type === 'started')?.settings ?? {};
+  const {
+    memory: name,
+    freezeMemory,
+    scratchMemory,
+  } = events.find((event) => event.type === 'started')?.settings ?? {};
   const path = typeof name === 'string' && memoryPath(home, name);
-  if (!path || freezeMemory) return;
+  if (!path || freezeMemory || scratchMemory) return;
   const memory = new Memory(path);
   try {
     const example = good && workedExample(events);

@@ -1,4 +1,5 @@
 import type { Catalogue } from '../catalogue.ts';
+import { TemplateError } from '../template/fault.ts';
 import { fileExpressions, mayReferToFiles, namesIn, stringsIn } from './references.ts';
 
 /** For each prompt that another includes, extends or imports, the names of those others, in any layer. */
@@ -21,4 +22,23 @@ export function findIncluders(catalogue: Catalogue, attempt: (work: () => void) 
     });
   }
   return includers;
+}
+
+/** The prompt whose variables this one has: itself if it declares any, or else the nearest that includes it. */
+export function declarerOf(catalogue: Catalogue, name: string): string {
+  if (catalogue.declared(name, 'vars')) return name;
+  const includers = findIncluders(catalogue, (work) => {
+    try {
+      work();
+    } catch (error) {
+      // A fault in another file is for the check to tell.
+      if (!(error instanceof TemplateError)) throw error;
+    }
+  });
+  const names = new Set([name]);
+  for (const one of names) {
+    if (catalogue.declared(one, 'vars')) return one;
+    for (const includer of includers.get(one) ?? []) names.add(includer);
+  }
+  return name;
 }

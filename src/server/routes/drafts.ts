@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { withRuleFiles } from '../../extensions/behaviour/rules-in-force.ts';
 import { printDiff } from '../../prompts/print-diff.ts';
 import type { Chat } from '../../prompts/split-chat.ts';
 import { keptRequest } from '../../runs/requests.ts';
 import { findPromptFaults } from '../../runtime/prompt-faults.ts';
-import { sampleRequest } from '../../runtime/sample-request.ts';
+import { samplePrompt } from '../../runtime/sample-prompt.ts';
 import { openDraft } from '../prompt-scope.ts';
 import { exchangesOf } from '../recorded.ts';
 import { Refusal } from '../refusal.ts';
@@ -58,7 +59,8 @@ export const DRAFT_ROUTES = {
     },
   }),
   'POST /prompt/preview': route({
-    summary: 'A recorded request, or without a run an empty first step, as it would be with this text',
+    summary:
+      'A recorded request, or without a run that of an empty first step or of the role, as it would be with this text',
     input: onStep,
     reply: z.object({
       chat: shownChat,
@@ -67,7 +69,13 @@ export const DRAFT_ROUTES = {
     async handle(input, services) {
       const { prompts, setup } = openDraft(services, input);
       const recorded = input.run ? recordedRequest(services, input.run, input) : undefined;
-      const chat = prompts.renderChat(recorded?.request ?? (await sampleRequest(setup, prompts)));
+      const name = prompts.catalogue.lookUp(input.name)[0]?.name ?? '';
+      const shown = name.startsWith('roles/') ? name : 'request';
+      const chat = prompts.renderChat(
+        recorded
+          ? withRuleFiles(recorded.request, prompts)
+          : await samplePrompt(services.resources, setup, prompts, shown),
+      );
       return { chat: showChat(chat, prompts), diff: recorded && printDiff(textOf(recorded.asked), textOf(chat)) };
     },
   }),
@@ -78,7 +86,7 @@ export const DRAFT_ROUTES = {
     async handle(input, services, context) {
       const { prompts, setup } = openDraft(services, input);
       const { request, constraint, asked, replied } = recordedRequest(services, input.run, input);
-      const { messages } = prompts.renderChat(request);
+      const { messages } = prompts.renderChat(withRuleFiles(request, prompts));
       const model = await services.resources.modelFor(setup, asked.role);
       const signal = AbortSignal.any([context.req.raw.signal, services.resources.closed]);
       const began = performance.now();

@@ -77,7 +77,10 @@ export async function explore(host: RunExtensionHost, stepByStep: () => Promise<
     task,
     run.signal,
   );
-  const siteMap = new SiteMap(sitesFolder(places.home, settings.memory), settings.freezeMemory);
+  const siteMap = new SiteMap(
+    settings.scratchMemory ? undefined : sitesFolder(places.home, settings.memory),
+    settings.freezeMemory,
+  );
   const kit: Toolkit = { run, task, text, likeness, driver, siteMap };
   const proofs: Proof[] = [];
   const told = () => proofs.map((proof) => proof.answer).join('\n');
