@@ -9,6 +9,7 @@ import type { layerSettings } from './layer-settings.ts';
 import { type Layer, namesIn } from './profiles.ts';
 import { checkValues, settingsFromEnvironment } from './setting-source.ts';
 import { type Source, Sources } from './sources.ts';
+import { withTranslations } from './translated-layers.ts';
 
 export interface Configuration<Settings> {
   settings: Settings;
@@ -79,8 +80,10 @@ export function loadConfiguration<Settings extends SettingsOf<typeof layerSettin
     ...settings.prompts.map((folder) => ({ name: '--prompts', folder })),
     ...[{ name: 'project', folder: join(places.project, 'prompts') }].filter((layer) => sources.mayRead(layer)),
     { name: 'home', folder: join(places.home, 'prompts') },
-    ...counted.filter(({ isTrusted, layer }) => !isTrusted || sources.mayRead(layer)).map(({ layer }) => layer),
-    { name: 'default', folder: packagePath('prompts', 'default') },
+    ...withTranslations(
+      counted.filter(({ isTrusted, layer }) => !isTrusted || sources.mayRead(layer)).map(({ layer }) => layer),
+      { name: 'default', folder: packagePath('prompts', 'default') },
+    ),
   ];
   // A folder counts once, at its highest place, or a file that extends its own name would meet itself.
   const distinct = layers.filter(({ folder }, index) => layers.findIndex((layer) => layer.folder === folder) === index);

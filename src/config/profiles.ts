@@ -10,6 +10,8 @@ import type { Places } from './places.ts';
 export interface Layer {
   name: string;
   folder: string;
+  /** The folder of the layer that this one is a translation of. */
+  translates?: string;
 }
 
 const profileRoots = ({ project, home }: Places): string[] => [

@@ -117,11 +117,24 @@ export class Catalogue implements Loader {
       if (this.draft?.layer === layer) found.set(this.draft.path, this.draft);
       this.scanLayer(layer, found);
     }
+    this.dropTranslated(found);
     for (const file of this.supplied) found.set(file.path, file);
     this.byPath = found;
     this.byName = new Map();
     this.sortedNames = undefined;
     for (const file of found.values()) this.byName.set(file.name, [...this.versions(file.name), file]);
+  }
+
+  /** A profile's file may add to the layers below it, so its translation takes its place rather than lying over it. */
+  private dropTranslated(found: Map<string, PromptFile>): void {
+    const taken = new Map<string, Layer>();
+    for (const { name, layer, path } of found.values()) {
+      const original = layer.translates ?? layer.folder;
+      if (original === this.layers.at(-1)?.folder) continue;
+      const key = join(original, name);
+      if ((taken.get(key) ?? layer) !== layer) found.delete(path);
+      else if (layer.translates) taken.set(key, layer);
+    }
   }
 
   private scanLayer(layer: Layer, found: Map<string, PromptFile>): void {
@@ -137,6 +150,7 @@ export class Catalogue implements Loader {
           );
         }
         const [name, path] = [prefix + entry.name, join(folder, entry.name)];
+        if (layer.translates && name === 'profiles') continue;
         if (entry.isDirectory()) prefixes.push(`${name}/`);
         else if (!EXTENSION.test(name)) this.ignored.push(new PromptFile(name, path, layer));
         else if (!found.has(path)) {

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { loadCommonTokenizer, promptLimit } from '../agent/count-tokens.ts';
 import { isEmbedded } from '../models/model-spec.ts';
 import { checkBudget } from '../prompts/check-budget.ts';
@@ -27,7 +28,9 @@ export async function findPromptFaults(
   const faults = checkPrompts(prompts, { actions, roles, scope });
   if (scope !== 'overrides' && !setup.modelChosen) {
     // `small` is on only for want of a choice of model, and would hide faults in the files that it leaves out.
-    const hosted = new Prompts(setup.layers.filter(({ name }) => name !== 'profile small'));
+    const hosted = new Prompts(
+      setup.layers.filter(({ name, translates }) => name !== 'profile small' && basename(translates ?? '') !== 'small'),
+    );
     const known = new Set(faults.map(printFault));
     const more = checkPrompts(hosted, { actions, roles, scope: 'overrides' });
     faults.push(...more.filter((fault) => fault.severity === 'error' && !known.has(printFault(fault))));

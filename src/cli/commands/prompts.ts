@@ -5,7 +5,8 @@ import { isShipped } from '../../prompts/catalogue.ts';
 import { diffOverride, summarise, winnerOf } from '../../prompts/describe-prompts.ts';
 import { eject } from '../../prompts/eject.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
-import { printFault } from '../../prompts/template/fault.ts';
+import { faultAt, printFault } from '../../prompts/template/fault.ts';
+import { translationInUse } from '../../runtime/find-translation.ts';
 import { uncheckedPrompts } from '../../runtime/open-prompts.ts';
 import { findPromptFaults } from '../../runtime/prompt-faults.ts';
 import { plural } from '../../util/text.ts';
@@ -15,6 +16,7 @@ import { print, printJson, printTable } from '../output.ts';
 import { addSettingFlags, settingsFromFlags } from '../setting-flags.ts';
 import { define as defineImprove } from './prompts-improve.ts';
 import { define as defineRender } from './prompts-render.ts';
+import { coverageOf, define as defineTranslate } from './prompts-translate.ts';
 
 /** The prompts come unchecked: these commands are how a faulty one is mended. */
 const withPrompts = (command: Command, work: (prompts: Prompts, context: Context) => unknown) =>
@@ -51,11 +53,21 @@ const check = ({ json, budget }: { json?: boolean; budget?: number }, command: C
     const faults = await findPromptFaults(prompts, setup, { limit: budget });
     const errors = faults.filter(({ severity }) => severity === 'error').length;
     if (errors > 0) process.exitCode = EXIT.badInput;
-    if (json) return printJson(faults);
+    const translation = translationInUse(setup);
+    const coverage = translation && coverageOf(translation);
+    const advice =
+      coverage && !coverage.isWhole ? ` "errand prompts translate ${translation.language}" drafts the rest.` : '';
+    if (json) {
+      const gap = advice
+        ? [faultAt({ file: translation?.folder ?? '', text: '' }, 0, coverage?.text + advice, 'warning')]
+        : [];
+      return printJson([...faults, ...gap]);
+    }
     for (const fault of faults) terminal.line(printFault(fault));
     const found =
       faults.length > 0 ? `${plural(errors, 'fault')}, ${plural(faults.length - errors, 'warning')}` : 'no faults';
     print(`Checked ${plural(prompts.catalogue.files().length, 'prompt file')}: ${found}.`);
+    if (coverage) print(coverage.text + advice);
   });
 
 function ejectPrompt(name: string, { block }: { block?: string }, command: Command): Promise<void> {
@@ -89,7 +101,9 @@ export function define(command: Command): void {
     .action(list);
   subcommand('show <name>', "print a prompt's source, and name its files, variables and blocks").action(show);
   defineRender(command.command('render').description('print a prompt as a run with these flags would send it'));
-  subcommand('check', 'find faults in every layer')
+  addSettingFlags(
+    command.command('check').description('find faults in every layer, and say how much of a language is missing'),
+  )
     .option(
       '--budget <N>',
       "the most tokens for the fixed prompt (default: what the model's window allows)",
@@ -101,5 +115,6 @@ export function define(command: Command): void {
     .option('--block <NAME>', 'copy only this block')
     .action(ejectPrompt);
   subcommand('diff [name]', 'show what your overrides change').action(diff);
+  defineTranslate(command.command('translate').description('have a model draft the prompts that a language lacks'));
   defineImprove(command.command('improve').description('have a model propose edits, and test them on a suite'));
 }

@@ -14,6 +14,7 @@ const startOf = ({ path }: PromptFile, text: string, severity?: Fault['severity'
 
 /** For a file that no lower layer has and that nothing includes. Declaring variables makes it a new prompt. */
 export function checkNewFile(file: PromptFile, catalogue: Catalogue): Fault[] {
+  if (file.layer.translates) return [startOf(file, `There is no prompt "${file.name}" to translate.`, 'warning')];
   const profile = readdirSync(packagePath('prompts')).find((name) =>
     existsSync(packagePath('prompts', name, `${file.name}.md`)),
   );
