@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { unzipOne } from '../../src/batch/rows/unzip-one.ts';
 import { printCall } from '../../src/core/call.ts';
 import { parseJson, stringifyJson } from '../../src/core/numeral.ts';
 import { parseCalls } from '../../src/core/parse-calls.ts';
 import { meaningsOf } from '../../src/extensions/data/read-number.ts';
 import { countItems, countRows, measureRecords, undecoded } from '../../src/util/measure-text.ts';
+import { unzipOne } from '../../src/util/office/unzip-one.ts';
 
 const holds = (...parts) => fc.assert(fc.property(...parts), { seed: 17, numRuns: 300 });
 

@@ -1,6 +1,6 @@
 import { parseXml, type XmlElement } from '@rgrove/parse-xml';
 import { ErrandError, errorText } from '../../core/errors.ts';
-import { decodeText, encodingOf } from '../../util/files.ts';
+import { decodeText, encodingOf } from '../files.ts';
 
 export const damaged = (error: unknown): ErrandError =>
   new ErrandError('input', `it is damaged (${errorText(error).split('\n')[0]})`);

@@ -4,10 +4,10 @@ import { ErrandError, errorCode } from '../../core/errors.ts';
 import { TOO_LARGE, unzipOne } from './unzip-one.ts';
 import { damaged, XmlPart } from './xml-part.ts';
 
-const MAX_PART_MB = 100;
+export const MAX_PART_MB = 100;
 
 /** Writers differ in the prefixes that they give to names. */
-const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
+export const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
 
 export const isOn = (attribute: string | undefined): boolean => attribute === '1' || attribute === 'true';
 
@@ -21,14 +21,21 @@ export const below = (parent: XmlElement | undefined, ...path: string[]): XmlEle
     parent ? [parent] : [],
   );
 
-function readPart(bytes: Uint8Array, path: string | undefined): XmlPart | undefined {
+export const tooLarge = (): ErrandError =>
+  new ErrandError('input', `it unpacks to more than the limit of ${MAX_PART_MB} MB`);
+
+/** One file of an Office document's zip, within the limit. */
+export function unpackPart(bytes: Uint8Array, path: string): Uint8Array | undefined {
   try {
-    const part = path === undefined ? undefined : unzipOne(bytes, path, MAX_PART_MB * 1e6);
-    return part && new XmlPart(part);
+    return unzipOne(bytes, path, MAX_PART_MB * 1e6);
   } catch (error) {
-    if (errorCode(error) !== TOO_LARGE) throw damaged(error);
-    throw new ErrandError('input', `it unpacks to more than the limit of ${MAX_PART_MB} MB`);
+    throw errorCode(error) === TOO_LARGE ? tooLarge() : damaged(error);
   }
+}
+
+function readPart(bytes: Uint8Array, path: string | undefined): XmlPart | undefined {
+  const part = path === undefined ? undefined : unpackPart(bytes, path);
+  return part && new XmlPart(part);
 }
 
 export interface Workbook {
