@@ -78,7 +78,7 @@ test('a form becomes a script with parameters, a secret, a check and a result', 
 
 test('every kind of click, key, dialog, upload and editor is done again', async () => {
   const files = tempDir({ 'a.txt': 'a', 'b.txt': 'b' });
-  const { script, missed } = await record(`${origin}/widgets`, async (page) => {
+  const { missed } = await record(`${origin}/widgets`, async (page) => {
     page.on('dialog', (dialog) => (dialog.type() === 'prompt' ? dialog.accept('Report') : dialog.dismiss()));
     await page.getByText('File', { exact: true }).hover();
     await button(page, 'Export').click();
@@ -110,7 +110,7 @@ test('every kind of click, key, dialog, upload and editor is done again', async 
 });
 
 test('frames of other sites, tabs, the address bar and the back button are followed', async () => {
-  const { script, calls } = await record(`${origin}/frames`, async (page) => {
+  const { calls } = await record(`${origin}/frames`, async (page) => {
     const inner = page.frameLocator('iframe');
     await inner.getByLabel('Holder').fill('Maya Lind');
     await button(inner, 'Save').click();
@@ -147,7 +147,7 @@ test('a page cannot forge a step, and a tab that was open before is not watched'
 });
 
 test('what no call can do again is said, and stops a replay', async () => {
-  const { missed, script } = await record(`${origin}/drawing`, async (page) => {
+  const { missed } = await record(`${origin}/drawing`, async (page) => {
     await page.getByText('Some words').click();
     await page.locator('canvas').click();
     await button(page, 'Save').click();
