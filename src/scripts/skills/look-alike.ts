@@ -1,0 +1,42 @@
+import type { Skill } from './skill.ts';
+import { piecesOf } from './task-shape.ts';
+
+/** Each kind of word changes what is asked. The lists are English; in other languages only the model tells. */
+const QUALIFIERS = [
+  /\b(not|never|dont|without|except|instead|neither|nor)\b|n['’]t\b/i,
+  /\b(if|unless|only|whether|provided|assuming|as long as|as soon as|in case|until|once|when|after|before)\b/i,
+  /\b(then|also|too|as well|afterwards|again|twice|plus)\b/i,
+  /\b(all|every\w*|each|both|others?|or)\b/i,
+  /\b(today|tonight|tomorrow|yesterday|later|next (week|month|year))\b/i,
+  /\b(undo|revert|reverse|why|how (do|can|to|would|should))\b/i,
+];
+const PREFIX = /^(un|re|de|dis|in|en|ex|im|non)-?(?=\p{L}{3})/u;
+const OPPOSITES = 'on off,in out,up down,open close,add remove,show hide,start stop,public private'.split(',');
+
+const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+(?:[.@/:_-][\p{L}\p{N}]+)*/gu) ?? [];
+
+const areOpposite = (one: string, other: string): boolean =>
+  [one, one.replace(PREFIX, '')].some((stem) => [other, other.replace(PREFIX, '')].includes(stem)) ||
+  OPPOSITES.some((pair) => pair === `${one} ${other}` || pair === `${other} ${one}`);
+
+/**
+ * Whether a task asks for other or more than a skill does, whatever a model makes of it. `rest` is the task without
+ * its values. A doubt costs only the shortcut, since the agent then does the task.
+ */
+export function looksDifferent(skill: Skill, rest: string): boolean {
+  const own = piecesOf(skill).join(' ');
+  if (QUALIFIERS.some((kind) => kind.test(rest) && !kind.test(own))) return true;
+  // A skill that is itself negative or conditional is not asked for by a task that is not.
+  if (QUALIFIERS.slice(0, 2).some((kind) => kind.test(own) && !kind.test(rest))) return true;
+  const [known, said] = [wordsOf(own.toLowerCase()), wordsOf(rest.toLowerCase())];
+  const added = said.filter((word) => !known.includes(word));
+  const lacking = known.filter((word) => !said.includes(word));
+  if (added.some((word) => lacking.some((other) => areOpposite(word, other)))) return true;
+  // A figure, an address, a name or a quotation that fills no parameter would be ignored by the script.
+  const site = URL.parse(skill.url ?? '')?.hostname.replace(/^www\./, '') ?? '';
+  const isSite = (word: string) => word.replace(/^www\./, '') === site || site.split('.').includes(word);
+  const inSentences = rest.split(/[.!?:]\s+|^/).flatMap((sentence) => wordsOf(sentence.replace(/^\0/, 'x ')).slice(1));
+  const names = inSentences.filter((word) => /^\p{Lu}./u.test(word));
+  const isData = (word: string) => /\d|[.@]/.test(word) || names.some((name) => name.toLowerCase() === word);
+  return added.some((word) => isData(word) && !isSite(word)) || (/["“«„]/.test(rest) && !/["“«„]/.test(own));
+}
