@@ -10,6 +10,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
   resume: { summary: 'go on with a run that did not finish', load: () => import('./commands/resume.ts') },
   replay: { summary: 'repeat a run or a script with no model', load: () => import('./commands/replay.ts') },
   record: { summary: 'write a script from what you do in a browser', load: () => import('./commands/record.ts') },
+  skills: { summary: 'keep scripts, to ask for them in words', load: () => import('./commands/skills.ts') },
   observe: { summary: 'print the screen as a model would read it', load: () => import('./commands/observe.ts') },
   demo: { summary: 'watch the embedded model do a task on a bundled site', load: () => import('./commands/demo.ts') },
   mcp: { summary: 'offer observe, act and run to an MCP client, over stdio', load: () => import('./commands/mcp.ts') },

@@ -62,6 +62,10 @@ export function showEvent(event: RunEvent): [text: string, tone?: Tone][] {
       return [[`Resumed after step ${event.step}.`]];
     case 'switched':
       return [[numbered(`${event.to} takes over from ${event.from}. ${event.reason}`), 'yellow']];
+    case 'matched': {
+      const values = Object.entries(event.values).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
+      return [[`Using the kept script "${event.skill}"${values.length > 0 ? ` with ${values.join(', ')}` : ''}.`]];
+    }
     case 'misfit':
       return [[numbered(`Line ${event.line} no longer fits, so the agent takes over.`), 'yellow']];
     case 'decided':

@@ -82,6 +82,8 @@ export interface RunResult<Data = unknown> {
   old?: boolean;
   /** The path of the script as healing has mended it. */
   mended?: string;
+  /** The name of the kept script that did the task. */
+  skill?: string;
   /** It is not done, but had sent something that may have taken effect, so it is not safe to run again. */
   mayHaveActed?: boolean;
   /** A script stopped at a sign-in page that it did not expect. */
@@ -176,6 +178,8 @@ interface EventData {
   reached: { line: number; address: string; variables: Record<string, string | number>; old: boolean };
   /** The script's call no longer fits, and the agent takes over. Only a plain script has `variables`. */
   misfit: { line: number; call: string; reason: string; variables?: Record<string, string | number> };
+  /** The task has the shape of this kept script's, which is played with these values. */
+  matched: { skill: string; values: Record<string, string> };
   /** In a recording, the person marked this text of the latest screen. */
   marked: { as: 'result' | 'check'; text: string };
   /** In a recording, the person did what no call would do again. If it `matters`, the job is not done without it. */

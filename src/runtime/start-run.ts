@@ -73,10 +73,15 @@ export function startRun(
     resources.closed.throwIfAborted();
     checkTask(task);
     const setup = resources.configure(options);
-    const { prompts, fallback } = await prepareRun(resources, setup, request);
+    const prepared = { setup, ...(await prepareRun(resources, setup, request)) };
     spans = await traceRun(resources);
     try {
-      return await execute({ id, request, setup, prompts, fallback, inbox, signal, onEvent });
+      const taken = (await request.detour?.(request, { ...prepared, signal })) ?? request;
+      if (taken.options !== options) {
+        prepared.setup = resources.configure(taken.options);
+        Object.assign(prepared, await prepareRun(resources, prepared.setup, taken));
+      }
+      return await execute({ ...prepared, id, request: taken, inbox, signal, onEvent });
     } catch (error) {
       if (!signal.aborted) throw error;
       const answer = 'The run was interrupted before it began.';

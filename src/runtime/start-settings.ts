@@ -1,5 +1,9 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { setting } from '../core/setting.ts';
+import { offIsTighter } from '../core/tighter.ts';
+import { isFile, isFolder } from '../util/paths.ts';
 
 /** Where work starts, and how a script waits there. */
 export const startSettings = {
@@ -19,6 +23,13 @@ export const startSettings = {
       value: 'NAME',
     },
   ),
+  skills: setting(z.boolean().default(true), {
+    help: 'play a kept script if the task has its shape',
+    can: offIsTighter,
+    projectPath: 'skills',
+    filesBehind: (folder) =>
+      (isFolder(folder) ? readdirSync(folder).sort() : []).map((name) => join(folder, name)).filter(isFile),
+  }),
   scriptWait: setting(z.number().min(0).max(600).default(5), {
     help: 'how long a script waits for a control or a text to appear',
     can: 'tune',

@@ -25,7 +25,7 @@ import { FACTORIES } from './known-actions.ts';
 import { openPrompts } from './open-prompts.ts';
 import { mergeOptions, type RunOptions } from './options.ts';
 import type { Resources, Setup } from './resources.ts';
-import type { RunParts, RunRequest } from './run-request.ts';
+import type { Detour, RunParts, RunRequest } from './run-request.ts';
 import { runTask } from './run-task.ts';
 import { goToStart, startsWhereLeft } from './start-address.ts';
 import { type Run, startRun } from './start-run.ts';
@@ -48,6 +48,8 @@ export class Workspace {
   private readonly inTurn = pLimit(1);
   /** @internal */
   private client: Promise<Client> | undefined;
+  /** @internal */
+  private detour: Detour | undefined;
 
   /** @internal */
   constructor(resources: Resources, setup: Setup, surface: Surface, isResumed = false) {
@@ -58,10 +60,12 @@ export class Workspace {
   }
 
   /** @internal Opens one that stays open, at the start address. */
-  static async open(resources: Resources, options: RunOptions): Promise<Workspace> {
+  static async open(resources: Resources, options: RunOptions, detour?: Detour): Promise<Workspace> {
     const setup = resources.configure(options);
     const surface = await resources.openSurface(setup);
     const workspace = new Workspace(resources, setup, surface);
+    const location = async () => (await workspace.observe()).screen.location;
+    workspace.detour = detour && ((request, outset) => detour(request, { ...outset, location }));
     try {
       await workspace.openClient();
       await goToStart(surface, setup, options.signal ?? resources.closed);
@@ -101,10 +105,10 @@ export class Workspace {
 
   // The schema that gives `Data` its type has also checked the data.
   readonly run = <Data = unknown>(task: string, options: RunOptions<Data> = {}): Promise<RunResult<Data>> =>
-    (this.launch({ task, options }, false) as Run<Data>).result;
+    (this.launch({ task, options, detour: this.detour }, false) as Run<Data>).result;
 
   readonly start = <Data = unknown>(task: string, options: RunOptions<Data> = {}): Run<Data> =>
-    this.launch({ task, options }, true) as Run<Data>;
+    this.launch({ task, options, detour: this.detour }, true) as Run<Data>;
 
   /** The value of a JavaScript expression in the page. */
   readonly evaluate = async (expression: string): Promise<unknown> =>
@@ -127,7 +131,7 @@ export class Workspace {
         const client = await this.openClient();
         client.journal.end();
         client.operator.forget();
-        if (request.options.url) await goToStart(this.surface, prepared.setup, prepared.signal);
+        if (prepared.request.options.url) await goToStart(this.surface, prepared.setup, prepared.signal);
         return runTask(this.resources, prepared, (caller) => this.assemble(caller));
       }),
     );

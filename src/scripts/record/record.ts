@@ -7,6 +7,7 @@ import { NO_USAGE } from '../../core/model.ts';
 import type { Surface } from '../../core/surface.ts';
 import { Secrets } from '../../extensions/secrets/secrets.ts';
 import { claimRun, journalWriter, newRunId, PERSON_MODEL } from '../../runs/journal.ts';
+import type { RunOptions } from '../../runtime/options.ts';
 import type { Resources, Setup } from '../../runtime/resources.ts';
 import { goToStart } from '../../runtime/start-address.ts';
 import { storedSettings } from '../../runtime/stored-settings.ts';
@@ -15,11 +16,30 @@ import { isFolder, isThere } from '../../util/paths.ts';
 import { exportRun } from '../export/export-run.ts';
 import { traceMark } from '../export/write-marks.ts';
 import { hideSecrets } from './hide-secrets.ts';
-import type { Recorded, RecordOptions } from './recording.ts';
 import { describeStep, eventsOf } from './step-events.ts';
 
 const MAX_STEPS = 1000;
 const UNREADABLE = 'No label leads to that text, so a replay cannot read it afresh. Mark only the value after a label.';
+
+export interface RecordOptions extends RunOptions {
+  /** The file to write the script to. */
+  out?: string | undefined;
+  /** The job in words, with the values that will be used, such as "Deactivate Maya Lind". */
+  task?: string | undefined;
+  /** Names for values, each of which becomes a parameter wherever the job meets it. */
+  values?: Record<string, string> | undefined;
+  /** Gets all the steps so far, a line each. The latest may still change, as when a click becomes a double click. */
+  onSteps?(lines: string[]): void;
+}
+
+export interface Recorded {
+  /** The script, and the run that it is an export of. Both are absent if the person did nothing. */
+  script?: string;
+  run?: string;
+  steps: number;
+  /** What the person did that the script does not. */
+  missed: string[];
+}
 
 /** What is known of one recording, from which it can be written down at any moment. */
 interface Take {
@@ -47,12 +67,13 @@ const uploadsOf = (steps: ShownStep[]): string[] =>
     .flatMap((step) => (step.kind === 'call' && step.call.name === 'upload' ? [step.call.args[1]].flat() : []))
     .map(String);
 
-function journalOf({ setup, surface, shown, secrets, options: { task = '' } }: Take, run: string) {
+function journalOf({ setup, surface, shown, secrets, options: { task = '', hooks } }: Take, run: string) {
   const { steps, redact } = hideSecrets(shown.steps(), task, secrets);
   const allowPath = [...new Set(uploadsOf(steps).map((path) => (isAbsolute(path) ? dirname(path) : '.')))];
   const viewport = shown.viewport ?? setup.settings.viewport;
   // A replay of the recording needs neither a window nor the person's own browser.
-  const stored = storedSettings({ ...setup.settings, headed: false, cdp: undefined, viewport, allowPath });
+  const own = { headed: false, cdp: undefined, out: undefined, viewport, allowPath };
+  const stored = storedSettings({ ...setup.settings, ...own, ...(hooks?.openSurface && { url: undefined }) });
   const sent = steps.flatMap((one, index) =>
     one.sent.map(({ method, url, status }) => ({ step: index + 1, method, url, status })),
   );

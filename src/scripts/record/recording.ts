@@ -1,25 +1,5 @@
-import type { RunOptions } from '../../runtime/options.ts';
 import type { Resources } from '../../runtime/resources.ts';
-
-export interface RecordOptions extends RunOptions {
-  /** The file to write the script to. */
-  out?: string | undefined;
-  /** The job in words, with the values that will be used, such as "Deactivate Maya Lind". */
-  task?: string | undefined;
-  /** Names for values, each of which becomes a parameter wherever the job meets it. */
-  values?: Record<string, string> | undefined;
-  /** Gets all the steps so far, a line each. The latest may still change, as when a click becomes a double click. */
-  onSteps?(lines: string[]): void;
-}
-
-export interface Recorded {
-  /** The script, and the run that it is an export of. Both are absent if the person did nothing. */
-  script?: string;
-  run?: string;
-  steps: number;
-  /** What the person did that the script does not. */
-  missed: string[];
-}
+import type { Recorded, RecordOptions } from './record.ts';
 
 /** A person at work in a browser, being recorded. */
 export interface Recording {

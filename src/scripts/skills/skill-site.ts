@@ -22,7 +22,9 @@ const partsOf = ({ pathname }: URL): string[] =>
 /** Whether two addresses of one site name different things there, such as two projects or two tickets. */
 function nameOtherThings(given: URL, own: URL, isOpen: (part: string) => boolean): boolean {
   const [ones, others] = [partsOf(given), partsOf(own)];
-  const fork = ones.findIndex((part, index) => ![part, undefined].includes(others[index]) && !isOpen(others[index] ?? ''));
+  const fork = ones.findIndex(
+    (part, index) => ![part, undefined].includes(others[index]) && !isOpen(others[index] ?? ''),
+  );
   const arePages = ones.length === 1 && others.length === 1 && !/\d/.test(`${ones}${others}`);
   const inQuery = [...own.searchParams].some(
     ([key, value]) => !isOpen(value) && ![value, null].includes(given.searchParams.get(key)),
@@ -35,7 +37,8 @@ function nameOtherThings(given: URL, own: URL, isOpen: (part: string) => boolean
 export function isOnSite({ url, task, values }: Skill, address: string | undefined, allowed: string[]): boolean {
   // What a task fills in must not be able to take the script to another site.
   const asked = namesUsed(task);
-  if (!url || namesUsed(/^(?:\w+:\/\/)?[^/?#]*/.exec(url)?.[0] ?? '').some((name) => asked.includes(name))) return false;
+  if (!url || namesUsed(/^(?:\w+:\/\/)?[^/?#]*/.exec(url)?.[0] ?? '').some((name) => asked.includes(name)))
+    return false;
   const own = parse(fill(url, values));
   if (!own || (own.host && allowed.length > 0 && !allowed.some((host) => hostMatches(host, own.href)))) return false;
   if (address === undefined) return true;

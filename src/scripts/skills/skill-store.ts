@@ -61,7 +61,7 @@ export const listSkills = (environment: Environment): Skill[] => readSkills(envi
 function scriptOf(what: string, values: KeepOptions['values'], { places }: Environment): Script {
   const path = resolve(places.cwd, what);
   if (/[./\\]/.test(what) || isThere(path)) {
-    if (values) throw new ErrandError('input', "--set names the values of a run. A script has its parameters already.");
+    if (values) throw new ErrandError('input', '--set names the values of a run. A script has its parameters already.');
     return parseScript(readText(path), path);
   }
   const events = readJournal(places.home, findRun(places.home, what));

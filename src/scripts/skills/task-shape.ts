@@ -10,7 +10,11 @@ const QUOTES = `"'“”‘’„«»`;
 const QUOTED_PLACEHOLDER = new RegExp(`[${QUOTES}](\\{\\{[^}]*\\}\\})[${QUOTES}]`, 'g');
 const QUOTED = `"[^"]+"|“[^”]+”|„[^“]+“|«[^»]+»|'[^']+'`;
 
-const plain = (text: string): string => text.trim().replace(/\s+/g, ' ').replace(/[.!。]$/, '');
+const plain = (text: string): string =>
+  text
+    .trim()
+    .replace(/\s+/g, ' ')
+    .replace(/[.!。]$/, '');
 
 /** The words of a skill's task around its values: one more piece than it has placeholders. */
 export const piecesOf = ({ task }: Skill): string[] =>

@@ -2,8 +2,8 @@ import { Meter } from '../../agent/meter.ts';
 import { RunOver } from '../../agent/run-over.ts';
 import { ErrandError } from '../../core/errors.ts';
 import type { EventBody } from '../../core/events.ts';
-import type { ExtensionDefinition } from '../../extensions/common/extension-host.ts';
 import { rulesInForce } from '../../extensions/behaviour/rules-in-force.ts';
+import type { ExtensionDefinition } from '../../extensions/common/extension-host.ts';
 import type { Resources } from '../../runtime/resources.ts';
 import type { Outset, Perform, RunRequest } from '../../runtime/run-request.ts';
 import { startsWhereLeft } from '../../runtime/start-address.ts';
@@ -49,7 +49,11 @@ const naming = (skill: string): ExtensionDefinition => ({
 /** A skill that fails ends the run. An agent that went on could send again what the script has sent. */
 function playing({ skill, values }: Match, request: RunRequest, events: EventBody[]): RunRequest {
   // With no task, the script gives no advice to heal it, which a run cannot.
-  const played = scriptRequest({ ...skill.script, task: undefined }, { values }, { ...request.options, url: undefined });
+  const played = scriptRequest(
+    { ...skill.script, task: undefined },
+    { values },
+    { ...request.options, url: undefined },
+  );
   const { url: address, hooks } = played.options;
   const perform: Perform = async (parts, agent) => {
     if (hooks?.openSurface) await parts.operator.restore({ lastId: 0, state: undefined, address }, parts.run.signal);
