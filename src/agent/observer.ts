@@ -161,8 +161,8 @@ export class Observer implements Camera {
   }
 
   /** Cookies and storage, not redacted. */
-  async saveState(): Promise<unknown> {
-    return this.surface.saveState?.();
+  async saveState(whole?: boolean): Promise<unknown> {
+    return this.surface.saveState?.(whole);
   }
 
   /** For the user's own checks, never for a model, so it is not redacted. */

@@ -73,8 +73,11 @@ export interface Surface {
   textOf?(id: number, signal?: AbortSignal): Promise<string>;
   /** Gives out only ids above this one. For a resumed run, before its first look. */
   skipIds?(last: number): void;
-  /** As JSON, what would be lost with this process: cookies and storage. Absent where nothing would. */
-  saveState?(): Promise<unknown>;
+  /**
+   * As JSON, what would be lost with this process: cookies and storage. Absent where nothing would.
+   * `whole` adds the databases, which are too slow to read after every call of every run.
+   */
+  saveState?(whole?: boolean): Promise<unknown>;
   restoreState?(state: unknown): Promise<void>;
   /** From now on, what calls send goes to this watcher, in place of the one before. */
   watchSends?(watcher: SendWatcher): Promise<void>;

@@ -20,6 +20,7 @@ import { reflection } from './review/reflection.ts';
 import { verification } from './review/verification.ts';
 import { scripter } from './scripter/extension.ts';
 import { secrets } from './secrets/extension.ts';
+import { signInSaving } from './sign-in/extension.ts';
 import { smallModels } from './small-models/extension.ts';
 import { instruments, mcpTools, webSearch } from './tools/extension.ts';
 import { vision } from './vision/extension.ts';
@@ -51,6 +52,7 @@ export const EXTENSIONS = [
   conversation,
   vision,
   recording,
+  signInSaving,
   keptState,
   experiment,
 ] as const;

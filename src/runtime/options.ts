@@ -39,6 +39,8 @@ export interface RunOptions<Data = unknown> extends SettingOptions<Data> {
     extensions?: ExtensionFactory<Settings>[];
     /** A surface that is already where the work begins, in place of the one that the settings name. */
     openSurface?(settings: Settings): Promise<Surface>;
+    /** The cookies and storage to start with, in place of the sign-in that the settings name. */
+    signIn?: object | undefined;
     /** The task is a client model's wording, so a host in it is not one that the user has named. */
     isRelayed?: boolean;
     wrapModel?(model: Model, spec: string, settings: Settings): Model;

@@ -110,7 +110,18 @@ export class Resources {
   async openSurface({ settings, options }: Setup): Promise<Surface> {
     this.closed.throwIfAborted();
     if (options.hooks?.openSurface) return options.hooks.openSurface(settings);
-    return openSurfaces(surfaceNames(settings), async (name, ids) => (await this.providerOf(name, settings)).open(ids));
+    const signIn = options.hooks?.signIn;
+    const own = signIn ? { ...settings, as: undefined } : settings;
+    const surface = await openSurfaces(surfaceNames(own), async (name, ids) =>
+      (await this.providerOf(name, own)).open(ids),
+    );
+    try {
+      if (signIn) await surface.restoreState?.(signIn);
+      return surface;
+    } catch (error) {
+      await surface.close();
+      throw error;
+    }
   }
 
   async warmUp({ settings }: Setup): Promise<void> {
@@ -129,7 +140,11 @@ export class Resources {
   /** Never in the user's own browser, where a new tab would come to the front. */
   openSpareBrowser(setup: Setup): Promise<Surface> {
     const settings = { ...setup.settings, surface: 'browser', cdp: undefined };
-    return this.openSurface({ ...setup, settings, options: { ...setup.options, hooks: undefined } });
+    return this.openSurface({
+      ...setup,
+      settings,
+      options: { ...setup.options, hooks: { signIn: setup.options.hooks?.signIn } },
+    });
   }
 
   shared<Item extends { close(): Promise<void> }>(key: unknown, make: () => Promise<Item>): Promise<Item> {

@@ -160,7 +160,7 @@ export async function openSurface(
     filterRequests: (filter) => rules.addFilter(filter),
     takeEvidence: () => evidence.take(),
     skipIds: (last) => state.skipIds(last),
-    ...(context && contextState(tabs, root, context)),
+    ...(context && contextState(tabs, root, context, signIn)),
     downloads: () => [...downloads.saved],
     close,
   };

@@ -6,7 +6,7 @@ import { startBrowser } from './browser-provider.ts';
 import { ignore, type Session } from './cdp/connection.ts';
 import { parseProxy } from './network-rules.ts';
 import type { BrowserSettings } from './settings.ts';
-import { readStorage, type SignIn } from './sign-in.ts';
+import { readIndexedDb, readStorage, type SignIn } from './sign-in.ts';
 import { userAddress } from './visit.ts';
 
 const POLL_MS = 500;
@@ -55,7 +55,11 @@ export async function recordSignIn(
         (one) => one.type === 'page' && one.browserContextId === context.browserContextId,
       );
       await Promise.allSettled(
-        tabs.map(async ({ targetId }) => readStorage(await sessionOf(targetId), signIn.storage)),
+        tabs.map(async ({ targetId }) => {
+          const tab = await sessionOf(targetId);
+          await readStorage(tab, signIn.storage);
+          await readIndexedDb(tab, signIn.storage);
+        }),
       );
       const { cookies } = await root.send('Storage.getCookies', context);
       if (tabs.length || cookies.length) signIn.cookies = cookies;
