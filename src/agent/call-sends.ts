@@ -78,6 +78,11 @@ export class CallSends {
     return refusal;
   }
 
+  /** What has left since the last taking. */
+  get untold(): readonly Sent[] {
+    return this.sent;
+  }
+
   /** What has left since the last taking, whether a server was reached otherwise, and word of a dropped send. */
   take(): { sent: Sent[]; talked: boolean; note: Message | undefined } {
     const { hasTalked: talked, note } = this;

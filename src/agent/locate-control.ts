@@ -21,7 +21,7 @@ const hasMore = ({ above, below, cut, nodes }: Screen): boolean =>
 /** Whether what lies out of view may change what a reference means, given what it means on the screen. */
 export function needsWholePage(screen: Screen, { near, nth, css }: ControlReference, found: Control[]): boolean {
   if (screen.front && !/^(dialog|overlay)$/.test(screen.front.kind)) return false;
-  if (css !== undefined || found.length === 0) return true;
+  if (css !== undefined || found.length === 0 || found.some(({ alike }) => alike)) return true;
   if (!hasMore(screen) || (nth === undefined && typeof near !== 'string')) return false;
   if (nth !== undefined) return true;
   // The control that belongs to a text at the edge of the view may lie just beyond it.
@@ -40,5 +40,5 @@ export function onlyControl(reference: ControlReference, { found, on, isWholePag
   if (reference.css !== undefined && !isWholePage) throw new ActionError(message('errors/no-selectors'));
   const matches = similarControls(on, reference).slice(0, MATCHES_SHOWN).map(printNode);
   const searched = isWholePage ? (on.cut ? 'part' : 'page') : undefined;
-  throw new ActionError(message('errors/missing-control', { reference: printed, matches, searched }));
+  throw new ActionError(message('errors/missing-control', { reference: printed, matches, searched, front: on.front }));
 }

@@ -125,7 +125,7 @@ export class Observer implements Camera {
     const seek = surface.seek.bind(surface);
     const search = async (text?: string): Promise<Located> => {
       const page = await abortable(seek({ css: reference.css, text }, signal), signal);
-      const on = this.redaction.redactScreen(page);
+      const on = { ...this.redaction.redactScreen(page), front: screen.front };
       return { found: match(on, reference), on, isWholePage: true };
     };
     const located = await search();

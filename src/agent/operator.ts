@@ -22,7 +22,7 @@ import { Observer, unlessActionError } from './observer.ts';
 import type { Redaction } from './redaction.ts';
 import { RunOver } from './run-over.ts';
 import { InterruptedCall, runWithRecovery, withWhatLeft } from './run-with-recovery.ts';
-import { describeChange } from './screen-change.ts';
+import { describeChange, passedNotices, unchanged } from './screen-change.ts';
 import type { Vision } from './vision.ts';
 
 interface OperatorSetup {
@@ -263,12 +263,23 @@ export class Operator extends Observer {
     result.value = this.redact(effect.value);
     result.navigated = effect.navigated;
     const after = await this.look(signal);
-    const change = this.blindness ?? describeChange(screen, after, effect.navigated ?? false);
+    const movesView = bound.action.does === 'scroll' || bound.action.does === 'search';
+    const sent = this.sends.untold.filter(({ isBeacon }) => !isBeacon);
+    const change =
+      this.blindness ??
+      (await describeChange(screen, after, {
+        navigated: effect.navigated ?? false,
+        posted: sent.some(({ isForm, method }) => isForm && method === 'POST'),
+        movesView,
+        targets: targets.map(({ id }) => id),
+        drift: async () => this.redact(await effect.drift?.()),
+      }));
+    const passed = passedNotices(movesView ? [] : this.admit(effect.notices ?? []), screen, after);
     // A point may be on something drawn, where only pixels would show the change.
     const unseen = effect.changed || (Object.keys(points).length > 0 && !after.pixels);
-    result.changed = Boolean(change || unseen);
-    if (change) result.says.push(change);
-    else if (result.says.length === 0) result.says.push(message(unseen ? 'effects/unseen' : 'effects/nothing'));
+    result.changed = Boolean(change || unseen || passed);
+    result.says.push(...[passed, change].filter((said) => said !== undefined));
+    if (result.says.length === 0) result.says.push(this.admit(unchanged(Boolean(unseen), sent)));
   }
 
   private async ground(bound: BoundCall, signal: AbortSignal): Promise<Record<string, Point>> {

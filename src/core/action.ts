@@ -58,14 +58,25 @@ export interface Ending {
   seen?: { url: string; text: string }[];
 }
 
+/** The names of the nodes that only left the view during a call, or only came into it. */
+export interface Drift {
+  left: string[];
+  entered: string[];
+  hasScrolled: boolean;
+}
+
 /** What a call did that comparing the screens before and after it would not show. Often nothing. */
 export interface Effect {
   /** Facts for the model: a value read back, a file saved, the matches of a search. */
   says?: Message[];
   /** Something changed out of sight, such as the clipboard or a download folder. */
   changed?: boolean;
-  /** Another document, tab or window is in front now, so queued calls no longer apply. */
+  /** Another document, tab or window is in front now, so the ids in queued calls no longer apply. */
   navigated?: boolean;
+  /** @internal The notices that appeared meanwhile. Those that no screen shows are told. */
+  notices?: string[];
+  /** @internal To be asked after the next look, and only if that lacks something. */
+  drift?(): Promise<Drift>;
   ending?: Ending;
   /** JSON for code that made the call. */
   value?: unknown;

@@ -1,3 +1,5 @@
+import { wellFormed } from '../util/well-formed.ts';
+
 /**
  * Something to tell a model: a prompt file's name and its variables. Code never writes the sentence itself.
  * It is a class so that no data from a page or a tool can pass for one.
@@ -25,5 +27,8 @@ export function mapText<T>(value: T, change: (text: string) => string): T {
   return value;
 }
 
-/** Keeps outside text from closing a prompt section or forming a chat-template token. A call's string undoes it. */
-export const escapeTags = (text: string): string => text.replace(/<([/|｜])/g, '<\\$1');
+/**
+ * Keeps outside text from closing a prompt section or forming a chat-template token. A call's string undoes it.
+ * Half an emoji goes too, as providers refuse a request that holds one.
+ */
+export const escapeTags = (text: string): string => wellFormed(text).replace(/<([/|｜])/g, '<\\$1');

@@ -21,7 +21,7 @@ const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
 const STATES =
   'checked|mixed|selected|pressed|expanded|collapsed|disabled|readonly|required|invalid|focused|scrollable|draggable|multiline|partial|password|filled';
 const MARK = new RegExp(
-  String.raw`\[\d+\] \w+ (${QUOTED})(?: = (${QUOTED}))?(?: (?:${STATES})\b)*(?: options: [^|]*?(?= \||$))?| \| `,
+  String.raw`\[\d+\] \w+ (${QUOTED})(?: = (${QUOTED}))?(?: (?:${STATES})\b)*(?: ×\d+)?(?: options: [^|]*?(?= \||$))?| \| `,
   'g',
 );
 const OWN_LINE = /^(Page|App|Window|More above|More below|Cut):/;

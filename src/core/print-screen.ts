@@ -1,3 +1,4 @@
+import { wellFormed } from '../util/well-formed.ts';
 import { escapeTags } from './message.ts';
 import { isControl, type Screen, type ScreenNode, screenLines } from './screen.ts';
 
@@ -5,7 +6,7 @@ const OWN_LINE_START = /^(?=#+ |(?:Page|App|Window|In front|More above|More belo
 
 /** A JSON string that cannot be read as a control, a closing tag or a chat-template token. */
 export const quote = (text: string): string =>
-  JSON.stringify(text)
+  JSON.stringify(wellFormed(text))
     .replace(
       /\[(?=\d+\] \w)|<(?=[|｜])|[\u0085\u2028\u2029]/g,
       (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`,
@@ -25,6 +26,7 @@ export function printNode(node: ScreenNode): string {
   let printed = `[${node.id}] ${node.role} ${quote(node.name)}`;
   if (node.value) printed += ` = ${quote(node.value)}`;
   if (node.states?.length) printed += ` ${node.states.join(' ')}`;
+  if (node.alike) printed += ` ×${node.alike}`;
   if (node.options?.length) printed += ` options: ${node.options.map(printOption).join(', ')}`;
   if (node.moreOptions) printed += ` (+${node.moreOptions})`;
   return printed;

@@ -60,6 +60,10 @@ export interface ScreenNode {
   sendsForm?: boolean;
   /** That form's answer is shown elsewhere, as in a new tab. */
   opensTab?: boolean;
+  /** It is the text of a notice or a button of a toolbar, so a change in it matters most or least. */
+  partOf?: 'notice' | 'toolbar';
+  /** It stands for this many controls that look the same, which `nth=` tells apart. */
+  alike?: number;
   /** Links of one name that have the same number lead to the same address, so any of them will do. */
   leadsTo?: number;
   /** @internal It fits the CSS selector with which the whole page was asked for. */

@@ -125,7 +125,7 @@ test('back returns, and a page that asks before it is left is answered', async (
   );
   const leave = `click(${idOf(await mcp.observe(), 'Leave')})`;
   expect(await act(leave)).toContain('In front: beforeunload');
-  expect(await act(leave)).toMatch(said('errors/browser/dialog-open'));
+  expect(await act(leave)).toMatch(said('errors/browser/dialog-open', { kind: 'beforeunload', text: ANY }));
   expect(screenOf(await act('dialog(False)'))).toContain('Page: Draft');
   await act(leave);
   expect(screenOf(await act('dialog(True)'))).toContain('Page: Next');

@@ -12,8 +12,8 @@ import { answerDialog, hasNativeDialog } from './actions/dialog.ts';
 import { PAGE_CALLS } from './actions/page-calls.ts';
 import { BrowserDriver, defineCall } from './browser-driver.ts';
 import type { BrowserState } from './browser-state.ts';
-import { fault } from './faults.ts';
 import { KEYBOARD } from './keys.ts';
+import { stoppedBy } from './native-dialog.ts';
 
 /** The order in which prompts list these calls, which the benchmarks were measured with. Any other comes after them. */
 const ORDER = [
@@ -68,7 +68,8 @@ export function browserActions(state: () => BrowserState): Action[] {
     ...action,
     offered: (screen) => !hasNativeDialog(screen) && (action.offered?.(screen) ?? true),
     async run(args, context) {
-      if (state().tabs.current?.dialog && !TAB_CALLS.test(action.name)) throw fault('dialog-open');
+      const dialog = state().tabs.current?.dialog;
+      if (dialog && !TAB_CALLS.test(action.name)) throw stoppedBy(dialog);
       return action.run(args, context);
     },
   });

@@ -5,6 +5,7 @@ import type { BrowserState } from './browser-state.ts';
 import { ProtocolError } from './cdp/connection.ts';
 import { DialogOpened, unreadable } from './faults.ts';
 import { type Found, type Gathered, gather } from './gather.ts';
+import { frontOf } from './native-dialog.ts';
 import type { View } from './page/look.ts';
 import { awaitNavigation } from './settle.ts';
 import type { Tab } from './tab.ts';
@@ -96,8 +97,8 @@ export async function observe(state: BrowserState, signal?: AbortSignal): Promis
     const tab = state.tabs.current;
     if (!(error instanceof DialogOpened) || !tab) throw error;
     if (!tab.dialog) return observe(state, signal);
-    const { type, message, defaultPrompt } = tab.dialog;
+    const { defaultPrompt } = tab.dialog;
     const nodes = defaultPrompt ? [{ role: 'text', name: shorten(defaultPrompt, MAX_TEXT) }] : [];
-    return { ...header(state, tab), front: { kind: type, text: shorten(message, MAX_TEXT) }, nodes };
+    return { ...header(state, tab), front: frontOf(tab.dialog), nodes };
   }
 }

@@ -7,8 +7,9 @@ import { BrowserState } from './browser-state.ts';
 import { capture } from './capture.ts';
 import { type Browser, ignore, ProtocolError } from './cdp/connection.ts';
 import { contextState } from './context-state.ts';
-import { DialogOpened, fault, unreadable } from './faults.ts';
+import { DialogOpened, unreadable } from './faults.ts';
 import { ASK } from './hooks/channel.ts';
+import { stoppedBy } from './native-dialog.ts';
 import { parseProxy } from './network-rules.ts';
 import { observe } from './observe.ts';
 import { perform } from './perform.ts';
@@ -45,7 +46,7 @@ function inTurn(state: BrowserState): <T>(operation: () => Promise<T>, signal?: 
           operation().then(resolve, reject).finally(cancel);
         });
       } catch (error) {
-        if (error instanceof DialogOpened) throw fault('dialog-open');
+        if (error instanceof DialogOpened) throw stoppedBy(state.tabs.current?.dialog);
         throw error instanceof ProtocolError ? unreadable(error) : error;
       } finally {
         signal?.removeEventListener('abort', abort);
@@ -134,7 +135,11 @@ export async function openSurface(
     actions: browserActions(() => state).map((action) => ({
       ...action,
       run: (args, given) =>
-        turn(() => rules.sends.during(args.text, given.signal, () => action.run(args, given)), given.signal),
+        turn(
+          async () =>
+            rules.sends.withFailures(await rules.sends.during(args.text, given.signal, () => action.run(args, given))),
+          given.signal,
+        ),
     })),
     observe: (signal) => turn(() => observe(state, signal), signal),
     screenshot: () => turn(screenshot),

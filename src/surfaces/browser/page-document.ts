@@ -10,6 +10,10 @@ const FRAME_ANSWER_MS = 4000;
 
 const printArguments = (args: unknown[]): string => args.map((arg) => JSON.stringify(arg) ?? 'undefined').join(',');
 
+/** In JSON, only half of a surrogate pair is written as an escape. A page that cuts an emoji in two leaves one. */
+const withoutHalves = (json: string): string =>
+  json.includes('\\ud') ? json.replace(/(\\\\)|\\ud[89a-f][\da-f]{2}/g, (_, kept) => kept ?? '\ufffd') : json;
+
 /** What a document needs of its tab. */
 interface DocumentHost {
   readonly id: string;
@@ -60,7 +64,7 @@ export class PageDocument {
       `(async()=>JSON.stringify(await errand.${method}(${printArguments(args)})))()`,
       ms,
     );
-    return value === undefined ? value : JSON.parse(value);
+    return value === undefined ? value : JSON.parse(withoutHalves(value));
   }
 
   /** The protocol's handle on an element. */

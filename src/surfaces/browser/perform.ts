@@ -1,4 +1,4 @@
-import type { Effect } from '../../core/action.ts';
+import type { Drift, Effect } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import type { Message } from '../../core/message.ts';
 import type { BrowserState } from './browser-state.ts';
@@ -6,6 +6,7 @@ import { ignore, ProtocolError } from './cdp/connection.ts';
 import { UNBOUNDED_MS } from './downloads.ts';
 import { DialogOpened, effect, fault } from './faults.ts';
 import type { Settled } from './page/settle.ts';
+import type { PageDocument } from './page-document.ts';
 import { settleTab } from './settle.ts';
 import type { Tab } from './tab.ts';
 import { until } from './until.ts';
@@ -77,6 +78,15 @@ async function awaitDownloads(
   return [...downloads.running.values()].map(({ name }) => effect('downloading', { name }));
 }
 
+async function driftIn(documents: PageDocument[]): Promise<Drift> {
+  const all = await Promise.all(documents.map((document) => document.call('drift').catch(ignore)));
+  return {
+    left: all.flatMap((one) => one?.left ?? []),
+    entered: all.flatMap((one) => one?.entered ?? []),
+    hasScrolled: all.some((one) => one?.hasScrolled),
+  };
+}
+
 /** Does `act` in the current tab, waits for all that it starts, and tells what the next screen cannot. */
 export async function perform(
   state: BrowserState,
@@ -125,8 +135,16 @@ export async function perform(
   const says = [...(own?.says ?? []), ...takeNotices(state), ...unfinished];
   if (navigated && status >= 400) says.push(effect('http-status', { status }));
   if ((inPopup ?? settled).isBusy) says.push(effect('still-loading'));
+  if (settled.refusal && !navigated) says.push(effect('form-refused', settled.refusal));
   if (settled.copied) says.push(effect('copied'));
   if (tab.fileChooser) says.push(effect('file-chooser'));
   const changed = own?.changed || settled.copied || downloads.saved.length > start.saved || unfinished.length > 0;
-  return { says, ...(changed && { changed }), ...((navigated || own?.navigated) && { navigated: true }) };
+  const notices = [...new Set([tab, current])].flatMap(({ toasts }) => toasts.splice(0));
+  return {
+    says,
+    notices,
+    drift: () => driftIn(watched),
+    ...(changed && { changed }),
+    ...((navigated || own?.navigated) && { navigated: true }),
+  };
 }

@@ -1,6 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
+import type { Effect } from '../../core/action.ts';
 import { addressActs, isReading, type SendWatcher, type Sent } from '../../core/request.ts';
 import type { Session } from './cdp/connection.ts';
+import { FailedRequests } from './failed-requests.ts';
 import { Holds } from './holds.ts';
 import { type Author, FORM_REPORT, type FormReport, MARKS } from './hooks/channel.ts';
 import { fieldsOf } from './request-fields.ts';
@@ -33,8 +35,11 @@ interface Origin extends Pick<Sent, 'isForm' | 'isBeacon' | 'passwords'> {
   author: Author;
 }
 
-function originOf({ stack }: Protocol.Network.Initiator, type: Protocol.Network.ResourceType): Origin {
-  const has = (mark: string) => stack?.callFrames.some(({ functionName }) => functionName === mark);
+const hasMark = ({ stack }: Protocol.Network.Initiator, mark: string): boolean =>
+  stack?.callFrames.some(({ functionName }) => functionName === mark) ?? false;
+
+function originOf(initiator: Protocol.Network.Initiator, type: Protocol.Network.ResourceType): Origin {
+  const has = (mark: string) => hasMark(initiator, mark);
   const author = has(MARKS.page) ? 'page' : has(MARKS.person) ? 'person' : 'call';
   return { author, isForm: false, ...((type === 'Ping' || has(MARKS.beacon)) && { isBeacon: true }) };
 }
@@ -55,6 +60,7 @@ export class Sends {
   #isActing = false;
   #hasActed = false;
   #forms: (FormReport & { at: number })[] = [];
+  readonly #failures = new FailedRequests();
   readonly #typed = new Set<string>();
   readonly #flights = new Map<string, Flight>();
   /** Those that the current call has started. */
@@ -68,6 +74,7 @@ export class Sends {
   }
 
   watch(session: Session): void {
+    this.#failures.watch(session);
     session.on('Runtime.bindingCalled', ({ name, payload }) => name === FORM_REPORT && this.#note(JSON.parse(payload)));
     // The page reports no form in a shadow root, and the browser none that opens a tab.
     session.on('Page.frameRequestedNavigation', ({ reason, url }) => {
@@ -80,8 +87,15 @@ export class Sends {
       // A document is always paused, and is taken up then.
       if (type === 'Document' || !type || !SEND_TYPES.includes(type)) return;
       const origin = originOf(initiator, type);
-      if (isReading(request.method)) return void (origin.author === 'call' && this.#talked());
+      if (isReading(request.method)) {
+        if (origin.author !== 'call') return;
+        const isOwn =
+          this.#isActing && !origin.isBeacon && !hasMark(initiator, MARKS.poll) && request.method !== 'OPTIONS';
+        if (isOwn) this.#failures.add(requestId, request, false);
+        return this.#talked();
+      }
       const flight = this.#flights.get(requestId) ?? this.#begin(requestId, request, origin);
+      if (!origin.isBeacon) this.#failures.add(requestId, request, !this.#isActing, () => flight.state === 'left');
       if (!this.#arePaused()) void this.#leave(flight);
     });
     session.on('Network.responseReceived', ({ requestId, response }) => this.#answered(requestId, response.status));
@@ -111,6 +125,12 @@ export class Sends {
     }
   }
 
+  /** A call's effect, with word of the requests that have failed since the last one. */
+  withFailures(effect: Effect): Effect {
+    const failures = this.#failures.take(effect.navigated ?? false);
+    return failures.length > 0 ? { ...effect, says: [...(effect.says ?? []), ...failures] } : effect;
+  }
+
   /** Whether a paused request may go on. */
   async admit(paused: Protocol.Fetch.RequestPausedEvent, isPage: boolean): Promise<boolean> {
     const { request, resourceType: type, networkId: id = paused.requestId } = paused;
@@ -129,6 +149,8 @@ export class Sends {
     const { author = 'call', passwords = [] } = form ?? {};
     const origin = { author, isForm: isDocument, ...(passwords.length > 0 && { passwords }) };
     const flight = this.#flights.get(id) ?? this.#begin(id, request, origin);
+    // How a page's own address was answered is told with the page.
+    if (isDocument && !isPage) this.#failures.add(id, request, !this.#isActing, () => flight.state === 'left');
     const send = await flight.send;
     // Only now is a body that was given as a blob known.
     if (send && !isDocument) send.fields = await fieldsOf(request);

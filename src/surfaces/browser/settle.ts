@@ -63,6 +63,7 @@ export async function settleTab(
     for (const document of documents) settled.add(document);
     outcome.isBusy = results[0]?.isBusy ?? false;
     outcome.copied ||= results.some((result) => result?.copied);
+    outcome.refusal ??= results.find((result) => result?.refusal)?.refusal;
     outcome.downloads ||= results.some((result) => result?.downloads);
     if (tab.holds.lastAt > began) {
       // What follows from the request is still to come, so this round does not count.
@@ -75,8 +76,8 @@ export async function settleTab(
     const hadParts = loading.parts.size > 0;
     await until(() => !loading.parts.size || loading.isNavigating || !tab.isLive, PARTS_MS, signal);
     loading.parts.clear();
-    // Adverts can add frames without end, so frames and late code get two more rounds at most.
-    const hasMore = round < 2 && (hadParts || fresh().length > 0);
+    // Adverts can add frames and code without end. Code that loads more code is common, so it gets more rounds.
+    const hasMore = (round < 4 && hadParts) || (round < 2 && fresh().length > 0);
     if (!hasMore && !loading.isNavigating && main.isCurrent) break;
   }
   if (tab.isLive) for (const document of settled) document.call('end').catch(ignore);

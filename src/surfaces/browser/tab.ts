@@ -5,13 +5,14 @@ import { ignore, ProtocolError, type Session } from './cdp/connection.ts';
 import type { EvidenceLog } from './evidence.ts';
 import { DialogOpened, fault } from './faults.ts';
 import type { Holds } from './holds.ts';
-import { ADOPT, FORM_REPORT } from './hooks/channel.ts';
+import { ADOPT, FORM_REPORT, NOTICE_REPORT } from './hooks/channel.ts';
 import { Loading } from './loading.ts';
 import type { NetworkRules } from './network-rules.ts';
 import { PageDocument } from './page-document.ts';
 import { until } from './until.ts';
 
 export const WORLD = 'errand';
+const MAX_TOASTS = 20;
 const COMMAND_MS = 10_000;
 const NO_BUFFERS = { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 };
 
@@ -39,6 +40,8 @@ export class Tab {
   /** Resolves once the tab reports to us. */
   readonly ready: Promise<unknown>;
   title = '';
+  /** The notices that have appeared since the last call ended. */
+  toasts: string[] = [];
   dialog: Protocol.Page.JavascriptDialogOpeningEvent | undefined;
   fileChooser: { session: Session; backendNodeId: number | undefined } | undefined;
   state: 'open' | 'frozen' | 'crashed' | 'closed' = 'open';
@@ -169,6 +172,9 @@ export class Tab {
     this.loading.watchParts(session, this.id);
     evidence.watch(session);
     rules.enforce(session, this.id, onBlocked);
+    session.on('Runtime.bindingCalled', ({ name, payload }) => {
+      if (name === NOTICE_REPORT) this.toasts = [...this.toasts.slice(1 - MAX_TOASTS), payload];
+    });
     session.on('Page.fileChooserOpened', ({ backendNodeId }) => {
       this.fileChooser = { session, backendNodeId };
     });
@@ -193,6 +199,7 @@ export class Tab {
       session.send('Runtime.enable'),
       session.send('Network.enable', NO_BUFFERS),
       session.send('Runtime.addBinding', { name: FORM_REPORT, executionContextName: WORLD }),
+      session.send('Runtime.addBinding', { name: NOTICE_REPORT, executionContextName: WORLD }),
       rules.enable(session),
       session.send('Page.addScriptToEvaluateOnNewDocument', { source: scripts.hooks, runImmediately: true }),
       session.send('Page.addScriptToEvaluateOnNewDocument', {

@@ -21,12 +21,13 @@ type Start = () => unknown;
 const marked = {
   [MARKS.page]: (start: Start) => start(),
   [MARKS.person]: (start: Start) => start(),
+  [MARKS.poll]: (start: Start) => start(),
   [MARKS.beacon]: (start: Start) => start(),
 };
 
 /** Starts a request so that its author can be told. */
-export function signed(start: Start, isBeacon = false): unknown {
+export function signed(start: Start, kind?: 'beacon' | 'poll'): unknown {
   const by = author();
   if (by !== 'call') return marked[MARKS[by]](start);
-  return isBeacon ? marked[MARKS.beacon](start) : start();
+  return kind ? marked[MARKS[kind]](start) : start();
 }

@@ -15,11 +15,19 @@ export type Question = 'begin' | 'end' | 'work' | 'background' | 'author' | 'own
 export const AUTHORS = ['call', 'page', 'person'] as const;
 export type Author = (typeof AUTHORS)[number];
 
-/** The names of the functions through which a request is started that is not a call's, or is a `fetch` in a beacon's stead. */
-export const MARKS = { page: 'errand:page', person: 'errand:person', beacon: 'errand:beacon' } as const;
+/** The names of the functions through which a request is started that is not a call's, is a `fetch` in a beacon's stead, or is not waited for. */
+export const MARKS = {
+  page: 'errand:page',
+  person: 'errand:person',
+  beacon: 'errand:beacon',
+  poll: 'errand:poll',
+} as const;
 
 /** The function with which the driver tells Node of a form that is being submitted. */
 export const FORM_REPORT = 'errandForm';
+
+/** The function with which it tells of a notice that has appeared. */
+export const NOTICE_REPORT = 'errandNotice';
 
 export interface FormReport {
   action: string;
@@ -30,7 +38,7 @@ export interface FormReport {
 }
 
 /** The bits of an answer to `ASK_TRAITS`. */
-export const TRAIT = { click: 1, drop: 2, hover: 4, closedRoot: 8 } as const;
+export const TRAIT = { click: 1, drop: 2, hover: 4, closedRoot: 8, key: 16 } as const;
 
 /** The bits of an answer to `work`. */
 export const WORK = { timer: 1, request: 2, animation: 4, copied: 8 } as const;

@@ -10,6 +10,8 @@ function causeOfRequest(address: unknown): Cause {
   return cause && timesTaken(cause, step) < 2 ? extend(cause, step) : BACKGROUND;
 }
 
+const kindOf = (cause: Cause | undefined) => (cause === BACKGROUND ? 'poll' : undefined);
+
 function follow(promise: unknown, cause: Cause): Promise<unknown> {
   if (cause !== BACKGROUND) pendingWork.set(promise, WORK.request);
   const by = author();
@@ -22,9 +24,10 @@ function follow(promise: unknown, cause: Cause): Promise<unknown> {
 function watchFetch(): void {
   intercept(window, 'fetch', (call, args) => {
     const isBeacon = (args[1] as RequestInit | undefined)?.keepalive;
+    const cause = isBeacon ? BACKGROUND : causeOfRequest(args[0]);
     return follow(
-      signed(() => call(...args), isBeacon),
-      isBeacon ? BACKGROUND : causeOfRequest(args[0]),
+      signed(() => call(...args), isBeacon ? 'beacon' : kindOf(cause)),
+      cause,
     );
   });
   intercept(Navigator.prototype, 'sendBeacon', (call, args) => signed(() => call(...args)));
@@ -58,7 +61,7 @@ function watchXhr(): void {
   });
   intercept<XMLHttpRequest>(XMLHttpRequest.prototype, 'send', (call, args, request) => {
     authors.set(request, author());
-    const result = signed(() => call(...args));
+    const result = signed(() => call(...args), kindOf(causes.get(request)));
     if (causes.get(request) !== BACKGROUND && request.readyState !== request.DONE) {
       pendingWork.set(request, WORK.request);
     }

@@ -15,18 +15,20 @@ import { intercept } from './intercept.ts';
 const SHORT_TIMER_MS = 1500;
 /** A loading page sets many timers that show nothing. */
 const SHORT_TIMER_ON_LOAD_MS = 500;
+/** But one that does this is putting widgets in the place of what the page came with. */
+const BUILDS_PAGE = /replace(With|Child)|(inner|outer)HTML\s*=|createElement|insertAdjacent/;
 const LONGEST_CHAIN_MS = 2500;
 /** A timer that repeats this fast is drawing an animation; a slower one is a clock or a poll. */
 const ANIMATION_TICK_MS = 50;
 
-type Kind = 'timeout' | 'interval' | 'frame';
+type Kind = 'timeout' | 'interval' | 'frame' | 'idle';
 
 /** What kind of work a new timer is, if the action should wait for it. */
 function classify(kind: Kind, callback: unknown, delay: number): { cause: Cause; work: number } | undefined {
   const cause = actionCause();
-  const limit = isLoadingAction() ? SHORT_TIMER_ON_LOAD_MS : SHORT_TIMER_MS;
-  if (!cause || delay > limit || cause.delay + delay > LONGEST_CHAIN_MS) return undefined;
+  if (!cause || delay > SHORT_TIMER_MS || cause.delay + delay > LONGEST_CHAIN_MS) return undefined;
   const source = Function.prototype.toString.call(callback);
+  if (isLoadingAction() && delay > SHORT_TIMER_ON_LOAD_MS && !BUILDS_PAGE.test(source)) return undefined;
   const step = `${delay} ${source.length} ${source.slice(0, 60)}`;
   // Every `await sleep()` has the same native callback, so one repeat does not make it a loop.
   const allowed = source.includes('[native code]') || delay <= ANIMATION_TICK_MS ? 2 : 1;
@@ -35,12 +37,14 @@ function classify(kind: Kind, callback: unknown, delay: number): { cause: Cause;
   return { cause: extend(cause, step, delay), work: repeats ? WORK.animation : WORK.timer };
 }
 
-const keyOf = (kind: Kind, handle: unknown): unknown => (kind === 'frame' ? `frame ${handle}` : handle);
+const keyOf = (kind: Kind, handle: unknown): unknown =>
+  kind === 'frame' || kind === 'idle' ? `${kind} ${handle}` : handle;
 
 function watch(kind: Kind, start: string, cancel: string): void {
   intercept(window, start, (call, args) => {
     const [callback, ...rest] = args;
-    if (typeof callback !== 'function') return call(...args);
+    // Except while a page loads, what is put off until the browser is idle is not waited for.
+    if (typeof callback !== 'function' || (kind === 'idle' && !isLoadingAction())) return call(...args);
     const awaited = classify(kind, callback, Number(rest[0]) || 0);
     const by = author();
     const handle = call(
@@ -64,4 +68,5 @@ export function watchTimers(): void {
   watch('timeout', 'setTimeout', 'clearTimeout');
   watch('interval', 'setInterval', 'clearInterval');
   watch('frame', 'requestAnimationFrame', 'cancelAnimationFrame');
+  watch('idle', 'requestIdleCallback', 'cancelIdleCallback');
 }

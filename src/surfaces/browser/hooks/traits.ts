@@ -8,6 +8,10 @@ const TRAIT_OF_EVENT = new Map<unknown, number>([
   ['mouseup', TRAIT.click],
   ['pointerdown', TRAIT.click],
   ['pointerup', TRAIT.click],
+  ['contextmenu', TRAIT.click],
+  ['keydown', TRAIT.key],
+  ['keyup', TRAIT.key],
+  ['keypress', TRAIT.key],
   ['drop', TRAIT.drop],
   ['mouseenter', TRAIT.hover],
   ['mouseover', TRAIT.hover],
@@ -36,10 +40,28 @@ function forget(target: object, type: unknown, callback: unknown): void {
   if (rest) listeners.set(target, rest);
 }
 
+const jQueryEvents = (target: unknown) => (window as { jQuery?: JQuery }).jQuery?._data?.(target, 'events');
+
 /** Whether all that listens here is jQuery passing clicks on to descendants. */
 function onlyDelegates(element: Element): boolean {
-  const clicks = (window as { jQuery?: JQuery }).jQuery?._data?.(element, 'events')?.click;
+  const clicks = jQueryEvents(element)?.click;
   return Boolean(clicks?.length && clicks.every((handler) => handler.selector));
+}
+
+/** Whether jQuery passes clicks on to this row, or to each of its cells. */
+function isDelegatedTo(row: Element): boolean {
+  if (!('jQuery' in window)) return false;
+  for (let outer = row.parentNode; outer; outer = outer.parentNode) {
+    const { click = [], dblclick = [] } = jQueryEvents(outer) ?? {};
+    for (const { selector } of [...click, ...dblclick]) {
+      try {
+        if (selector && (row.matches(selector) || (/\btd$/.test(selector) && row.querySelector(selector)))) return true;
+      } catch {
+        // jQuery has selectors of its own.
+      }
+    }
+  }
+  return false;
 }
 
 export function traitsOf(element: HTMLElement): number {
@@ -47,6 +69,9 @@ export function traitsOf(element: HTMLElement): number {
   for (const { type } of listeners.get(element) ?? []) traits |= TRAIT_OF_EVENT.get(type) ?? 0;
   if (traits & TRAIT.click && onlyDelegates(element)) traits &= ~TRAIT.click;
   if (element.onclick || element.onmousedown || element.onmouseup || element.onpointerdown) traits |= TRAIT.click;
+  if (element.ondblclick || element.oncontextmenu) traits |= TRAIT.click;
+  if (element.localName === 'tr' && isDelegatedTo(element)) traits |= TRAIT.click;
+  if (element.onkeydown) traits |= TRAIT.key;
   if (element.ondrop) traits |= TRAIT.drop;
   if (element.onmouseenter || element.onmouseover) traits |= TRAIT.hover;
   return closedHosts.has(element) ? traits | TRAIT.closedRoot : traits;

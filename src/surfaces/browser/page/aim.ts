@@ -2,8 +2,8 @@ import { shorten } from '../../../util/text.ts';
 import { keepListening } from '../hooks/channel.ts';
 import { closest, elementAt, encloses, nextFrame, styleOf, textPieces, viewport } from './dom.ts';
 import { contentBoxOf } from './frames.ts';
-import { holds, intersect, isVisibleSize, type Point, pointsIn } from './geometry.ts';
-import { resolve } from './look.ts';
+import { areaOf, boxOf, holds, intersect, isVisibleSize, type Point, pointsIn } from './geometry.ts';
+import { latest, look, resolve } from './look.ts';
 import { codeName, givenName } from './names.ts';
 import { explicitRole, inputBehind, isDisabled, widgetRole } from './roles.ts';
 
@@ -53,8 +53,10 @@ function coverAt(point: Point | undefined, target: Element): Miss {
   if (!hit || encloses(hit, target)) return { miss: 'hidden' };
   const isLayer = (element: Element): boolean => /fixed|absolute|sticky/.test(styleOf(element).position);
   const layer = closest(hit, (element) => isLayer(element) && !encloses(element, target)) ?? hit;
-  const cover = givenName(layer).name || textPieces(layer, 2).join(' ') || codeName(layer);
-  return { miss: 'covered', cover: shorten(cover, 80) };
+  const isBackdrop = areaOf(boxOf(layer)) > areaOf(viewport()) * 0.9 || hit.closest('dialog, [role$=dialog]');
+  const asked = isBackdrop && look({ clip: latest.clip }).front?.text;
+  const cover = asked || givenName(layer).name || textPieces(layer, 2).join(' ') || codeName(layer);
+  return { miss: 'covered', cover: shorten(cover, 160) };
 }
 
 /** Scrolls a control into view if need be, and finds a point where the pointer reaches it. */

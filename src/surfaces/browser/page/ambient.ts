@@ -1,4 +1,5 @@
 import { ask } from './ask.ts';
+import { watchValidation } from './validation.ts';
 
 /** How often each element's content has changed while no action caused it. */
 const idleChanges = new WeakMap<Node, number>();
@@ -13,6 +14,10 @@ export const isAmbient = (element: Element): boolean => arrivals.has(element);
 /** When the running action last changed the page. */
 export const lastCausedChange = (): number => lastChange;
 
+const listeners: ((records: MutationRecord[]) => void)[] = [];
+
+export const onChanges = (listener: (records: MutationRecord[]) => void): void => void listeners.push(listener);
+
 const observer = new MutationObserver((records) => {
   const isIdle = ask('background') === 1;
   if (!isIdle) lastChange = performance.now();
@@ -24,6 +29,7 @@ const observer = new MutationObserver((records) => {
     counted.add(parent);
     if (isAmbientText(parent) && parent !== document.body) for (const node of record.addedNodes) arrivals.add(node);
   }
+  for (const listener of listeners) listener(records);
 });
 
 const watched = new WeakSet<Node>();
@@ -31,5 +37,11 @@ const watched = new WeakSet<Node>();
 export function watchChanges(root: Node): void {
   if (watched.has(root)) return;
   watched.add(root);
-  observer.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter: ['style', 'class'] });
+  watchValidation(root);
+  observer.observe(root, {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributeFilter: ['style', 'class', 'hidden', 'open'],
+  });
 }

@@ -31,6 +31,16 @@ function shapeName(shape: SVGElement): string {
   return Math.abs(shape.width.baseVal.value - shape.height.baseVal.value) < 1 ? 'square' : 'rectangle';
 }
 
+/** A mark that nothing names, by its colour: "green icon". */
+export function inkOf(element: Element): string {
+  const style = styleOf(element);
+  const shape = element instanceof SVGSVGElement ? styleOf(element.firstElementChild ?? element) : undefined;
+  const colour = shape
+    ? colourName(shape.fill) || colourName(shape.stroke) || colourName(style.color)
+    : appearanceOf(element);
+  return colour && `${colour} icon`;
+}
+
 /** What a person would call a bare shape or a swatch: "blue triangle", "red". */
 export function appearanceOf(element: Element): string {
   const style = styleOf(element);

@@ -1,11 +1,15 @@
 import type { Screen } from '../../../core/screen.ts';
+import { groupBy } from '../../../util/group-by.ts';
 import { shorten } from '../../../util/text.ts';
 import { paints } from './colours.ts';
-import { closest, elementAt, encloses, isFixed, squeeze, styleOf, textPieces, viewport } from './dom.ts';
+import { closest, elementAt, encloses, isFixed, isRendered, squeeze, styleOf, textPieces, viewport } from './dom.ts';
 import { areaOf, centreOf, holds, type Point, pointsIn } from './geometry.ts';
 import type { Item } from './item.ts';
+import { joinText } from './lines.ts';
 import { givenName } from './names.ts';
 import type { Walk } from './walk.ts';
+
+const MAX_TITLE = 120;
 
 const isRelated = (a: Element, b: Element): boolean => encloses(a, b) || encloses(b, a);
 
@@ -51,9 +55,26 @@ export function uncovered({ items, layers }: Walk): Item[] {
   });
 }
 
-function titleOf(dialog: Element): string {
-  const heading = dialog.querySelector('h1, h2, h3, h4, [role=heading]');
-  return shorten(givenName(dialog).name || squeeze(heading && textPieces(heading, 3).join(' ')), 80);
+/** A dialog's title and its question or, with no title, its first words. */
+function whatItAsks(dialog: Element, shown: Item[]): string {
+  const texts = shown.filter((item) => item.kind === 'text' && !item.isPicture && encloses(dialog, item.element));
+  const lines = [...groupBy(texts, ({ flow }) => String(flow)).values()].map((run) => squeeze(joinText(run)));
+  const heading = dialog.querySelector('h1, h2, h3, h4, h5, [role=heading]');
+  const title = shorten(
+    givenName(dialog).name || squeeze(heading && textPieces(heading, 3, isRendered).join(' ')) || (lines[0] ?? ''),
+    MAX_TITLE,
+  );
+  const question = /[?？]/.test(title)
+    ? undefined
+    : lines.slice(0, 4).find((line) => /[?？]/.test(line) && !line.startsWith(title.slice(0, -1)));
+  return question ? `${title}: ${shorten(question, MAX_TITLE)}` : title;
+}
+
+/** What lies on an overlay: its own content or, where it is a bare backdrop, the box beside it. */
+function boxOn(overlay: Element, { layers }: Walk, shown: Item[]): Element {
+  const holdsAny = (element: Element) => shown.some((item) => encloses(element, item.element));
+  if (holdsAny(overlay)) return overlay;
+  return layers.find(({ element }) => !encloses(element, overlay) && holdsAny(element))?.element ?? overlay;
 }
 
 /** The dialog or overlay that lies in front of the page. */
@@ -62,7 +83,7 @@ export function frontOf(walk: Walk, shown: Item[]): Screen['front'] {
     (one) =>
       walk.layers.some((layer) => encloses(layer.element, one)) && shown.some((item) => encloses(one, item.element)),
   );
-  if (dialog) return { kind: 'dialog', text: titleOf(dialog) };
+  if (dialog) return { kind: 'dialog', text: whatItAsks(dialog, shown) };
   const view = viewport();
   const overlay = walk.layers.findLast(({ element, box }) => {
     if (areaOf(box) < areaOf(view) * 0.9) return false;
@@ -70,5 +91,5 @@ export function frontOf(walk: Walk, shown: Item[]): Screen['front'] {
     const hit = under && elementAt(centreOf(under.box));
     return hit ? encloses(element, hit) : false;
   });
-  return overlay && { kind: 'overlay', text: titleOf(overlay.element) };
+  return overlay && { kind: 'overlay', text: whatItAsks(boxOn(overlay.element, walk, shown), shown) };
 }

@@ -48,11 +48,16 @@ export function sliderValue(element: Element): string {
 export const optionText = (option: HTMLOptionElement): string => squeeze(option.label);
 
 export const choosableOptions = (select: HTMLSelectElement): HTMLOptionElement[] =>
-  [...select.options].filter((option) => !option.hidden && !option.matches(':disabled'));
+  [...select.options].filter((option) => !option.hidden && !option.closest('option[disabled], optgroup[disabled]'));
 
 /** Menus and pagers mark the list item around the current link. */
 const tabClass = ({ parentElement }: Element): string =>
   parentElement?.localName === 'li' ? classOf(parentElement) : '';
+
+export const isSelectedRow = (row: Element): boolean =>
+  row.ariaSelected
+    ? row.ariaSelected === 'true'
+    : CHOSEN_CLASS.test(classOf(row)) || /\bhighlight(ed)?\b/.test(classOf(row));
 
 function statesOf(element: Element, role: string): NodeState[] {
   const input = element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type) ? element : undefined;
@@ -60,7 +65,8 @@ function statesOf(element: Element, role: string): NodeState[] {
   const details = element.localName === 'summary' ? element.parentElement : null;
   const expanded = details ? String(details.hasAttribute('open')) : element.ariaExpanded;
   const selected = element.ariaSelected ?? element.ariaCurrent;
-  const looksChosen = !CHECKABLE_ROLE.test(role) && !expanded && !element.ariaPressed && !isTextInput(element);
+  const looksChosen =
+    !CHECKABLE_ROLE.test(role) && !expanded && !element.ariaPressed && !isTextInput(element) && role !== 'textbox';
   const states: NodeState[] = [];
   if (checked === 'true') states.push('checked');
   if (checked === 'mixed') states.push('mixed');

@@ -24,7 +24,7 @@ export const viewport = (): Box => ({ left: 0, top: 0, right: innerWidth, bottom
 
 export const pageScroller = (): Element => document.scrollingElement ?? document.documentElement;
 
-const UNSEEN = /[\u200b\ufeff\u00ad\ue000-\uf8ff]/g;
+const UNSEEN = /[\u200b\ufeff\u00ad\ue000-\uf8ff\p{Surrogate}]/gu;
 const LOOSE = /[^ -~]| {2}/;
 
 export function squeeze(text: string | null | undefined): string {
@@ -82,16 +82,27 @@ export function focusedElement(): Element | null {
   }
 }
 
-/** The text under a node, shown or not, without scripts, styles and the content of fields. */
-export function textPieces(node: Node, limit: number, pieces: string[] = []): string[] {
+/** The text under a node, without scripts, styles, the content of fields, and the elements that `counts` refuses. */
+export function textPieces(
+  node: Node,
+  limit: number,
+  counts: (element: Element) => boolean = () => true,
+  pieces: string[] = [],
+): string[] {
   if (node instanceof Text) {
     const text = squeeze(node.data.slice(0, 400));
     if (text) pieces.push(text);
   } else if (node instanceof Element && !/^(script|style|select|textarea|template|noscript)$/.test(node.localName)) {
-    if (node.hasAttribute('contenteditable')) return pieces;
-    for (const child of childrenOf(node)) if (textPieces(child, limit, pieces).length >= limit) break;
+    if (node.hasAttribute('contenteditable') || !counts(node)) return pieces;
+    for (const child of childrenOf(node)) if (textPieces(child, limit, counts, pieces).length >= limit) break;
   }
   return pieces;
+}
+
+/** It is laid out, if perhaps only for screen readers. */
+export function isRendered(element: Element): boolean {
+  const { display, visibility } = styleOf(element);
+  return (display !== 'none' && visibility === 'visible') || element instanceof SVGTitleElement;
 }
 
 // biome-ignore lint/performance/useDomNodeTextContent: the text as it is laid out is what is wanted

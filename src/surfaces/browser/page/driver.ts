@@ -2,6 +2,7 @@ import type { Direction } from '../../common/directions.ts';
 import { aim, aimThrough, endGuard, guardClick, pointOn } from './aim.ts';
 import { isHiddenAt } from './cover.ts';
 import { closedRoots, closest, nextFrame, pageScroller } from './dom.ts';
+import { drift } from './drift.ts';
 import { approachValue, chooseOption, exactText, pickValue, readField, selectContent } from './fields.ts';
 import { areaOf, type Point } from './geometry.ts';
 import { latest, look, resolve } from './look.ts';
@@ -67,6 +68,7 @@ export const driver = {
   look,
   survey,
   begin,
+  drift,
   settle,
   end,
   nextFrame,

@@ -26,6 +26,10 @@ export interface Item {
   isPicture?: boolean;
   /** A control only by a listener, with nothing to tell a person so. */
   isFaint?: boolean;
+  /** A control that shows no text. */
+  isWordless?: boolean;
+  /** An area that is worked by keys. */
+  takesKeys?: boolean;
   /** A scroll area or drop zone: what it holds follows it as items of their own. */
   isArea?: boolean;
   /** A frame that something lies over in part. */

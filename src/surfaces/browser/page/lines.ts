@@ -1,8 +1,15 @@
 import type { ScreenNode } from '../../../core/screen.ts';
-import { squeeze } from './dom.ts';
-import { centreOf, heightOf, holds, onOneLine, union } from './geometry.ts';
+import { groupBy } from '../../../util/group-by.ts';
+import { encloses, squeeze } from './dom.ts';
+import { centreOf, heightOf, holds, onOneLine, union, widthOf } from './geometry.ts';
+import { isNamedCell } from './hints.ts';
 import type { Item } from './item.ts';
-import { CHECKABLE_ROLE } from './roles.ts';
+import { CHECKABLE_ROLE, FIELD_ROLE } from './roles.ts';
+
+const SCROLL_BAR = 24;
+const MIN_FOLDED_RUN = 40;
+const MAX_CELL_CONTROLS = 48;
+const MAX_PLACES = 200;
 
 /** Two pieces that touch form one word. */
 const touches = (a: Item, b: Item): boolean =>
@@ -50,11 +57,41 @@ export const withoutSkins = (items: Item[]): Item[] =>
     );
   });
 
-const MAX_CELL_CONTROLS = 48;
+/** Drops a drop zone that has no name and no use, and a scroll area that is only a scroll bar. */
+export function withoutEmptyAreas(items: Item[]): Item[] {
+  const canDrag = items.some(({ node }) => node.states?.includes('draggable'));
+  return items.filter((item, index) => {
+    if (!item.isArea || item.takesKeys || item.node.name) return true;
+    const next = items[index + 1];
+    const first = next && encloses(item.element, next.element) ? next : undefined;
+    if (!item.node.states?.includes('scrollable')) return canDrag || first?.kind === 'text';
+    return first !== undefined || Math.min(widthOf(item.box), heightOf(item.box)) > SCROLL_BAR;
+  });
+}
+
+/** In a long run of controls without words, such as a heat map's, the first of each look stands for the rest. */
+export function foldRuns(items: Item[]): Item[] {
+  const folded = new Set<Item>();
+  let start = 0;
+  for (let end = 0; end <= items.length; end++) {
+    const item = items[end];
+    if (item?.isWordless && item.element.localName !== 'input' && !FIELD_ROLE.test(item.node.role)) continue;
+    const run = end - start >= MIN_FOLDED_RUN ? items.slice(start, end) : [];
+    for (const [first, ...rest] of groupBy(run, ({ node }) => `${node.role} ${node.name} ${node.states}`).values()) {
+      if (!first || rest.length < 2) continue;
+      first.node.alike = rest.length + 1;
+      for (const other of rest) folded.add(other);
+    }
+    start = end + 1;
+  }
+  return folded.size > 0 ? items.filter((item) => !folded.has(item)) : items;
+}
 
 /** A data grid listens on every cell. Past a calendar's worth, only each row's first cell stays a control. */
 export function thinCells(items: Item[]): Item[] {
-  const cells = items.filter((item) => item.isFaint && item.element === item.cell && item.node.role !== 'columnheader');
+  const all = items.filter((item) => item.isFaint && item.element === item.cell && item.node.role !== 'columnheader');
+  // A day or an empty slot cannot be reached through its row.
+  const cells = all.length > MAX_PLACES ? all : all.filter(({ node, element }) => node.name && !isNamedCell(element));
   if (cells.length <= MAX_CELL_CONTROLS) return items;
   cells.forEach((cell, index) => {
     if (cell.row === cells[index - 1]?.row)

@@ -8,7 +8,7 @@ import { contentBoxOf, type FramePlace } from './frames.ts';
 import { areaOf, type Box, boxOf, heightOf, intersect, isVisibleSize, pointsIn, widthOf } from './geometry.ts';
 import { elementWith, keysFor } from './identity.ts';
 import type { Item } from './item.ts';
-import { intoLines, thinCells, withoutSkins } from './lines.ts';
+import { foldRuns, intoLines, thinCells, withoutEmptyAreas, withoutSkins } from './lines.ts';
 import { linkAround, markDestinations } from './links.ts';
 import { nameControls } from './nearby-names.ts';
 import { rootScope, wholePage } from './scope.ts';
@@ -46,6 +46,8 @@ export interface Seen extends Pick<Screen, 'title' | 'front' | 'above' | 'below'
 /** What the latest look found. */
 export const latest = {
   items: [] as Item[],
+  /** The items of the latest look that was not at the whole page. */
+  inView: [] as Item[],
   sealed: [] as Element[],
   shadowRoots: [] as ShadowRoot[],
   clip: undefined as Box | undefined,
@@ -139,7 +141,8 @@ export function look({ clip, whole = false, seek, keyed = !whole || Boolean(seek
   for (const root of [document, ...walk.shadowRoots]) watchChanges(root);
   const shown = seek ? withinReach(walk.items) : whole ? walk.items : uncovered(walk);
   const front = whole ? undefined : frontOf(walk, shown);
-  const items = intoLines(nameControls(thinCells(withoutSkins(shown))));
+  const named = withoutEmptyAreas(nameControls(thinCells(withoutSkins(shown))));
+  const items = intoLines(seek ? named : foldRuns(named));
   if (seek?.css !== undefined) selectControls(items, seek.css, [document, ...walk.shadowRoots]);
   if (keyed) markDestinations(items);
   if (reading) for (const item of items) readOut(item);
@@ -147,7 +150,11 @@ export function look({ clip, whole = false, seek, keyed = !whole || Boolean(seek
     const node: ScreenNode = { role: 'document', name: document.title, states: ['scrollable'] };
     items.unshift({ kind: 'control', isArea: true, element: pageScroller(), box: view, flow: -1, node });
   }
-  Object.assign(latest, { items, sealed: walk.sealed, shadowRoots: walk.shadowRoots }, whole ? {} : { clip });
+  Object.assign(
+    latest,
+    { items, sealed: walk.sealed, shadowRoots: walk.shadowRoots },
+    whole ? {} : { clip, inView: items },
+  );
   const keys = keysFor(keyed ? items : items.map((item) => (item.kind === 'frame' ? item : { ...item, kind: 'text' })));
   return {
     title: document.title,

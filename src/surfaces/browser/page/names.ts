@@ -1,9 +1,12 @@
-import { appearanceOf } from './appearance.ts';
-import { childrenOf, classOf, hasWords, squeeze, styleOf, textPieces } from './dom.ts';
+import { shorten } from '../../../util/text.ts';
+import { appearanceOf, inkOf } from './appearance.ts';
+import { childrenOf, classOf, hasWords, isRendered, squeeze, styleOf, textPieces } from './dom.ts';
 import { labelledFor } from './editors.ts';
+import { isVisibleSize } from './geometry.ts';
 
 const ICON_CLASS =
-  /(?:^|\s)(?:fa|bi|mdi|ion|ti|ri|pi|la|lucide|octicon|codicon|(?:[\w-]*[-_])?(?:glyph)?icon)[-_]+([a-z][\w-]*)/gi;
+  /(?:^|\s)(?:fa|bi|mdi|ion|ti|ri|pi|la|lucide|octicon|codicon|(?:[\w-]*[-_])?(?:glyph)?icon|[a-z]+icons)[-_]+([a-z][\w-]*)/gi;
+const MAX_ICON_MEANING = 40;
 const ICON_STYLE =
   /^(solid|regular|light|brands|fw|lg|sm|xs|md|xl|spin|only|left-align|white|button|btn|wrapper|container)$/;
 const FILLER_WORD =
@@ -16,7 +19,18 @@ const KNOWN_WORDS = new Set(
    redo refresh remove reply save search send settings share sort spinner star subject submit toggle trash undo up
    upload username verify zoom`.split(/\s+/),
 );
-const TOOLTIPS = ['title', 'data-original-title', 'data-bs-original-title', 'data-tooltip', 'data-title', 'alt'];
+const TOOLTIPS = [
+  'title',
+  'data-original-title',
+  'data-bs-original-title',
+  'data-tooltip',
+  'data-tooltip-content',
+  'data-title',
+  'alt',
+];
+const CHORD = String.raw`(?:(?:ctrl|control|alt|shift|cmd|command|meta|option|strg)\s?[+-]\s?|[⌘⌥⇧⌃]\s?\+?)+(?:\w{1,10}|[^\s\w])`;
+const BRACKETED_CHORD = new RegExp(String.raw`\s*[[(]${CHORD}[\])]$`, 'i');
+const FINAL_CHORD = new RegExp(String.raw`\s+${CHORD}$`, 'i');
 
 /** `firstName`, `first_name` and `first-name` as words. Generated names, such as `x7f3a`, give none. */
 function wordsOf(identifier: string | null | undefined, keep: (word: string) => boolean = () => true): string {
@@ -37,8 +51,8 @@ function labelText(node: Node, control: Element): string {
   if (node instanceof Text) return node.data;
   if (!(node instanceof Element) || node === control || /^(select|textarea|script|style)$/.test(node.localName))
     return '';
+  if (!isRendered(node)) return '';
   const { display } = styleOf(node);
-  if (display === 'none') return '';
   const text = childrenOf(node)
     .map((child) => labelText(child, control))
     .join('');
@@ -52,7 +66,12 @@ export function givenName(element: Element): { name: string; labels: Element[] }
   const ids = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
   const referenced = ids.flatMap((id) => root.getElementById?.(id) ?? []);
   const referencedName = squeeze(
-    referenced.map((label) => labelText(label, element).trim() || textPieces(label, 4).join(' ')).join(' '),
+    referenced
+      .map(
+        (label) =>
+          (label !== element && label.ariaLabel) || labelText(label, element).trim() || textPieces(label, 4).join(' '),
+      )
+      .join(' '),
   );
   if (referencedName) return { name: referencedName, labels: referenced };
   const labels = [...((element as HTMLInputElement).labels ?? [])];
@@ -69,6 +88,20 @@ export function tooltipOf(element: Element): string {
   return '';
 }
 
+/** Some tooltip libraries copy the tooltip into the element's label. */
+export const isTooltip = (element: Element, name: string): boolean =>
+  TOOLTIPS.some((attribute) => squeeze(element.getAttribute(attribute)) === name);
+
+/** A name without the keys that work its control: "Edit [alt-e]", "Bold (Ctrl+B)". */
+export function withoutShortcut(name: string, element: Element, role: string): string {
+  const isInMenu = role.startsWith('menuitem') || role === 'option';
+  if (!isInMenu && !/[\])]$|[⌘⌥⇧⌃]|\+/.test(name)) return name;
+  let bare = name.replace(BRACKETED_CHORD, '');
+  if (isInMenu || element.querySelector('kbd')) bare = bare.replace(FINAL_CHORD, '');
+  if (element.hasAttribute('accesskey')) bare = bare.replace(/\s*\[.\]$/, '');
+  return bare || name;
+}
+
 function iconWords(element: Element): string {
   for (const [, name = ''] of classOf(element).matchAll(ICON_CLASS)) {
     if (!ICON_STYLE.test(name)) return wordsOf(name, (word) => !/^(o|[nsew]{1,2}|\d)$/.test(word));
@@ -78,19 +111,24 @@ function iconWords(element: Element): string {
   return wordsOf(element.getAttribute('data-icon')) || fileWords(element.getAttribute('src'));
 }
 
+/** What a style writes before and after the element. */
+const generatedText = (element: Element): string =>
+  squeeze(
+    ['::before', '::after'].map((part) => /^"(.*)"$/.exec(getComputedStyle(element, part).content)?.[1]).join(''),
+  );
+
 function drawnWords(element: Element): string {
   const style = styleOf(element);
-  const picture = fileWords(style.content) || fileWords(style.backgroundImage);
-  const generated = ['::before', '::after'].map(
-    (part) => /^"(.*)"$/.exec(getComputedStyle(element, part).content)?.[1],
-  );
-  const text = squeeze(generated.join(''));
-  return picture || (hasWords(text) ? text : '');
+  const text = generatedText(element);
+  return fileWords(style.content) || fileWords(style.backgroundImage) || (hasWords(text) ? text : '');
 }
 
+/** The element and its first descendants, without those of a closed menu. */
 function partsOf(element: Element, parts: Element[] = []): Element[] {
   parts.push(element);
-  for (const child of childrenOf(element)) if (child instanceof Element && parts.length < 8) partsOf(child, parts);
+  for (const child of childrenOf(element)) {
+    if (child instanceof Element && parts.length < 8 && isRendered(child)) partsOf(child, parts);
+  }
   return parts;
 }
 
@@ -99,12 +137,41 @@ export const iconOf = (element: Element): string => partsOf(element).map(iconWor
 /** A name for a control that shows no words: from what screen readers are told, or from its icon. */
 export function iconName(element: Element): string {
   const told = partsOf(element).map((part) => squeeze(part.getAttribute('aria-label')) || tooltipOf(part));
-  const unseen = textPieces(element, 2).join(' ');
+  const unseen = textPieces(element, 2, isRendered).join(' ');
   return (
     told.find(Boolean) ||
     (hasWords(unseen) && unseen.length <= 40 ? unseen : '') ||
     iconOf(element) ||
-    drawnWords(element)
+    drawnWords(element) ||
+    // An icon may show only under the pointer.
+    iconWords(element.firstElementChild ?? element)
+  );
+}
+
+/** What a cell says that shows no text, by the icon in it. */
+export function iconMeaning(cell: Element): string {
+  const isIcon = (part: Element) =>
+    part.checkVisibility({ opacityProperty: true }) &&
+    !part.matches('br, input, select, textarea, button') &&
+    isVisibleSize(part.getBoundingClientRect());
+  const parts = partsOf(cell).slice(1).filter(isIcon);
+  const first = (tell: (part: Element) => string) => parts.map(tell).find(Boolean);
+  if (parts.length === 0) return '';
+  // Text that is in the cell but was not seen is hidden, unless it is hidden as text for screen readers is.
+  const isForReaders = (part: Element) => part === cell || (isRendered(part) && !part.matches('a, button'));
+  const spoken = partsOf(cell).find((part) => part instanceof SVGTitleElement || styleOf(part).position === 'absolute');
+  return shorten(
+    first((part) => squeeze(part.getAttribute('aria-label')) || tooltipOf(part)) ||
+      squeeze(cell.getAttribute('aria-label') ?? cell.getAttribute('title')) ||
+      (spoken && textPieces(spoken, 1, isForReaders)[0]) ||
+      first(
+        (part) =>
+          iconWords(part) || ([...classOf(part).matchAll(ICON_CLASS)].some(([, name]) => name === 'x') ? 'x' : ''),
+      ) ||
+      first((part) => drawnWords(part) || generatedText(part)) ||
+      first((part) => (part.textContent?.trim() ? '' : inkOf(part))) ||
+      '',
+    MAX_ICON_MEANING,
   );
 }
 

@@ -1,14 +1,14 @@
 import { shorten } from '../../../util/text.ts';
 import { BRANCH, MAX_NAME } from './controls.ts';
-import { hasWords, squeeze, textPieces } from './dom.ts';
+import { closest, encloses, hasWords, parentOf, squeeze } from './dom.ts';
 import { heightOf, onOneLine } from './geometry.ts';
 import type { Item } from './item.ts';
 import { joinText } from './lines.ts';
-import { codeName, iconName, tooltipOf } from './names.ts';
-import { CHECKABLE_ROLE, FIELD_ROLE, itemOf } from './roles.ts';
+import { codeName, iconName, tooltipOf, withoutShortcut } from './names.ts';
+import { CHECKABLE_ROLE, FIELD_ROLE } from './roles.ts';
+import { isNamedByTable, rowName, withRow } from './row-names.ts';
 
 const MAX_LABEL = 40;
-const MAX_ROW_INPUTS = 12;
 
 /** The run of text next to item `index`, on the side of `step`. */
 function textBeside(items: Item[], index: number, step: 1 | -1): Item[] {
@@ -34,6 +34,16 @@ function labelFrom(run: Item[]): string {
 const sharesItem = (label: Item, control: Item): boolean =>
   label.element.closest('tr, li, [role=row]')?.contains(control.element) ?? true;
 
+/** Whether text before a control belongs to something else: to a block with a control of its own, or above a rule. */
+function isNeighbours(run: Item[], control: Item, earlier: Item | undefined): boolean {
+  const [label] = run;
+  if (!label || label.element.closest('label') || /[:?]$/.test(labelFrom(run))) return false;
+  if (encloses(label.element, control.element)) return false;
+  const block = closest(label.element, (one) => encloses(parentOf(one) ?? one, control.element));
+  if (block?.nextElementSibling?.matches('hr, [role=separator]')) return true;
+  return block !== undefined && earlier !== undefined && encloses(block, earlier.element);
+}
+
 /** The text that a person would take for the control's label. */
 function nearbyLabel(items: Item[], index: number, control: Item, taken: Set<Item>): Item[] | undefined {
   // The number beside a slider is its neighbour's value.
@@ -51,6 +61,10 @@ function nearbyLabel(items: Item[], index: number, control: Item, taken: Set<Ite
   const [before, after] = [textBeside(items, index, -1), textBeside(items, index, 1)];
   if (CHECKABLE_ROLE.test(control.node.role)) return fits(after, isBeside) ?? fits(before, isBeside);
   if (control.isArea) return fits(before, isAbove);
+  const earlier = items
+    .slice(Math.max(0, index - 8), index)
+    .findLast((item) => item.kind === 'control' && !item.isArea);
+  if (isNeighbours(before, control, earlier)) before.length = 0;
   const isLabelElement = (label: Item): boolean => label.element.closest('label') !== null;
   const hasPlaceholder = control.element.hasAttribute('placeholder');
   return (
@@ -58,16 +72,6 @@ function nearbyLabel(items: Item[], index: number, control: Item, taken: Set<Ite
     fits(before, (label) => isAbove(label) && !control.row && (!hasPlaceholder || isLabelElement(label))) ??
     fits(after, (label) => isBeside(label) && isLabelElement(label))
   );
-}
-
-function rowName({ element }: Item): string {
-  const item = itemOf(element);
-  // What holds a whole grid of boxes is no row.
-  const isRow = item && (item.localName === 'tr' || item.querySelectorAll('input').length <= MAX_ROW_INPUTS);
-  const row = isRow ? textPieces(item, 3).find(hasWords) : undefined;
-  const cell = element.closest('td');
-  const header = cell?.closest('table')?.tHead?.rows[0]?.cells[cell.cellIndex];
-  return shorten(squeeze(`${row ?? ''} ${header ? textPieces(header, 1).join('') : ''}`), MAX_LABEL);
 }
 
 /** The handle that folds a branch of a tree is named for the branch, and tells whether that is open. */
@@ -85,7 +89,11 @@ function nameByPlace(items: Item[], index: number, control: Item, taken: Set<Ite
   if (control.isArea) {
     const first = items[index + 1];
     if (first?.node.role === 'heading') return first.node.name.trim();
-  } else if (!isField) return nameExpander(control) || codeName(element) || rowName(control);
+  } else if (element === control.cell)
+    return element.getAttribute('data-date') ?? (rowName(control) || codeName(element));
+  else if (!isField) return nameExpander(control) || codeName(element) || rowName(control);
+  const inTable = CHECKABLE_ROLE.test(node.role) && isNamedByTable(control) && rowName(control);
+  if (inTable) return inTable;
   const label = nearbyLabel(items, index, control, taken);
   if (label) {
     // In a table of data, a cell that names a control must also stay in its column.
@@ -96,6 +104,19 @@ function nameByPlace(items: Item[], index: number, control: Item, taken: Set<Ite
   const hint =
     element.getAttribute('placeholder') ?? element.getAttribute('data-placeholder') ?? element.ariaPlaceholder;
   if (control.isArea) return '';
+  // The words on a drop-down that has no label are all that a person knows it by.
+  if (
+    node.role === 'combobox' &&
+    node.value &&
+    !control.row &&
+    !hint &&
+    !element.matches('input, select') &&
+    !node.editable
+  ) {
+    const shown = node.value;
+    delete node.value;
+    return shown;
+  }
   return (
     squeeze(hint) ||
     tooltipOf(element) ||
@@ -122,7 +143,9 @@ export function nameControls(items: Item[]): Item[] {
   }
   items.forEach((item, index) => {
     if (item.kind !== 'control') return;
-    item.node.name ||= shorten(nameByPlace(items, index, item, taken), MAX_NAME);
+    const { node, element } = item;
+    const name = node.name && CHECKABLE_ROLE.test(node.role) ? withRow(item) : node.name;
+    node.name = shorten(withoutShortcut(name || nameByPlace(items, index, item, taken), element, node.role), MAX_NAME);
     if (item.element instanceof HTMLInputElement)
       item.node.name ||= item.element.type.replace(/^(text|checkbox|radio|range)$/, '');
   });

@@ -15,6 +15,9 @@ export interface Scope {
   inWidget: boolean;
   /** The parent is a list that listens for its items. */
   delegated: boolean;
+  /** It is in a table that listens for its rows, or in a row that is a control by itself. */
+  tableListens: boolean;
+  rowReacts: boolean;
   ambient: boolean;
   inPre: boolean;
   heading: number;
@@ -36,6 +39,8 @@ export const rootScope = (view: Box, whole: boolean): Scope => ({
   cursor: '',
   inWidget: false,
   delegated: false,
+  tableListens: false,
+  rowReacts: false,
   ambient: false,
   inPre: false,
   heading: 0,

@@ -3,11 +3,17 @@ import { endGuard } from './aim.ts';
 import { lastCausedChange, watchChanges } from './ambient.ts';
 import { ask } from './ask.ts';
 import { nextFrame, renderedText, sleep } from './dom.ts';
+import { beginDrift } from './drift.ts';
 import { latest } from './look.ts';
+import { givenName } from './names.ts';
+import { showsBusyPart, showsSplash } from './splash.ts';
+import { reportToasts } from './toasts.ts';
+import { takeRefusedField } from './validation.ts';
 
 const REQUEST_MS = 5000;
 /** A page that already shows its content may be holding a long poll open. */
 const REQUEST_ON_LOAD_MS = 1500;
+const BUSY_PART_MS = 2000;
 const ANIMATION_MS = 1000;
 const TRANSITION_MS = 1500;
 /** A script's animation has ended once it leaves the page alone for this long. */
@@ -21,10 +27,14 @@ export interface Settled {
   copied: boolean;
   /** A link asked for a download, which the browser reports only once its server has answered. */
   downloads: boolean;
+  /** What the browser's own bubble says of a field that keeps its form from being sent. */
+  refusal?: { field: string; message: string; hint: string } | undefined;
 }
 
 /** Undefined while the action is the loading of this document. */
 let begunAt: number | undefined;
+/** A splash that has outlasted one wait is what the page has to show. */
+let hasWaitedOut = false;
 let lastScroll = 0;
 let downloads = false;
 
@@ -38,6 +48,8 @@ export function begin(): void {
   begunAt = performance.now();
   downloads = false;
   endGuard();
+  beginDrift();
+  takeRefusedField();
   ask('begin');
 }
 
@@ -64,6 +76,12 @@ function looksUnfinished(): boolean {
   return text.length < 20 || (text.length < 2000 && /\b(loading|please wait)\b/i.test(text));
 }
 
+function refusalOf(field: HTMLInputElement | undefined): Settled['refusal'] {
+  if (!field) return undefined;
+  const name = latest.inView.find(({ element }) => element === field)?.node.name || givenName(field).name || field.name;
+  return { field: name, message: field.validationMessage, hint: field.validity.patternMismatch ? field.title : '' };
+}
+
 /** Waits for the requests, short timers and transitions that the action started. */
 export async function settle(limitMs: number): Promise<Settled> {
   const start = performance.now();
@@ -85,7 +103,13 @@ export async function settle(limitMs: number): Promise<Settled> {
     }
     const isDrawing = work & WORK.animation && now - Math.max(lastCausedChange(), lastWork) < STILL_MS;
     if ((isDrawing || now - lastScroll < 30) && now - lastWork < ANIMATION_MS) return true;
-    return now - lastWork < TRANSITION_MS && hasTransitions();
+    if (now - lastWork < TRANSITION_MS && hasTransitions()) return true;
+    if (begunAt !== undefined || hasWaitedOut) return false;
+    const isSplash = showsSplash();
+    isBusy ||= isSplash;
+    if (!isSplash && !(now - start < BUSY_PART_MS && showsBusyPart())) return false;
+    lastWork = now;
+    return true;
   };
   const hasTime = (): boolean => performance.now() - start < limitMs;
   do {
@@ -93,8 +117,10 @@ export async function settle(limitMs: number): Promise<Settled> {
     // Observers and frameworks answer a change in the frame that follows it.
     await nextFrame();
   } while (isWorking() && hasTime());
+  hasWaitedOut ||= !hasTime();
   const copied = Boolean(ask('work') & WORK.copied);
-  return { isBusy, copied, downloads };
+  reportToasts();
+  return { isBusy, copied, downloads, refusal: refusalOf(takeRefusedField()) };
 }
 
 export function end(): void {

@@ -7,8 +7,10 @@ import { childrenOf, classOf, closedRoots, shadowOf, squeeze, styleOf } from './
 import { isDrawing } from './drawings.ts';
 import { findEditors, panelsOf } from './editors.ts';
 import { areaOf, type Box, boxOf, centreOf, heightOf, intersect, isVisibleSize } from './geometry.ts';
-import { delegates, hintsOf } from './hints.ts';
+import { delegates, hintsOf, listensForRows } from './hints.ts';
 import type { Item } from './item.ts';
+import { iconMeaning } from './names.ts';
+import { markContent } from './parts.ts';
 import { explicitRole, inputBehind, isEditor, labelInPlaceOf, widgetRole } from './roles.ts';
 import { clipInside, clipOf, inReadingOrder, type Scope, visibleText } from './scope.ts';
 import { canScroll } from './scrolling.ts';
@@ -129,7 +131,10 @@ export class Walk {
     if (mayBeSealed(element, tag, traits)) this.sealed.push(element);
     const hints = box && isPlain ? hintsOf(element, tag, traits, outer, scope) : undefined;
     scope.inWidget ||= Boolean(role) && role !== 'treeitem' && role !== 'combobox';
-    scope.delegated = hints !== undefined && delegates(element, tag, hints);
+    const holdsRows = hints !== undefined && listensForRows(element, tag, hints);
+    scope.tableListens ||= holdsRows;
+    scope.delegated = hints !== undefined && (tag === 'tbody' || !holdsRows) && delegates(element, tag, hints);
+    if (scope.row === element) scope.rowReacts = hints !== undefined && !hints.isTableRow;
     if (place && !role && tag !== 'html') {
       const scrolls = overflows && canScroll(element, style);
       const listens = traits & TRAIT.drop || classOf(element).includes('ui-droppable');
@@ -147,8 +152,10 @@ export class Walk {
       for (const item of clickableItems(place, hints, this.items.splice(start))) this.items.push(item);
     }
     if (role) for (const panel of panelsOf(element)) this.visit(panel, { ...scope, inWidget: false });
+    if (place && this.items.length > start) markContent(place, explicit, this.items, start);
     if (!place || this.items.length > start) return;
-    const name = squeeze(describePicture(element, tag, explicit));
+    const isIconCell = isCell && scope.row && element.firstElementChild;
+    const name = isIconCell ? iconMeaning(element) : squeeze(describePicture(element, tag, explicit));
     if (name || (isCell && scope.row)) {
       this.items.push({ ...place, kind: 'text', isPicture: true, node: { role: 'text', name } });
     }
