@@ -38,13 +38,20 @@ function isExempt(url: URL, env: Env): boolean {
   return entries.some((entry) => entry === '*' || (entry && names(entry))) || inRanges(url.hostname, entries);
 }
 
+const withScheme = (address: string): string => address.replace(/^(?!\w+:\/\/)/, 'http://');
+
+/** The environment's HTTP proxies that have a user's name in them. */
+export const proxiesWithSignIn = (env: Env): string[] =>
+  ['HTTPS_PROXY', 'HTTP_PROXY', 'ALL_PROXY']
+    .map((name) => withScheme(variable(env, name)))
+    .filter((address) => /^https?:/.test(address) && URL.canParse(address) && new URL(address).username);
+
 /** The proxy that the environment names for an address, if any. Loopback never goes through one. */
 export function proxyFor(url: URL, env: Env): URL | undefined {
   const names = [url.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY', 'ALL_PROXY'];
   const name = names.find((one) => variable(env, one));
   if (!name || isLoopback(url) || isExempt(url, env)) return undefined;
-  const address = variable(env, name)
-    .replace(/^(?!\w+:\/\/)/, 'http://')
+  const address = withScheme(variable(env, name))
     .replace(/^socks5h:/, 'socks5:')
     .replace(/%(?![\da-f]{2})/gi, '%25');
   if (/^(https?|socks5):/i.test(address) && URL.canParse(address)) return new URL(address);

@@ -15,6 +15,13 @@ describe('reading a reply', () => {
     expect(run).toMatchObject({ status: 'done', answer: 'ok', steps: 2 });
   });
 
+  test('reasoning that has only its closing tag is dropped, with the action that it rejected', async () => {
+    const reply = `I could write ${action(press('Add'))}, but it's wrong.\n</think>\n\n${action('done("a </think> b")')}`;
+    const run = await rig.run('/', [reply]);
+    expect(run).toMatchObject({ status: 'done', answer: 'a </think> b' });
+    expect(callsMade(run)).toHaveLength(1);
+  });
+
   test('only a leading reasoning block is dropped', async () => {
     const answer = 'keep <think>this</think> and </action> too';
     const run = await rig.run('/', [`<think>maybe ${action(press('Add'))}</think>${action(`done("${answer}")`)}`]);

@@ -39,6 +39,15 @@ function bareMachine(releases, agrees = true) {
 const isBrowserOffPath = ['/opt/google/chrome/chrome', '/opt/microsoft/msedge/msedge'].some(findProgram);
 
 describe.skipIf(testingBuild('')?.platform !== 'linux64' || isBrowserOffPath)('with no browser', () => {
+  test("one is fetched through the environment's proxy", async () => {
+    const { ensure } = bareMachine('/whole');
+    // The site also answers a request that names another host, as a proxy would.
+    vi.stubEnv('http_proxy', site.origin);
+    vi.stubEnv('CHROME_FOR_TESTING_RELEASES', 'http://releases.test/whole');
+    await ensure();
+    expect(site.hits).toContain('http://releases.test/whole');
+  });
+
   test('one is installed after asking, and found from then on', async () => {
     const { cache, questions, ensure } = bareMachine('/whole');
     expect(await ensure()).toBe(join(cache, 'browser', 'chrome-linux64', 'chrome'));

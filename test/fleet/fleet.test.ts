@@ -7,7 +7,8 @@ test('a worker with a home of its own does a batch through PostgreSQL, and resul
   const postgres = await startPostgres();
   onTestFinished(postgres.close);
   const shop = await openShop({ 'rows.csv': 'name\nAda\nBob\n' });
-  const queue = ['--queue', postgres.url];
+  // Hosts such as Neon hand out addresses with options, which must not replace the queue's own.
+  const queue = ['--queue', `${postgres.url}?options=-c%20statement_timeout%3D90s`];
   const elsewhere = { cwd: tempDir(), env: { ERRAND_HOME: tempDir() } };
   const worker = shop.start(['worker', ...queue, '--base-url', shop.model.baseUrl], elsewhere);
 

@@ -26,6 +26,13 @@ test('it offers three tools, in few tokens', async () => {
   expect(countTokens(JSON.stringify(sent))).toBeLessThanOrEqual(800);
 });
 
+test('a client that is pinned to the 2026-07-28 revision can list and call the tools', async ({ onTestFinished }) => {
+  const pinned = await connectMcp([], {}, tempDir(), { versionNegotiation: { mode: { pin: '2026-07-28' } } });
+  onTestFinished(pinned.close);
+  expect((await pinned.client.listTools()).tools.map(({ name }) => name)).toEqual(['observe', 'act', 'run']);
+  expect(await pinned.act(`navigate("${site.origin}")`)).toContain('button "Add"');
+});
+
 test('act returns the effects, then the whole new screen, and loads no model', async () => {
   const models = join(tempDir(), 'models');
   const own = await connectMcp(['--url', site.origin], { ERRAND_MODELS: models });

@@ -99,8 +99,7 @@ test('a hosted model takes over from an unsure embedded one with the prompts tha
 
 test("each server gets only its own key, and a role's model keeps its server", async () => {
   const [first, second] = [await refusingServer(), await refusingServer()];
-  vi.stubEnv('OLLAMA_HOST', second.origin);
-  vi.stubEnv('ANTHROPIC_API_KEY', 'key-anthropic');
+  Object.assign(rig.env, { OLLAMA_HOST: second.origin, ANTHROPIC_API_KEY: 'key-anthropic' });
   const main = { model: 'compatible:a', baseUrl: first.origin, apiKey: 'key-first' };
   const there = { fallbackBaseUrl: second.origin };
   await rig.run('/', [], { ...main, fallbackModel: 'ollama:b' });
@@ -116,7 +115,7 @@ test("each server gets only its own key, and a role's model keeps its server", a
 
 test("the key of the fallback's server does not reach a role's Ollama", async () => {
   const [hosted, ollama] = [closing(await mockModel([DONE])), await refusingServer()];
-  vi.stubEnv('OLLAMA_HOST', ollama.origin);
+  rig.env.OLLAMA_HOST = ollama.origin;
   const fallback = { fallbackModel: 'compatible:b', baseUrl: hosted.baseUrl, apiKey: 'key-hosted' };
   const judged = { verify: true, modelFor: { evaluator: 'ollama:judge' } };
   await rig.run('/', [], { model: `local:${tempDir({ 'bad.gguf': 'no' })}/bad.gguf`, ...fallback, ...judged });
@@ -128,7 +127,6 @@ test.each([
   [{ fallbackModel: 'openai:b' }, /no key for openai/],
   [{ model: 'ollama:a', baseUrl: 'http://127.0.0.1:1', fallbackModel: 'compatible:b' }, /--fallback-base-url/],
 ])('%j is refused before the run starts', async (options, fault) => {
-  vi.stubEnv('OPENAI_API_KEY', undefined);
   await expect(rig.run('/', [DONE], options)).rejects.toThrow(fault);
 });
 

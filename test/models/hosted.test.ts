@@ -1,61 +1,42 @@
-import { json } from 'node:stream/consumers';
-import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { tempDir } from '../support/cli.ts';
 import { serveSite } from '../support/site.ts';
-import { sharedErrand } from './shared-errand.ts';
+import { hostedRig } from './hosted-rig.ts';
+import { DONE, KEY, refuse, stream, whole } from './mock-provider.ts';
 import { WIRE_FORMATS } from './wire-formats.ts';
 
-const KEY = 'test-key-0123456789';
-const DONE = '<action>done("sent")</action>';
-const { attempt, notices } = await sharedErrand();
+const { attempt, notices, runAgainst, env } = await hostedRig();
 
-beforeEach(() => {
-  for (const name of ['ANTHROPIC', 'OPENAI', 'GOOGLE_GENERATIVE_AI']) vi.stubEnv(`${name}_API_KEY`, KEY);
-  vi.stubEnv('GEMINI_API_KEY', '');
-});
-afterAll(() => vi.unstubAllEnvs());
-
-const stream = (chunks) => (response) =>
-  response.writeHead(200, { 'content-type': 'text/event-stream' }).end(chunks.join(''));
-const whole =
-  (body, status = 200, headers = {}) =>
-  (response) =>
-    response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
-const refuse = (status, message, headers) => whole({ error: { message } }, status, headers);
-
-/** Runs a task against a server that gives `answers` in order, and the last one from then on. */
-async function runAgainst({ model, path }, answers, options = {}) {
-  const requests = [];
-  const server = await serveSite({
-    '/api/show': (_, response) =>
-      whole({ model_info: { 'general.architecture': 'qwen3', 'qwen3.context_length': 12_000 } })(response),
-    async [path](request, response) {
-      requests.push({ at: Date.now(), headers: request.headers, body: await json(request) });
-      (answers[requests.length - 1] ?? answers.at(-1))(response);
-    },
-  });
-  onTestFinished(server.close);
-  return { ...(await attempt({ model, baseUrl: server.origin, apiKey: KEY, ...options })), requests };
-}
-
+const CLAUDE = (300 * 2 + 600 * 0.1 + 100 * 2.5 + 20 * 10) / 1e6;
+const GPT = (400 * 2 + 600 * 0.2 + 20 * 10) / 1e6;
 const COSTS = {
-  anthropic: (300 * 3 + 600 * 0.3 + 100 * 3.75 + 20 * 15) / 1e6,
-  openai: (400 * 2 + 600 * 0.5 + 20 * 8) / 1e6,
-  google: (400 * 0.3 + 600 * 0.03 + 20 * 2.5) / 1e6,
+  anthropic: CLAUDE,
+  bedrock: CLAUDE,
+  'vertex with Claude': CLAUDE,
+  openai: GPT,
+  azure: GPT,
+  openrouter: (400 * 2 + 600 * 0.1 + 20 * 10) / 1e6,
   ollama: 0,
+  compatible: null,
+};
+/** Gemini's price depends on the date. */
+const costAt = (provider) => {
+  if (provider in COSTS) return COSTS[provider] && expect.closeTo(COSTS[provider], 9);
+  return expect.toSatisfy((cost) => cost > 0.0004 && cost < 0.0009);
 };
 
 describe.each(Object.entries(WIRE_FORMATS))('%s', (provider, format) => {
   const done = stream(format.chunks(DONE));
 
   test('does a task, counts tokens and cost, and sends no parameter unasked', async () => {
-    const { status, answer, usage, requests } = await runAgainst(format, [done]);
+    const { status, answer, usage, requests } = await runAgainst(format, [done], {}, 'Send half a pair: \ud83d');
+    expect(requests.map(({ refused }) => refused)).toEqual([undefined]);
     expect({ status, answer }).toEqual({ status: 'done', answer: 'sent' });
     expect(usage).toEqual({
       inputTokens: 1000,
       cachedTokens: provider === 'ollama' ? 0 : 600,
       outputTokens: 20,
-      cost: provider in COSTS ? expect.closeTo(COSTS[provider], 9) : null,
+      cost: costAt(provider),
     });
     expect(requests[0].headers[format.keyHeader]).toContain(KEY);
     expect(JSON.stringify(requests[0].body)).not.toMatch(/"(temperature|top_?p|seed|stop|num_predict)"/i);
@@ -73,7 +54,7 @@ describe.each(Object.entries(WIRE_FORMATS))('%s', (provider, format) => {
   test('tells of a bad key at once, without repeating it', async () => {
     const { error, answer, requests, events } = await runAgainst(format, [refuse(401, `Incorrect key ${KEY}`)]);
     expect(error).toBe('setup');
-    expect(answer).toMatch(/HTTP 401: Incorrect key \[key\]\. Check the key in \w+_API_KEY/);
+    expect(answer).toMatch(/HTTP 401: Incorrect key \[key\]\. Check the key in \w*(API_KEY|TOKEN)/);
     expect(JSON.stringify(events)).not.toContain(KEY);
     expect(requests).toHaveLength(1);
   });
@@ -191,8 +172,8 @@ test.each([
   [{ model: 'antropic:claude' }, 'input', 'Did you mean "anthropic"?'],
   [{ model: 'openai:' }, 'input', 'names no model'],
   [{ model: 'compatible:x' }, 'input', '--base-url'],
-  [{ model: 'google:gemini-2.5-pro' }, 'setup', 'Set GOOGLE_GENERATIVE_AI_API_KEY or GEMINI_API_KEY'],
+  [{ model: 'google:gemini-3.8-flash' }, 'setup', 'Set GOOGLE_GENERATIVE_AI_API_KEY or GEMINI_API_KEY'],
 ])('%o is refused before any request', async (options, error, text) => {
-  vi.stubEnv('GOOGLE_GENERATIVE_AI_API_KEY', ' ');
+  env.GOOGLE_GENERATIVE_AI_API_KEY = ' ';
   expect(await attempt(options)).toMatchObject({ error, answer: expect.stringContaining(text), replies: [] });
 });

@@ -1,12 +1,14 @@
+import { crc32 } from 'node:zlib';
+
 const events = (list) => list.map((event) => `data: ${JSON.stringify(event)}\n\n`);
 
 /**
  * Each provider's stream for one reply, as chunks; the last one finishes it. Every reply reads 1,000 tokens, 600 of
  * them from a cache where the provider has one, and writes 20.
  */
-export const WIRE_FORMATS = {
+const BASIC = {
   anthropic: {
-    model: 'anthropic:claude-sonnet-4-5-20250929',
+    model: 'anthropic:claude-sonnet-5-5',
     path: '/v1/messages',
     keyHeader: 'x-api-key',
     chunks(text, cut) {
@@ -24,14 +26,14 @@ export const WIRE_FORMATS = {
     },
   },
   openai: {
-    model: 'openai:gpt-4.1',
+    model: 'openai:gpt-6-sol',
     path: '/v1/responses',
     keyHeader: 'authorization',
     chunks(text, cut) {
       const usage = { input_tokens: 1000, input_tokens_details: { cached_tokens: 600 }, output_tokens: 20 };
       const item = { type: 'message', id: 'm' };
       return events([
-        { type: 'response.created', response: { id: 'r', created_at: 1, model: 'gpt-4.1' } },
+        { type: 'response.created', response: { id: 'r', created_at: 1, model: 'gpt-6-sol' } },
         { type: 'response.output_item.added', output_index: 0, item },
         { type: 'response.output_text.delta', item_id: 'm', delta: text },
         { type: 'response.output_item.done', output_index: 0, item },
@@ -42,8 +44,8 @@ export const WIRE_FORMATS = {
     },
   },
   google: {
-    model: 'google:gemini-2.5-flash',
-    path: '/v1beta/models/gemini-2.5-flash:streamGenerateContent',
+    model: 'google:gemini-3.8-flash',
+    path: '/v1beta/models/gemini-3.8-flash:streamGenerateContent',
     keyHeader: 'x-goog-api-key',
     chunks: (text, cut) =>
       events([
@@ -76,5 +78,54 @@ export const WIRE_FORMATS = {
           usage: { prompt_tokens: 1000, prompt_tokens_details: { cached_tokens: 600 }, completion_tokens: 20 },
         },
       ]),
+  },
+};
+
+/** One message of AWS's binary event stream. */
+function frame(type, payload) {
+  const header = ([name, value]) =>
+    Buffer.from([name.length, ...Buffer.from(name), 7, 0, value.length, ...Buffer.from(value)]);
+  const headers = Buffer.concat(Object.entries({ ':message-type': 'event', ':event-type': type }).map(header));
+  const body = Buffer.from(JSON.stringify(payload));
+  const word = (number) => Buffer.from(number.toString(16).padStart(8, '0'), 'hex');
+  const checked = (...parts) => Buffer.concat([...parts, word(crc32(Buffer.concat(parts)))]);
+  return checked(checked(word(16 + headers.length + body.length), word(headers.length)), headers, body);
+}
+
+export const WIRE_FORMATS = {
+  ...BASIC,
+  azure: { ...BASIC.openai, model: 'azure:gpt-6-sol', path: '/openai/v1/responses', keyHeader: 'api-key' },
+  vertex: {
+    ...BASIC.google,
+    model: 'vertex:gemini-3.8-flash',
+    path: '/v1beta1/projects/shop/locations/global/publishers/google/models/gemini-3.8-flash:streamGenerateContent',
+    keyHeader: 'authorization',
+  },
+  'vertex with Claude': {
+    ...BASIC.anthropic,
+    model: 'vertex:claude-sonnet-5-5',
+    path: '/v1/projects/shop/locations/global/publishers/anthropic/models/claude-sonnet-5-5:streamRawPredict',
+    keyHeader: 'authorization',
+  },
+  openrouter: {
+    ...BASIC.compatible,
+    model: 'openrouter:anthropic/claude-sonnet-5.5',
+    path: '/api/v1/chat/completions',
+  },
+  bedrock: {
+    model: 'bedrock:global.anthropic.claude-sonnet-5-5',
+    path: '/model/global.anthropic.claude-sonnet-5-5/converse-stream',
+    keyHeader: 'authorization',
+    chunks(text, cut) {
+      const usage = { inputTokens: 300, cacheReadInputTokens: 600, cacheWriteInputTokens: 100, outputTokens: 20 };
+      return [
+        frame('contentBlockDelta', { contentBlockIndex: 0, delta: { text } }),
+        frame('contentBlockStop', { contentBlockIndex: 0 }),
+        Buffer.concat([
+          frame('messageStop', { stopReason: cut ? 'max_tokens' : 'end_turn' }),
+          frame('metadata', { usage }),
+        ]),
+      ];
+    },
   },
 };

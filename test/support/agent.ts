@@ -14,7 +14,8 @@ export function agentRig(routes) {
   beforeAll(async () => {
     rig.site = await serveSite(routes);
     // Frozen, so that no test's run is the next one's example.
-    rig.errand = createErrand({ freezeMemory: true, cwd: rig.cwd, env: cleanEnv({ ERRAND_HOME: rig.home }) });
+    rig.env = cleanEnv({ ERRAND_HOME: rig.home });
+    rig.errand = createErrand({ freezeMemory: true, cwd: rig.cwd, env: rig.env });
   });
   afterAll(() => Promise.all([rig.errand.close(), rig.site.close()]));
   rig.run = async (path, script, { task = 'Do the job.', window, ...options } = {}) => {

@@ -27,7 +27,7 @@ export function tempDir(files = {}) {
 
 /** This process's environment with an empty home, and none of the developer's own keys or settings. */
 export function cleanEnv(env = {}) {
-  const personal = /_API_KEY$|^OTEL_|^ERRAND_(?!BROWSER$|MODELS$|THREADS$)/;
+  const personal = /_API_KEY$|_BASE_URL$|^(OTEL|AWS|AZURE|GOOGLE|CLOUDSDK)_|^ERRAND_(?!BROWSER$|MODELS$|THREADS$)/;
   const kept = Object.entries(process.env).filter(([name]) => !personal.test(name));
   return { ...Object.fromEntries(kept), ERRAND_HOME: env.ERRAND_HOME ?? tempDir(), ...env };
 }

@@ -3,14 +3,14 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { CLI, cleanEnv, tempDir } from './cli.ts';
 
 /** Starts `errand mcp`. `observe` and `act` resolve to the reply's text, an error's too; `call` to `{ text, isError }`. */
-export async function connectMcp(args = [], env = {}, cwd = tempDir()) {
+export async function connectMcp(args = [], env = {}, cwd = tempDir(), clientOptions = {}) {
   const transport = new StdioClientTransport({
     command: process.execPath,
     args: [CLI, 'mcp', ...args],
     env: cleanEnv(env),
     cwd,
   });
-  const client = new Client({ name: 'errand-test', version: '0' });
+  const client = new Client({ name: 'errand-test', version: '0' }, clientOptions);
   await client.connect(transport);
   async function call(name, input = {}, options = {}) {
     const { content, isError = false } = await client.callTool(

@@ -1,14 +1,14 @@
 import { json } from 'node:stream/consumers';
-import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { providerEnv, stream } from '../models/mock-provider.ts';
 import { sharedErrand } from '../models/shared-errand.ts';
 import { WIRE_FORMATS } from '../models/wire-formats.ts';
 import { readPng } from '../support/pictures.ts';
 import { serveSite } from '../support/site.ts';
 
-const { attempt, notices } = await sharedErrand();
-for (const name of ['ANTHROPIC', 'OPENAI', 'GOOGLE_GENERATIVE_AI'])
-  vi.stubEnv(`${name}_API_KEY`, 'test-key-0123456789');
-afterAll(() => vi.unstubAllEnvs());
+const { attempt, notices } = await sharedErrand({
+  env: { ...providerEnv(), ERRAND_BROWSER: process.env.ERRAND_BROWSER },
+});
 
 const picturesIn = (body) =>
   (body.match(/iVBORw0KGgo[\w+/=]+/g) ?? []).map(readPng).map(({ width, height }) => [width, height]);
@@ -23,7 +23,7 @@ async function sentTo(format, replies, { capabilities = ['vision'], refusal } = 
       if (refusal && picturesIn(bodies.at(-1)).length > 0) {
         return response.writeHead(refusal.status).end(JSON.stringify({ error: { message: refusal.message } }));
       }
-      response.writeHead(200, { 'content-type': 'text/event-stream' }).end(format.chunks(replies.shift()).join(''));
+      stream(format.chunks(replies.shift()))(response);
     },
   });
   onTestFinished(server.close);
@@ -35,17 +35,26 @@ async function sentTo(format, replies, { capabilities = ['vision'], refusal } = 
 
 const DONE = '<action>done("ok")</action>';
 
-test.each(Object.entries(WIRE_FORMATS))(
-  '%s gets the latest picture only, within its limits',
-  async (provider, format) => {
-    const replies = ['<action>click(at("the middle"))</action>', '{"x": 384, "y": 512}', DONE];
-    const { bodies, events } = await sentTo(format, replies);
-    const size = provider === 'openai' ? [768, 921] : [978, 1174];
-    expect(bodies.map(picturesIn)).toEqual([[size], [size], [size]]);
-    const point = { google: { x: 384, y: 614 }, openai: { x: 500, y: 667 } }[provider] ?? { x: 393, y: 523 };
-    expect(events.find(({ type }) => type === 'grounded')).toMatchObject(point);
-  },
-);
+test.each(Object.entries(WIRE_FORMATS))('%s gets the latest picture only, within its limits', async (_, format) => {
+  const provider = { gpt: 'openai', gemini: 'google' }[/gpt|gemini/.exec(format.model)];
+  const replies = ['<action>click(at("the middle"))</action>', '{"x": 384, "y": 512}', DONE];
+  const { bodies, events } = await sentTo(format, replies);
+  const size = provider === 'openai' ? [768, 921] : [978, 1174];
+  expect(bodies.map(picturesIn)).toEqual([[size], [size], [size]]);
+  const point = { google: { x: 384, y: 614 }, openai: { x: 500, y: 667 } }[provider] ?? { x: 393, y: 523 };
+  expect(events.find(({ type }) => type === 'grounded')).toMatchObject(point);
+});
+
+test.each([
+  ['Qwen/Qwen3.5-27B', 614],
+  ['qwen4:9b', 614],
+  ['qwen2.5-vl-7b', 523],
+  ['qwen3-8b', 523],
+])('a point from %s is read on the scale that it was trained on', async (id, y) => {
+  const replies = ['<action>click(at("the middle"))</action>', '{"x": 384, "y": 512}', DONE];
+  const { events } = await sentTo({ ...WIRE_FORMATS.compatible, model: `compatible:${id}` }, replies);
+  expect(events.find(({ type }) => type === 'grounded').y).toBe(y);
+});
 
 test('a model that Ollama lists without vision is sent no picture', async () => {
   const { bodies } = await sentTo(WIRE_FORMATS.ollama, [DONE], { capabilities: ['completion'] });

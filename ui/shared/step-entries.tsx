@@ -89,6 +89,7 @@ function Unfinished({ step }: { step: StepView }) {
 function activityOf(last: LightEvent | undefined): string {
   if (last?.type === 'calling') return last.call;
   if (last?.type === 'asked') return last.role === 'agent' ? 'Thinking' : `Asking the ${last.role}`;
+  if (last?.type === 'waiting') return `Waiting ${Math.ceil(last.ms / 1000)} s for ${last.model}: ${last.reason}`;
   return 'Working';
 }
 

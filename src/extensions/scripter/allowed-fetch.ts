@@ -1,6 +1,7 @@
 import { ActionError, errorText } from '../../core/errors.ts';
 import { hostMatches } from '../../core/host-pattern.ts';
 import { message } from '../../core/message.ts';
+import { fetchWith } from '../../util/network.ts';
 
 const MAX_BODY_BYTES = 20 * 2 ** 20;
 const SECONDS = 30;
@@ -64,7 +65,13 @@ export function checkAllowed(request: WebRequest, hosts: string[]): void {
 }
 
 /** Makes a request, and follows its redirects, for as long as each is to one of `hosts`. It never sends one twice. */
-export async function allowedFetch(first: WebRequest, hosts: string[], signal: AbortSignal): Promise<WebResponse> {
+export async function allowedFetch(
+  first: WebRequest,
+  hosts: string[],
+  signal: AbortSignal,
+  env: NodeJS.ProcessEnv,
+): Promise<WebResponse> {
+  const fetch = fetchWith(env);
   const deadline = AbortSignal.timeout(SECONDS * 1000);
   let request = first;
   try {

@@ -85,7 +85,7 @@ export function httpFunction(host: RunExtensionHost, log: Message[], signal: Abo
     }
     let response: WebResponse | undefined;
     try {
-      response = await allowedFetch(request, grantedHosts(settings), signal);
+      response = await allowedFetch(request, grantedHosts(settings), signal, host.env);
       return { value: responseValue(response, redact) };
     } catch (error) {
       throw error instanceof ActionError ? new ActionError(operator.redact(error.advice)) : error;

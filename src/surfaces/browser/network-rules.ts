@@ -4,6 +4,7 @@ import { ErrandError } from '../../core/errors.ts';
 import { hostMatches } from '../../core/host-pattern.ts';
 import type { Message } from '../../core/message.ts';
 import type { RequestFilter, SendWatcher } from '../../core/request.ts';
+import { proxiesWithSignIn } from '../../util/network.ts';
 import { AddressPolicy } from './addresses.ts';
 import { ignore, type Session } from './cdp/connection.ts';
 import { bodyOf } from './request-fields.ts';
@@ -38,6 +39,8 @@ export class NetworkRules {
   /** While set, every document is answered with an empty page. */
   answersBlank = false;
   readonly #proxy: Credentials | undefined;
+  /** The browser finds the environment's proxies by itself, but drops the names and passwords in them. */
+  readonly #usualProxies: ReturnType<typeof parseProxy>[];
   readonly #sites: (Credentials & { host: string })[];
   readonly #filters = new Set<RequestFilter>();
   readonly #onFiltered: (reason: Message) => void;
@@ -49,6 +52,7 @@ export class NetworkRules {
     this.#onFiltered = onFiltered;
     this.policy = new AddressPolicy(allowHost);
     this.#proxy = parseProxy(proxy)?.credentials;
+    this.#usualProxies = proxy ? [] : proxiesWithSignIn(process.env).map(parseProxy);
     this.#sites = basicAuth.map((entry) => {
       const [, username = '', password = '', host = ''] = /^([^:]+):(.*)@([^@]+)$/.exec(entry) ?? [];
       return { username, password, host };
@@ -60,7 +64,8 @@ export class NetworkRules {
   }
 
   get #holdsAll(): boolean {
-    return this.#proxy !== undefined || this.#sites.length > 0 || this.#filters.size > 0;
+    const signsIn = this.#proxy !== undefined || this.#usualProxies.length > 0;
+    return signsIn || this.#sites.length > 0 || this.#filters.size > 0;
   }
 
   async watchSends(watcher: SendWatcher): Promise<void> {
@@ -132,7 +137,8 @@ export class NetworkRules {
     });
     const answered = new Set<string>();
     session.on('Fetch.authRequired', ({ requestId, authChallenge: { source, origin } }) => {
-      const known = source === 'Proxy' ? this.#proxy : this.#sites.find(({ host }) => hostMatches(host, origin));
+      const asking = this.#proxy ?? this.#usualProxies.find((one) => one?.server === origin)?.credentials;
+      const known = source === 'Proxy' ? asking : this.#sites.find(({ host }) => hostMatches(host, origin));
       const attempt = `${source} ${requestId}`;
       const authChallengeResponse: Protocol.Fetch.AuthChallengeResponse =
         known && !answered.has(attempt)

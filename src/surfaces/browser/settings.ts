@@ -21,7 +21,7 @@ export const browserSettings = {
   ),
   headed: setting(z.boolean().default(false), { help: 'show the browser window', can: 'tune' }),
   cdp: setting(z.string().min(1).optional(), {
-    help: 'work in a browser that is already running, at this debugging address',
+    help: 'work in a browser that is already running: its debugging address, its data folder, or auto',
     can: 'choose targets',
     value: 'URL',
     secret: true,

@@ -11,6 +11,7 @@ import {
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { ErrandError, errorCode, errorText } from '../../../core/errors.ts';
 import { withinSeconds } from '../../../util/deadline.ts';
+import { fetchWith } from '../../../util/network.ts';
 import { packageVersion } from '../../../util/package-root.ts';
 import { shorten } from '../../../util/text.ts';
 import type { ServerConfig } from './server-config.ts';
@@ -62,6 +63,7 @@ export const httpTransport = (
   new (isSse ? SSEClientTransport : StreamableHTTPClientTransport)(new URL(url), {
     authProvider,
     requestInit: { headers },
+    fetch: fetchWith(process.env),
   });
 
 async function connectOver(transport: Transport, { seconds, signal }: ConnectOptions): Promise<Client> {

@@ -2,6 +2,7 @@ import { unescape as unescapeUrl } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { errorCode, errorText } from '../../../core/errors.ts';
+import { fetchWith } from '../../../util/network.ts';
 import type { Engine } from './choose-engine.ts';
 import { type SearchResult, searchFault } from './search-result.ts';
 
@@ -55,7 +56,12 @@ async function readJson({ body }: Response): Promise<unknown> {
   }
 }
 
-async function ask(engine: Engine, query: string, signal: AbortSignal): Promise<unknown> {
+async function ask(
+  engine: Engine,
+  query: string,
+  signal: AbortSignal,
+  fetch: typeof globalThis.fetch,
+): Promise<unknown> {
   const { url, headers } = requestFor(engine, query);
   // A redirect would carry Brave's key to wherever it led.
   const redirect = engine.kind === 'brave' ? 'manual' : 'follow';
@@ -75,8 +81,13 @@ async function ask(engine: Engine, query: string, signal: AbortSignal): Promise<
 }
 
 /** Asks SearXNG or Brave Search, each by its JSON API. */
-export async function searchApi(engine: Engine, query: string, signal: AbortSignal): Promise<SearchResult[]> {
-  const reply = await ask(engine, query, signal);
+export async function searchApi(
+  engine: Engine,
+  query: string,
+  signal: AbortSignal,
+  env: NodeJS.ProcessEnv,
+): Promise<SearchResult[]> {
+  const reply = await ask(engine, query, signal, fetchWith(env));
   if (engine.kind === 'brave') {
     const { data } = braveReply.safeParse(reply);
     if (!data) throw searchFault('unreadable');

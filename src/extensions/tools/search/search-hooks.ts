@@ -14,8 +14,12 @@ import { searchWeb } from './search-web.ts';
 /** Results that nobody asked for are paid for at every step, so they are fewer. */
 const UNASKED_RESULTS = 4;
 
-const search = ({ settings, redact, openSpareBrowser }: ToolHost, engine: Engine, query: string, signal: AbortSignal) =>
-  searchWeb(engine, query, { seconds: settings.toolTime, signal, redact, openBrowser: openSpareBrowser });
+const search = (
+  { settings, env, redact, openSpareBrowser }: ToolHost,
+  engine: Engine,
+  query: string,
+  signal: AbortSignal,
+) => searchWeb(engine, query, { seconds: settings.toolTime, env, signal, redact, openBrowser: openSpareBrowser });
 
 export const searchAction = (host: ToolHost, engine: Engine) =>
   defineAction({

@@ -13,6 +13,7 @@ const MAX_URL_CHARACTERS = 1000;
 
 interface SearchContext {
   seconds: number;
+  env: NodeJS.ProcessEnv;
   signal: AbortSignal;
   openBrowser(): Promise<Surface>;
   /** Applied before a text is cut, as a part of a secret would no longer be recognised. */
@@ -28,7 +29,7 @@ export async function searchWeb(engine: Engine, given: string, context: SearchCo
   const found = await withinSeconds(context.seconds, context.signal, searchFault('timeout'), (signal) =>
     engine.kind === 'page'
       ? searchPage(engine.url, query, context.openBrowser, signal)
-      : searchApi(engine, query, signal),
+      : searchApi(engine, query, signal, context.env),
   );
   const brief = (text: string, length: number) => shorten(oneLine(context.redact(text)), length);
   return found
