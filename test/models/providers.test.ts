@@ -106,7 +106,7 @@ test.each([
   [openrouter, 'medium', { reasoning: { effort: 'medium' } }],
   [ollama, 'none', { think: false }],
   [compatible, 'high', { reasoning_effort: 'high' }],
-])('--reasoning is sent as $0.model takes it', async (format, reasoning, body) => {
+])('--reasoning is sent as the model takes it (%#)', async (format, reasoning, body) => {
   const { status, requests } = await runAgainst(format, [says(format)], { reasoning });
   expect(requests).toMatchObject([{ body }]);
   expect(status).toBe('done');
@@ -233,7 +233,7 @@ describe('keys and clouds', () => {
     [bedrock, 'AWS_BEARER_TOKEN_BEDROCK', 'AWS_SECRET_ACCESS_KEY'],
     [vertex, 'CLOUDSDK_AUTH_ACCESS_TOKEN', 'GOOGLE_APPLICATION_CREDENTIALS'],
     [vertex, 'GOOGLE_CLOUD_PROJECT', 'Set GOOGLE_CLOUD_PROJECT'],
-  ])('$0.model without $1 is refused, and looks nowhere else', async (format, variable, advice) => {
+  ])('a cloud that lacks a variable is refused, and nothing else is asked (%#)', async (format, variable, advice) => {
     delete env[variable];
     const result = await runAgainst(format, [says(format)]);
     expect(result).toMatchObject({ error: 'setup', answer: expect.stringContaining(advice), hits: [] });

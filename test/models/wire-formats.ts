@@ -72,10 +72,15 @@ const BASIC = {
     keyHeader: 'authorization',
     chunks: (content, cut) =>
       events([
-        { choices: [{ delta: { role: 'assistant', content } }] },
+        { choices: [{ index: 0, delta: { role: 'assistant', content } }] },
         {
-          choices: [{ delta: {}, finish_reason: cut ? 'length' : 'stop' }],
-          usage: { prompt_tokens: 1000, prompt_tokens_details: { cached_tokens: 600 }, completion_tokens: 20 },
+          choices: [{ index: 0, delta: {}, finish_reason: cut ? 'length' : 'stop' }],
+          usage: {
+            prompt_tokens: 1000,
+            prompt_tokens_details: { cached_tokens: 600 },
+            completion_tokens: 20,
+            total_tokens: 1020,
+          },
         },
       ]),
   },
