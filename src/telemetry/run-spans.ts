@@ -2,7 +2,12 @@ import { type Attributes, context, type Span, SpanKind, SpanStatusCode, type Tra
 import type { EventOf, RunEvent } from '../core/events.ts';
 import type { Usage } from '../core/model.ts';
 
-const PROVIDER_NAMES: Record<string, string> = { google: 'gcp.gemini' };
+const PROVIDER_NAMES: Record<string, string> = {
+  azure: 'azure.ai.openai',
+  bedrock: 'aws.bedrock',
+  vertex: 'gcp.vertex_ai',
+  google: 'gcp.gemini',
+};
 
 function modelAttributes(spec: string) {
   const [provider = '', ...id] = spec.split(':');
