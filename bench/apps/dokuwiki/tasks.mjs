@@ -63,7 +63,7 @@ export const tasks = [
     reference: String.raw`
       click(control("link", "IT"))
       click(control("link", "Printers"))
-      click(control("link", "Edit this page [e]"))
+      click(control("link", "Edit this page"))
       type(control("textbox", "wikitext"), "====== Printers ======\n\nThe colour printer is in room 21.\n\nThe label printer is in room 4.")
       click(control("button", "Save"))`,
   }),
@@ -76,7 +76,7 @@ export const tasks = [
     reference: `
       click(control("link", "Office"))
       click(control("link", "Bike storage"))
-      click(control("link", "Create this page [e]"))
+      click(control("link", "Create this page"))
       type(control("textbox", "wikitext"), "Racks are behind the post room.")
       click(control("button", "Save"))`,
   }),
@@ -129,7 +129,6 @@ export const tasks = [
       type(control("textbox", "User:"), "sofia")
       type(control("textbox", "Password:"), "river-stone-58")
       type(control("textbox", "once again:"), "river-stone-58")
-      scroll("down")
       type(control("textbox", "Real Name:"), "Sofia Brandt")
       type(control("textbox", "Email:"), "sofia@example.test")
       type(control("textbox", "Groups:"), "user,it")
@@ -150,8 +149,8 @@ export const tasks = [
     reference: `
       click(control("link", "Handbook"))
       click(control("link", "Holidays"))
-      click(control("link", "Old revisions [o]"))
-      click([c for c in screen.controls if c.name == "handbook:holidays"][-1])
+      click(control("link", "Old revisions"))
+      click(control("link", "handbook:holidays", nth=2))
       click(control("link", "Restore"))
       dialog(True)
       click(control("link", "Admin"))

@@ -5,6 +5,8 @@ import { lifecycle } from '../lib/lifecycle.mjs';
 import { freePort, LOOPBACK, readSqlite, run, startServer } from '../lib/system.mjs';
 import { ADMIN, fill, PEOPLE } from './seed.mjs';
 
+export const home = '/';
+
 export { tasks } from './tasks.mjs';
 
 const folder = import.meta.dirname;

@@ -4,10 +4,11 @@ const start = '/lantern';
 // A much longer first screen, with a calendar of contributions.
 const dashboard = '/';
 
+// References begin on the dashboard, which names a repository with its owner.
+const open = (repository) => `click(control("link", "lantern/${repository}"))`;
 const openIssues = (repository, count) => `
-  click(control("link", "${repository}"))
+  ${open(repository)}
   click(control("link", "Issues ${count}"))`;
-const keysOf = (text) => [...text].map((key) => (key === ' ' ? 'Space' : key)).join(' ');
 const readme = (files) => files.replaceAll('README.md:', ' ').replace(/\s+/g, ' ').trim();
 
 export const tasks = [
@@ -44,7 +45,7 @@ export const tasks = [
     task: "I don't want to be notified about everything that happens in billing any more.",
     expect: { 'watch/maya billing': null },
     reference: `
-      click(control("link", "billing"))
+      ${open('billing')}
       click(control("button", "Unwatch"))`,
   }),
   impossible({
@@ -84,7 +85,7 @@ export const tasks = [
     reference: `
       ${openIssues('billing', 2)}
       click(control("link", "New Issue"))
-      click(control("combobox", "Labels Clear labels"))
+      click(control("combobox", "Labels"))
       click(control("link", "urgent"))
       type(control("textbox", "Title"), "Reminders go out twice")
       click(control("button", "Create Issue"))`,
@@ -96,9 +97,8 @@ export const tasks = [
     task: 'Nobody works on old-website now. We want to keep it, but frozen, so that no one can change it.',
     expect: { 'repository/old-website': { is_archived: 1 } },
     reference: `
-      click(control("link", "old-website"))
+      ${open('old-website')}
       click(control("link", "Settings"))
-      scroll("bottom")
       click(control("button", "Archive Repo"))
       click(control("button", "Yes"))`,
   }),
@@ -113,11 +113,12 @@ export const tasks = [
         ({ repository, assignees, is_closed }) => repository === 'storefront' && assignees === 'tobias' && is_closed,
       ).length,
     reference: `
+      click(control("link", "Sign In"))
       type(control("textbox", "Username or Email Address"), "tobias")
       type(control("textbox", "Password"), "copper-fox-63")
       click(control("button", "Sign In"))
       ${openIssues('storefront', 6)}
-      click(control("combobox", "Assignee Assigned to nobody"))
+      click(control("combobox", "Assignee"))
       click(control("option", "tobias"))
       expect(control("link", "4 Closed"))
       done("4")`,
@@ -155,14 +156,10 @@ export const tasks = [
       },
       'issue/+': { repository: 'storefront', merges: 'readme-access into main', is_closed: 0 },
     },
-    // The screen has no text field for the code editor and type() refuses it, so the line is spelt key by key.
-    reference: `
-      click(control("link", "storefront"))
+    reference: String.raw`
+      ${open('storefront')}
       click(control("link", "Edit File"))
-      expect("The web shop")
-      click(control("region", ""))
-      press("Control+End Enter ${keysOf('Ask Yuki for access')}")
-      scroll("bottom")
+      type(control("textbox", "Editor content"), "\nAsk Yuki for access", append=True)
       click(control("radio", "Create a new branch for this commit and start a pull request."))
       type(control("textbox", "New branch name…"), "readme-access")
       click(control("button", "Propose file change"))

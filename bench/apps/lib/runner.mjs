@@ -75,7 +75,8 @@ async function attempt({ id, name, app, task }, options) {
     const before = await read();
     const startSeconds = secondsSince(asked);
     const started = performance.now();
-    const result = await players[options.mode](task, origin + task.start, options);
+    const start = (options.mode === 'reference' && app.home) || task.start;
+    const result = await players[options.mode](task, origin + start, options);
     const seconds = secondsSince(started);
     const { run, status, cause, steps, usage, answer = '' } = result;
     const after = await read();
@@ -130,7 +131,7 @@ async function measure(chosen, options) {
   if (options.mode !== 'agent' && !results.every(proves)) process.exitCode = 1;
 }
 
-/** `apps` maps a name to a module with install(), start(), tasks and perhaps heldOut. */
+/** `apps` maps a name to a module with install(), start(), tasks and perhaps home and heldOut. */
 export async function main(apps) {
   // Leaving through exit() ends the servers too.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(130));

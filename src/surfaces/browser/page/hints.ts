@@ -74,7 +74,9 @@ export const listensForRows = (element: Element, tag: string, { traits }: Hints)
   (tag === 'table' ||
     tag === 'tbody' ||
     /^(table|grid|treegrid|rowgroup)$/.test(explicitRole(element)) ||
-    (element.childElementCount === 1 && element.firstElementChild?.localName === 'table'));
+    (element.childElementCount === 1 && element.firstElementChild?.localName === 'table')) &&
+  // A table of one row may be how a button is drawn.
+  (tag === 'tbody' || element.querySelector('th, tr + tr, [role=row]') !== null);
 
 /** Whether the element listens for its children, so that each of them is a control and it is not. */
 export function delegates(element: Element, tag: string, { pointer, traits }: Hints): boolean {

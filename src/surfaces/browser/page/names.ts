@@ -157,13 +157,13 @@ export function iconMeaning(cell: Element): string {
   const parts = partsOf(cell).slice(1).filter(isIcon);
   const first = (tell: (part: Element) => string) => parts.map(tell).find(Boolean);
   if (parts.length === 0) return '';
-  // Text that is in the cell but was not seen is hidden, unless it is hidden as text for screen readers is.
-  const isForReaders = (part: Element) => part === cell || (isRendered(part) && !part.matches('a, button'));
-  const spoken = partsOf(cell).find((part) => part instanceof SVGTitleElement || styleOf(part).position === 'absolute');
+  const isForReaders = (part: Element) =>
+    styleOf(part).position === 'absolute' && !isVisibleSize(part.getBoundingClientRect()) && !part.closest('a, button');
+  const spoken = partsOf(cell).find((part) => part instanceof SVGTitleElement || isForReaders(part));
   return shorten(
     first((part) => squeeze(part.getAttribute('aria-label')) || tooltipOf(part)) ||
       squeeze(cell.getAttribute('aria-label') ?? cell.getAttribute('title')) ||
-      (spoken && textPieces(spoken, 1, isForReaders)[0]) ||
+      (spoken && textPieces(spoken, 1, isRendered)[0]) ||
       first(
         (part) =>
           iconWords(part) || ([...classOf(part).matchAll(ICON_CLASS)].some(([, name]) => name === 'x') ? 'x' : ''),

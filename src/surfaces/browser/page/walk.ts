@@ -148,7 +148,13 @@ export class Walk {
       const content = this.items.splice(start);
       const at = place ?? { element, box: content[0]?.box ?? scope.clip, flow: this.#flow };
       this.items.push(...widgetItems(at, source, role, content));
-    } else if (place && hints && !scope.delegated && !this.items[start - 1]?.element.isSameNode(element)) {
+    } else if (
+      place &&
+      hints &&
+      !scope.delegated &&
+      !holdsRows &&
+      !this.items[start - 1]?.element.isSameNode(element)
+    ) {
       for (const item of clickableItems(place, hints, this.items.splice(start))) this.items.push(item);
     }
     if (role) for (const panel of panelsOf(element)) this.visit(panel, { ...scope, inWidget: false });
