@@ -6,6 +6,7 @@ export type { Screen, ScreenNode } from './core/screen.ts';
 export { createErrand, type Errand, run } from './errand.ts';
 export { type CustomAction, type CustomRole, defineAction, defineRole } from './extensions/common/custom-parts.ts';
 export type { User } from './extensions/common/extension-host.ts';
+export type { Extraction } from './extensions/data/extract/extract-data.ts';
 export { scriptedModel } from './models/scripted-model.ts';
 export type { RunOutcome } from './runs/outcomes.ts';
 export type { ActResult, Observation } from './runtime/client.ts';

@@ -36,7 +36,7 @@ const readingsOf = (shown: string): string[] => [
 ];
 
 /** A test of whether a line holds `value`, and not as a part of a longer word or number. */
-function holding(value: string): (line: string) => boolean {
+export function holding(value: string): (line: string) => boolean {
   if (!/^-?\d+(\.\d+)?$/.test(value)) {
     const pattern = wholly(value, 'i');
     return (line) => pattern.test(line);

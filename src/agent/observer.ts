@@ -156,6 +156,16 @@ export class Observer implements Camera {
     return this.redact(this.surface.takeEvidence?.() ?? { consoleErrors: [], failedRequests: [] });
   }
 
+  /** Nothing that it gives is redacted. */
+  get debugger(): Surface['debugger'] {
+    return this.surface.debugger;
+  }
+
+  /** Whether any secret is known. */
+  get isHiding(): boolean {
+    return this.redaction.masks !== undefined;
+  }
+
   downloads(): string[] {
     return this.surface.downloads?.() ?? [];
   }

@@ -1,5 +1,5 @@
-import { join, resolve } from 'node:path';
-import envPaths from 'env-paths';
+import { join } from 'node:path';
+import { homeFolder, usualFolders } from './home-folder.ts';
 import { keepHomePrivate } from './private-home.ts';
 
 /** Where Errand keeps things. */
@@ -14,11 +14,10 @@ export interface Places {
 }
 
 /** The data folder is made private on the way, since all that Errand stores is found through here. */
-export function findPlaces(env: NodeJS.ProcessEnv, cwd = process.cwd(), home = env.ERRAND_HOME): Places {
-  const defaults = envPaths('errand', { suffix: '' });
+export function findPlaces(env: NodeJS.ProcessEnv, cwd = process.cwd(), home?: string): Places {
   const places = {
-    home: resolve(cwd, home || defaults.data),
-    cache: defaults.cache,
+    home: homeFolder(env, cwd, home),
+    cache: usualFolders().cache,
     cwd,
     project: join(cwd, '.errand'),
   };

@@ -5,7 +5,7 @@ import { isInside } from '../util/paths.ts';
 
 const STICKY = 0o1000;
 const DATA_FOLDERS =
-  /^(runs|downloads|memory|knowledge|sessions|evals|experiments|parcels|panel|trust|(mcp-)?sign-ins)$/;
+  /^(runs|downloads|memory|knowledge|sessions|evals|experiments|parcels|panel|trust|workspaces|(mcp-)?sign-ins)$/;
 
 function close(folder: string): void {
   const { mode, uid } = statSync(folder);

@@ -1,4 +1,5 @@
 import type { Action } from './action.ts';
+import type { Debugger } from './debugger.ts';
 import type { Demonstration } from './demonstration.ts';
 import type { RequestFilter, SendWatcher } from './request.ts';
 import type { Control, Screen } from './screen.ts';
@@ -87,6 +88,8 @@ export interface Surface {
   filterRequests?(filter: RequestFilter): Promise<() => void>;
   /** What has gone wrong since it was last asked. */
   takeEvidence?(): Evidence;
+  /** @internal */
+  readonly debugger?: Debugger | undefined;
   /** The paths of the files downloaded so far. */
   downloads?(): string[];
 }

@@ -7,7 +7,9 @@ import { conversation } from './conversation/extension.ts';
 import { customActions } from './custom/custom-actions.ts';
 import { customRoles } from './custom/custom-roles.ts';
 import { collecting } from './data/collecting.ts';
+import { extract } from './data/extract/extension.ts';
 import { structuredAnswer } from './data/structured-answer.ts';
+import { debugging } from './debugging/extension.ts';
 import { editText } from './edit-text/extension.ts';
 import { experiment } from './experiment/extension.ts';
 import { keptState } from './kept-state/extension.ts';
@@ -40,6 +42,8 @@ export const EXTENSIONS = [
   knowledge,
   collecting,
   structuredAnswer,
+  extract,
+  debugging,
   webSearch,
   instruments,
   mcpTools,

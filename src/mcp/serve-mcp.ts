@@ -1,12 +1,12 @@
 import type { McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { signatureOf } from '../core/action.ts';
+
 import { ErrandError, errorText } from '../core/errors.ts';
 import type { RunEvent } from '../core/events.ts';
 import { message } from '../core/message.ts';
 import type { Errand } from '../errand.ts';
 import type { Prompts } from '../prompts/prompts.ts';
-import { offeredActions } from '../runtime/known-actions.ts';
+import { clientBriefing } from '../runtime/known-actions.ts';
 import type { Setup } from '../runtime/resources.ts';
 import type { Workspace } from '../runtime/workspace.ts';
 import { packageVersion } from '../util/package-root.ts';
@@ -17,6 +17,10 @@ interface McpSetup {
   prompts: Promise<Prompts>;
   signal: AbortSignal;
 }
+
+const observeInput = z.object({ id: z.number().optional() });
+const actInput = z.object({ calls: z.string(), whole: z.boolean().optional() });
+const runInput = z.object({ task: z.string(), url: z.string().optional(), schema: z.looseObject({}).optional() });
 
 const imageOf = (png: Uint8Array) => ({
   type: 'image' as const,
@@ -68,27 +72,24 @@ function withTools(
 ): McpServer {
   server.registerTool(
     'observe',
-    { description: describe('observe'), annotations: { readOnlyHint: true } },
-    ({ mcpReq }) =>
+    { description: describe('observe'), inputSchema: observeInput, annotations: { readOnlyHint: true } },
+    ({ id }, { mcpReq }) =>
       shared.use(async (workspace) => {
-        const { text, picture } = await workspace.observe(mcpReq.signal);
-        return reply(text, false, picture);
+        const { ok, text, picture } = await workspace.withClient((client) => client.show(id, mcpReq.signal));
+        return reply(text, !ok, picture);
       }),
   );
 
-  server.registerTool(
-    'act',
-    { description: describe('act'), inputSchema: z.object({ calls: z.string() }) },
-    ({ calls }, { mcpReq }) =>
-      shared.use(async (workspace) => {
-        const { ok, effects, text, picture } = await workspace.record(calls, mcpReq.signal);
-        return reply(`${effects}\n\n${text}`, !ok, picture);
-      }),
-  );
-
-  const runInput = z.object({ task: z.string(), url: z.string().optional() });
-  server.registerTool('run', { description: describe('run'), inputSchema: runInput }, ({ task, url }, { mcpReq }) =>
+  server.registerTool('act', { description: describe('act'), inputSchema: actInput }, ({ calls, whole }, { mcpReq }) =>
     shared.use(async (workspace) => {
+      const { ok, text, picture } = await workspace.withClient((client) => client.reply(calls, whole, mcpReq.signal));
+      return reply(text, !ok, picture);
+    }),
+  );
+
+  server.registerTool('run', { description: describe('run'), inputSchema: runInput }, (input, { mcpReq }) =>
+    shared.use(async (workspace) => {
+      const { task, url, schema } = input;
       // An address from the client's model is not the user's word, so it gets no more trust than a call does.
       const arrival = url ? await workspace.act(`navigate(${JSON.stringify(url)})`, mcpReq.signal) : undefined;
       if (arrival && !arrival.ok) return reply(arrival.effects, true);
@@ -96,6 +97,7 @@ function withTools(
       let progress = 0;
       const result = await workspace.run(task, {
         signal: mcpReq.signal,
+        schema,
         hooks: { isRelayed: true },
         onEvent(event) {
           const text = progressOf(event);
@@ -117,15 +119,9 @@ export async function serveMcp({ errand, setup, prompts: loading, signal }: McpS
   // The browser starts while the SDK loads. A window, though, should not appear before it is wanted.
   if (!setup.settings.headed && !setup.settings.cdp && setup.settings.surface === 'browser') void shared.open();
   const prompts = await loading;
-  const { actions: offered, briefing } = await offeredActions(setup, 'client');
-  const actions = offered.map((action) => ({
-    signature: signatureOf(action),
-    description: message(`actions/${action.name}`),
-  }));
+  const briefing = await clientBriefing(setup);
   const describe = (tool: string) =>
-    prompts.render(
-      message(`mcp/${tool}`, { surface: setup.settings.surface, ...(tool === 'act' && { actions, briefing }) }),
-    );
+    prompts.render(message(`mcp/${tool}`, tool === 'act' ? briefing : { surface: briefing.surface }));
   const [{ McpServer }, { serveStdio }] = await Promise.all([
     import('@modelcontextprotocol/server'),
     import('@modelcontextprotocol/server/stdio'),

@@ -1,5 +1,5 @@
 import { done, fail } from '../agent/ending-actions.ts';
-import type { Action } from '../core/action.ts';
+import { type Action, descriptionOf, signatureOf } from '../core/action.ts';
 import type { Message } from '../core/message.ts';
 import type { ExtensionFactory, Offer } from '../extensions/common/extension-host.ts';
 import { EXTENSIONS } from '../extensions/extensions.ts';
@@ -30,6 +30,13 @@ export async function knownActions(surfaces = Object.keys(SURFACES)): Promise<De
   ];
 }
 
+/** What the description of `act` is made from, for MCP and for a coding agent's skill. */
+export async function clientBriefing(setup: Setup) {
+  const { actions, briefing } = await offeredActions(setup, 'client');
+  const listed = actions.map((action) => ({ signature: signatureOf(action), description: descriptionOf(action) }));
+  return { surface: setup.settings.surface, actions: listed, briefing };
+}
+
 /** The calls that these settings come to, in a run or for a client, and what their caller must know. */
 export async function offeredActions(
   { settings, environment, chosen }: Setup,
@@ -38,7 +45,10 @@ export async function offeredActions(
   const offers = FACTORIES.map(
     (extension): Offer => extension.offer?.(settings, environment) ?? { actions: extension.actions ?? [] },
   );
-  const usable = caller === 'run' ? [{ actions: [done, fail] }, ...offers] : offers.filter((offer) => offer.forClients);
+  const usable =
+    caller === 'run'
+      ? [{ actions: [done, fail] }, ...offers.filter(({ forClients }) => forClients !== 'only')]
+      : offers.filter(({ forClients }) => forClients);
   const all = [
     ...(await surfaceActions(surfaceNames(settings))),
     ...usable.flatMap((offer): Declared[] => offer.actions),

@@ -70,6 +70,7 @@ function combine(members: Surface[], first: Surface): Surface {
     watchSends: browser?.watchSends,
     filterRequests: browser?.filterRequests,
     takeEvidence: browser?.takeEvidence,
+    debugger: browser?.debugger,
     downloads: browser?.downloads,
     close: async () => void (await Promise.all(members.map((member) => member.close()))),
   };

@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import type { z } from 'zod';
 import { roleBinder } from '../agent/bind-role.ts';
 import { done, fail } from '../agent/ending-actions.ts';
 import { EvidenceRecord } from '../agent/evidence-record.ts';
@@ -8,12 +9,14 @@ import { Operator } from '../agent/operator.ts';
 import { Plan } from '../agent/plan.ts';
 import { ProgressGuard } from '../agent/progress-guard.ts';
 import type { ModelAccess } from '../agent/run-context.ts';
+import type { JsonSchema } from '../core/action.ts';
 import { ErrandError } from '../core/errors.ts';
 import type { Emit, RunResult } from '../core/events.ts';
 import type { Message } from '../core/message.ts';
 import type { Surface } from '../core/surface.ts';
 import { rulesInForce } from '../extensions/behaviour/rules-in-force.ts';
 import type { HostedRun } from '../extensions/common/extension-host.ts';
+import type { Extraction } from '../extensions/data/extract/extract-data.ts';
 import { Secrets } from '../extensions/secrets/secrets.ts';
 import { openVision } from '../extensions/vision/extension.ts';
 import { runFolder } from '../runs/journal.ts';
@@ -93,15 +96,34 @@ export class Workspace {
   }
 
   readonly observe = (signal = this.resources.closed): Promise<Observation> =>
-    this.inTurn(async () => (await this.openClient()).observe(signal));
+    this.withClient((client) => client.observe(signal));
 
   /** Makes calls, one a line, with no model. */
   readonly act = (calls: string, signal = this.resources.closed): Promise<ActResult> =>
-    this.inTurn(async () => (await this.openClient()).act(calls, signal));
+    this.withClient((client) => client.act(calls, signal));
 
-  /** @internal As `act`, and keeps the calls as a run, which lasts until a task is run or the workspace is closed. */
-  readonly record = (calls: string, signal = this.resources.closed): Promise<ActResult> =>
-    this.inTurn(async () => (await this.openClient()).record(calls, signal));
+  /** Has a model take data from the whole page. Rejects if the page does not give what the schema requires. */
+  readonly extract = <Data = string[]>(
+    instruction: string,
+    schema?: z.ZodType<Data> | JsonSchema,
+    signal = this.resources.closed,
+  ): Promise<Extraction<Data>> =>
+    this.withClient((client) => client.extract(instruction, schema, signal)) as Promise<Extraction<Data>>;
+
+  /** @internal */
+  withClient<Result>(work: (client: Client) => Promise<Result>): Promise<Result> {
+    return this.inTurn(async () => work(await this.openClient()));
+  }
+
+  /** @internal Goes to an address that the user gave, as if the workspace had been opened there. */
+  visit(url: string, signal: AbortSignal): Promise<void> {
+    const setup = { ...this.setup, settings: { ...this.setup.settings, url } };
+    return this.withClient(async (client) => {
+      client.startAfresh();
+      await this.secrets.load(setup.settings, '');
+      await goToStart(this.surface, setup, signal);
+    });
+  }
 
   // The schema that gives `Data` its type has also checked the data.
   readonly run = <Data = unknown>(task: string, options: RunOptions<Data> = {}): Promise<RunResult<Data>> =>
@@ -128,9 +150,7 @@ export class Workspace {
     return startRun(this.resources, { ...request, options }, keepEvents, (prepared) =>
       this.inTurn(async () => {
         prepared.signal.throwIfAborted();
-        const client = await this.openClient();
-        client.journal.end();
-        client.operator.forget();
+        (await this.openClient()).startAfresh();
         if (prepared.request.options.url) await goToStart(this.surface, prepared.setup, prepared.signal);
         return runTask(this.resources, prepared, (caller) => this.assemble(caller));
       }),
@@ -169,7 +189,8 @@ export class Workspace {
     const emit: Emit = (event) => journal.add(redaction.scrub(event));
 
     const modelFor = async (role: string) => {
-      if (script?.heal !== false) return resources.modelFor(setup, role);
+      // A script that calls `extract` has asked for a model itself.
+      if (script?.heal !== false || role === 'extractor') return resources.modelFor(setup, role);
       throw new ErrandError('input', 'The script makes a call that needs a model. Allow one with --heal.');
     };
     const keepRequest = forRun && (forRun.keepRequest ?? requestKeeper(home, forRun.id));
@@ -225,7 +246,17 @@ export class Workspace {
 
     const user = options.user ?? {};
     const rewriteJournal: Parts['rewriteJournal'] = (change) => journal.rewrite(change);
-    const parts: Parts = { ...environment, settings, customParts, prompts, user, operator, rewriteJournal, run };
+    const parts: Parts = {
+      ...environment,
+      settings,
+      customParts,
+      prompts,
+      models,
+      user,
+      operator,
+      rewriteJournal,
+      run,
+    };
 
     // The caller's own extensions are for its runs, and not for a client's calls.
     const added = run ? [...(options.hooks?.extensions ?? []), ...extensions] : [];

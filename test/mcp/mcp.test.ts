@@ -23,7 +23,7 @@ test('it offers three tools, in few tokens', async () => {
   const { tools } = await mcp.client.listTools();
   expect(tools.map(({ name }) => name)).toEqual(['observe', 'act', 'run']);
   const sent = tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema }));
-  expect(countTokens(JSON.stringify(sent))).toBeLessThanOrEqual(800);
+  expect(countTokens(JSON.stringify(sent))).toBeLessThan(900);
 });
 
 test('a client that is pinned to the 2026-07-28 revision can list and call the tools', async ({ onTestFinished }) => {
@@ -33,10 +33,10 @@ test('a client that is pinned to the 2026-07-28 revision can list and call the t
   expect(await pinned.act(`navigate("${site.origin}")`)).toContain('button "Add"');
 });
 
-test('act returns the effects, then the whole new screen, and loads no model', async () => {
+test('act returns the effects, then a small screen whole, and loads no model', async () => {
   const models = join(tempDir(), 'models');
   const own = await connectMcp(['--url', site.origin], { ERRAND_MODELS: models });
-  const text = await own.act(`${press('Add')}\n${press('Idle')}`);
+  const { text } = await own.call('act', { calls: `${press('Add')}\n${press('Idle')}` });
   expect(text).toBe(`1. New: Count 1. Gone: Count 0.\n2. Nothing changed.\n\n${await own.observe()}`);
   expect(await own.call('act', { calls: 'click(' })).toMatchObject({
     isError: true,

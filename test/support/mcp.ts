@@ -2,7 +2,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { CLI, cleanEnv, tempDir } from './cli.ts';
 
-/** Starts `errand mcp`. `observe` and `act` resolve to the reply's text, an error's too; `call` to `{ text, isError }`. */
+/** Starts `errand mcp`. `observe` and `act` (with the whole screen) resolve to the reply's text, an error's too; `call` to `{ text, isError }`. */
 export async function connectMcp(args = [], env = {}, cwd = tempDir(), clientOptions = {}) {
   const transport = new StdioClientTransport({
     command: process.execPath,
@@ -24,7 +24,7 @@ export async function connectMcp(args = [], env = {}, cwd = tempDir(), clientOpt
     pid: transport.pid,
     call,
     observe: async () => (await call('observe')).text,
-    act: async (calls) => (await call('act', { calls })).text,
+    act: async (calls) => (await call('act', { calls, whole: true })).text,
     close: () => client.close(),
   };
 }

@@ -1,7 +1,7 @@
 import type { EvidenceRecord } from '../../agent/evidence-record.ts';
 import type { Extension } from '../../agent/extension.ts';
 import type { Operator } from '../../agent/operator.ts';
-import type { RunContext } from '../../agent/run-context.ts';
+import type { ModelAccess, RunContext } from '../../agent/run-context.ts';
 import type { AgentSettings } from '../../agent/settings.ts';
 import type { Environment } from '../../config/environment.ts';
 import type { Action } from '../../core/action.ts';
@@ -52,6 +52,8 @@ export interface ExtensionHost<Own = unknown> extends Environment {
   customParts: CustomParts;
   operator: Operator;
   prompts: Prompts;
+  /** For asking a model, which a client's call may do too. */
+  models: ModelAccess;
   user: User;
   /** Changes the text of all that has been journalled so far. */
   rewriteJournal(change: (text: string) => string): void;
@@ -63,8 +65,8 @@ export type RunExtensionHost<Own = unknown> = ExtensionHost<Own> & { run: Hosted
 
 export interface Offer {
   actions: Pick<Action, 'name' | 'args'>[];
-  /** A client can call the actions too, with no run. */
-  forClients?: boolean;
+  /** A client can call the actions too, with no run; or only a client can. */
+  forClients?: boolean | 'only';
   /** What a caller must know to use them. */
   briefing?: Message;
 }

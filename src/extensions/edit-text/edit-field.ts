@@ -1,6 +1,6 @@
 import { diffWordsWithSpace } from 'diff';
 import { z } from 'zod';
-import { MalformedRoleReply } from '../../agent/bind-role.ts';
+import { MalformedRoleReply, roleBinder } from '../../agent/bind-role.ts';
 import type { Operator } from '../../agent/operator.ts';
 import { userText } from '../../agent/step-request.ts';
 import type { ActionContext, Effect } from '../../core/action.ts';
@@ -12,7 +12,7 @@ import { describeCell, succeeded } from '../../sandbox/describe-cell.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import { unfenced } from '../../sandbox/unfenced.ts';
 import { shorten } from '../../util/text.ts';
-import type { RunExtensionHost } from '../common/extension-host.ts';
+import type { ExtensionHost } from '../common/extension-host.ts';
 
 const ATTEMPTS = 3;
 const MAX_CHARACTERS = 1_000_000;
@@ -48,23 +48,25 @@ async function transform(sandbox: Sandbox, code: string, text: string, signal: A
   return { cell, edited: typeof edited === 'string' && edited.length <= MAX_CHARACTERS ? edited : undefined };
 }
 
-async function rewrite(
-  host: RunExtensionHost,
-  text: string,
-  instruction: string,
-  signal: AbortSignal,
-): Promise<string> {
-  const { operator, emit, prompts, modelFor, task } = host.run;
+async function rewrite(host: ExtensionHost, text: string, instruction: string, signal: AbortSignal): Promise<string> {
+  const { operator, models } = host;
+  const { emit, prompts, modelFor } = models;
   // A character may take a token, and the question and the reply need room too.
   const half = Math.floor(Math.min(40_000, (await modelFor(editRole.name)).contextWindow / 2) / 2);
   const left_out = Math.max(0, text.length - 2 * half);
   const [start, end] = left_out > 0 ? [text.slice(0, half), text.slice(-half)] : [text, ''];
-  const question = { task: userText(task), instruction: operator.redact(instruction), start, left_out, end };
+  const question = {
+    task: userText(host.run?.task ?? operator.redact(instruction)),
+    instruction: operator.redact(instruction),
+    start,
+    left_out,
+    end,
+  };
   const sandbox = new Sandbox({ cache: host.places.cache, seconds: host.settings.pythonTime });
   const tries: { code: string; result: Message; fault: string }[] = [];
   try {
     while (tries.length < ATTEMPTS) {
-      const code = unfenced((await host.run.role(editRole)({ ...question, tries }, signal)).code);
+      const code = unfenced((await roleBinder(models)(editRole)({ ...question, tries }, signal)).code);
       const { cell, edited } = await transform(sandbox, code, text, signal);
       const result = describeCell(code, cell, operator.redact);
       const [shown, ok] = [userText(operator.redact(code)), succeeded(cell)];
@@ -92,7 +94,7 @@ function describeEdit(before: string, after: string): Message {
 }
 
 export async function editField(
-  host: RunExtensionHost,
+  host: ExtensionHost,
   { id, instruction }: { id: number; instruction: string },
   context: ActionContext,
 ): Promise<Effect> {

@@ -14,14 +14,13 @@ const declared = {
 /** Changes a field's text with a program, so that what is to stay is never retyped from memory. */
 export const editText: ExtensionDefinition = {
   actions: [declared],
+  offer: () => ({ actions: [declared], forClients: true }),
   create(host) {
-    const { run } = host;
-    if (!run) return undefined;
     const action = defineAction({
       ...declared,
       effect: 'change',
       does: 'edit-text',
-      run: async (args, context) => (await import('./edit-field.ts')).editField({ ...host, run }, args, context),
+      run: async (args, context) => (await import('./edit-field.ts')).editField(host, args, context),
     });
     return { actions: [action] };
   },

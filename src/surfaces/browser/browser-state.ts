@@ -9,6 +9,7 @@ import { EvidenceLog } from './evidence.ts';
 import { effect, fault } from './faults.ts';
 import { NetworkRules } from './network-rules.ts';
 import type { PageDocument } from './page-document.ts';
+import type { PageLog } from './page-log.ts';
 import type { BrowserSettings } from './settings.ts';
 import type { Tab, TabOptions } from './tab.ts';
 import { Tabs } from './tabs.ts';
@@ -40,6 +41,10 @@ export class BrowserState {
   lastFind = { search: '', number: 0 };
   /** Set while a person is being recorded. */
   onSession: TabOptions['onSession'] | undefined;
+  /** Set once a client may ask for the console and the requests. */
+  log: PageLog | undefined;
+  /** Absent in the user's own browser, whose window keeps its size. */
+  readonly viewport: TabOptions['viewport'];
   readonly #targets = new Map<number, PageControl>();
   /** It works through the extension, where a person watches. */
   readonly isRelayed: boolean;
@@ -55,6 +60,7 @@ export class BrowserState {
     const [width = 0, height = 0] = settings.viewport.split('x').map(Number);
     this.#ids = ids;
     this.settings = settings;
+    this.viewport = browser.isAttached ? undefined : { width, height };
     this.clipboard = new Clipboard(browser);
     this.isRelayed = browser.relay !== undefined;
     this.rules = new NetworkRules(settings, (reason) => {
@@ -63,8 +69,8 @@ export class BrowserState {
     this.tabs = new Tabs(browser, contextId, {
       rules: this.rules,
       evidence: this.evidence,
-      viewport: browser.isAttached ? undefined : { width, height },
-      onSession: (tab, session) => this.onSession?.(tab, session),
+      viewport: this.viewport,
+      onSession: (tab, session) => Promise.all([this.log?.watch(session), this.onSession?.(tab, session)]),
       onBlocked: (url, isPage) => {
         this.evidence.failedRequest(url.href, 'not an allowed address');
         if (isPage) this.notices.push(this.refusal(url));

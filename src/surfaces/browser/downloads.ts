@@ -1,9 +1,10 @@
-import { chmodSync, constants, copyFileSync, mkdirSync, rmSync } from 'node:fs';
+import { chmodSync, constants, copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, parse } from 'node:path';
 import { type ActionError, errorCode, errorText, explainFileError } from '../../core/errors.ts';
 import type { Message } from '../../core/message.ts';
 import { type Browser, ignore } from './cdp/connection.ts';
+import { makeScratch } from './cdp/scratch.ts';
 import { effect, fault } from './faults.ts';
 
 /** A download is given up when nothing arrives for this long, or when it has run this long with no end announced. */
@@ -110,6 +111,21 @@ export class Downloads {
       downloadPath: this.#browser.scratch,
       eventsEnabled: true,
     });
+  }
+
+  /** Saves a file of our own making beside the downloads, and gives its path. */
+  keep(name: string, content: Uint8Array): string {
+    const scratch = makeScratch();
+    try {
+      writeFileSync(join(scratch, 'file'), content);
+      const path = saveAs(join(scratch, 'file'), this.#options.folder, name);
+      this.saved.push(path);
+      return path;
+    } catch (error) {
+      throw fault('download-failed', { name, reason: errorText(explainFileError(error, this.#options.folder)) });
+    } finally {
+      rmSync(scratch, { recursive: true, force: true });
+    }
   }
 
   close(): void {

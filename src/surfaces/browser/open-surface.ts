@@ -7,6 +7,7 @@ import { BrowserState } from './browser-state.ts';
 import { capture } from './capture.ts';
 import { type Browser, ignore, ProtocolError } from './cdp/connection.ts';
 import { contextState } from './context-state.ts';
+import { browserDebugger } from './debugger.ts';
 import { DialogOpened, unreadable } from './faults.ts';
 import { ASK } from './hooks/channel.ts';
 import { stoppedBy } from './native-dialog.ts';
@@ -166,6 +167,7 @@ export async function openSurface(
     takeEvidence: () => evidence.take(),
     skipIds: (last) => state.skipIds(last),
     ...(context && contextState(tabs, root, context, signIn)),
+    debugger: browserDebugger(state, turn),
     downloads: () => [...downloads.saved],
     close,
   };

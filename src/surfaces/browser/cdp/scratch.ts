@@ -34,11 +34,11 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** Removes what runs that were killed have left behind. */
-export async function removeStaleScratch(): Promise<void> {
+/** Removes what runs that were killed have left behind. `ended` is known to be dead, though its id may linger. */
+export async function removeStaleScratch(ended?: number): Promise<void> {
   for (const name of (await readdir(tmpdir()).catch(ignore)) ?? []) {
     const pid = name.startsWith(PREFIX) && Number.parseInt(name.slice(PREFIX.length), 10);
-    if (!pid || isRunning(pid)) continue;
+    if (!pid || (pid !== ended && isRunning(pid))) continue;
     const folder = join(tmpdir(), name);
     const stats = await lstat(folder).catch(ignore);
     if (stats?.isDirectory() && stats.uid === (process.getuid?.() ?? stats.uid)) await removeScratch(folder);
