@@ -16,6 +16,8 @@ export interface Work {
   script?: string;
   /** A mended script is saved beside it. */
   scriptPath?: string;
+  /** The source of the script that signs in for all rows. */
+  signIn?: string | undefined;
   url?: string;
   surface: string;
   heal: boolean;
@@ -28,9 +30,21 @@ export interface BatchRow extends TableRow {
   inputs: Values;
 }
 
+/** What the keys of a sheet's rows are made from. */
+export interface Basis {
+  /** The names that the work uses, and the column of each. */
+  names: string[];
+  columns: string[];
+  /** The digests of the values that are the same for every row. */
+  set: Values;
+}
+
 export interface Sheet {
   columns: string[];
+  basis: Basis;
   rows: BatchRow[];
+  /** With the hidden ones. */
+  all: BatchRow[];
   /** How many rows were left out, as the workbook hides them. */
   hidden: number;
 }
@@ -75,12 +89,12 @@ function faultIn({ values }: TableRow, used: string[]): string | undefined {
   return text.trim() ? undefined : 'Every column that is used is empty in it.';
 }
 
-function bindRows(table: Table, columns: [name: string, column: string][], set: Values): BatchRow[] {
+function bindRows(table: Table, columns: [name: string, column: string][], set: Values): Pick<Sheet, 'rows' | 'all'> {
   const seen = new Map<string, number>();
   // Hidden rows are counted too, so that equal rows keep their keys when the filter changes.
   const all = [...table.rows, ...(table.hidden ?? [])].sort((a, b) => a.number - b.number);
   const shown = new Set(table.rows);
-  return all.flatMap((row) => {
+  const bound = all.map((row) => {
     const own = columns.map(([name, column]) => [name, cellOf(row.values, column) ?? '']);
     const fault =
       row.fault ??
@@ -91,8 +105,9 @@ function bindRows(table: Table, columns: [name: string, column: string][], set: 
     const inputs = { ...Object.fromEntries(own), ...set };
     const content = digest([Object.entries(inputs).sort(), Boolean(fault)]).slice(0, 20);
     seen.set(content, (seen.get(content) ?? 0) + 1);
-    return shown.has(row) ? { ...row, fault, inputs, key: `${content}-${seen.get(content)}` } : [];
+    return { ...row, fault, inputs, key: `${content}-${seen.get(content)}` };
   });
+  return { all: bound, rows: bound.filter((_, at) => shown.has(all[at] as TableRow)) };
 }
 
 /** Reads the rows, and finds the column for each name that the work uses before any row runs. */
@@ -123,5 +138,10 @@ export async function readSheet(work: Work, { path, set, ...how }: RowSource, re
   }
   const hidden = table.hidden?.length ?? 0;
   if (hidden > 0) reporter.notice(`Leaving out ${plural(hidden, 'row')} that ${path} hides or filters out.`);
-  return { columns: table.columns, rows: bindRows(table, columns, set), hidden };
+  const basis = {
+    names: columns.map(([name]) => name),
+    columns: columns.map(([, column]) => column),
+    set: Object.fromEntries(Object.entries(set).map(([name, value]) => [name, digest(value)])),
+  };
+  return { columns: table.columns, basis, ...bindRows(table, columns, set), hidden };
 }

@@ -16,6 +16,11 @@ export const numberFrom =
     throw new InvalidArgumentError(`Give a number from ${least} to ${most.toLocaleString('en')}.`);
   };
 
+export function rowNumbers(list: string, before: number[] = []): number[] {
+  if (/^[1-9]\d*(, ?[1-9]\d*)*$/.test(list)) return [...before, ...list.split(',').map(Number)];
+  throw new InvalidArgumentError('Give the numbers of rows, such as 3,17.');
+}
+
 export function encodingName(name: string): string {
   if (isEncoding(name)) return name;
   throw new InvalidArgumentError('Give an encoding such as utf-8, windows-1252, windows-1251 or shift_jis.');

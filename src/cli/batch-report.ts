@@ -62,15 +62,26 @@ export class BatchReport {
     this.showProgress();
   }
 
-  end(entries: Entry[], { out, hidden, stoppedBy, interrupted, json }: Ending): void {
+  end(entries: Iterable<Entry>, { out, hidden, stoppedBy, interrupted, json }: Ending): void {
     const { terminal, total, skipped } = this;
-    const count = (status: string) => entries.filter(({ result }) => result.status === status).length;
-    const counts = Object.fromEntries(Object.keys(STATUSES).map((status) => [status, count(status)]));
-    const usage = entries.map(({ result }) => result.usage).reduce(addUsage, NO_USAGE);
-    const left = total - entries.length;
+    const counts = { done: 0, failed: 0, stopped: 0, needs_user: 0 };
+    const count = (status: string) => counts[status as keyof typeof counts];
+    const unsure: number[] = [];
+    let [usage, left] = [NO_USAGE, total];
+    for (const { row, result } of entries) {
+      counts[result.status]++;
+      left--;
+      usage = addUsage(usage, result.usage);
+      if (result.mayHaveActed) unsure.push(row);
+    }
     terminal.status();
+    if (unsure.length > 0) {
+      const advice = 'Check on the site, and name any that did not with --resend.';
+      const rows = `${plural(unsure.length, 'row')} (${shorten(unsure.join(', '), 200)})`;
+      terminal.line(`${rows} may have taken effect, which --retry leaves alone. ${advice}`, 'yellow');
+    }
     if (left > 0) terminal.line(stoppedBy ? `errand: ${stoppedBy}` : 'Run this again to go on.', 'yellow');
-    if (json) printJson({ rows: total, ...counts, left, skipped, hidden, usage, out });
+    if (json) printJson({ rows: total, ...counts, mayHaveActed: unsure, left, skipped, hidden, usage, out });
     else {
       const parts = Object.entries(STATUSES).map(([status, label]) => [count(status), label] as const);
       const told = [...parts, [left, 'left'] as const].filter(([amount, label]) => amount > 0 || label === 'done');

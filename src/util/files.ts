@@ -3,8 +3,10 @@ import {
   accessSync,
   chmodSync,
   chownSync,
+  closeSync,
   constants,
   mkdirSync,
+  openSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -67,16 +69,31 @@ function takeOwner(path: string, { uid, gid }: Stats): boolean {
   }
 }
 
+/** What is too large to hold is given as a function, which makes its pieces each time that they are needed. */
+export type Content = string | Uint8Array | (() => Iterable<string>);
+
+export const piecesOf = (content: Content): Iterable<string | Uint8Array> =>
+  typeof content === 'function' ? content() : [content];
+
+function write(path: string, content: Content, mode?: number): void {
+  const file = openSync(path, 'w', mode);
+  try {
+    for (const piece of piecesOf(content)) writeFileSync(file, piece);
+  } finally {
+    closeSync(file);
+  }
+}
+
 /**
  * Replaces a file's content in one step, so that a crash or a full disk leaves the old one whole.
  * Links to it, its owner and its permissions stay; `mode` is the most that those may allow.
  */
-export function writeAtomically(path: string, content: string | Uint8Array, mode?: number): void {
+export function writeAtomically(path: string, content: Content, mode?: number): void {
   try {
     const old = statSync(path, { throwIfNoEntry: false });
     // A device or a pipe, such as /dev/stdout.
     if (old && !old.isFile()) {
-      writeFileSync(path, content);
+      write(path, content);
       return;
     }
     const target = destinationOf(resolve(path));
@@ -85,12 +102,12 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
     const draft = `${target}.${randomBytes(4).toString('hex')}.tmp`;
     const kept = old && old.mode & (mode ?? 0o777);
     try {
-      writeFileSync(draft, content, { mode: kept ?? mode });
+      write(draft, content, kept ?? mode);
       // A new file would part from its other names or its owner. The draft has shown that the disk has room.
       const isInPlace = old && (old.nlink > 1 || !takeOwner(draft, old));
       const written = isInPlace ? target : draft;
       if (kept !== undefined && (statSync(written).mode & 0o777) !== kept) chmodSync(written, kept);
-      if (isInPlace) writeFileSync(target, content);
+      if (isInPlace) write(target, content);
       else renameSync(draft, target);
     } finally {
       rmSync(draft, { force: true });

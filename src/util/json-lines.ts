@@ -33,6 +33,55 @@ export function readJsonLines<Row>(path: string): Row[] {
   }
 }
 
+/** Where a line stands in its file, in bytes. */
+export type Place = [start: number, length: number];
+
+const CHUNK_BYTES = 2 ** 16;
+
+function openToRead(path: string): number | undefined {
+  try {
+    return openSync(path, 'r');
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return undefined;
+    throw explainFileError(error, path);
+  }
+}
+
+/** As `readJsonLines`, but it holds one line at a time. */
+export function* eachJsonLine<Row>(path: string): Generator<[Row, Place]> {
+  const file = openToRead(path);
+  if (file === undefined) return;
+  try {
+    let [start, rest] = [0, Buffer.alloc(0)];
+    for (let isOver = false; !isOver; ) {
+      const chunk = Buffer.allocUnsafe(Math.max(CHUNK_BYTES, rest.length));
+      const size = readSync(file, chunk);
+      isOver = size === 0;
+      rest = Buffer.concat([rest, isOver ? Buffer.from('\n') : chunk.subarray(0, size)]);
+      for (let end = rest.indexOf(10); end >= 0; end = rest.indexOf(10)) {
+        for (const row of parseJsonLines<Row>(rest.toString('utf8', 0, end))) yield [row, [start, end]];
+        start += end + 1;
+        rest = rest.subarray(end + 1);
+      }
+    }
+  } catch (error) {
+    throw explainFileError(error, path);
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function jsonLineAt<Row>(path: string, [start, length]: Place): Row | undefined {
+  const file = openToRead(path);
+  if (file === undefined) return undefined;
+  try {
+    const bytes = Buffer.allocUnsafe(length);
+    return parseJsonLines<Row>(bytes.toString('utf8', 0, readSync(file, bytes, 0, length, start)))[0];
+  } finally {
+    closeSync(file);
+  }
+}
+
 /**
  * Adds a row in one write, to a file that only its owner can read. A torn line before it cannot swallow it.
  * With `durable`, it outlasts a power cut too.

@@ -14,7 +14,7 @@ export class Claim {
   private readonly database: Database;
   private readonly id: [batch: string, key: string, owner: string];
   private readonly losing = new AbortController();
-  private readonly rowOf = journalRows();
+  private rowOf = journalRows();
   private unsent = '';
   private parts = 0;
   private readonly inTurn = pLimit(1);
@@ -56,6 +56,14 @@ export class Claim {
   /** Resolves once all that was recorded is stored, or `lost` has aborted. */
   flush(): Promise<void> {
     return this.inTurn(() => this.send()).catch((error) => this.losing.abort(error));
+  }
+
+  /** Drops the row's journal, so that the next attempt starts anew. */
+  async forget(): Promise<void> {
+    await this.flush();
+    const own = `SELECT batch, key FROM errand.rows WHERE ${OWNED} FOR SHARE`;
+    await this.database.query(`DELETE FROM errand.journals WHERE (batch, key) IN (${own})`, ...this.id);
+    this.rowOf = journalRows();
   }
 
   /** False if the row is another's by now. */

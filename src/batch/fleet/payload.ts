@@ -7,13 +7,15 @@ import { Catalogue, isShipped } from '../../prompts/catalogue.ts';
 import type { Setup } from '../../runtime/resources.ts';
 import { CATALOG, loadSettings, settingsSchema } from '../../runtime/settings.ts';
 import { isPortable } from '../../runtime/stored-settings.ts';
+import { hasSignIn, readSignIn } from '../../surfaces/browser/sign-in.ts';
 import { readText, writeAtomically } from '../../util/files.ts';
 import { refuseNewerFormat } from '../../util/json-lines.ts';
 import { isInside } from '../../util/paths.ts';
 import type { Limits } from '../rate-limiter.ts';
 import type { Work } from '../work.ts';
+import { queueKey, type Sealed, seal } from './seal.ts';
 
-const VERSION = 1;
+const VERSION = 2;
 const SCHEMAS = ['schema', 'rowSchema'] as const;
 
 /** All that a worker needs for a batch's rows. */
@@ -27,6 +29,16 @@ export interface Payload {
   prompts: string[];
   /** Prompts and schemas, by a relative path. */
   files: Record<string, string>;
+  signIn?: Sealed | undefined;
+}
+
+/** Without a key or a file, only the name of the sign-in is sent. */
+function sealedSignIn(name: string | undefined, { env, places, reporter }: Setup['environment']): Sealed | undefined {
+  const key = queueKey(env);
+  if (!name || !hasSignIn(places.home, name)) return undefined;
+  if (key) return seal(readSignIn(places.home, name), key);
+  reporter.notice(`Workers use their own sign-in "${name}". To send yours, set ERRAND_QUEUE_KEY here and on them.`);
+  return undefined;
 }
 
 /** What could hold a credential, run a program or reach a file is the worker's own, as is what suits its machine. */
@@ -59,6 +71,7 @@ export function packPayload(
     profiles: settings.profile.some((list) => list.split(/\s*,\s*/).includes('default')) ? ['default'] : [],
     prompts: [],
     files: {},
+    signIn: sealedSignIn(settings.as, environment),
   };
   for (const [index, layer] of layers.slice(0, -1).entries()) {
     const files = new Catalogue([layer], {}).files();

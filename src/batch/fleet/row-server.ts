@@ -3,14 +3,17 @@ import { join } from 'node:path';
 import { errorText } from '../../core/errors.ts';
 import type { RunResult } from '../../core/events.ts';
 import type { Errand } from '../../errand.ts';
+import { mayHaveSent, recordedCalls } from '../../runs/recorded-calls.ts';
 import { mergeOptions, type RunOptions } from '../../runtime/options.ts';
 import { abortable } from '../../util/abortable.ts';
+import { parseJsonLines } from '../../util/json-lines.ts';
 import { RateLimiter } from '../rate-limiter.ts';
-import { failure, RowRunner } from '../row-runner.ts';
+import { failure, RowRunner, type Unfinished } from '../row-runner.ts';
 import { Claim } from './claim.ts';
 import type { Database } from './database.ts';
 import { type Payload, unpackPayload } from './payload.ts';
 import type { Ticket } from './queue.ts';
+import { unseal } from './seal.ts';
 import { sharedAccount } from './shared-account.ts';
 
 const MAX_ATTEMPTS = 5;
@@ -21,6 +24,10 @@ export interface WorkerSetup {
   home: string;
   /** The worker's own flags, which win over a batch's settings. */
   flags: RunOptions;
+  /** The sign-in that its own settings name. */
+  as: string | undefined;
+  /** Opens the sign-in that comes with a batch. */
+  key: string | undefined;
   onResult(result: RunResult): void;
 }
 
@@ -28,6 +35,12 @@ interface Unpacked {
   runner: RowRunner;
   rateLimiter: RateLimiter;
   options: RunOptions;
+}
+
+function givenUp(earlier: Unfinished | undefined): RunResult {
+  const answer = `${MAX_ATTEMPTS} workers died while doing it.`;
+  if (!recordedCalls(parseJsonLines(earlier?.journal ?? '')).some(mayHaveSent)) return failure(answer, earlier?.run);
+  return { ...failure(`${answer} It may have taken effect.`, earlier?.run), mayHaveActed: true };
 }
 
 /** Does the rows that tickets point to. */
@@ -49,7 +62,7 @@ export class RowServer {
     const earlier = await claim.unfinished();
 
     const attempt = async (): Promise<RunResult | undefined> => {
-      if (row.attempts > MAX_ATTEMPTS) return failure(`${MAX_ATTEMPTS} workers died while doing it.`, earlier?.run);
+      if (row.attempts > MAX_ATTEMPTS) return givenUp(earlier);
       const { runner, rateLimiter, options } = await this.unpacked(ticket.batch, row.digest);
       if (!(await rateLimiter.grant('row', leaving))) return undefined;
       const signal = AbortSignal.any([interrupt, claim.lost]);
@@ -59,6 +72,7 @@ export class RowServer {
         ...options,
         signal,
         hooks: { wrapModel: (model) => rateLimiter.wrap(model), extensions: [{ create: () => ({ committing }) }] },
+        forget: () => claim.forget(),
         onEvent(event) {
           claim.record(event);
           if (event.type === 'asked') void claim.flush();
@@ -93,7 +107,7 @@ export class RowServer {
   }
 
   private async unpack(batch: string, digest: string): Promise<Unpacked> {
-    const { errand, home, flags } = this.setup;
+    const { errand, home, flags, as, key } = this.setup;
     const [row] = await this.database.query<{ parcel: string }>(
       'SELECT parcel FROM errand.batches WHERE id = $1',
       batch,
@@ -101,9 +115,11 @@ export class RowServer {
     const payload: Payload = JSON.parse(row?.parcel ?? '');
     const folder = join(home, 'parcels', digest.replace(/\W/g, '').slice(0, 16));
     const options = mergeOptions<RunOptions>(unpackPayload(payload, folder), flags);
+    const sent = payload.signIn && !flags.as ? unseal(payload.signIn, key) : undefined;
+    const work = { ...payload.work, scriptPath: join(folder, 'script.py') };
     return {
       options,
-      runner: new RowRunner(errand, { ...payload.work, scriptPath: join(folder, 'script.py') }),
+      runner: new RowRunner(errand, work, { home, as: options.as ?? as, sent }),
       rateLimiter: new RateLimiter(payload.limits, sharedAccount(this.database, batch)),
     };
   }

@@ -25,8 +25,10 @@ function collector({ results, rows }: Batch, submission: Submission, home: strin
     const run = journal && runOfJournal(journal);
     if (row && run) {
       writeAtomically(journalPath(home, run), journal, 0o600);
-      results.rowLog.add({ type: 'began', key, run });
+      results.began(row, run);
     }
+    // A worker has started it anew, and left it.
+    if (row && !run && results.rowLog.runs.has(key)) results.began(row, undefined);
     if (!row || !result) return;
     results.add(row, result);
     left.delete(key);

@@ -5,7 +5,7 @@ import pLimit from 'p-limit';
 import { ErrandError, explainFileError } from '../../core/errors.ts';
 import { escapeFormula, joinCells, printCsvRow } from '../../core/print-csv.ts';
 import type { Reporter } from '../../core/reporter.ts';
-import { nameBeside, writeAtomically } from '../../util/files.ts';
+import { type Content, nameBeside, piecesOf, writeAtomically } from '../../util/files.ts';
 import { cellOf, type Values } from '../rows/table.ts';
 import { printXlsx } from './print-xlsx.ts';
 import { addedIn, type RecordReader, recordsByKey } from './read-back.ts';
@@ -17,7 +17,11 @@ const REST_TO_WORK = 20;
 
 const recordOf = ({ row, input, result }: Entry) => ({ row, input, ...result });
 
-const hashOf = (content: string | Uint8Array) => createHash('sha256').update(content);
+function hashOf(content: Content) {
+  const hash = createHash('sha256');
+  for (const piece of piecesOf(content)) hash.update(piece);
+  return hash;
+}
 
 export function formatOf(path: string): string {
   const format = extname(path).toLowerCase();
@@ -38,14 +42,15 @@ interface OutFileSetup {
   /** The input's. */
   columns: string[];
   rowLog: RowLog;
-  /** In the order of the input. */
-  entries(): Entry[];
+  /** In the order of the input. They are read as they are needed, as all together may be large. */
+  entries(): Iterable<Entry>;
   readRecords: RecordReader;
   reporter: Reporter;
 }
 
 interface Draft {
-  entries: Entry[];
+  /** The batch's own. */
+  columns: string[];
   /** On the clock of `performance.now()`. */
   began: number;
 }
@@ -88,7 +93,7 @@ export class OutFile {
     if (this.failure) throw this.failure;
     if (this.format !== '.xlsx') {
       const draft = this.draft();
-      if (draft) this.save(draft, this.print(draft.entries));
+      if (draft) this.save(draft, () => this.print());
     } else if (this.queue.pendingCount === 0) void this.queue(() => this.rewriteWorkbook());
   }
 
@@ -101,7 +106,10 @@ export class OutFile {
   private async rewriteWorkbook(): Promise<void> {
     try {
       for (let draft = this.draft(); draft; draft = this.draft()) {
-        const rows = draft.entries.map((entry) => [...this.table.cells(entry), ...this.addedCells(entry)]);
+        const rows = Array.from(this.setup.entries(), (entry) => [
+          ...this.table.cells(entry),
+          ...this.addedCells(entry),
+        ]);
         const content = await printXlsx([this.header(), ...rows]);
         if (!this.isEditedSince()) return this.save(draft, content);
         // It was saved meanwhile, so those edits are taken in first.
@@ -116,14 +124,16 @@ export class OutFile {
   private draft(): Draft | undefined {
     const began = performance.now();
     this.readEdits();
-    const entries = this.setup.entries();
-    if (this.edited && !this.isBehind && entries.every(({ key }) => this.edited?.has(key))) return undefined;
+    for (const entry of this.setup.entries()) {
+      this.table.widen(entry);
+      this.isBehind ||= !this.edited?.has(entry.key);
+    }
+    if (this.edited && !this.isBehind) return undefined;
     this.isBehind = false;
-    for (const entry of entries) this.table.widen(entry);
-    return { entries, began };
+    return { columns: this.ownColumns(this.setup.entries()), began };
   }
 
-  private save({ entries, began }: Draft, content: string | Uint8Array): void {
+  private save({ columns, began }: Draft, content: Content): void {
     const { path, rowLog, reporter } = this.setup;
     if (this.edited) {
       const carried = rowLog.added.columns.length > 0 ? ' The columns that were added stay in both.' : '';
@@ -132,7 +142,7 @@ export class OutFile {
     const hash = hashOf(content);
     if (!this.hash || hash.copy().digest('hex') !== rowLog.wrote) {
       writeAtomically(path, content);
-      this.noteWritten(hash, entries);
+      this.noteWritten(hash, columns);
     }
     this.restsUntil = began + (performance.now() - began) * REST_TO_WORK;
   }
@@ -153,9 +163,8 @@ export class OutFile {
       this.hash = hash;
       return;
     }
-    const entries = [...rowLog.entries.values()];
-    const records = recordsByKey(this.setup.readRecords(bytes), entries);
-    const own = new Set([...rowLog.columns, ...this.ownColumns(entries)]);
+    const records = recordsByKey(this.setup.readRecords(bytes), rowLog.entries());
+    const own = new Set([...rowLog.columns, ...this.ownColumns(rowLog.entries())]);
     rowLog.add({ type: 'added', ...addedIn(records, own, rowLog.added) });
     this.edited = new Set(records.keys());
   }
@@ -171,18 +180,22 @@ export class OutFile {
     return !isDevice && this.stampNow() !== this.stamp;
   }
 
-  private ownColumns(entries: Entry[]): string[] {
-    if (this.format.startsWith('.json')) return [...new Set(entries.flatMap((entry) => Object.keys(recordOf(entry))))];
+  private ownColumns(entries: Iterable<Entry>): string[] {
+    if (this.format.startsWith('.json')) {
+      const names = new Set<string>();
+      for (const entry of entries) for (const name of Object.keys(recordOf(entry))) names.add(name);
+      return [...names];
+    }
     const table = new ResultTable(this.setup.columns);
     for (const entry of entries) table.widen(entry);
     // In CSV, a name that a spreadsheet would run has an apostrophe.
     return table.header().flatMap((name) => (/^\w/.test(name) ? [name.trim()] : [name.trim(), `'${name}`]));
   }
 
-  private noteWritten(hash: ReturnType<typeof hashOf>, entries: Entry[]): void {
+  private noteWritten(hash: ReturnType<typeof hashOf>, own: string[]): void {
     const { rowLog } = this.setup;
     [this.hash, this.edited, this.stamp] = [hash, undefined, this.stampNow()];
-    const columns = this.ownColumns(entries).filter((name) => !rowLog.columns.has(name));
+    const columns = own.filter((name) => !rowLog.columns.has(name));
     rowLog.add({ type: 'wrote', digest: hash.copy().digest('hex'), ...(columns.length > 0 && { columns }) });
   }
 
@@ -210,13 +223,15 @@ export class OutFile {
     return [...this.table.header(), ...this.addedColumns()];
   }
 
-  private print(entries: Entry[]): string {
-    if (this.format === '.json') {
-      const records = entries.map((entry) => this.record(entry));
-      return `${JSON.stringify(records, null, 2)}\n`;
+  private *print(): Generator<string> {
+    const isList = this.format === '.json';
+    if (this.format === '.csv') yield `${printCsvRow(this.header())}\n`;
+    let before = '[';
+    for (const entry of this.setup.entries()) {
+      yield isList ? before + JSON.stringify([this.record(entry)], null, 2).slice(1, -2) : this.line(entry);
+      before = ',';
     }
-    const lines = entries.map((entry) => this.line(entry)).join('');
-    return this.format === '.csv' ? `${printCsvRow(this.header())}\n${lines}` : lines;
+    if (isList) yield before === '[' ? '[]\n' : '\n]\n';
   }
 
   private append(entry: Entry): void {
@@ -227,6 +242,6 @@ export class OutFile {
       throw explainFileError(error, this.setup.path);
     }
     this.isBehind = false;
-    if (this.hash) this.noteWritten(this.hash.update(line), [entry]);
+    if (this.hash) this.noteWritten(this.hash.update(line), this.ownColumns([entry]));
   }
 }

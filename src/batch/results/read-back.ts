@@ -40,11 +40,15 @@ export async function recordReader(format: string): Promise<RecordReader> {
 }
 
 /** The record of each row, by its key. It is known by the id of its run or, if it never ran, by its input. */
-export function recordsByKey(records: Cells[], entries: Entry[]): Map<string, Cells> {
-  const byRun = new Map(entries.flatMap(({ key, result }) => (result.run ? [[result.run, key] as const] : [])));
-  const neverRan = entries.filter(({ result }) => !result.run);
+export function recordsByKey(records: Cells[], entries: Iterable<Entry>): Map<string, Cells> {
+  const byRun = new Map<string, string>();
+  const neverRan: Entry[] = [];
+  for (const entry of entries) {
+    if (entry.result.run) byRun.set(entry.result.run, entry.key);
+    else neverRan.push(entry);
+  }
   const columns = [...new Set(neverRan.flatMap(({ input }) => Object.keys(input)))];
-  const inputOf = (cells: Cells) => JSON.stringify(columns.map((name) => String(cells[name] ?? '').replace(/^'/, '')));
+  const inputOf = (cells: Cells) => JSON.stringify(columns.map((name) => String(cells[name] ?? '').replace(/^'+/, '')));
   const byInput = groupBy(neverRan, ({ input }) => inputOf(input));
   const found = new Map<string, Cells>();
   for (const record of records) {

@@ -12,7 +12,8 @@ const asCell = (value: unknown): Cell =>
   value === undefined || value === null ? null : typeof value === 'object' ? JSON.stringify(value) : (value as Cell);
 
 /** A column each, where any row has one. */
-const fieldsOf = ({ result: { data, collected, downloads, old } }: Entry): Record<string, unknown> => ({
+const fieldsOf = ({ result: { data, collected, downloads, old, mayHaveActed } }: Entry): Record<string, unknown> => ({
+  ...(mayHaveActed && { mayHaveActed }),
   ...(isRecord(data) && data),
   ...(collected && { collected: collected.rows }),
   ...(downloads && { downloads }),

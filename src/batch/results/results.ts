@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { ErrandError, explainFileError } from '../../core/errors.ts';
 import type { RunResult } from '../../core/events.ts';
 import type { Reporter } from '../../core/reporter.ts';
@@ -10,27 +11,31 @@ import { digest, sha256 } from '../../util/digest.ts';
 import { writeAtomically } from '../../util/files.ts';
 import { takeLock } from '../../util/take-lock.ts';
 import { failure, type Unfinished } from '../row-runner.ts';
+import { wasRefused } from '../watch-row.ts';
 import type { BatchRow, Sheet, Work } from '../work.ts';
+import { followRows } from './follow-rows.ts';
 import { copyBeside, formatOf, OutFile } from './out-file.ts';
 import { type RecordReader, recordReader } from './read-back.ts';
-import { type Entry, RowLog } from './row-log.ts';
+import { type Entry, type Outcome, RowLog } from './row-log.ts';
 
 interface Keeping {
   out: string;
   home: string;
   /** Forget earlier results. */
   fresh?: boolean;
-  /** Start the rows anew that ended other than `done`. */
+  /** Start the rows anew that ended other than `done`, unless they may have taken effect. */
   retry?: boolean;
+  /** The numbers of the rows to start anew even so. */
+  resend?: number[];
   onResult(entry: Entry): void;
   reporter: Reporter;
 }
 
 /** An error, such as an outage, is not the row's last word. */
-const isFinished = (entry: Entry | undefined): boolean => entry !== undefined && entry.result.cause !== 'error';
+const isFinished = ({ cause }: Outcome): boolean => cause !== 'error';
 
-const countDone = ({ entries }: RowLog): number =>
-  [...entries.values()].filter(({ result }) => result.status === 'done').length;
+const countDone = ({ outcomes }: RowLog): number =>
+  [...outcomes.values()].filter(({ status }) => status === 'done').length;
 
 function lock(out: string): () => void {
   try {
@@ -51,6 +56,7 @@ export class Results {
   private readonly file: OutFile;
   private readonly release: () => void;
   private readonly isOtherWork: boolean;
+  private readonly isScript: boolean;
   /** What `--fresh` replaced. It is kept until the batch has done as many rows, and for good if it was edited. */
   private previous: { path: string; done: number | undefined } | undefined;
 
@@ -68,6 +74,9 @@ export class Results {
     const { out, fresh, retry, reporter } = keeping;
     this.sheet = sheet;
     this.keeping = keeping;
+    this.isScript = work.script !== undefined;
+    const absent = keeping.resend?.find((wanted) => !sheet.rows.some(({ number }) => number === wanted));
+    if (absent) throw new ErrandError('input', `--resend names row ${absent}, but there is no such row.`);
     this.release = lock(out);
     try {
       const existing = statSync(out, { throwIfNoEntry: false });
@@ -83,7 +92,7 @@ export class Results {
       }
       this.isOtherWork = before !== now;
       if (fresh && existing?.size) this.setAside();
-      const entries = () => [...this.current(), ...this.others()];
+      const entries = () => this.all();
       this.file = new OutFile({
         path: out,
         columns: sheet.columns,
@@ -92,7 +101,7 @@ export class Results {
         readRecords,
         reporter,
       });
-      this.rowLog.open(now);
+      this.openLog(now);
       this.file.rewrite();
     } catch (error) {
       this.release();
@@ -103,38 +112,35 @@ export class Results {
   /** Reports the rows that cannot be run, and gives those that are left to do. */
   begin(): BatchRow[] {
     const { rowLog } = this;
-    const { home, retry } = this.keeping;
-    const hasJournal = (run: string) => existsSync(journalPath(home, run));
-    const hasSent = (run: string) => recordedCalls(readJournal(home, run)).some(mayHaveSent);
-    const left = this.sheet.rows.filter(({ key, fault }) => {
-      const entry = rowLog.entries.get(key);
-      if (!fault && isFinished(entry) && (!retry || entry?.result.status === 'done')) return false;
-      const run = rowLog.runs.get(key);
-      // `errand resume` may have finished it since.
-      const anew = isFinished(entry) && !(run && hasJournal(run) && summariseRun(home, run)?.status === 'done');
-      // To resume is to go on with the old task or script, which is worth it only if that is sound and has sent something.
-      const isOutdated =
-        this.isOtherWork &&
-        !isFinished(entry) &&
-        run &&
-        hasJournal(run) &&
-        (entry?.result.error === 'input' || !hasSent(run));
-      if (entry || isOutdated) rowLog.add({ type: 'began', key, run: anew || isOutdated ? undefined : run });
+    const left = this.sheet.rows.filter((row) => {
+      const next = this.nextFor(row);
+      const run = rowLog.runs.get(row.key);
+      if (next === 'unsure') this.markUnsure(row);
+      if (next === 'skip' || next === 'unsure') return false;
+      if (rowLog.outcomes.has(row.key) || (run && next === 'start'))
+        this.began(row, next === 'start' ? undefined : run);
       return true;
     });
     this.file.rewrite();
     return left.filter((row) => {
       const run = rowLog.runs.get(row.key);
-      const lost = run && !hasJournal(run) && `It began as run ${run}, whose journal is gone.`;
-      const fault = row.fault ?? (lost && `${lost} Check what it did; --retry starts it anew.`);
-      if (fault) this.add(row, failure(fault));
-      return !fault;
+      if (row.fault) this.add(row, failure(row.fault));
+      else if (run && !this.hasJournal(run)) {
+        const answer = `It began as run ${run}, whose journal is gone, so it may have taken effect.`;
+        this.add(row, { ...failure(answer), mayHaveActed: true });
+      } else return true;
+      return false;
     });
   }
 
   unfinished({ key }: BatchRow): Unfinished | undefined {
     const run = this.rowLog.runs.get(key);
     return run ? { run, journal: readFileSync(journalPath(this.keeping.home, run), 'utf8') } : undefined;
+  }
+
+  /** With no run, the row starts anew. */
+  began({ key, values }: BatchRow, run: string | undefined): void {
+    this.rowLog.add({ type: 'began', key, run, input: values });
   }
 
   add({ key, number, values }: BatchRow, result: RunResult): void {
@@ -144,12 +150,12 @@ export class Results {
     this.keeping.onResult(entry);
   }
 
-  /** The results of the input's rows, in their order. */
-  current(): Entry[] {
-    return this.sheet.rows.flatMap(({ key, number, values }) => {
-      const result = this.rowLog.entries.get(key)?.result;
-      return result ? [{ key, row: number, input: values, result }] : [];
-    });
+  /** The results of the input's rows, in their order. They are read from the ledger one at a time. */
+  *current(): Generator<Entry> {
+    for (const { key, number, values } of this.sheet.rows) {
+      const result = this.rowLog.entry(key)?.result;
+      if (result) yield { key, row: number, input: values, result };
+    }
   }
 
   /** Resolves once the output is whole. */
@@ -181,12 +187,76 @@ export class Results {
     else keeping.reporter.notice(`What ${keeping.out} held before is kept as ${previous.path}.`);
   }
 
-  /** Work that was done is not dropped because its row has left the input, nor is what the user wrote beside it. */
-  private others(): Entry[] {
+  /** Work that was or may have been done is not dropped because its row has left the input, nor is a user's note. */
+  private *all(): Generator<Entry> {
+    yield* this.current();
+    const { rowLog } = this;
     const keys = new Set(this.sheet.rows.map(({ key }) => key));
-    const { entries, added } = this.rowLog;
-    return [...entries.values()].filter(
-      ({ key, result }) => !keys.has(key) && (result.status === 'done' || added.cells[key]),
-    );
+    for (const [key, { status, mayHaveActed }] of rowLog.outcomes) {
+      const entry =
+        !keys.has(key) && (status === 'done' || mayHaveActed || rowLog.added.cells[key]) && rowLog.entry(key);
+      if (entry) yield entry;
+    }
+  }
+
+  private hasJournal(run: string): boolean {
+    return existsSync(journalPath(this.keeping.home, run));
+  }
+
+  private hasSent(run: string): boolean {
+    return this.hasJournal(run) && recordedCalls(readJournal(this.keeping.home, run)).some(mayHaveSent);
+  }
+
+  private nextFor({ key, number, fault }: BatchRow): 'start' | 'resume' | 'skip' | 'unsure' {
+    const { home, retry, resend } = this.keeping;
+    const outcome = this.rowLog.outcomes.get(key);
+    const run = this.rowLog.runs.get(key);
+    if (fault || !run) return outcome && !fault && !retry && isFinished(outcome) ? 'skip' : 'start';
+    if (outcome?.status === 'done') return 'skip';
+    const isAsked = resend?.includes(number);
+    // An agent that is resumed knows what it has sent. A script could only send it again.
+    if (outcome && (isFinished(outcome) || (outcome.mayHaveActed && (this.isScript || isAsked)))) {
+      if (!retry && !isAsked && (outcome.mayHaveActed || !outcome.signedOut)) return 'skip';
+      // `errand resume` may have finished it since.
+      if (this.hasJournal(run) && summariseRun(home, run)?.status === 'done') return 'resume';
+      if (isAsked) return 'start';
+      if (outcome.mayHaveActed) return 'skip';
+      return outcome.isOld && this.mayHaveActed(key, run) ? 'unsure' : 'start';
+    }
+    // To resume is to go on with the old task or script, which is worth it only if that is sound and has sent something.
+    const isOutdated =
+      this.isOtherWork &&
+      this.hasJournal(run) &&
+      !outcome?.mayHaveActed &&
+      (outcome?.error === 'input' || !this.hasSent(run));
+    return isOutdated ? 'start' : 'resume';
+  }
+
+  private mayHaveActed(key: string, run: string): boolean {
+    const sent = this.rowLog.entry(key)?.result.evidence.sent ?? [];
+    
+    return sent.length > 0 ? !sent.every(wasRefused) : this.hasSent(run);
+  }
+
+  private markUnsure(row: BatchRow): void {
+    const { key, number, values: input } = row;
+    const old = this.rowLog.entry(key)?.result ?? failure('');
+    const result = { ...old, answer: `${old.answer} What it sent may have taken effect.`, mayHaveActed: true };
+    this.rowLog.add({ type: 'ended', key, row: number, input, result });
+  }
+
+  /** Rows that were begun are known again under their new keys. Where they could not be, the change is refused. */
+  private openLog(work: string): void {
+    const { rowLog, sheet, keeping, isOtherWork } = this;
+    const hasOtherKeys = rowLog.basis ? !isDeepStrictEqual(rowLog.basis, sheet.basis) : isOtherWork;
+    const keys = new Set(sheet.all.map(({ key }) => key));
+    const isUntraced = ([key, run]: [string, string]) => !keys.has(key) && !rowLog.originOf(key) && this.hasSent(run);
+    if (hasOtherKeys && (rowLog.queued || [...rowLog.runs].some(isUntraced))) {
+      const advice = 'Run the earlier command once more, so that they are not done twice.';
+      throw new ErrandError('input', `Rows of ${keeping.out} are under way with other columns. ${advice}`);
+    }
+    const moves = followRows(sheet, rowLog, isOtherWork);
+    rowLog.open(work, sheet.basis);
+    for (const [from, { key, values }] of moves) rowLog.add({ type: 'moved', from, key, input: values });
   }
 }

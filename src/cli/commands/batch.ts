@@ -11,7 +11,7 @@ import { CATALOG } from '../../runtime/settings.ts';
 import { readScript } from '../../scripts/script/script.ts';
 import { isSameFile } from '../../util/paths.ts';
 import { pairs } from '../arguments.ts';
-import { concurrencyOption, encodingName, numberFrom, rowsAtOnce } from '../batch-flags.ts';
+import { concurrencyOption, encodingName, numberFrom, rowNumbers, rowsAtOnce } from '../batch-flags.ts';
 import { BatchReport, printRows } from '../batch-report.ts';
 import { type Context, withContext } from '../context.ts';
 import { addSettingFlags, settingsFromFlags } from '../setting-flags.ts';
@@ -19,18 +19,26 @@ import { keepHeapSteady } from '../steady-heap.ts';
 
 const PER_MINUTE = numberFrom(0.01, 1e6);
 
+function signInScript(path: string, url: string | undefined): string {
+  const script = readScript(path);
+  if (/^(?!.*\{\{)./.test(script.url ?? url ?? '')) return script.source;
+  throw new ErrandError('input', `${path} needs an address of its own. Start it with "# url: …".`);
+}
+
 function workOf(command: Command, { setup, terminal }: Context): Work {
-  const { task, script: path, heal, surface: given } = command.opts();
+  const { task, script: path, heal, surface: given, signIn: signInPath } = command.opts();
   const { url, surface } = setup.settings;
   if (Boolean(task) === Boolean(path)) {
     throw new ErrandError('input', 'Give either --task "… {{ column }} …" or --script FILE.');
   }
-  if (task) return { task, url, surface, heal };
+  const signIn = signInPath && signInScript(signInPath, url);
+  if (task) return { task, signIn, url, surface, heal };
   const script = readScript(path);
   if (heal && !script.task) terminal.notice(`${path} cannot be healed, as it does not start with "# task: …".`);
   return {
     script: script.source,
     scriptPath: resolve(path),
+    signIn,
     url,
     surface: given ?? script.surface ?? surface,
     heal: heal && Boolean(script.task),
@@ -42,7 +50,7 @@ async function batch(path: string, command: Command, context: Context): Promise<
   const { out, set = {}, sheet: sheetName, encoding, rate, modelRate, budget, queue, ...flags } = command.opts();
   const work = workOf(command, context);
   const sheet = await readSheet(work, { path, sheet: sheetName, encoding, set }, terminal);
-  await checkSetup(resources, setup);
+  await checkSetup(resources, setup, work);
   if (flags.dryRun) return printRows(work, sheet, flags.json);
   if (!out) throw new ErrandError('input', 'Give --out FILE for the results, or --dry-run.');
   if (isSameFile(out, path)) throw new ErrandError('input', `--out would replace ${path}. Give another file.`);
@@ -53,10 +61,10 @@ async function batch(path: string, command: Command, context: Context): Promise<
   );
 
   const report = new BatchReport(terminal, sheet.rows.length);
-  const { fresh, retry } = flags;
+  const { fresh, retry, resend } = flags;
   const { home } = setup.environment.places;
   const onResult = (entry: Entry) => report.add(entry);
-  const results = await Results.open(work, sheet, { out, home, fresh, retry, onResult, reporter: terminal });
+  const results = await Results.open(work, sheet, { out, home, fresh, retry, resend, onResult, reporter: terminal });
   let stoppedBy: string | undefined;
   try {
     if (results.rowLog.queued && !queue) {
@@ -71,7 +79,7 @@ async function batch(path: string, command: Command, context: Context): Promise<
           setup,
           settingsFromFlags(command),
         )
-      : await runHere(errand, batch, concurrency);
+      : await runHere(errand, batch, concurrency, { home, as: setup.settings.as });
   } finally {
     await results.close();
   }
@@ -100,11 +108,13 @@ export function define(command: Command): void {
     .option('--model-rate <N>', 'make at most this many model calls a minute', PER_MINUTE)
     .option('--budget <USD>', 'stop once all rows together have cost this much', numberFrom(0.0001, 1e6))
     .option('--queue <URL>', 'have workers do the rows, through this PostgreSQL database')
-    .option('--retry', 'start the rows anew that ended other than done')
+    .option('--sign-in <SCRIPT>', 'sign in for all rows with this script, and again whenever they are signed out')
+    .option('--retry', 'start the rows anew that ended other than done, unless they may have taken effect')
+    .option('--resend <ROWS>', 'start these rows anew though they may have taken effect, such as 3,17', rowNumbers)
     .option('--fresh', 'forget earlier results, and do every row')
     .option('--dry-run', 'print what each row would do, and run nothing')
     .option('--json', 'print the summary as one JSON object');
-  const keys = [...CATALOG.schemas.keys()].filter((key) => key !== 'out' && key !== 'session');
+  const keys = [...CATALOG.schemas.keys()].filter((key) => !['out', 'session', 'saveAs'].includes(key));
   addSettingFlags(command, ...(keys as (keyof SettingOptions)[])).action((path: string) =>
     withContext(command, (context) => batch(path, command, context)),
   );

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { queueKey } from '../../batch/fleet/seal.ts';
 import { workForQueue } from '../../batch/fleet/work-for-queue.ts';
 import type { SettingOptions } from '../../runtime/options.ts';
 import { CATALOG } from '../../runtime/settings.ts';
@@ -8,7 +9,7 @@ import { withContext } from '../context.ts';
 import { addSettingFlags, settingsFromFlags } from '../setting-flags.ts';
 import { keepHeapSteady } from '../steady-heap.ts';
 
-const THE_BATCH_DECIDES = ['url', 'out', 'session', 'prompts', 'profile', 'schema', 'rowSchema'];
+const THE_BATCH_DECIDES = ['url', 'out', 'session', 'saveAs', 'prompts', 'profile', 'schema', 'rowSchema'];
 
 export function define(command: Command): void {
   keepHeapSteady();
@@ -46,6 +47,8 @@ export function define(command: Command): void {
           surface: settings.surface,
           home: environment.places.home,
           flags: settingsFromFlags(command),
+          as: settings.as,
+          key: queueKey(environment.env),
           reporter: terminal,
           onResult: ({ run, status, steps }) =>
             terminal.line(`${run || 'A row'} ${status} after ${plural(steps, 'step')}`),
