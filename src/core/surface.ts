@@ -20,13 +20,45 @@ export interface TableOrigin {
   label: string;
 }
 
+/** What the pages of one table have in common. */
+export interface TableShape {
+  /** The kinds of the element that holds the rows, and of a row. */
+  holder: string;
+  row: string;
+  /** Its headings or, in a list, the kinds of its items' parts. */
+  columns: string[];
+  /** Its place among the page's tables of this shape. */
+  index: number;
+}
+
+export interface TableQuery {
+  /** A control in it or around it. */
+  id?: number | undefined;
+  text?: string | undefined;
+  /** It is another page of this table. */
+  like?: TableShape | undefined;
+  /** Find the control for its next page, which may be named. */
+  next?: boolean | string | undefined;
+}
+
+export interface Paging {
+  /** The control for the next page. */
+  id?: number | undefined;
+  /** Whether more pages follow, if the page shows that. */
+  more?: boolean | undefined;
+  /** This page has the highest number that is shown. */
+  seemsLast?: boolean | undefined;
+}
+
 export interface Table {
   /** Empty if it has no header. */
   columns: string[];
   rows: string[][];
   /** A limit left some rows out. */
   partial?: boolean;
-  origin?: TableOrigin;
+  origin?: TableOrigin | undefined;
+  shape?: TableShape;
+  paging?: Paging;
 }
 
 /** What a whole page is asked for. */
@@ -55,7 +87,7 @@ export interface Surface {
   /** The value of a JavaScript expression in the page's own world. For the user's checks, never for a model. */
   evaluate?(expression: string): Promise<unknown>;
   /** All of the table or list that holds this control or text, else of the largest in view: rows out of view too. */
-  table?(which: { id?: number; text?: string }, signal: AbortSignal): Promise<Table | undefined>;
+  table?(which: TableQuery, signal: AbortSignal): Promise<Table | undefined>;
   /** @internal The whole page, with its links and forms. */
   survey?(signal: AbortSignal): Promise<Survey>;
   /** @internal For Python, with no limit on its length. Undefined while a surface with no pages is at hand. */

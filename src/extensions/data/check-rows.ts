@@ -4,7 +4,7 @@ import type { Row } from '../../core/events.ts';
 import { message } from '../../core/message.ts';
 import { Numeral, withoutNumerals } from '../../core/numeral.ts';
 import { isRecord } from '../../util/is-record.ts';
-import { type DecimalMarks, fitData } from './fit-data.ts';
+import { type ColumnConventions, fitData } from './fit-data.ts';
 import type { DataSchema } from './load-schema.ts';
 import { spelledAs } from './table-rows.ts';
 
@@ -20,7 +20,7 @@ export async function checkRows(
   given: unknown[],
   columns: string[],
   schema: DataSchema | undefined,
-  decimals?: DecimalMarks,
+  conventions?: ColumnConventions,
 ): Promise<Row[]> {
   const rows: Row[] = [];
   for (const [index, item] of given.entries()) {
@@ -31,8 +31,10 @@ export async function checkRows(
     const stray = Object.keys(row).find((name) => columns.length > 0 && !columns.includes(name));
     if (stray !== undefined) throw refuse('unknown', { column: stray });
     if (schema) {
-      const { parsed, faults, missing } = await fitData(row, schema, decimals);
-      if (!parsed) throw refuse(faults.length > 0 ? 'misfit' : 'missing', { faults, column: missing.join(', ') });
+      const { parsed, faults, missing } = await fitData(row, schema, conventions);
+      // Whoever has not written the row out does not know what its cells hold.
+      const told = faults.map((fault) => (conventions ? { written: String(row[fault.path] ?? ''), ...fault } : fault));
+      if (!parsed) throw refuse(faults.length > 0 ? 'misfit' : 'missing', { faults: told, column: missing.join(', ') });
       row = JSON.parse(JSON.stringify(parsed.data));
     } else row = withoutNumerals(row) as typeof row;
     const nested = Object.keys(row).find((name) => !isCell(row[name]));

@@ -10,5 +10,7 @@ export const collectTable = {
     text: z.string().optional(),
     columns: z.array(z.string()).optional(),
     decimal: z.enum(['.', ',']).optional(),
+    dates: z.enum(['dmy', 'mdy']).optional(),
+    next: z.union([z.boolean(), z.string().trim().min(1)]).optional(),
   }),
 };

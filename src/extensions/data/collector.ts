@@ -4,21 +4,28 @@ import { type Action, dataArgument, defineAction, type Effect } from '../../core
 import { ActionError, ErrandError } from '../../core/errors.ts';
 import type { Row } from '../../core/events.ts';
 import { escapeTags, mapText, message } from '../../core/message.ts';
+import type { Table } from '../../core/surface.ts';
 import { digest } from '../../util/digest.ts';
 import { shorten } from '../../util/text.ts';
 import type { ExtensionHost, HostedRun } from '../common/extension-host.ts';
 import { checkRows, columnsOf } from './check-rows.ts';
 import { collect, collectTable } from './collecting-calls.ts';
+import type { Conventions } from './fit-data.ts';
+import { fitTable } from './fit-table.ts';
 import { loadSchema } from './load-schema.ts';
-import { decimalMarkOf } from './read-number.ts';
+import { wholeRows } from './print-rows.ts';
 import { markOf, RowStore, type Sifted } from './row-store.ts';
 import { checkWritable, saveRows } from './save-rows.ts';
 import type { RowSettings } from './settings.ts';
 import { tableRows } from './table-rows.ts';
 import { timesShown } from './times-shown.ts';
+import { readRows, turnPages } from './turn-pages.ts';
 
 const MAX_ROWS = 200_000;
 const SAMPLE_CHARACTERS = 200;
+
+type Counts = Record<'added' | 'dropped' | 'equal', number>;
+type TableArguments = z.output<typeof collectTable.args>;
 
 const sampleOf = (row: Row | undefined): string => (row ? shorten(JSON.stringify(row), SAMPLE_CHARACTERS) : '');
 
@@ -40,7 +47,7 @@ export function collector(host: ExtensionHost<RowSettings>, run: HostedRun): Ext
   if (schema) store.columns = columnsOf(schema);
   for (const event of run.past) if (event.type === 'collected') store.restore(event);
 
-  function keep(columns: string[], given: number, sifted: Sifted, partial = false): Effect {
+  function keep(columns: string[], given: number, sifted: Sifted): Counts {
     const { rows, marks, equal, reading } = sifted;
     if (store.rows.length + rows.length > MAX_ROWS) {
       throw new ActionError(message('errors/data/too-many-rows', { limit: MAX_ROWS }));
@@ -49,13 +56,14 @@ export function collector(host: ExtensionHost<RowSettings>, run: HostedRun): Ext
     const ownMarks = rows.some((row, at) => markOf(row) !== marks[at]) && { marks };
     const event = { columns: store.columns, rows, location: reading.location, ...ownMarks };
     if (rows.length > 0) run.emit({ type: 'collected', ...event });
-    const counts = { added: rows.length, dropped: given - rows.length, total: store.rows.length };
-    return {
-      says: [message('effects/data/collected', { ...counts, equal, partial })],
-      changed: rows.length > 0,
-      value: counts,
-    };
+    return { added: rows.length, dropped: given - rows.length, equal };
   }
+
+  const effectOf = (counts: Counts, more: object, value: unknown): Effect => ({
+    says: [message('effects/data/collected', { ...counts, total: store.rows.length, partial: false, ...more })],
+    changed: counts.added > 0,
+    value,
+  });
 
   const collectGiven = defineAction({
     ...collect,
@@ -65,36 +73,59 @@ export function collector(host: ExtensionHost<RowSettings>, run: HostedRun): Ext
     async run(args, { screen }) {
       const rows = await checkRows([operator.redact(args.rows)].flat(), store.columns, schema);
       const sifted = store.sift(rows, { marks: rows.map(markOf), location: screen.location }, timesShown(screen));
-      return keep(rows.flatMap(Object.keys), rows.length, sifted);
+      const { added, dropped, equal } = keep(rows.flatMap(Object.keys), rows.length, sifted);
+      return effectOf({ added, dropped, equal }, {}, { added, dropped, total: store.rows.length });
     },
   });
+
+  /** Stores one page of a table. `ids` are the places of all its rows in the store, new or not. */
+  async function keepPage(table: Table, args: TableArguments, shown: Map<string, Conventions>, location: string) {
+    const found = tableRows(table, operator.redact(args.columns ?? []), store.columns);
+    const { columns, rows } = schema ? await fitTable(found, schema, args, shown) : found;
+    // Rows that differ only in a column that is not kept are still different rows.
+    const marks =
+      columns.length < found.columns.length
+        ? found.rows.map((row) => digest(markOf(row)).slice(0, 16))
+        : rows.map(markOf);
+    const sifted = store.sift(rows, { marks, location, origin: table.origin });
+    return { ...keep(columns, rows.length, sifted), ids: sifted.reading.ids, columns, found: found.columns };
+  }
 
   const collectWhole = defineAction({
     ...collectTable,
     effect: 'read',
-    async run({ id, text, columns: names = [], decimal }, { screen, signal }) {
-      const table = await operator.table({ id, text }, signal);
+    effectOf: ({ next }) => (!next ? 'read' : next === true ? 'leave' : 'change'),
+    async run(args, { signal }) {
+      const { id, text, next } = args;
       // A model is told to call again for the rest. A script would end `done` without it.
-      while (run.scripted && table?.partial && table.rows.length <= MAX_ROWS) {
-        const rest = await operator.table({ id, text }, signal);
-        if (!rest) throw new ActionError(message('errors/data/no-table', { id, text }));
-        Object.assign(table, { rows: [...table.rows, ...rest.rows], partial: rest.partial });
+      const reading = { whole: run.scripted || Boolean(next), most: MAX_ROWS, signal };
+      const first = await readRows(operator, { id, text, next }, reading);
+      if (!first?.rows.length) throw new ActionError(message('errors/data/no-table', { id, text }));
+      const readLike = (like: Table['shape']) => readRows(operator, { like, next }, reading);
+      const shown = new Map<string, Conventions>();
+      const pages: Awaited<ReturnType<typeof keepPage>>[] = [];
+      try {
+        for await (const table of next ? turnPages(first, operator, readLike, signal) : [first]) {
+          pages.push(await keepPage(table, args, shown, (await operator.current(signal)).location));
+        }
+      } catch (error) {
+        if (!(error instanceof ActionError) || pages.length === 0) throw error;
+        const reason = host.prompts.render(error.advice);
+        throw new ActionError(
+          message('errors/data/part-stored', { pages: pages.length, total: store.rows.length, reason }),
+        );
       }
-      if (!table?.rows.length) throw new ActionError(message('errors/data/no-table', { id, text }));
-      const { columns, rows } = tableRows(table, operator.redact(names), store.columns);
-      const read = { marks: rows.map(markOf), location: screen.location, origin: table.origin };
-      if (!schema) return keep(columns, rows.length, store.sift(rows, read), table.partial);
-      const wanted = columns.filter((column) => store.columns.includes(column));
-      if (wanted.length === 0) {
-        throw new ActionError(message('errors/data/other-columns', { found: columns, wanted: store.columns }));
-      }
-      const picked = rows.map((row) => Object.fromEntries(wanted.map((column) => [column, row[column]])));
-      const markIn = (column: string) => decimal ?? decimalMarkOf(rows.map((row) => row[column]));
-      const checked = await checkRows(picked, store.columns, schema, new Map(wanted.map((one) => [one, markIn(one)])));
-      // Rows that differ only in a column that is not kept are still different rows.
-      const marks =
-        wanted.length < columns.length ? read.marks.map((mark) => digest(mark).slice(0, 16)) : checked.map(markOf);
-      return keep(wanted, rows.length, store.sift(checked, { ...read, marks }), table.partial);
+      const sum = (count: keyof Counts) => pages.reduce((total, page) => total + page[count], 0);
+      const columns = schema ? store.columns : [...new Set(pages.flatMap((page) => page.columns))];
+      const rows = [...new Set(pages.flatMap(({ ids }) => ids))].map((at) => store.rows[at] ?? {});
+      const told = {
+        partial: Boolean(first.partial),
+        ...(next ? { pages: pages.length } : { more: first.paging?.more }),
+        lacking: columns.filter((column) => !pages.some((page) => page.columns.includes(column))),
+        found: pages[0]?.found,
+      };
+      const counts = { added: sum('added'), dropped: sum('dropped'), equal: sum('equal') };
+      return { ...effectOf(counts, told, wholeRows(columns, rows)), navigated: pages.length > 1 };
     },
   });
 

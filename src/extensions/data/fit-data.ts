@@ -4,12 +4,17 @@ import { ControlReference, printLiteral } from '../../core/call.ts';
 import { Numeral, parseJson, withoutNumerals } from '../../core/numeral.ts';
 import { isRecord } from '../../util/is-record.ts';
 import type { DataSchema } from './load-schema.ts';
+import { type DateOrder, datesOf } from './read-date.ts';
 import { type DecimalMark, meaningsOf } from './read-number.ts';
 
 const FAULTS_TOLD = 8;
 
-/** A text that is no one number: it has two meanings, or one with more digits than a number holds. */
+/** What a table shows in a cell that has no value. */
+const NO_VALUE = /^([-–—]+|n\/a)$/i;
+
+/** A text that is no one number or date: it has two meanings, or one with more digits than a number holds. */
 interface Doubt {
+  date?: boolean;
   written: string;
   meanings: string[];
 }
@@ -30,8 +35,17 @@ interface Fit {
   parsed?: { data: unknown };
 }
 
-/** The decimal marks that are known, by the path of a field. */
-export type DecimalMarks = ReadonlyMap<string, DecimalMark | undefined>;
+/** How numbers and dates are written, as far as that is known. */
+export interface Conventions {
+  decimal?: DecimalMark | undefined;
+  dates?: DateOrder | undefined;
+}
+
+export type ColumnConventions = ReadonlyMap<string, Conventions>;
+
+const isDated = ({ format }: JsonSchema): boolean => format === 'date' || format === 'date-time';
+
+const takesAnyText = (variant: JsonSchema): boolean => takes(variant, '') && !isDated(variant);
 
 const typeOf = (value: unknown): string => (Array.isArray(value) ? 'array' : value === null ? 'null' : typeof value);
 
@@ -52,11 +66,12 @@ class Repair {
   readonly missing = new Set<string>();
   readonly doubts = new Map<string, Doubt>();
   private readonly root: JsonSchema;
-  private readonly decimals: DecimalMarks | undefined;
+  /** Present for the cells of a table. */
+  private readonly conventions: ColumnConventions | undefined;
 
-  constructor(root: JsonSchema, decimals?: DecimalMarks) {
+  constructor(root: JsonSchema, conventions?: ColumnConventions) {
     this.root = root;
-    this.decimals = decimals;
+    this.conventions = conventions;
   }
 
   of(given: unknown, schema: unknown, path: string[]): unknown {
@@ -73,6 +88,8 @@ class Repair {
       const here = [...path, name];
       // Only None says that a required field was looked for. One that is left out is a fault.
       if (required && !fields.has(name)) continue;
+      const isBlank = this.conventions && NO_VALUE.test(String(fields.get(name)));
+      if (isBlank && !variantsOf(field, this.root).some(takesAnyText)) fields.set(name, null);
       if (fields.get(name) != null) fields.set(name, this.of(fields.get(name), field, here));
       else {
         this.missing.add(here.join('.'));
@@ -90,15 +107,26 @@ class Repair {
       return value ?? given.text;
     }
     const value = given instanceof ControlReference ? printLiteral(given) : given;
+    const dated = variants.some(takesAnyText) ? undefined : variants.find(isDated);
+    if (dated && typeof value === 'string') return this.date(value, dated, path);
     if (fits(value)) return value;
     const readings = variants.flatMap((one) => [this.convert(value, one, path)].filter((read) => takes(one, read)));
     return readings[0] ?? value;
   }
 
+  private date(written: string, { format }: JsonSchema, path: string): string {
+    const withTime = format === 'date-time';
+    if (withTime && /^[\d-]{10}T[\d:.]+Z$/.test(written)) return written;
+    const meanings = datesOf(written, this.conventions?.get(path)?.dates, withTime);
+    if (meanings.length > 1) this.doubts.set(path, { written, meanings, date: true });
+    return meanings[0] ?? written;
+  }
+
   private convert(value: unknown, { type }: JsonSchema, path: string): unknown {
     if (typeof value !== 'string') return type === 'string' && typeof value === 'number' ? String(value) : undefined;
+    if (type === 'boolean' && /^(yes|no)$/i.test(value)) return /^y/i.test(value);
     if (type !== 'number' && type !== 'integer') return jsonIn(type === 'boolean' ? value.toLowerCase() : value);
-    const meanings = meaningsOf(value, this.decimals?.get(path));
+    const meanings = meaningsOf(value, this.conventions?.get(path)?.decimal);
     const [only, other] = meanings;
     const number = only && !other ? new Numeral(only).quantity : undefined;
     if (only && number === undefined) this.doubts.set(path, { written: value, meanings });
@@ -107,8 +135,12 @@ class Repair {
 }
 
 /** Checks a model's value against a schema, mending what can be mended without a guess. */
-export async function fitData(given: unknown, { type, json }: DataSchema, decimals?: DecimalMarks): Promise<Fit> {
-  const repair = new Repair(json, decimals);
+export async function fitData(
+  given: unknown,
+  { type, json }: DataSchema,
+  conventions?: ColumnConventions,
+): Promise<Fit> {
+  const repair = new Repair(json, conventions);
   const value = withoutNumerals(repair.of(given, json, []));
   const missing = [...repair.missing];
   const checked = await type.safeParseAsync(value);
@@ -127,7 +159,7 @@ export async function fitData(given: unknown, { type, json }: DataSchema, decima
     .map(({ path, problem }) => ({ path, problem }));
   const doubts = [...repair.doubts].map(([path, doubt]) => ({
     path,
-    problem: 'Invalid input: expected number',
+    problem: `Invalid input: expected ${doubt.date ? 'date' : 'number'}`,
     ...doubt,
   }));
   return { value, missing, faults: [...doubts, ...others].slice(0, FAULTS_TOLD) };

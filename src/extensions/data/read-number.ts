@@ -1,6 +1,7 @@
 export type DecimalMark = '.' | ',';
 
-const CURRENCY = /^([-+]?)\s*\p{Sc}\s*|\s*\p{Sc}$/u;
+const MONEY = `[A-Z]{0,2}\\p{Sc}|${Intl.supportedValuesOf('currency').join('|')}|kr\\.?|zł|Kč|Ft|lei|Fr\\.|Rs\\.?|руб\\.?|円|元`;
+const CURRENCY = new RegExp(`^([-+]?)\\s*(?:${MONEY})\\s*|\\s*(?:${MONEY})$`, 'u');
 
 /** Thousands are set off by the other mark, a space or an apostrophe. India sets off hundreds above the first. */
 const FORMS: Record<DecimalMark, RegExp> = {
@@ -10,7 +11,9 @@ const FORMS: Record<DecimalMark, RegExp> = {
 
 /** What a text comes to under each decimal mark that it can be read with, in plain digits. */
 function readings(text: string): [DecimalMark, string][] {
-  const bare = text.trim().replace('−', '-').replace(CURRENCY, '$1');
+  // Accounts put a debt in brackets, but without a currency or decimals, brackets may as well hold a count.
+  const signed = text.trim().replace(/^\((?=.*[^\d)])(.*)\)$/, '-$1');
+  const bare = signed.replace(/^[−–]/, '-').replace(CURRENCY, '$1').replace('−', '-');
   const plain = (mark: string) =>
     bare.replace(/[^-\d]/g, (other) => (other === mark ? '.' : '')).replace(/\.0*$|(\.\d*[1-9])0+$/, '$1');
   return (['.', ','] as const).filter((mark) => FORMS[mark].test(bare)).map((mark) => [mark, plain(mark)]);

@@ -1,7 +1,8 @@
+import type { TableShape } from '../../../core/surface.ts';
 import { closest, encloses, renderedText, shadowOf, squeeze, viewport } from './dom.ts';
 import { areaOf, intersect } from './geometry.ts';
-import { isTable, rowsOf } from './table-rows.ts';
-import { shownChildren } from './table-text.ts';
+import { headingsOf, isTable, rowsOf } from './table-rows.ts';
+import { kindOf, shownChildren } from './table-text.ts';
 
 interface Candidate {
   holder: Element;
@@ -74,6 +75,27 @@ export function allTables(): Candidate[] {
   }
   return chosen.map((one) => (isLayout(one, all) ? { ...one, weight: 0 } : one));
 }
+
+/** Headings are compared by their letters, as one may carry a count or the mark of sorting. */
+const lettersOf = (headings: string[]): string => headings.join('|').replace(/[^\p{L}|]/gu, '');
+
+const allLike = ({ holder, row, columns }: Omit<TableShape, 'index'>): Element[] =>
+  allShown().filter(
+    (one) =>
+      kindOf(one) === holder &&
+      (isTable(one)
+        ? lettersOf(headingsOf(one)) === lettersOf(columns)
+        : rowsOf(one, row).some((item) => kindOf(item) === row)),
+  );
+
+export function shapeOf(holder: Element): TableShape {
+  const row = kindOf(rowsOf(holder).at(-1) ?? holder);
+  const shape = { holder: kindOf(holder), row, columns: isTable(holder) ? headingsOf(holder) : [] };
+  return { ...shape, index: allLike(shape).indexOf(holder) };
+}
+
+/** The same table on another of its pages, where it may have too few rows to be found by itself. */
+export const findLike = (shape: TableShape): Element | undefined => allLike(shape)[shape.index];
 
 /** The weightiest table or list that holds `anchor` or lies in it, that `text` names, or of all. */
 export function findTable(anchor: Element | undefined, text: string | undefined): Candidate | undefined {

@@ -1,10 +1,11 @@
-import type { Table } from '../../../core/surface.ts';
-import { nextFrame, pageScroller, sleep } from './dom.ts';
-import { resolve } from './look.ts';
+import type { Paging, Table, TableQuery, TableShape } from '../../../core/surface.ts';
+import { encloses, nextFrame, pageScroller, sleep } from './dom.ts';
+import { latest, look, resolve } from './look.ts';
 import { scrollerAround } from './scrolling.ts';
-import { allTables, findTable } from './table-finder.ts';
+import { allTables, findLike, findTable, shapeOf } from './table-finder.ts';
 import { originOf } from './table-origin.ts';
-import { alignPieces, readRows, rowsOf } from './table-rows.ts';
+import { findPager } from './table-pager.ts';
+import { alignPieces, isTable, readRows, rowsOf } from './table-rows.ts';
 import type { Piece } from './table-text.ts';
 import { type DrawnRow, newlyDrawn } from './table-window.ts';
 
@@ -13,6 +14,8 @@ const DRAW_WAIT_MS = 25;
 
 /** Where a reading that ran out of time goes on. */
 const resumeAt = new WeakMap<Element, { top: number; drawn: DrawnRow[] }>();
+
+type Items = { columns: string[]; items: Piece[][] };
 
 const boxOf = (element: Element | undefined) => element?.getBoundingClientRect() ?? new DOMRect();
 
@@ -49,7 +52,7 @@ async function untilDrawn(holder: Element, scroller: Element, before: string): P
   }
 }
 
-async function scrollThrough(holder: Element, scroller: Element, limitMs: number): Promise<Table> {
+async function scrollThrough(holder: Element, scroller: Element, limitMs: number): Promise<Items> {
   const deadline = performance.now() + limitMs;
   const start = scroller.scrollTop;
   const step = Math.max(20, scroller.clientHeight * 0.9);
@@ -79,21 +82,39 @@ async function scrollThrough(holder: Element, scroller: Element, limitMs: number
   }
   scroller.scrollTo({ top: start, behavior: 'instant' });
   await nextFrame();
-  return { columns, rows: alignPieces(items), partial: resumeAt.has(holder) };
+  return { columns, items };
 }
 
 /** How well this document's best table fits, for choosing between frames. */
-export const weighTable = (text: string | undefined): number => findTable(undefined, text)?.weight ?? 0;
+export const weighTable = ({ text, like }: TableQuery): number =>
+  like ? Number(findLike(like) !== undefined) : (findTable(undefined, text)?.weight ?? 0);
+
+/** Its `id` is the control's key. */
+function pagingOf(holder: Element, { next: wanted, like }: TableQuery): Paging {
+  const { next, more, seemsLast } = findPager(
+    holder,
+    rowsOf(holder, like?.row),
+    typeof wanted === 'string' ? wanted : undefined,
+  );
+  if (!wanted) return { more: more ?? next !== undefined };
+  if (!next || more === false) return { more };
+  const { nodes } = look({ whole: true, keyed: true });
+  const id = nodes.find(({ key }, at) => key && encloses(next, latest.items[at]?.element ?? document.body))?.key;
+  return { id, more: id === undefined || more, seemsLast };
+}
 
 /** All rows of a table or list. `null` means that the control with this key is gone. */
 export async function readTable(
-  { key, text }: { key?: number; text?: string },
+  { key, ...which }: TableQuery & { key?: number },
   limitMs: number,
 ): Promise<Table | undefined | null> {
   const anchor = key === undefined ? undefined : resolve(key);
   if (key !== undefined && !anchor) return null;
-  const holder = findTable(anchor, text)?.holder;
-  return holder && readHolder(holder, limitMs);
+  const holder = which.like ? findLike(which.like) : findTable(anchor, which.text)?.holder;
+  if (!holder) return undefined;
+  const { table, parts } = await readHolder(holder, limitMs, which.like);
+  const shape = which.like ?? shapeOf(holder);
+  return { ...table, shape: isTable(holder) ? shape : { ...shape, columns: parts }, paging: pagingOf(holder, which) };
 }
 
 /** Every table and list, each from its start. A reading by `readTable` that ran out of time keeps its place. */
@@ -103,17 +124,23 @@ export async function readTables(limitMs: number): Promise<{ table: Table; weigh
   for (const { holder, weight } of allTables()) {
     const place = resumeAt.get(holder);
     resumeAt.delete(holder);
-    tables.push({ table: await readHolder(holder, deadline - performance.now()), weight });
+    tables.push({ table: (await readHolder(holder, deadline - performance.now())).table, weight });
     if (place) resumeAt.set(holder, place);
     else resumeAt.delete(holder);
   }
   return tables;
 }
 
-async function readHolder(holder: Element, limitMs: number): Promise<Table> {
+async function readHolder(holder: Element, limitMs: number, like?: TableShape) {
   const scroller = virtualScroller(holder);
   const origin = originOf(holder, resumeAt.has(holder));
-  if (scroller) return { ...(await scrollThrough(holder, scroller, limitMs)), origin };
-  const { columns, items } = readRows(holder, rowsOf(holder));
-  return { columns, rows: alignPieces(items.filter((pieces) => pieces.length > 0)), origin };
+  const { columns, items } = scroller
+    ? await scrollThrough(holder, scroller, limitMs)
+    : readRows(holder, rowsOf(holder, like?.row));
+  const { rows, parts } = alignPieces(
+    items.filter((pieces) => pieces.length > 0),
+    isTable(holder) ? [] : like?.columns,
+  );
+  const table: Table = { columns, rows, origin, ...(resumeAt.has(holder) && { partial: true }) };
+  return { table, parts };
 }
