@@ -1,6 +1,6 @@
 import { childrenOf, classOf, hasWords, squeeze, styleOf } from './dom.ts';
 import { isVisibleSize } from './geometry.ts';
-import { iconName } from './names.ts';
+import { iconMeaning } from './names.ts';
 
 /** A run of text, and the kind of element that it stands in. */
 export interface Piece {
@@ -93,26 +93,10 @@ export function piecesOf(root: Element, finely: boolean): Piece[] {
   return pieces.map(({ text, kind }) => ({ text: squeeze(text), kind })).filter(({ text }) => text);
 }
 
-/** Something is drawn in it, though no text is. */
-const hasIcon = (element: Element, root = element): boolean =>
-  shownChildren(element).some((child) => {
-    if (child.localName === 'img' || isConcealed(child, root)) return false;
-    const isGenerated = ['::before', '::after'].some(
-      (part) => !/^(none|normal)$/.test(getComputedStyle(child, part).content),
-    );
-    const { backgroundImage, maskImage } = styleOf(child);
-    return (
-      child.localName === 'svg' ||
-      isGenerated ||
-      `${backgroundImage}${maskImage}`.includes('url(') ||
-      hasIcon(child, root)
-    );
-  });
-
 /** A cell that holds only a picture is told by the picture's name. */
 export function textOf(element: Element): string {
   const text = piecesOf(element, false).map((piece) => piece.text);
   if (text.length > 0 || !element.firstElementChild) return text.join(' ');
   const picture = element.querySelector('img');
-  return squeeze(picture?.alt || picture?.title) || (hasIcon(element) ? iconName(element) : '');
+  return squeeze(picture?.alt || picture?.title) || iconMeaning(element);
 }
