@@ -14,13 +14,18 @@ export type Interaction =
   | 'activate'
   /** Works the control `id` in a way whose meaning is the app's own: a double click, a right click, a long press. */
   | 'gesture'
-  /** Fills the field `id`, from the argument `text` if it has one. A final line break in that presses Enter. */
+  /**
+   * Puts the argument `text`, if it has one, into the field `id`, or else into whichever has the focus. A final line
+   * break in the text presses Enter.
+   */
   | 'enter-text'
+  /** Selects `words` in the field `id`. */
+  | 'select-text'
   /** Changes what the field `id` holds into something made from it, so that twice is not the same as once. */
   | 'edit-text'
   /** Chooses `option` in the control `id`. */
   | 'choose'
-  /** Puts the file `path` into the control `id`. */
+  /** Puts the file `path`, or each of a list, into the control `id`. */
   | 'attach-file'
   /** Sends `keys` to the control `id`, or else to whichever has the focus. */
   | 'send-keys'
@@ -129,7 +134,7 @@ export type JsonSchema = Record<string, unknown>;
 export type ArgumentKind =
   | { kind: 'control'; fits(control: Control): boolean; orPoint?: boolean }
   | { kind: 'data'; schema: JsonSchema }
-  | { kind: 'choice'; choices(screen: Screen, target: Control | undefined): string[] | undefined };
+  | { kind: 'choice'; choices(screen: Screen, target: Control | undefined): (string | boolean)[] | undefined };
 
 const kinds = new WeakMap<z.core.$ZodType, ArgumentKind>();
 
@@ -151,6 +156,10 @@ export const choiceArgument = (
   choices: (screen: Screen, target: Control | undefined) => string[] | undefined,
   text = z.string(),
 ): z.ZodString => mark(text, { kind: 'choice', choices });
+
+/** A switch, which the grammar offers only for the controls that fit. */
+export const switchArgument = (fits: (control: Control) => boolean): z.ZodBoolean =>
+  mark(z.boolean(), { kind: 'choice', choices: (_, target) => (target && fits(target) ? [true] : []) });
 
 /** Any value, which the action checks itself. The grammar follows `schema`, and lets any field be None. */
 export const dataArgument = (schema: JsonSchema): z.ZodUnknown => mark(z.unknown(), { kind: 'data', schema });

@@ -1,6 +1,7 @@
 import type { BoundCall } from '../../agent/bind-call.ts';
+import { focusedControl } from '../../core/focused-control.ts';
 import type { OutgoingRequest } from '../../core/request.ts';
-import { hasState } from '../../core/screen.ts';
+import { hasState, type Screen } from '../../core/screen.ts';
 
 const PASSWORD_NAME = /pass(word|wd|code|phrase)|(^|[^a-z])(pass|pwd?)\d?($|[^a-z])/i;
 
@@ -8,8 +9,8 @@ const PASSWORD_NAME = /pass(word|wd|code|phrase)|(^|[^a-z])(pass|pwd?)\d?($|[^a-
 export class PasswordFields {
   private readonly typed = new Set<string>();
 
-  note({ args, targets }: BoundCall): void {
-    const field = targets.get('id');
+  note({ args, targets }: BoundCall, screen: Screen): void {
+    const field = 'id' in args ? targets.get('id') : focusedControl(screen);
     const text = typeof args.text === 'string' && args.text.replace(/\n$/, '');
     if (text && field && hasState(field, 'password')) this.typed.add(text);
   }

@@ -50,7 +50,7 @@ export const confirmation: ExtensionDefinition = {
 
     return {
       async guard(call, screen, signal) {
-        passwords.note(call);
+        passwords.note(call, screen);
         const goesOn = call.action.does === 'answer-dialog' && (consent.answer === true || consent.isAskedLater);
         if (goesOn) return;
         consent = { sends: new Set(), isAskedLater: submit && subjectOf(call, screen)?.sendsForm };

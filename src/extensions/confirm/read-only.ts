@@ -49,7 +49,7 @@ export const readOnly: ExtensionDefinition = {
     return {
       prompt: () => ({ briefing: [message('read-only')] }),
       guard(call, screen) {
-        passwords.note(call);
+        passwords.note(call, screen);
         const { name, effect } = call.action;
         const isCustom = customParts.actions.some((custom) => custom.name === name);
         const mayChange = surface.seesRequests ? mayChangeUnheld(call, screen, surface) : mayChangeUnseen(call, screen);

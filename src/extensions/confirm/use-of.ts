@@ -1,6 +1,7 @@
 import { type BoundCall, pointReferences } from '../../agent/bind-call.ts';
 import { parametersOf } from '../../core/action.ts';
-import { type Control, hasState, isControl, type Screen } from '../../core/screen.ts';
+import { focusedControl } from '../../core/focused-control.ts';
+import type { Control, Screen } from '../../core/screen.ts';
 import { keyKinds } from './keys.ts';
 
 /** What a call does to a screen, as far as that can be told before it is made. */
@@ -19,10 +20,10 @@ export interface Use {
 
 const takesEnterItself = ({ role }: Control): boolean => /^(button|link|menuitem|tab|option)$/.test(role);
 
-/** The control that a call names or, for keys, the one with the focus. */
-export const subjectOf = ({ action, args, targets }: BoundCall, { nodes }: Screen): Control | undefined =>
-  action.does === 'send-keys' && args.id === undefined
-    ? nodes.filter(isControl).find((control) => hasState(control, 'focused'))
+/** The control that a call names or, for keys and text, the one with the focus. */
+export const subjectOf = ({ action, args, targets }: BoundCall, screen: Screen): Control | undefined =>
+  (action.does === 'send-keys' || action.does === 'enter-text') && args.id === undefined
+    ? focusedControl(screen)
     : targets.get('id');
 
 function useOfKeys(keys: string, subject: Control | undefined): Use {
@@ -44,13 +45,14 @@ function useOfKeys(keys: string, subject: Control | undefined): Use {
 
 export function useOf(call: BoundCall, screen: Screen): Use {
   const { action, args, targets } = call;
-  if (action.effect === 'read') return { controls: [] };
+  if (action.effect === 'read' || action.does === 'select-text') return { controls: [] };
   if (pointReferences(call).length > 0) return { controls: [], ...(action.does !== 'scroll' && { unknown: 'point' }) };
   const subject = subjectOf(call, screen);
   if (action.does === 'send-keys') return useOfKeys(String(args.keys), subject);
   const named = parametersOf(action).filter(({ name, meaning }) => meaning?.kind === 'control' && name in args);
   if (named.length > targets.size) return { controls: [], unknown: 'out of view' };
   const entersForm = String(args.text ?? '').endsWith('\n');
+  if (action.does === 'enter-text' && !subject) return { controls: [], ...(entersForm && { unknown: 'out of view' }) };
   if (subject?.editable && action.does !== 'drag') {
     return { controls: entersForm ? [subject] : [], entersForm, ...(action.does !== 'activate' && { edits: subject }) };
   }

@@ -4,6 +4,7 @@ import type { Extension } from '../../agent/extension.ts';
 import { SECRET_PLACEHOLDER } from '../../agent/redaction.ts';
 import { choiceArgument, controlArgument, defineAction } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
+import { focusedControl } from '../../core/focused-control.ts';
 import { message } from '../../core/message.ts';
 import { type Control, hasState, type Screen, type ScreenNode } from '../../core/screen.ts';
 import type { ExtensionHost } from '../common/extension-host.ts';
@@ -83,13 +84,14 @@ export function secretsHooks(host: ExtensionHost, state: SurfaceSecrets, leaks: 
   async function fillIn(call: BoundCall, signal: AbortSignal): Promise<boolean> {
     const { text, names: wanted } = placeholdersIn(call, [...state.passwords.keys()]);
     const values = new Map<string, string>();
+    const id = call.args.id ?? (state.seen && focusedControl(state.seen)?.id);
     for (const name of wanted) {
       const secret = find(name);
       if (!secret) throw new ActionError(message('errors/secrets/not-kept', { name }));
       if (known.includes(secret) && !(run?.scripted && canType))
         throw new ActionError(message('errors/secrets/placeholder', { name }));
-      await askAboutPlace(host, state, secret, call.args.id, signal);
-      values.set(name, await release(secret, call.args.id, signal));
+      await askAboutPlace(host, state, secret, id, signal);
+      values.set(name, await release(secret, id, signal));
     }
     if (values.size > 0) call.args.text = text.replace(SECRET_PLACEHOLDER, (_, name: string) => values.get(name) ?? '');
     return values.size > 0;
@@ -122,7 +124,7 @@ export function secretsHooks(host: ExtensionHost, state: SurfaceSecrets, leaks: 
     },
     called(result) {
       const { ok, bound } = result;
-      if (ok && bound?.action.does === 'enter-text' && 'text' in bound.args)
+      if (ok && bound?.action.does === 'enter-text' && 'text' in bound.args && !bound.args.append)
         censor.filled.delete(Number(bound.args.id));
       passwords.called(result);
     },

@@ -1,9 +1,12 @@
 import type { Effect } from '../../core/action.ts';
+import { controlById } from '../../core/find-control.ts';
 import { type Message, message } from '../../core/message.ts';
 import type { Screen } from '../../core/screen.ts';
 import { type Direction, isStep, type Step, stepTowards } from '../common/directions.ts';
 import type { Driver, Place } from '../common/driver.ts';
 import { areaOf } from '../common/geometry.ts';
+import { inspection, isRedacted } from '../common/inspection.ts';
+import type { HeldKey } from '../common/keys.ts';
 import { aimAt, aimAtPlace } from './act/aim.ts';
 import { findText } from './act/find-text.ts';
 import { drag, hold, tap } from './act/gestures.ts';
@@ -44,7 +47,8 @@ export class AndroidDriver implements Driver {
     return (await this.#phone.observe()).screen;
   }
 
-  async click(place: Place): Promise<Effect> {
+  async click(place: Place, held: HeldKey[]): Promise<Effect> {
+    if (held.length > 0) throw fault('cannot-hold');
     await tap(this.#phone, (await aimAtPlace(this.#phone, place)).point);
     return this.#settle();
   }
@@ -63,8 +67,14 @@ export class AndroidDriver implements Driver {
     return this.#settle();
   }
 
-  async type(id: Place, text: string): Promise<Effect> {
-    const typing = await planTyping(this.#phone, text);
+  async inspect(id: number, screen: Screen): Promise<Effect> {
+    const { node } = this.#phone.locate(id, await this.#phone.current());
+    const shown = controlById(screen, id)?.value;
+    return inspection({ id, role: node.role, name: node.name, value: isRedacted(shown) ? shown : node.value });
+  }
+
+  async type(id: Place, text: string, append: boolean): Promise<Effect> {
+    const typing = { ...(await planTyping(this.#phone, text)), append };
     if (typeof id !== 'number') return this.#settle(await typeAt(this.#phone, id, typing));
     const says = await typeInto(this.#phone, await focusField(this.#phone, id, await this.#phone.current()), typing);
     // A password's field looks the same after a second password.

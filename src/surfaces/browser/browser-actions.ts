@@ -2,10 +2,13 @@ import { z } from 'zod';
 import { type Action, controlArgument } from '../../core/action.ts';
 import { hasState, type Screen } from '../../core/screen.ts';
 import { type Call, toAction } from '../common/call.ts';
+import { doubleClick, rightClick } from '../common/calls/gestures.ts';
 import { hover } from '../common/calls/hover.ts';
 import { select } from '../common/calls/select.ts';
+import { selectText } from '../common/calls/select-text.ts';
+import { write } from '../common/calls/write.ts';
 import { commonCalls } from '../common/common-calls.ts';
-import { type ControlTest, hasControl, isEnabled, isScrollable } from '../common/controls.ts';
+import { type ControlTest, hasControl, isEnabled, isItem, isScrollable } from '../common/controls.ts';
 import type { Traits } from '../common/driver.ts';
 import { mayHaveCalendar } from './actions/calendar.ts';
 import { answerDialog, hasNativeDialog } from './actions/dialog.ts';
@@ -48,14 +51,16 @@ const traitsOf = (state: () => BrowserState): Traits => ({
   },
 });
 
+const MAX_FILES = 100;
+
 const uploadCall = (state: () => BrowserState) =>
   defineCall({
     name: 'upload',
     does: 'attach-file',
     effect: 'change',
-    args: { id: controlArgument(isClickable), path: z.string() },
+    args: { id: controlArgument(isClickable), path: z.union([z.string(), z.array(z.string()).min(1).max(MAX_FILES)]) },
     offered: (screen) => state().settings.allowPath.length > 0 && hasControl(isClickable)(screen),
-    run: (driver, { id, path }) => driver.upload(id, path),
+    run: (driver, { id, path }) => driver.upload(id, [path].flat()),
   });
 
 const rankOf = ({ name }: Action): number => (ORDER.includes(name) ? ORDER.indexOf(name) : ORDER.length);
@@ -77,6 +82,10 @@ export function browserActions(state: () => BrowserState): Action[] {
     ...commonCalls(traitsOf(state)),
     select((control) => control.options !== undefined && isEnabled(control)),
     hover((control) => !control.editable),
+    doubleClick(isItem),
+    rightClick(isItem),
+    selectText,
+    write,
     uploadCall(state),
     ...PAGE_CALLS,
   ];

@@ -10,6 +10,7 @@ import { effect, fault } from './faults.ts';
 import { NetworkRules } from './network-rules.ts';
 import type { PageDocument } from './page-document.ts';
 import type { PageLog } from './page-log.ts';
+import { setRegion } from './region.ts';
 import type { BrowserSettings } from './settings.ts';
 import type { Tab, TabOptions } from './tab.ts';
 import { Tabs } from './tabs.ts';
@@ -70,7 +71,8 @@ export class BrowserState {
       rules: this.rules,
       evidence: this.evidence,
       viewport: this.viewport,
-      onSession: (tab, session) => Promise.all([this.log?.watch(session), this.onSession?.(tab, session)]),
+      onSession: (tab, session) =>
+        Promise.all([setRegion(session, settings), this.log?.watch(session), this.onSession?.(tab, session)]),
       onBlocked: (url, isPage) => {
         this.evidence.failedRequest(url.href, 'not an allowed address');
         if (isPage) this.notices.push(this.refusal(url));

@@ -7,10 +7,12 @@ import type { Tab } from './tab.ts';
 /** Of a longer text, all but the end is inserted at once, as if pasted. */
 const MAX_KEYED = 100;
 
-const sendKeys = (tab: Tab, events: Protocol.Input.DispatchKeyEventRequest[]): Promise<unknown> =>
+export const sendKeys = (tab: Tab, events: Protocol.Input.DispatchKeyEventRequest[]): Promise<unknown> =>
   tab.answer(Promise.all(events.map((event) => tab.session.send('Input.dispatchKeyEvent', event))));
 
-const insert = (tab: Tab, text: string): Promise<unknown> => tab.answer(tab.session.send('Input.insertText', { text }));
+/** Puts text in at the caret with no key, as an input method does. */
+export const insert = (tab: Tab, text: string): Promise<unknown> =>
+  tab.answer(tab.session.send('Input.insertText', { text }));
 
 export async function press(tab: Tab, keys: string): Promise<void> {
   const events = keyEvents(keys);

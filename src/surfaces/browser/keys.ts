@@ -102,7 +102,12 @@ function stroke({ key, code, keyCode, text, shifted }: Key, held: number): [down
 
 export const characterEvents = (character: string): KeyEvent[] => stroke(characterKey(character), 0);
 
-function chordEvents(chord: KeyChord): KeyEvent[] {
+/** The bits of a mouse event that is made with these keys down. */
+export const modifierBits = (held: readonly string[]): number =>
+  held.reduce((bits, key) => bits | (MODIFIER_BITS[key] ?? 0), 0);
+
+/** Each key going down, and then each coming up. */
+export function chordEvents(chord: KeyChord): KeyEvent[] {
   const [downs, ups]: [KeyEvent[], KeyEvent[]] = [[], []];
   let held = 0;
   for (const key of chord.map(namedKey)) {

@@ -15,6 +15,9 @@ export class Loading {
   status = 200;
   /** The server answered with something other than a page, most likely a download. */
   wasAbandoned = false;
+  /** The page is the direct answer to a POST. */
+  wasPosted = false;
+  #isPosting = false;
   /** The address that the page last asked to open in a new tab. */
   popup: string | undefined;
   /** The frames and the scripts or style sheets that began to load during the action. */
@@ -27,7 +30,8 @@ export class Loading {
   constructor(session: Session, mainFrame: string) {
     const inMainFrame = (act: () => void) => (event: { frameId: string }) => event.frameId === mainFrame && act();
     const finish = inMainFrame(() => this.stopExpecting());
-    session.on('Page.frameRequestedNavigation', ({ frameId, disposition }) => {
+    session.on('Page.frameRequestedNavigation', ({ frameId, disposition, url }) => {
+      if (disposition === 'newTab' || disposition === 'newWindow') this.popup ??= url;
       if (frameId === mainFrame && disposition === 'currentTab' && !this.isNavigating) this.expect(START_MS);
     });
     session.on(
@@ -49,13 +53,15 @@ export class Loading {
       this.mimeType = frame.mimeType;
       if (!frame.unreachableUrl) this.failure = undefined;
       this.commits++;
+      this.wasPosted = this.#isPosting;
       this.wasAbandoned = false;
       this.parts.clear();
       this.sockets.clear();
       this.stopExpecting();
     });
-    session.on('Network.requestWillBeSent', ({ type, frameId, requestId }) => {
+    session.on('Network.requestWillBeSent', ({ type, frameId, requestId, request }) => {
       if (type !== 'Document' || frameId !== mainFrame) return;
+      this.#isPosting = request.method === 'POST';
       this.#documentRequest = requestId;
       this.expect();
     });

@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import pTimeout from 'p-timeout';
 import { ActionError, ErrandError, errorText } from '../../core/errors.ts';
 import type { IdCounter, Surface } from '../../core/surface.ts';
+import { textOf } from './actions/inspect.ts';
 import { browserActions } from './browser-actions.ts';
 import { BrowserState } from './browser-state.ts';
 import { capture } from './capture.ts';
@@ -14,7 +15,7 @@ import { stoppedBy } from './native-dialog.ts';
 import { parseProxy } from './network-rules.ts';
 import { observe } from './observe.ts';
 import { perform } from './perform.ts';
-import { about, aimAt } from './pointer.ts';
+import { aimAt } from './pointer.ts';
 import { readTable } from './read-table.ts';
 import { seek } from './seek.ts';
 import type { BrowserSettings } from './settings.ts';
@@ -80,11 +81,6 @@ async function focus(state: BrowserState, id: number, signal: AbortSignal): Prom
   const { document, key } = state.target(id);
   const move = () => perform(state, signal, async () => void (await document.call('focus', key)));
   await state.rules.sends.during(undefined, signal, move);
-}
-
-function textOf(state: BrowserState, id: number): Promise<string> {
-  const target = state.target(id);
-  return about(target, target.document.call('exactText', target.key));
 }
 
 /** A surface on a context of its own, or in the user's own browser on their profile. */
@@ -153,7 +149,7 @@ export async function openSurface(
     seek: (sought, signal) => turn(() => seek(state, sought, signal), signal),
     reveal: (id, signal) => turn(async () => void (await aimAt(state.target(id), false)), signal),
     focus: (id, signal) => turn(() => focus(state, id, signal), signal),
-    textOf: (id, signal) => turn(() => textOf(state, id), signal),
+    textOf: (id, signal) => turn(() => textOf(state.target(id)), signal),
     async demonstrate(onChange) {
       const recorder = new (await import('./record/recorder.ts')).Recorder(state, onChange);
       await recorder.install();

@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Protocol } from 'devtools-protocol';
+import type { Click } from '../common/driver.ts';
 import type { PageControl } from './browser-state.ts';
 import { ignore } from './cdp/connection.ts';
 import { fault } from './faults.ts';
+import { sendKeys } from './keyboard.ts';
+import { chordEvents, modifierBits } from './keys.ts';
 import type { Aim } from './page/aim.ts';
 import type { Point } from './page/geometry.ts';
 import type { PageDocument } from './page-document.ts';
@@ -60,22 +63,37 @@ export function mouse(
   );
 }
 
-export async function clickAt(tab: Tab, point: Point): Promise<void> {
-  // Sent together, the move does not wait for a frame of its own.
-  await Promise.all([
-    mouse(tab, 'mouseMoved', point),
-    mouse(tab, 'mousePressed', point),
-    mouse(tab, 'mouseReleased', point),
-  ]);
+export async function clickAt(
+  tab: Tab,
+  point: Point,
+  { button = 'left', count = 1, held = [] }: Click = {},
+): Promise<void> {
+  const at = { ...point, modifiers: modifierBits(held) };
+  const events: Protocol.Input.DispatchMouseEventRequest[] = [
+    { type: 'mouseMoved', ...at, button: 'none', buttons: 0 },
+  ];
+  for (let clickCount = 1; clickCount <= count; clickCount++) {
+    events.push({ type: 'mousePressed', ...at, button, buttons: button === 'left' ? 1 : 2, clickCount });
+    events.push({ type: 'mouseReleased', ...at, button, buttons: 0, clickCount });
+  }
+  // Some pages watch the keys themselves, rather than asking the click for them.
+  const keys = chordEvents(held);
+  if (held.length > 0) await sendKeys(tab, keys.slice(0, held.length));
+  try {
+    // Sent together, the move does not wait for a frame of its own.
+    await tab.answer(Promise.all(events.map((event) => tab.session.send('Input.dispatchMouseEvent', event))));
+  } finally {
+    if (held.length > 0) await sendKeys(tab, keys.slice(held.length)).catch(ignore);
+  }
 }
 
-export async function click(target: PageControl): Promise<void> {
+export async function click(target: PageControl, how?: Click): Promise<void> {
   const { tab } = target;
   const path = pathOf(target);
   for (let attempt = 0; attempt < CLICK_ATTEMPTS; attempt++) {
     const point = await aimAt(target);
     await Promise.all(path.map(({ document, key }) => document.call('guardClick', key)));
-    await clickAt(tab, point);
+    await clickAt(tab, point, how);
     if (tab.loading.isNavigating) return;
     const blocked = await Promise.all(path.map(({ document }) => document.call('endGuard').catch(ignore)));
     if (!blocked.includes(true)) return;

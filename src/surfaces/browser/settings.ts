@@ -6,6 +6,15 @@ const HOST_PATTERN = /^(\*|(\*\.)?[\p{L}\p{N}_.-]+|\[[\da-f:]+\])(:\d+)?$/iu;
 
 const SIGN_IN_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.@-]{0,63}$/u;
 
+function isKnown(locale?: string, timeZone?: string): boolean {
+  try {
+    new Intl.DateTimeFormat(locale, { timeZone });
+    return locale === undefined || Intl.DateTimeFormat.supportedLocalesOf(locale).length > 0;
+  } catch {
+    return false;
+  }
+}
+
 export const browserSettings = {
   browser: setting(z.string().min(1).optional(), {
     help: 'the Chrome, Chromium or Edge program to run',
@@ -18,6 +27,20 @@ export const browserSettings = {
       .regex(/^[1-9]\d{2,3}x[1-9]\d{2,3}$/, 'expected WIDTHxHEIGHT, each from 100 to 9999, such as 1280x720')
       .default('1280x720'),
     { help: 'the size of the page in view', can: 'tune', value: 'WxH' },
+  ),
+  locale: setting(
+    z
+      .string()
+      .refine((locale) => isKnown(locale), 'expected a language tag such as de-DE')
+      .optional(),
+    { help: "the language and the formats that pages are told of (default: the system's)", can: 'tune', value: 'TAG' },
+  ),
+  timezone: setting(
+    z
+      .string()
+      .refine((zone) => /^[a-z]/i.test(zone) && isKnown(undefined, zone), 'expected a time zone such as Europe/Berlin')
+      .optional(),
+    { help: "the time zone that pages are told of (default: the system's)", can: 'tune', value: 'ZONE' },
   ),
   headed: setting(z.boolean().default(false), { help: 'show the browser window', can: 'tune' }),
   cdp: setting(z.string().min(1).optional(), {

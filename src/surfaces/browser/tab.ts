@@ -43,7 +43,7 @@ export class Tab {
   /** The notices that have appeared since the last call ended. */
   toasts: string[] = [];
   dialog: Protocol.Page.JavascriptDialogOpeningEvent | undefined;
-  fileChooser: { session: Session; backendNodeId: number | undefined } | undefined;
+  fileChooser: { session: Session; backendNodeId: number | undefined; takesSeveral: boolean } | undefined;
   state: 'open' | 'frozen' | 'crashed' | 'closed' = 'open';
   #frozeAtCommit = -1;
   readonly #options: TabOptions;
@@ -175,8 +175,8 @@ export class Tab {
     session.on('Runtime.bindingCalled', ({ name, payload }) => {
       if (name === NOTICE_REPORT) this.toasts = [...this.toasts.slice(1 - MAX_TOASTS), payload];
     });
-    session.on('Page.fileChooserOpened', ({ backendNodeId }) => {
-      this.fileChooser = { session, backendNodeId };
+    session.on('Page.fileChooserOpened', ({ backendNodeId, mode }) => {
+      this.fileChooser = { session, backendNodeId, takesSeveral: mode === 'selectMultiple' };
     });
     session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
       const child = session.child(sessionId);

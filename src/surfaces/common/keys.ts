@@ -1,3 +1,5 @@
+import { ActionError } from '../../core/errors.ts';
+import { message } from '../../core/message.ts';
 import { nearest } from '../../util/nearest.ts';
 
 /** The modifier that shortcuts use on this system. */
@@ -106,6 +108,23 @@ export function parseKeys(keys: string, keyboard: Keyboard): KeyChord[] | Unknow
     chords.push(chord);
   }
   return chords;
+}
+
+const HELD_KEYS = ['Shift', 'Control', 'Alt', 'Meta'] as const;
+export type HeldKey = (typeof HELD_KEYS)[number];
+
+/** The keys to hold during a click, from a text such as `Control+Shift`. */
+export function heldKeys(keys: string, keyboard: Keyboard): HeldKey[] {
+  const names = keys.split(/[\s+,]+/).filter(Boolean);
+  return [
+    ...new Set(
+      names.map((name) => {
+        const key = HELD_KEYS.find((held) => held === keyboard.keyCalled(name));
+        if (!key) throw new ActionError(message('errors/shared/cannot-hold', { key: name }));
+        return key;
+      }),
+    ),
+  ];
 }
 
 /** The same keys in their one spelling. What is not understood stays as it is, for the driver to refuse. */

@@ -71,7 +71,7 @@ export interface Chord {
 
 export interface Input {
   move(point: Point): Promise<void>;
-  click(point: Point, button: 'left' | 'right', count: number): Promise<void>;
+  click(point: Point, button: 'left' | 'right', count: number, held: Modifier[]): Promise<void>;
   drag(from: Point, to: Point): Promise<void>;
   /** Turns the wheel by so many notches to the right and down. */
   wheel(point: Point, across: number, down: number): Promise<void>;

@@ -1,6 +1,7 @@
-import { type Action, choiceArgument, placeArgument } from '../../core/action.ts';
+import { type Action, choiceArgument } from '../../core/action.ts';
 import type { Screen } from '../../core/screen.ts';
 import { callsOver, toAction } from '../common/call.ts';
+import { doubleClick, rightClick } from '../common/calls/gestures.ts';
 import { hover } from '../common/calls/hover.ts';
 import { openApp } from '../common/calls/open-app.ts';
 import { select } from '../common/calls/select.ts';
@@ -8,7 +9,7 @@ import { commonCalls } from '../common/common-calls.ts';
 import { isEnabled, isScrollable, takesText } from '../common/controls.ts';
 import type { Traits } from '../common/driver.ts';
 import { KEYBOARD } from './act/parse-keys.ts';
-import type { Click } from './act/pointer.ts';
+
 import type { Desktop } from './desktop.ts';
 import { type DesktopDriver, desktopDriver } from './desktop-driver.ts';
 import { otherWindowsOn } from './see/other-windows.ts';
@@ -32,22 +33,13 @@ const switchWindow = defineCall({
   run: (driver, { title }) => driver.switchWindow(title),
 });
 
-const clickCall = (name: string, click: Click) =>
-  defineCall({
-    name,
-    does: 'gesture',
-    effect: 'change',
-    args: { id: placeArgument(isEnabled) },
-    run: (driver, { id }) => driver.clickWith(click, id),
-  });
-
 export const desktopActions = (desktop: () => Desktop): Action[] =>
   [
     ...commonCalls(TRAITS),
     openApp,
     switchWindow,
-    clickCall('double_click', { count: 2 }),
-    clickCall('right_click', { button: 'right' }),
+    doubleClick(isEnabled),
+    rightClick(isEnabled),
     select((control) => isEnabled(control) && control.role === 'combobox'),
     hover(isEnabled),
   ].map((call) =>

@@ -1,7 +1,8 @@
-import type { Driver, Outcome, Place } from '../common/driver.ts';
+import type { Click, Driver, Outcome, Place } from '../common/driver.ts';
 import { chooseOption } from './act/choose-option.ts';
+import { inspect } from './act/inspect.ts';
 import { goBack, pressKeys } from './act/keyboard.ts';
-import { type Click, clickAt, clickOn, dragBetween, hoverAt, pointOn } from './act/pointer.ts';
+import { clickAt, clickOn, dragBetween, hoverAt, pointOn } from './act/pointer.ts';
 import { findText, readText } from './act/read-and-find.ts';
 import { scroll } from './act/scroll.ts';
 import { typeText } from './act/type-text.ts';
@@ -20,9 +21,12 @@ export function desktopDriver(desktop: Desktop): DesktopDriver {
   const pointOf = async (place: Place) =>
     typeof place === 'number' ? pointOn(desktop, await desktop.target(place)) : place;
   return {
-    click: async (place) =>
-      typeof place === 'number' ? clickOn(desktop, await desktop.target(place)) : clickAt(desktop, place),
-    type: (place, text) => typeText(desktop, place, text),
+    click: async (place, held) =>
+      typeof place === 'number' && held.length === 0
+        ? clickOn(desktop, await desktop.target(place))
+        : clickAt(desktop, await pointOf(place), { held }),
+    type: (place, text, append) => typeText(desktop, place, text, append),
+    inspect: (id, screen) => inspect(desktop, id, screen),
     press: (keys, id) => pressKeys(desktop, keys, id),
     scroll: (direction, place) => scroll(desktop, direction, place),
     drag: async (from, to) =>

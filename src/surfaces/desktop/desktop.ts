@@ -112,9 +112,14 @@ export class Desktop {
     return this.control(id);
   }
 
+  /** The control with this id, even if it is disabled. */
+  find(id: number): Omit<ListedControl, 'id'> | undefined {
+    return this.snapshot.listed.find(({ kind, widget }) => kind !== 'text' && this.ids.peek(widget) === id);
+  }
+
   /** The control as it was last seen. */
   control(id: number): ListedControl {
-    const found = this.snapshot.listed.find(({ kind, widget }) => kind !== 'text' && this.ids.peek(widget) === id);
+    const found = this.find(id);
     if (!found) throw fault('gone', { id });
     if (found.widget.states.includes('disabled')) throw fault('disabled', { id });
     return { ...found, id };

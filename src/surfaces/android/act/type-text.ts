@@ -1,8 +1,9 @@
 import { escapeArg } from '@yume-chan/adb';
+import { compareTyped } from '../../../core/compare-typed.ts';
 import { ActionError } from '../../../core/errors.ts';
 import { type Message, message } from '../../../core/message.ts';
 import { holds, type Point } from '../../../core/screen.ts';
-import { essence, parseTyping } from '../../common/text.ts';
+import { parseTyping } from '../../common/text.ts';
 import { effect, fault } from '../faults.ts';
 import type { Phone } from '../phone.ts';
 import type { Entry } from '../see/list-views.ts';
@@ -12,7 +13,7 @@ import type { Snapshot } from '../see/snapshot.ts';
 import { aimAt } from './aim.ts';
 import { input, tap } from './gestures.ts';
 import { hasHelperKeyboard, withHelperKeyboard } from './helper-keyboard.ts';
-import { pressKeys } from './keys.ts';
+import { pressKeys, pressTogether } from './keys.ts';
 import { textPieces } from './text-pieces.ts';
 
 const MAX_LENGTH = 5000;
@@ -29,6 +30,7 @@ interface Typing {
   text: string;
   enter: boolean;
   viaHelper: boolean;
+  append?: boolean;
 }
 
 /** A field that has the keyboard. */
@@ -75,25 +77,31 @@ async function clear(phone: Phone, field: View): Promise<void> {
   await pressKeys(phone, 'MOVE_END', ...Array(length).fill('DEL'), ...Array(ahead).fill('FORWARD_DEL'));
 }
 
-async function replaceContent(
+function moveToEnd(phone: Phone, field: View): Promise<void> {
+  const content = contentOf(field);
+  const isOneLine = content.length <= ONE_LINE && !content.includes('\n');
+  return pressTogether(phone, isOneLine ? ['MOVE_END'] : ['CTRL_LEFT', 'MOVE_END']);
+}
+
+async function enterText(
   phone: Phone,
   field: View | undefined,
-  { text, viaHelper }: Typing,
+  { text, viaHelper, append }: Typing,
   pieceSize: number,
 ): Promise<void> {
+  const prepare = append ? moveToEnd : clear;
   if (viaHelper) {
     return withHelperKeyboard(phone, async (commit) => {
-      if (field) await clear(phone, field);
+      if (field) await prepare(phone, field);
       for (const piece of textPieces(text, HELPER_PIECE_SIZE)) await commit(piece);
     });
   }
-  if (field) await clear(phone, field);
+  if (field) await prepare(phone, field);
   for (const piece of textPieces(text, pieceSize)) {
     await (piece === '\n' ? pressKeys(phone, 'ENTER') : input(phone, `text ${escapeArg(piece)}`));
   }
 }
 
-/** `formatted`: the letters and digits are all there, as in a field that punctuates a phone number. */
 function compare(field: View, text: string): 'same' | 'unreadable' | 'formatted' | 'different' {
   const content = contentOf(field);
   if (content === text) return 'same';
@@ -101,10 +109,10 @@ function compare(field: View, text: string): 'same' | 'unreadable' | 'formatted'
     if (!content.includes('•')) return text ? 'unreadable' : 'same';
     return content.length === text.length ? 'same' : 'different';
   }
-  return essence(content) === essence(text) && essence(text) ? 'formatted' : 'different';
+  return text ? compareTyped(text, content) : 'different';
 }
 
-/** Replaces the focused field's content and reads it back. Enter is pressed only if the text arrived. */
+/** Replaces the focused field's content, or adds to it, and reads it back. Enter is pressed only if the text arrived. */
 export async function typeInto(phone: Phone, { field, snapshot }: Focus, typing: Typing): Promise<Message[]> {
   const { text } = typing;
   if (text.includes('\n') && !typing.viaHelper && !snapshot.state.enterBreaksLine) {
@@ -115,16 +123,18 @@ export async function typeInto(phone: Phone, { field, snapshot }: Focus, typing:
   let said: Message | undefined;
   for (const pieceSize of PIECE_SIZES) {
     const before = contentOf(view);
-    await replaceContent(phone, view, typing, pieceSize);
+    await enterText(phone, view, typing, pieceSize);
     const after = await phone.tryLook(id);
     const typed = after?.entries.find(({ node }) => node.id === id);
-    const verdict = typed ? compare(typed.view, text) : 'unreadable';
+    // Where the hint is not known, what seemed to be there may have been a placeholder.
+    const wasEmpty = view.hint === undefined && typed && contentOf(typed.view) === text;
+    const verdict = typed ? compare(typed.view, typing.append && !wasEmpty ? before + text : text) : 'unreadable';
     if (verdict === 'unreadable') said = effect('not-read-back');
     if (!after || !typed || verdict === 'same' || verdict === 'unreadable') break;
 
     view = typed.view;
     // A second try would go into whichever field has the focus now.
-    const isLastTry = pieceSize === PIECE_SIZES.at(-1) || (focusedField(after) ?? typed) !== typed;
+    const isLastTry = typing.append || pieceSize === PIECE_SIZES.at(-1) || (focusedField(after) ?? typed) !== typed;
     if (verdict === 'formatted' && (isLastTry || contentOf(view).length > text.length)) {
       said = effect('formatted', { value: contentOf(view) });
       break;
@@ -155,7 +165,7 @@ export async function typeAt(phone: Phone, point: Point, typing: Typing): Promis
   if (typing.text.includes('\n') && !typing.viaHelper && !state.enterBreaksLine) {
     throw fault('line-break');
   }
-  await replaceContent(phone, undefined, typing, PIECE_SIZES[0]);
+  await enterText(phone, undefined, typing, PIECE_SIZES[0]);
   if (typing.enter) await pressKeys(phone, 'ENTER');
   return [message('effects/typed-at-point')];
 }

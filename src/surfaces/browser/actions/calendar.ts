@@ -63,6 +63,7 @@ export async function pickFromCalendar(
     await press(next.id);
     if (shown !== wanted) continue;
     const value = (await observe(state, signal)).nodes.find((node) => node.id === id)?.value ?? '';
+    if (!value) throw fault('text-differs', { id, value, enter: false });
     return value === text ? {} : { says: [effect('value-differs', { id, value })] };
   }
   throw fault('no-such-day', { id, date: text });

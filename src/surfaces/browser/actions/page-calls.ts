@@ -6,6 +6,7 @@ import { defineCall } from '../browser-driver.ts';
 import type { BrowserState } from '../browser-state.ts';
 import { effect, fault } from '../faults.ts';
 import { navigate } from '../navigate.ts';
+import { reload } from './reload.ts';
 
 const MAX_LISTED_TABS = 30;
 
@@ -70,6 +71,14 @@ export const PAGE_CALLS = [
     args: { url: z.string() },
     effect: 'leave',
     run: ({ state, signal }, { url }) => navigate(state, addressOf(state, url), signal),
+  }),
+  defineCall({
+    name: 'reload',
+    does: 'switch-view',
+    repeatable: true,
+    args: {},
+    effect: 'leave',
+    run: ({ state, signal }) => reload(state, signal),
   }),
   defineCall({
     name: 'tabs',

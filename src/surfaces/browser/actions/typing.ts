@@ -1,106 +1,256 @@
-import type { Effect } from '../../../core/action.ts';
-import type { Message } from '../../../core/message.ts';
-import { essence, parseTyping } from '../../common/text.ts';
+import type { ActionContext } from '../../../core/action.ts';
+import { compareTyped } from '../../../core/compare-typed.ts';
+import { parseTyping } from '../../common/text.ts';
 import type { PageControl } from '../browser-state.ts';
 import { effect, fault } from '../faults.ts';
-import { press, typeText } from '../keyboard.ts';
+import { insert, press, typeText } from '../keyboard.ts';
+import type { Span } from '../page/caret.ts';
 import type { Field } from '../page/fields.ts';
 import { about, aimAt, click } from '../pointer.ts';
-import { pickerValue } from './picker-value.ts';
+import { type FieldPlace, SELECT_ALL, wholeText } from './editor-keys.ts';
+import { type Entry, quotedPart, type Reading, readBack } from './read-back.ts';
+import { checkValue, setValue } from './set-value.ts';
+import type { Steps } from './steps.ts';
+import { textEdits } from './text-edits.ts';
 
 export const MAX_TEXT = 100_000;
-const MAX_SLIDER_STEPS = 500;
 const MASK_PAUSE_MS = 25;
-const FORMATS: Record<string, string> = {
-  date: 'YYYY-MM-DD',
-  time: 'HH:MM',
-  month: 'YYYY-MM',
-  week: 'YYYY-Www',
-  'datetime-local': 'YYYY-MM-DDTHH:MM',
-  color: '#rrggbb',
+const MAX_SLOW_TEXT = 40;
+/** So much of a text identifies it. */
+const SAMPLE = 40;
+
+/** A field, and its id unless it is out of view. */
+type Place = FieldPlace & { id?: number | undefined };
+
+/** One way to put text in at the caret. */
+type Way = (place: Place, text: string) => Promise<unknown>;
+
+const byKeys: Way = ({ tab }, text) => typeText(tab, text);
+const bySlowKeys: Way = ({ tab }, text) => typeText(tab, text, MASK_PAUSE_MS);
+const atOnce: Way = ({ tab }, text) => insert(tab, text);
+
+/** Only the last character is a key, for whatever listens for one. More would set off an editor's shortcuts. */
+const withLastKey: Way = async ({ tab }, text) => {
+  const [, start = '', last = ''] = /^(.*?)([ -~]?)$/s.exec(text) ?? [];
+  if (start) await insert(tab, start);
+  await typeText(tab, last);
 };
 
-const read = (target: PageControl): Promise<Field> => about(target, target.document.call('readField', target.key));
+const byPaste: Way = async (place, text) => {
+  if (await place.document.call('paste', text)) return;
+  await place.document.call('focusField');
+  await atOnce(place, text);
+};
 
-const spaced = (text: string): string => text.replace(/\s+/g, ' ').trim();
-
-function numberIn(target: PageControl, text: string): number {
-  if (!text.trim() || !Number.isFinite(Number(text))) throw fault('needs-number', { id: target.id });
-  return Number(text);
+/** The best way first. The others are for a field that has garbled the text. */
+function waysFor({ kind }: Field, text: string): Way[] {
+  const hasLines = text.includes('\n');
+  if (kind === 'code') return [byPaste, atOnce];
+  if (kind === 'editor') return hasLines ? [byPaste, byKeys] : [withLastKey, byPaste];
+  if (kind === 'lines') return [hasLines ? withLastKey : byKeys, atOnce];
+  return [byKeys, ...(text.length <= MAX_SLOW_TEXT ? [bySlowKeys] : []), atOnce];
 }
 
-async function setPicker(target: PageControl, { type }: Field, text: string): Promise<void> {
-  const value = pickerValue(text, type);
-  const isTaken = await about(target, target.document.call('pickValue', target.key, value));
-  if (!isTaken) throw fault('needs-format', { id: target.id, format: FORMATS[type] });
-}
+const isEditor = ({ kind }: Field): boolean => kind === 'editor' || kind === 'code';
 
-async function setRange(target: PageControl, value: number): Promise<void> {
-  const key = await about(target, target.document.call('approachValue', target.key, value));
-  if (key) await press(target.tab, key);
-}
-
-/** Moves a slider that the page draws with the arrow keys, for as long as that brings it closer. */
-async function stepTo(target: PageControl, wanted: number): Promise<void> {
-  let now = Number((await about(target, target.document.call('selectContent', target.key))).value);
-  for (let step = 0; step < MAX_SLIDER_STEPS && now !== wanted; step++) {
-    const [forth, back] = now < wanted ? ['ArrowUp', 'ArrowDown'] : ['ArrowDown', 'ArrowUp'];
-    await press(target.tab, forth);
-    const next = Number((await read(target)).value);
-    if (Math.abs(next - wanted) > Math.abs(now - wanted)) return press(target.tab, back);
-    if (next === now || Math.sign(next - wanted) !== Math.sign(now - wanted)) return;
-    now = next;
-  }
-}
-
-async function replaceText(target: PageControl, text: string, pauseMs: number): Promise<void> {
-  const { document, key, id } = target;
-  const field = await about(target, document.call('selectContent', key));
+async function focus(steps: Steps, { document, id }: Place, where?: Span | 'all' | 'end') {
+  await steps.begin();
+  const field = await document.call('focusField', where);
+  if (!field) throw fault('stale', { id });
   if (!field.hasFocus) throw fault('no-focus', { id });
-  if (field.value) await press(target.tab, 'Backspace');
-  await typeText(target.tab, text, pauseMs);
+  return field;
 }
 
-async function fill(target: PageControl, field: Field, text: string): Promise<void> {
-  // A click opens what listens for one, such as a calendar; in an editor it could land on a link.
-  if (field.kind === 'editor' || field.hasFocus) await aimAt(target);
-  else await click(target);
-  await replaceText(target, text, 0);
-  const after = (await target.document.call('readField', target.key))?.result;
-  const isGarbled = after?.hasFocus && !essence(after.value).includes(essence(text));
-  if (isGarbled && text.length <= 40) await replaceText(target, text, MASK_PAUSE_MS);
+/** Selects, and gives an editor the time to learn of it. */
+async function select(steps: Steps, place: Place, where: Span | 'all' | 'end'): Promise<Field> {
+  const field = await focus(steps, place, where);
+  if (!field.isSelected) await press(place.tab, where === 'all' ? SELECT_ALL : `${SELECT_ALL} ArrowRight`);
+  else if (isEditor(field)) await steps.settle();
+  return field;
 }
 
-/** Replaces a field's content, and reads it back. */
-export async function typeInto(target: PageControl, typed: string): Promise<Effect> {
-  const { id, document, key } = target;
+async function replace(steps: Steps, place: Place, text: string, way: Way, isRetry: boolean): Promise<void> {
+  const field = await select(steps, place, 'all');
+  // A paste replaces code by itself. Over words, a rich editor may make a link of it.
+  if (field.kind === 'code' ? !text && (field.value || field.isWindowed) : field.value) {
+    await focus(steps, place);
+    await press(place.tab, 'Backspace');
+    if (isRetry || isEditor(field)) await steps.settle();
+  }
+  // The page may have put another field in the place of the emptied one.
+  if (text && (field.value || isEditor(field))) await focus(steps, place);
+  if (text) await way(place, text);
+}
+
+/** Typing again is of no use at a field's limit, and may do harm once the page has had the whole text. */
+function mayRetry({ verdict, field }: Reading, text: string): boolean {
+  if (verdict !== 'different' || !field || field.others.length > 0) return false;
+  const wasWhole = field.reached !== undefined && compareTyped(text, field.reached) !== 'different';
+  return !(wasWhole && !field.value) && text.length <= (field.maxLength ?? MAX_TEXT) && field.type !== 'number';
+}
+
+/** Makes the entry in each way in turn, for as long as `isWorthRetry`. */
+async function enter(
+  steps: Steps,
+  place: Place,
+  entry: Entry,
+  ways: Way[],
+  put: (way: Way, isRetry: boolean) => Promise<unknown>,
+  isWorthRetry: (reading: Reading) => boolean,
+): Promise<Reading> {
+  let reading: Reading = { verdict: 'unreadable' };
+  for (const [index, way] of ways.entries()) {
+    await put(way, index > 0);
+    // A page may move on as soon as it has the text, as it does after a one-time code.
+    if (!entry.pressesEnter) steps.ifCutShort = { says: [effect('not-read-back')] };
+    await steps.settle();
+    steps.ifCutShort = undefined;
+    reading = await readBack(place, entry);
+    if (!isWorthRetry(reading)) break;
+  }
+  return reading;
+}
+
+/** Adds to what the field holds, so it tries another way only if the first did nothing at all. */
+const add = (steps: Steps, place: Place, field: Field, before: string | undefined, entry: Entry) =>
+  enter(
+    steps,
+    place,
+    entry,
+    waysFor(field, entry.text),
+    async (way) => {
+      await focus(steps, place);
+      if (entry.text) await way(place, entry.text);
+    },
+    (reading) => reading.held === before && mayRetry(reading, entry.text),
+  );
+
+/** Changes only the words that differ, from the last to the first, so that the others keep their formatting. */
+async function edit(steps: Steps, place: Place, field: Field, text: string): Promise<Reading> {
+  for (const { span, added } of (await textEdits(field.value, text)).toReversed()) {
+    await select(steps, place, span);
+    await focus(steps, place);
+    if (!added || (added.includes('\n') && span[0] < span[1])) await press(place.tab, 'Backspace');
+    if (added) await (added.includes('\n') ? byPaste : atOnce)(place, added);
+    await steps.settle();
+  }
+  return readBack(place, { text, whole: text, pressesEnter: false });
+}
+
+/** Whether `text` is the part of a long value that a screen shows, typed back without the rest. */
+function losesTheRest(part: string, whole: string, text: string): boolean {
+  const shown = part.trim().slice(0, -1);
+  if (shown.length < SAMPLE || !text.includes(shown)) return false;
+  const at = whole.indexOf(shown);
+  const unseen = at < 0 ? [whole] : [whole.slice(0, at), whole.slice(at + shown.length + 1)];
+  const isLost = (rest: string) => rest.length > SAMPLE && text.length < shown.length + rest.length / 2;
+  return unseen.some(isLost);
+}
+
+function onOneLine(steps: Steps, { kind }: Field, id: number | undefined, text: string): string {
+  if (kind !== 'line' || !text.includes('\n')) return text;
+  steps.add({ says: [effect('one-line', { id })] });
+  return text.replace(/\n+/g, ' ');
+}
+
+/** Fails unless the field holds what it should, and only then presses Enter. */
+async function conclude(steps: Steps, place: Place, entry: Entry, reading: Reading) {
+  const { pressesEnter } = entry;
+  const { verdict, field } = reading;
+  const { id, tab } = place;
+  const value = quotedPart(reading, entry.whole);
+  if (verdict === 'different') {
+    if (field?.type === 'number' && !field.value && id) throw fault('needs-number', { id });
+    const limit =
+      field?.maxLength !== undefined && (entry.whole ?? '').length > field.maxLength ? field.maxLength : undefined;
+    throw fault('text-differs', { id, value, limit, enter: pressesEnter });
+  }
+  if (verdict === 'unreadable' && pressesEnter && !field) throw fault('field-gone');
+  if (verdict === 'unreadable') steps.add({ says: [effect('not-read-back')], changed: true });
+  if (verdict === 'formatted' && value !== undefined) steps.add({ says: [effect('value-differs', { id, value })] });
+  // The screen may look the same as before.
+  if (field?.isSecret || field?.part !== undefined) steps.add({ changed: true });
+  if (!pressesEnter) return;
+  if (verdict !== 'passed on' && !field?.hasFocus) await focus(steps, place);
+  await steps.finishWith(() => press(tab, 'Enter'));
+}
+
+function parse(typed: string): { text: string; enter: boolean } {
   if (typed.length > MAX_TEXT) throw fault('too-long', { limit: MAX_TEXT });
-  let { text, enter } = parseTyping(typed);
-  const field = await read(target);
-  const says: Message[] = [];
-  if (field.kind === 'none' || field.kind === 'select' || field.kind === 'readonly') {
-    throw fault('not-editable', { id, kind: field.kind });
-  }
-  if (field.kind === 'line' && text.includes('\n')) {
-    text = text.replace(/\n+/g, ' ');
-    says.push(effect('one-line', { id }));
-  }
-  if (field.kind === 'line' || field.kind === 'lines' || field.kind === 'editor') await fill(target, field, text);
-  else {
-    await aimAt(target);
-    if (field.kind === 'picker') await setPicker(target, field, text);
-    else await (field.kind === 'range' ? setRange : stepTo)(target, numberIn(target, text));
-  }
+  return parseTyping(typed);
+}
 
-  const after = (await document.call('readField', key))?.result;
-  if (after && spaced(after.value) !== spaced(text)) {
-    const value = after.isSecret ? undefined : after.value.slice(0, 200);
-    // Boxes that take a digit each pass the focus on, and a list of tags empties its field: neither has refused.
-    const isCutShort = after.hasFocus && !essence(after.value).includes(essence(text));
-    if (isCutShort && !after.value && field.type === 'number') throw fault('needs-number', { id });
-    if (isCutShort && enter && after.value) throw fault('not-sent', { id, value });
-    says.push(effect('value-differs', { id, value }));
+/** Replaces a field's content or adds to its end, and reads it back. */
+export async function typeInto(
+  steps: Steps,
+  target: PageControl,
+  typed: string,
+  { append, filling }: { append: boolean; filling: ActionContext['filling'] },
+): Promise<void> {
+  const { id, document, key } = target;
+  const { text: given, enter: pressesEnter } = parse(typed);
+  const holdsSecret = append ? undefined : filling === 'secret';
+  const field = await about(target, document.call('takeField', key, holdsSecret));
+  const { kind } = field;
+  if (kind === 'none' || kind === 'select' || kind === 'readonly') throw fault('not-editable', { id, kind });
+  if (kind === 'picker' || kind === 'range' || kind === 'stepper') {
+    if (append) throw fault('cannot-append', { id });
+    await setValue(target, field, given);
+    if (!pressesEnter) steps.ifCutShort = {};
+    await steps.settle();
+    steps.add(await checkValue(target, given, pressesEnter));
+    return pressesEnter ? steps.finishWith(() => press(target.tab, 'Enter')) : undefined;
   }
-  if (enter) await press(target.tab, 'Enter');
-  return { says, ...(field.isSecret && after?.value !== field.value && { changed: true }) };
+  const text = onOneLine(steps, field, id, given);
+  // A click opens what listens for one, such as a calendar; in an editor it could land on a link.
+  if (isEditor(field) || field.hasFocus) await aimAt(target);
+  else await click(target);
+
+  const entry: Entry = { text, whole: text, pressesEnter };
+  let reading: Reading;
+  if (append) {
+    const before = await wholeText(target, field.isWindowed ? field : await focus(steps, target));
+    entry.whole = before === undefined ? undefined : before + text;
+    await select(steps, target, 'end');
+    reading = await add(steps, target, field, before, entry);
+  } else if (filling === 'edit' && kind === 'editor') reading = await edit(steps, target, field, text);
+  else {
+    if (!filling && field.part && text.length > SAMPLE) {
+      const whole = await wholeText(target, field);
+      if (whole && losesTheRest(field.part, whole, text)) throw fault('shown-in-part', { id, length: whole.length });
+    }
+    const put = (way: Way, isRetry: boolean) => replace(steps, target, text, way, isRetry);
+    reading = await enter(steps, target, entry, waysFor(field, text), put, (last) => mayRetry(last, text));
+  }
+  await conclude(steps, target, entry, reading);
+}
+
+/** Puts text at the caret, over any selection, and reads it back. `shown` is the field that the screen has as focused. */
+export async function writeAtCaret(
+  steps: Steps,
+  places: FieldPlace[],
+  shown: PageControl | undefined,
+  typed: string,
+): Promise<void> {
+  const { text: given, enter: pressesEnter } = parse(typed);
+  let [place, field]: [Place | undefined, Field | undefined] = [shown, undefined];
+  // Guards have judged the call by that field, so the text goes to no other.
+  if (shown) field = await about(shown, shown.document.call('takeField', shown.key));
+  else {
+    for (place of places) {
+      field = await place.document.call('takeFocusedField');
+      if (field) break;
+    }
+  }
+  if (!place || !field?.hasFocus || !/^(line|lines|editor|code)$/.test(field.kind)) throw fault('no-caret');
+  const text = onOneLine(steps, field, place.id, given);
+  const { value, selected } = field;
+  const entry = {
+    text,
+    pressesEnter,
+    whole: selected && value.slice(0, selected[0]) + text + value.slice(selected[1]),
+  };
+  if (!text && selected && selected[0] < selected[1] && !pressesEnter) await press(place.tab, 'Backspace');
+  else if (!text) entry.whole = undefined;
+  await conclude(steps, place, entry, await add(steps, place, field, field.isWindowed ? undefined : value, entry));
 }

@@ -4,7 +4,7 @@ import type { Effect } from '../../../core/action.ts';
 import { isInside } from '../../../util/paths.ts';
 import type { PageControl } from '../browser-state.ts';
 import { effect, fault } from '../faults.ts';
-import { aimAt, click } from '../pointer.ts';
+import { about, aimAt, click } from '../pointer.ts';
 import { until } from '../until.ts';
 
 const CHOOSER_MS = 2000;
@@ -30,20 +30,23 @@ export function allowedFile(path: string, allowed: readonly string[]): string {
   return file;
 }
 
-/** Gives a file to a file input, or to the chooser that a click on the control opens. */
-export async function upload(target: PageControl, file: string): Promise<Effect> {
+/** Gives files to a file input, or to the chooser that a click on the control opens. */
+export async function upload(target: PageControl, files: string[]): Promise<Effect> {
   const { tab, document, key, id } = target;
   const objectId = await document.handle('fileInput', key);
   if (objectId) {
+    if (files.length > 1 && !(await about(target, document.call('takesSeveralFiles', key))))
+      throw fault('one-file', { id });
     await aimAt(target);
-    await tab.answer(document.session.send('DOM.setFileInputFiles', { files: [file], objectId }));
+    await tab.answer(document.session.send('DOM.setFileInputFiles', { files, objectId }));
   } else {
     await click(target);
     await until(() => tab.fileChooser, CHOOSER_MS);
-    const { session, backendNodeId } = tab.fileChooser ?? {};
+    const { session, backendNodeId, takesSeveral } = tab.fileChooser ?? {};
     if (!session || !backendNodeId) throw fault('no-chooser', { id });
     tab.fileChooser = undefined;
-    await tab.answer(session.send('DOM.setFileInputFiles', { files: [file], backendNodeId }));
+    if (files.length > 1 && !takesSeveral) throw fault('one-file', { id });
+    await tab.answer(session.send('DOM.setFileInputFiles', { files, backendNodeId }));
   }
-  return { says: [effect('uploaded', { name: basename(file) })], changed: true };
+  return { says: files.map((file) => effect('uploaded', { name: basename(file) })), changed: true };
 }

@@ -10,7 +10,7 @@ import { explicitRole, inputBehind, isDisabled, widgetRole } from './roles.ts';
 export type Miss = { miss: 'stale' | 'hidden' | 'disabled' } | { miss: 'covered'; cover: string };
 export type Aim = (Point & { scrolled: boolean }) | Miss;
 
-const CLICK_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'];
+const CLICK_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'contextmenu'];
 
 /** Whether a click on `hit` goes to `target`, and not to another control inside it. */
 function reaches(hit: Element, target: Element, isStrict: boolean): boolean {
@@ -112,7 +112,15 @@ keepListening(() => {
   for (const type of CLICK_EVENTS) addEventListener(type, onClickEvent, true);
 });
 
+/** The browser's own menu would open outside the page, where it cannot be seen or clicked. */
+function onContextMenu(event: Event): void {
+  if (guard) event.preventDefault();
+}
+
 export function guardClick(key: number): void {
+  // Added late, so that it comes after the page's own listeners.
+  removeEventListener('contextmenu', onContextMenu);
+  addEventListener('contextmenu', onContextMenu);
   const mine = { key };
   guard = mine;
   // Should we be cut off before the click, the person's own clicks must work again.

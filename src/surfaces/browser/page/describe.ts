@@ -109,7 +109,7 @@ export function describe(element: Element, role: string): ScreenNode {
   if (takesTyping(element, role) && !states.includes('disabled') && !states.includes('readonly')) {
     node.editable = true;
     if (element.localName === 'textarea' || isEditor(element)) states.push('multiline');
-    if (keyboardTarget(element) === focusedElement()) states.push('focused');
+    if (keyboardTarget(element) === focusedElement() && document.hasFocus()) states.push('focused');
   }
   if (element instanceof HTMLTextAreaElement && element.scrollHeight > element.clientHeight * 1.2)
     states.push('scrollable');

@@ -3,8 +3,12 @@ import { aim, aimThrough, endGuard, guardClick, pointOn } from './aim.ts';
 import { isHiddenAt } from './cover.ts';
 import { closedRoots, closest, nextFrame, pageScroller } from './dom.ts';
 import { drift } from './drift.ts';
-import { approachValue, chooseOption, exactText, pickValue, readField, selectContent } from './fields.ts';
+import { editingChange, noteEditing } from './editing-change.ts';
+import { drawnEditor, keyboardTarget } from './editors.ts';
+import { approachValue, chooseOption, exactText, pickValue, readField } from './fields.ts';
 import { areaOf, type Point } from './geometry.ts';
+import { inspect } from './inspect.ts';
+import { wasKeyTaken } from './last-key.ts';
 import { latest, look, resolve } from './look.ts';
 import { mark } from './mark.ts';
 import { inputBehind } from './roles.ts';
@@ -13,6 +17,7 @@ import { isSelector } from './seek.ts';
 import { begin, end, settle } from './settle.ts';
 import { survey } from './survey.ts';
 import { readTable, readTables, weighTable } from './table.ts';
+import { copySelection, endKeyGuard, focusField, paste, readTyped, takeField, takeFocusedField } from './typing.ts';
 import { searchVirtualLists, virtualLists } from './virtual-lists.ts';
 
 /** Makes a function of an element into one of its key. `null` means that the element is gone. */
@@ -67,9 +72,16 @@ function fileInputOf(element: Element): Element | undefined {
 export const driver = {
   look,
   survey,
-  begin,
   drift,
-  settle,
+  begin() {
+    endKeyGuard();
+    noteEditing();
+    return begin();
+  },
+  settle(...args: Parameters<typeof settle>) {
+    endKeyGuard();
+    return settle(...args);
+  },
   end,
   nextFrame,
   aim,
@@ -89,13 +101,23 @@ export const driver = {
   downloadSelf,
   pixelRatio: () => devicePixelRatio,
   mark: keyed(mark),
-  selectContent: keyed(selectContent),
+  takeField: keyed(takeField),
+  takeFocusedField,
+  focusField,
+  readTyped,
+  paste,
+  copySelection: () => copySelection(),
+  editingChange,
+  wasKeyTaken,
+  inspect: keyed(inspect),
+  isDrawnEditor: keyed((element) => drawnEditor(element) !== undefined),
+  takesSeveralFiles: keyed((element) => (fileInputOf(element) as HTMLInputElement | undefined)?.multiple),
   pickValue: keyed(pickValue),
   approachValue: keyed(approachValue),
   chooseOption: keyed(chooseOption),
   focus: keyed((element) => {
     const focusable = closest(
-      inputBehind(element) ?? element,
+      inputBehind(element) ?? keyboardTarget(element),
       (one) =>
         one.matches('[tabindex]') || (one as HTMLElement).tabIndex >= 0 || (one as HTMLElement).isContentEditable,
     );

@@ -77,14 +77,26 @@ const hasGap = (editor: Element): boolean =>
     ({ style }) => Math.max(Number.parseFloat(style.height) || 0, Number.parseFloat(style.width) || 0) > 100,
   );
 
+function looksLikeCode(editor: Element): boolean {
+  const { fontFamily, whiteSpace } = styleOf(editor);
+  return whiteSpace === 'pre' || /mono|courier/i.test(fontFamily);
+}
+
+/** Among code, what cannot be edited may stand for folded lines. */
+const hasFold = (editor: Element): boolean =>
+  [...editor.querySelectorAll('[contenteditable=false]')].some(
+    (one) => one.textContent && !isDecoration(one, styleOf(one)),
+  );
+
 /** Whether the page may hold only some of the editor's text, so that the editor itself must be asked for all. */
-export const isWindowed = (editor: Element): boolean => drawnEditor(editor) !== undefined || hasGap(editor);
+export function isWindowed(editor: Element): boolean {
+  if (drawnEditor(editor)) return true;
+  if (looksLikeCode(editor)) return hasGap(editor) || hasFold(editor);
+  return editor.getAttribute('spellcheck') === 'false' && hasGap(editor);
+}
 
 /** Whether the editor is for code, where every space counts and keys set off indenting and closing brackets. */
-export function isCodeEditor(editor: Element): boolean {
-  const { fontFamily, whiteSpace } = styleOf(editor);
-  return !editContextOf(editor) && (isWindowed(editor) || whiteSpace === 'pre' || /mono|courier/i.test(fontFamily));
-}
+export const isCodeEditor = (editor: Element): boolean => looksLikeCode(editor) || isWindowed(editor);
 
 /** The lines that are drawn in `view`, from the top down, whatever their order in the document. */
 function drawnLines(sheet: Element, view: Box): { lines: string[]; isPart: boolean } {

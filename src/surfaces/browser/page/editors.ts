@@ -10,6 +10,8 @@ interface DrawnEditor {
 
 interface EditContext {
   text: string;
+  selectionStart: number;
+  selectionEnd: number;
   updateSelection(start: number, end: number): void;
 }
 

@@ -1,20 +1,47 @@
-import { choosableOptions, fieldValue, isPassword, isReadOnly, optionText, sliderValue } from './describe.ts';
-import { encloses, focusedElement, renderedText, styleOf } from './dom.ts';
+import { focusedField, type Span, selectedSpan, takesText } from './caret.ts';
+import {
+  choosableOptions,
+  fieldValue,
+  isPassword,
+  isReadOnly,
+  optionText,
+  shownValue,
+  sliderValue,
+} from './describe.ts';
+import { editorText, isCodeEditor, isWindowed } from './editor-text.ts';
+import { editContextOf } from './editors.ts';
 import { isEditor, isSliderHandle, isTextInput, widgetRole } from './roles.ts';
 
 export interface Field {
   /** `picker`: a native date, time or colour field. `stepper`: a slider drawn by the page. */
-  kind: 'line' | 'lines' | 'editor' | 'picker' | 'range' | 'stepper' | 'select' | 'readonly' | 'none';
+  kind: 'line' | 'lines' | 'editor' | 'code' | 'picker' | 'range' | 'stepper' | 'select' | 'readonly' | 'none';
   type: string;
+  /** Exact, unless `isWindowed`. */
   value: string;
+  /** The page holds only the lines in view, or draws them in its own way. */
+  isWindowed: boolean;
+  /** What a screen shows of the value, where that is only a part. */
+  part: string | undefined;
+  selected: Span | undefined;
+  maxLength: number | undefined;
   isSecret: boolean;
   hasFocus: boolean;
 }
 
+const secrets = new WeakSet<Element>();
+
+export function markSecret(element: Element, holdsSecret: boolean): void {
+  if (holdsSecret) secrets.add(element);
+  else secrets.delete(element);
+}
+
+/** Nothing of such a field's text may be quoted: a piece of a secret would not be recognised and hidden. */
+export const isSecret = (element: Element): boolean => isPassword(element) || secrets.has(element);
+
 function kindOf(element: Element): Field['kind'] {
   if (element instanceof HTMLSelectElement) return 'select';
   if (isReadOnly(element)) return 'readonly';
-  if (isEditor(element)) return 'editor';
+  if (isEditor(element)) return isCodeEditor(element) ? 'code' : 'editor';
   if (isSliderHandle(element)) return 'stepper';
   if (!isTextInput(element)) return /^(slider|spinbutton)$/.test(widgetRole(element) ?? '') ? 'stepper' : 'none';
   if (element.type === 'textarea') return 'lines';
@@ -22,39 +49,30 @@ function kindOf(element: Element): Field['kind'] {
   return /^(date|time|month|week|datetime-local|color)$/.test(element.type) ? 'picker' : 'line';
 }
 
+function wholeValue(element: Element): string {
+  const isInPage = isEditor(element) && !isWindowed(element) && !editContextOf(element);
+  return isInPage ? editorText(element).text : fieldValue(element);
+}
+
 export function readField(element: Element): Field {
   const kind = kindOf(element);
-  const focused = focusedElement();
+  const hasFocus = focusedField() === element;
+  const shown = shownValue(element);
   return {
     kind,
     type: element.getAttribute('type')?.toLowerCase() ?? '',
-    value: kind === 'stepper' ? sliderValue(element) : fieldValue(element),
-    isSecret: isPassword(element),
-    hasFocus: focused !== null && encloses(element, focused),
+    value: kind === 'stepper' ? sliderValue(element) : wholeValue(element),
+    isWindowed: isEditor(element) && isWindowed(element),
+    part: shown.isPart ? shown.value.slice(0, -1) : undefined,
+    selected: hasFocus && takesText(element) ? selectedSpan(element) : undefined,
+    maxLength: isTextInput(element) && element.maxLength >= 0 ? element.maxLength : undefined,
+    isSecret: isSecret(element),
+    hasFocus,
   };
 }
 
-/** A field's whole text, line for line. */
-export function exactText(element: Element): string {
-  if (isPassword(element)) return '';
-  if (!isEditor(element)) return fieldValue(element);
-  // Laid-out text puts an empty line between paragraphs, which is not in the editor.
-  const blocks = [...element.childNodes];
-  const areBlocks = blocks.every((node) => node instanceof Element && styleOf(node).display === 'block');
-  const lines = areBlocks ? [...element.children] : [element];
-  return lines
-    .map((line) => renderedText(line).replace(/\n$/, ''))
-    .join('\n')
-    .replace(/\u00a0/g, ' ');
-}
-
-/** Focuses a field and selects all that it holds. */
-export function selectContent(element: Element): Field {
-  (element as HTMLElement).focus({ preventScroll: true });
-  if (isTextInput(element)) element.select();
-  else if (isEditor(element)) getSelection()?.selectAllChildren(element);
-  return readField(element);
-}
+/** All of a field's text that is in the page, line for line. */
+export const exactText = (element: Element): string => (isPassword(element) ? '' : wholeValue(element));
 
 function announce(element: Element): void {
   element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));

@@ -1,4 +1,5 @@
 import { holds, type Point } from '../../../core/screen.ts';
+import type { Click } from '../../common/driver.ts';
 import { centreOf } from '../../common/geometry.ts';
 import type { Desktop } from '../desktop.ts';
 import { fault } from '../faults.ts';
@@ -10,11 +11,6 @@ import { toDesktop, toPicture } from '../see/picture.ts';
 const OPENS_DIALOG = /(?:…|\.\.\.)\s*$/;
 const TOOLTIP_MS = 750;
 const CHECK_BOX_REACH = 24;
-
-export interface Click {
-  button?: 'left' | 'right';
-  count?: number;
-}
 
 /** Where on the desktop a point lies, once it is sure that the pointer would meet the window there. */
 export async function aim(desktop: Desktop, point: Point): Promise<Point> {
@@ -41,7 +37,8 @@ export async function clickAt(
   click: Click = {},
   newWindow = false,
 ): Promise<undefined> {
-  await desktop.backend.input.click(await aim(desktop, point), click.button ?? 'left', click.count ?? 1);
+  const held = (click.held ?? []).map((key) => (key === 'Control' ? 'Ctrl' : key));
+  await desktop.backend.input.click(await aim(desktop, point), click.button ?? 'left', click.count ?? 1, held);
   await desktop.settle({ newWindow });
 }
 

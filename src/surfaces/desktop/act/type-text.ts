@@ -69,16 +69,25 @@ async function fill(desktop: Desktop, target: ListedControl, text: string): Prom
   return readsBack(desktop, target, text);
 }
 
+/** With keys, as setting the whole text would lose its formatting. */
+async function add(desktop: Desktop, target: ListedControl, text: string): Promise<boolean> {
+  if (isNumeric(target.widget)) throw fault('cannot-append', { id: target.id });
+  const before = (await desktop.backend.access.text(target.widget.handle)) ?? '';
+  await pressChord(desktop, { modifiers: [COMMAND], key: COMMAND === 'Meta' ? 'ArrowDown' : 'End' });
+  await typeByKeys(desktop, text, { replace: false });
+  return readsBack(desktop, target, before + text);
+}
+
 const focusedField = ({ snapshot }: Desktop): number | undefined =>
   snapshot.screen.nodes.find((node) => node.editable && hasState(node, 'focused'))?.id;
 
 /** Types into what a click gives the keyboard: a field that then shows in the tree, or else something drawn. */
-async function typeAt(desktop: Desktop, point: Point, typed: string): Promise<Effect> {
+async function typeAt(desktop: Desktop, point: Point, typed: string, append: boolean): Promise<Effect> {
   const before = focusedField(desktop);
   await clickAt(desktop, point);
   const id = focusedField(desktop);
   if (id !== undefined && id === before) throw new ActionError(message('errors/focus-elsewhere', { id }));
-  if (id !== undefined) return typeText(desktop, id, typed);
+  if (id !== undefined) return typeText(desktop, id, typed, append);
   const { text, enter } = parseTyping(typed);
   // On a canvas, selecting all could select the whole drawing.
   await typeByKeys(desktop, withPlainBreaks(text), { replace: false });
@@ -87,10 +96,10 @@ async function typeAt(desktop: Desktop, point: Point, typed: string): Promise<Ef
   return { says: [message('effects/typed-at-point')] };
 }
 
-export async function typeText(desktop: Desktop, id: Place, typed: string): Promise<Effect> {
+export async function typeText(desktop: Desktop, id: Place, typed: string, append = false): Promise<Effect> {
   if (typed.length > MAX_LENGTH) throw fault('too-long', { limit: MAX_LENGTH });
   if (/[^\P{Cc}\t\r\n]|\p{Cs}/u.test(typed)) throw fault('cannot-type');
-  if (typeof id !== 'number') return typeAt(desktop, id, typed);
+  if (typeof id !== 'number') return typeAt(desktop, id, typed, append);
   const target = await desktop.target(id);
   if (!target.widget.editable) throw fault('not-a-field', { id, options: target.widget.role === 'combobox' });
   const { text, enter } = parseTyping(typed);
@@ -98,7 +107,8 @@ export async function typeText(desktop: Desktop, id: Place, typed: string): Prom
   const multiline = target.widget.states.includes('multiline');
 
   await focus(desktop, target);
-  if (!(await fill(desktop, target, lines.join(multiline ? '\n' : ' ')))) throw fault('text-differs', { id, enter });
+  if (!(await (append ? add : fill)(desktop, target, lines.join(multiline ? '\n' : ' '))))
+    throw fault('text-differs', { id, enter });
   if (enter) {
     await desktop.refresh();
     await pressChord(desktop, { modifiers: [], key: 'Enter' });

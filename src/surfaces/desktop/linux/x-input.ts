@@ -30,11 +30,18 @@ export class XInput implements Input {
     await this.flush();
   }
 
-  async click(point: Point, button: 'left' | 'right', count: number): Promise<void> {
+  async click(point: Point, button: 'left' | 'right', count: number, held: Modifier[]): Promise<void> {
     // A menu takes no click on an item that the pointer has not moved over.
     await this.move({ x: point.x + 1, y: point.y });
     await this.move(point);
-    await this.tapButton(BUTTONS[button], count);
+    const codes = await this.codesOf(held);
+    for (const code of codes) this.send(KEY_DOWN, code);
+    try {
+      await this.tapButton(BUTTONS[button], count);
+    } finally {
+      for (const code of codes) this.send(KEY_UP, code);
+    }
+    if (codes.length > 0) await this.flush();
   }
 
   async drag(from: Point, to: Point): Promise<void> {
@@ -69,6 +76,15 @@ export class XInput implements Input {
     for (const code of this.spareInUse) this.server.display.client.ChangeKeyboardMapping(code, 2, [0, 0]);
     if (this.spareInUse.size > 0) await awaitManager(this.server);
     await this.flush();
+  }
+
+  private async codesOf(modifiers: Modifier[]): Promise<number[]> {
+    if (modifiers.length === 0) return [];
+    const { min_keycode: first, max_keycode: last } = this.server.display;
+    const layout = (await this.server.ask('GetKeyboardMapping', first, last - first + 1)) ?? [];
+    return layout.flatMap(([keysym], index) =>
+      modifiers.some((name) => keysymOf(name) === keysym) ? first + index : [],
+    );
   }
 
   private async tapKeys(keysyms: number[], modifiers: Modifier[]): Promise<void> {

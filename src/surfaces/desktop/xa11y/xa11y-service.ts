@@ -88,7 +88,8 @@ export const service = {
     return fresh && (fresh.value ?? '');
   },
   move: (point: Point) => inputSim().moveTo(pair(point)),
-  click: (point: Point, button: 'left' | 'right', count: number) => inputSim().click(pair(point), { button, count }),
+  click: (point: Point, button: 'left' | 'right', count: number, held: string[]) =>
+    inputSim().click(pair(point), { button, count, held }),
   drag: (from: Point, to: Point) => inputSim().drag(pair(from), pair(to), { duration: 500 }),
   wheel: (point: Point, across: number, down: number) => inputSim().scroll(pair(point), across, down),
   press({ modifiers, key }: Chord): Promise<void> {

@@ -40,7 +40,7 @@ export function onKeyDown(event: KeyboardEvent): void {
     willEdit(field);
     return;
   }
-  if (field && /^(Shift\+)?Enter$/.test(chord) && /^(lines|editor)$/.test(kindOf(field))) {
+  if (field && /^(Shift\+)?Enter$/.test(chord) && /^(lines|editor|code)$/.test(kindOf(field))) {
     enterIn(field, chord);
     return;
   }

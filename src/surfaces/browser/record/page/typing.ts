@@ -52,7 +52,7 @@ function secretOf(field: Element): string | undefined {
 
 /** What is added to a text that was there is appended, as that text will be another the next time. */
 export function typeDeed(field: Element, key: number, value = textOf(field), start = ''): CallDeed {
-  const adds = /^(lines|editor)$/.test(kindOf(field)) && start.trim() !== '' && value.startsWith(start);
+  const adds = /^(lines|editor|code)$/.test(kindOf(field)) && start.trim() !== '' && value.startsWith(start);
   const text = (adds ? value.slice(start.length) : value).replace(/\n$/, '\r');
   const keywords = adds ? { append: true } : undefined;
   return { kind: 'call', name: 'type', keys: [key], args: [text], keywords, secret: secretOf(field), adds };
