@@ -41,6 +41,8 @@ function objection(model, source, body) {
     'prompt_cache_breakpoint is not supported on this model':
       /"prompt_cache_(breakpoint|options)"/.test(source) && !/gpt-(6|5\.6)/.test(model),
     'Extra inputs are not permitted: cache_control': isPlainServer && count(/"cache_control"/g) > 0,
+    'Unrecognized request argument supplied: store': model.startsWith('azure') && 'messages' in body && 'store' in body,
+    "'minimal' is not a supported thinking level": /gemini-3\.8/.test(model) && source.includes('"minimal"'),
     'This model takes only adaptive thinking':
       /sonnet-5-5/.test(model) && /"thinking":\{"type":"(enabled|disabled)"/.test(source),
     'This model does not support adaptive thinking': /-4-5/.test(model) && /"adaptive"|"effort"/.test(source),

@@ -168,6 +168,14 @@ describe('patience', () => {
     expect(notices.filter((notice) => notice.includes('Trying again in'))).toHaveLength(4);
   });
 
+  test("Gemini's limit for a minute is waited out, though it is worded like an empty account", async () => {
+    const error = {
+      message: 'You exceeded your current quota, please check your plan',
+      details: [{ retryDelay: '0s' }],
+    };
+    expect((await runAgainst(google, [whole({ error }, 429), says(google)])).status).toBe('done');
+  });
+
   test("only --model-timeout limits the wait for Ollama's first byte, not the HTTP client", async () => {
     const limits = [];
     const note = ({ request }) =>

@@ -48,11 +48,12 @@ const example = (task, screen, call) =>
 const prompts = tempDir({
   'request.md': [
     '{{ turn("system") }}Click the control that the task names. When the page thanks you, call done.{{ cache_point() }}',
-    example('Click Pay.', 'Page: Shop\n[4] link "Back" [5] button "Pay"', 'click(5)'),
-    example('Click Pay.', 'Page: Shop\nThank you. Your order is paid.', 'done("Paid")'),
-    example('Click Vote.', 'Page: Poll\n[1] link "About" [2] button "Vote"', 'click(2)'),
-    example('Click Vote.', 'Page: Poll\nThank you. Your vote is in.', 'done("Voted")'),
-    '{{ turn("user") }}Task: {{ task }}{{ cache_point() }}{{ screen }}{% if false %}<action>{% endif %}',
+    example('Click Pay.', '[4] link "Back" [5] button "Pay"', 'click(5)'),
+    example('Click Pay.', 'Thank you. Your order is paid.', 'done("Paid")'),
+    example('Click Vote.', '[1] link "About" [2] button "Vote"', 'click(2)'),
+    example('Click Vote.', 'Thank you. Your vote is in.', 'done("Voted")'),
+    // Less the line with the address, whose port would make each run's prompt a different one.
+    '{{ turn("user") }}Task: {{ task }}{{ cache_point() }}{{ screen.split("\\n")[1:] | join("\\n") }}{% if false %}<action>{% endif %}',
   ].join(''),
 });
 

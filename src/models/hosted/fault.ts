@@ -9,9 +9,10 @@ const MAX_MESSAGE_LENGTH = 500;
 
 const BUSY_STATUSES = [408, 429, 502, 503, 504, 529];
 const BUSY = /overload|rate.?limit|too many (requests|tokens)|throttl|capacity|high demand|service.?unavailable/i;
-/** Faults that come with no status, or with a server's 500, and that will come again. */
-const LASTING =
-  /certificate|context (length|window|size)|current quota|insufficient_quota|invalid_grant|jinja|proxy.*\b40[37]\b/i;
+/** Faults that will come again, whatever their status. */
+const LASTING = /insufficient_quota|context (length|window|size)|jinja/i;
+/** Those that come with no status. With one, Gemini says "current quota" of a limit that passes within a minute. */
+const LASTING_WITHOUT_STATUS = /certificate|current quota|invalid_grant|proxy.*\(.*\b40[37]\b/i;
 /** The AI SDK's errors about how it was called. */
 const SDK_MISUSE = /^AI_(Load|InvalidArgument|InvalidPrompt|Unsupported|NoSuch)/;
 
@@ -73,7 +74,10 @@ function reported(body: unknown, status: number | undefined, otherwise: string):
     return { message: `flagged as ${categories.join(', ')}: ${text}`, status, transient: false, filtered: true };
   }
   const whole = JSON.stringify(body) ?? '';
-  const mayPass = status === undefined || [408, 409, 429].includes(status) || (status >= 500 && status !== 501);
+  const mayPass =
+    status === undefined
+      ? !LASTING_WITHOUT_STATUS.test(whole)
+      : [408, 409, 429].includes(status) || (status >= 500 && status !== 501);
   const transient = mayPass && !LASTING.test(whole);
   return { message: text, status, transient, busy: BUSY_STATUSES.includes(status ?? 0) || BUSY.test(whole) };
 }

@@ -24,20 +24,21 @@ export function claudeTuning(id: string, reasoning?: Reasoning): Tuning {
 /** The SDK reads Azure's options under either name, depending on the API. */
 const forOpenAi = <Options>(options: Options) => ({ openai: options, azure: options });
 
-export function gptTuning(id: string, reasoningEffort?: Reasoning): Tuning {
+export function gptTuning(id: string, reasoningEffort?: Reasoning, api = ''): Tuning {
   const cache = {
     mark: forOpenAi({ promptCacheBreakpoint: { mode: 'explicit' } }),
     isExact: true,
     providerOptions: forOpenAi({ promptCacheOptions: { mode: 'explicit' } }),
   };
-  // OpenAI would otherwise keep every request for later retrieval.
-  return { providerOptions: forOpenAi({ store: false, reasoningEffort }), ...(takesBreakpoints(id) && { cache }) };
+  // The Responses API would otherwise keep every request. Chat completions keep none, and older ones refuse the field.
+  const store = api.endsWith('.chat') ? undefined : false;
+  return { providerOptions: forOpenAi({ store, reasoningEffort }), ...(takesBreakpoints(id) && { cache }) };
 }
 
 /** Most Gemini models cannot stop thinking, so `none` is the least that each takes. */
 export function geminiTuning(id: string, reasoning?: Reasoning): Tuning {
   if (!reasoning) return {};
-  const least = /gemini-3(\.[0-5])?-flash/.test(id) ? 'minimal' : 'low';
+  const least = /gemini-3(\.[0-6])?-flash/.test(id) ? 'minimal' : 'low';
   const thinkingConfig = /gemini-2/.test(id)
     ? { thinkingBudget: Math.max(THINKING_TOKENS[reasoning], /pro/.test(id) ? 128 : 0) }
     : { thinkingLevel: reasoning === 'none' ? least : reasoning };

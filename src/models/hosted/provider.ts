@@ -63,7 +63,8 @@ export interface Provider {
   limits?(connection: Connection, signal?: AbortSignal): Promise<ModelLimits>;
   /** Matches the `provider` of its AI SDK models, so that a program's own get the same tuning and prices. */
   sdkName?: RegExp;
-  tuning?(id: string, reasoning?: Reasoning): Tuning | Promise<Tuning>;
+  /** `api` is the AI SDK model's `provider`, such as `openai.responses`. */
+  tuning?(id: string, reasoning: Reasoning | undefined, api: string): Tuning | Promise<Tuning>;
   transport(connection: Connection, options: TransportOptions): Promise<Transport>;
 }
 

@@ -49,7 +49,7 @@ export async function sdkTransport(
 ): Promise<Transport> {
   const model = sdkModel as LanguageModelV3;
   const { name, id, provider } = connection;
-  const tuning: Tuning = (await provider.tuning?.(id, reasoning)) ?? {};
+  const tuning: Tuning = (await provider.tuning?.(id, reasoning, model.provider)) ?? {};
 
   function tellOfWarnings({ warnings }: Part<'stream-start'>): void {
     const about = warnings.map((warning) => ('feature' in warning ? warning.feature : '')).join();

@@ -15,7 +15,8 @@ function endpointOf({ url, id, env }: Connection): URL {
     throw new ErrandError('setup', `An azure: model needs its resource. ${ways}`);
   }
   const endpoint = new URL(url);
-  const path = url.pathname.replace(/\/+$/, '') || '/openai';
+  const given = url.pathname.replace(/\/+$/, '');
+  const path = /\/(openai|v1|deployments|responses|chat)(\/|$)/.test(given) ? given : `${given}/openai`;
   const isV1 = /\/v1(\/|$)/.test(path);
   const usual = isV1 ? undefined : firstSet(env, 'AZURE_OPENAI_API_VERSION', 'OPENAI_API_VERSION');
   const version = url.searchParams.get('api-version') ?? usual;
