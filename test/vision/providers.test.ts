@@ -35,15 +35,21 @@ async function sentTo(format, replies, { capabilities = ['vision'], refusal } = 
 
 const DONE = '<action>done("ok")</action>';
 
-test.each(Object.entries(WIRE_FORMATS))('%s gets the latest picture only, within its limits', async (_, format) => {
-  const provider = { gpt: 'openai', gemini: 'google' }[/gpt|gemini/.exec(format.model)];
-  const replies = ['<action>click(at("the middle"))</action>', '{"x": 384, "y": 512}', DONE];
-  const { bodies, events } = await sentTo(format, replies);
-  const size = provider === 'openai' ? [768, 921] : [978, 1174];
-  expect(bodies.map(picturesIn)).toEqual([[size], [size], [size]]);
-  const point = { google: { x: 384, y: 614 }, openai: { x: 500, y: 667 } }[provider] ?? { x: 393, y: 523 };
-  expect(events.find(({ type }) => type === 'grounded')).toMatchObject(point);
-});
+// The others share a wire format with one of these.
+const OWN_FORMATS = ['anthropic', 'openai', 'google', 'bedrock', 'ollama', 'compatible'];
+
+test.each(OWN_FORMATS.map((provider) => [provider, WIRE_FORMATS[provider]]))(
+  '%s gets the latest picture only, within its limits',
+  async (_, format) => {
+    const provider = { gpt: 'openai', gemini: 'google' }[/gpt|gemini/.exec(format.model)];
+    const replies = ['<action>click(at("the middle"))</action>', '{"x": 384, "y": 512}', DONE];
+    const { bodies, events } = await sentTo(format, replies);
+    const size = provider === 'openai' ? [768, 921] : [978, 1174];
+    expect(bodies.map(picturesIn)).toEqual([[size], [size], [size]]);
+    const point = { google: { x: 384, y: 614 }, openai: { x: 500, y: 667 } }[provider] ?? { x: 393, y: 523 };
+    expect(events.find(({ type }) => type === 'grounded')).toMatchObject(point);
+  },
+);
 
 test.each([
   ['Qwen/Qwen3.5-27B', 614],
