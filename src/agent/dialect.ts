@@ -6,6 +6,7 @@ import type { RunContext } from './run-context.ts';
 
 /** What the `<action>` of a reply is written in. */
 export interface Dialect {
+  readonly isPython: boolean;
   /** The replies that a model held to a grammar may give, given those that are one call. */
   forms(calls: ReplyForm[], run: RunContext): ReplyForm[];
   /** Does what a reply says, and fills in the step. Throws an `ActionError` if the reply cannot be used. */
@@ -22,6 +23,7 @@ export function decide(step: Step, run: RunContext, thought: string, calls: stri
 
 /** One call a line. */
 export const CALLS: Dialect = {
+  isPython: false,
   forms: (calls) => calls,
   async carryOut(reply, step, run) {
     const { thought, calls } = parseReply(reply);

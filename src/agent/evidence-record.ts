@@ -11,18 +11,24 @@ import { findSeen, readableLines } from './find-seen.ts';
 const MAX_SIGHTS = 300;
 const MAX_SENT = 1000;
 
-/** A screen, or what a call read, as text. */
-interface Sight {
+/** A screen, what a call read, or the whole page as Python read it. */
+export interface Sight {
   step: number;
   url: string;
+  kind: 'screen' | 'result' | 'python';
   printed: string | Screen;
 }
 
-/** What a run has sent and seen, for its result. */
+/** What a run has sent and seen, for its result and for whoever judges it. */
 export class EvidenceRecord implements Extension {
+  readonly sights: Sight[] = [];
+  /** How many older sights there were. */
+  forgotten = 0;
+  /** The scripter's cells, each with what it was told of it. */
+  readonly scripts: { code: string; text: string }[] = [];
   /** The latest sends, oldest first. Those from before a break have only these three fields. */
   readonly sends: { step: number; sent: Pick<Sent, 'method' | 'url' | 'status'> & Partial<Sent> }[] = [];
-  private readonly sights: Sight[] = [];
+
   private readonly meter: { steps: number };
 
   constructor(meter: { steps: number }, past: readonly RunEvent[]) {
@@ -32,15 +38,18 @@ export class EvidenceRecord implements Extension {
       const { step } = event;
       if (event.type === 'observed') {
         url = event.location;
-        this.see({ step, url, printed: event.screen });
+        this.see({ step, url, kind: 'screen', printed: event.screen });
       }
+      if (event.type === 'computed' && event.role === 'scripter')
+        this.scripts.push({ code: event.code, text: event.text });
       // A result knows of late answers too, and of the sends of a call that was cut short.
       if (event.type === 'ended') this.restore(event.result.evidence);
       if (event.type !== 'called') continue;
       this.sends.push(...(event.sent ?? []).map((sent) => ({ step, sent })));
       url = event.movedTo ?? url;
       // Its first line only says which part this is.
-      if (event.ok && event.call.startsWith('read(')) this.see({ step, url, printed: event.text.replace(/^.*/, '') });
+      if (event.ok && event.call.startsWith('read('))
+        this.see({ step, url, kind: 'result', printed: event.text.replace(/^.*/, '') });
     }
   }
 
@@ -56,15 +65,24 @@ export class EvidenceRecord implements Extension {
     return [...lines.values()];
   }
 
+  get requests(): Pick<Sent, 'method' | 'url'>[] {
+    return this.sends.map(({ sent }) => sent);
+  }
+
   observed(screen: Screen): void {
-    this.see({ step: this.meter.steps, url: screen.location, printed: screen });
+    this.see({ step: this.meter.steps, url: screen.location, kind: 'screen', printed: screen });
+  }
+
+  /** Notes what Python has read of a page. */
+  read(url: string, printed: string | Screen): void {
+    this.see({ step: this.meter.steps, url, kind: 'python', printed });
   }
 
   called({ says, screen, after }: CallResult): void {
     for (const { prompt, vars } of says) {
       const [, kind] = /^effects\/(?:browser|android|desktop)\/(read|found)$/.exec(prompt) ?? [];
       const read = kind === 'read' ? [vars.text] : kind && [vars.excerpts ?? vars.matches].flat();
-      if (read) this.see({ step: this.meter.steps, url: screen.location, printed: read.join('\n') });
+      if (read) this.see({ step: this.meter.steps, url: screen.location, kind: 'result', printed: read.join('\n') });
     }
     if (after && after !== screen) this.observed(after);
   }
@@ -94,6 +112,6 @@ export class EvidenceRecord implements Extension {
   private see(sight: Sight): void {
     if (this.sights.at(-1)?.printed === sight.printed) this.sights.pop();
     this.sights.push(sight);
-    this.sights.splice(0, this.sights.length - MAX_SIGHTS);
+    this.forgotten += this.sights.splice(0, this.sights.length - MAX_SIGHTS).length;
   }
 }

@@ -3,6 +3,7 @@ import type { RunResult } from '../core/events.ts';
 import type { Message } from '../core/message.ts';
 import type { OutgoingRequest } from '../core/request.ts';
 import type { Screen } from '../core/screen.ts';
+import type { SandboxOptions } from '../sandbox/sandbox.ts';
 import type { BoundCall } from './bind-call.ts';
 import type { CallResult } from './call-result.ts';
 import type { Step } from './history.ts';
@@ -25,6 +26,8 @@ export interface PromptParts {
 /** What the strategies use if they are given it. */
 export interface StrategyOptions {
   notation?: Notation;
+  /** Lets a subgoal's actions be Python. */
+  sandbox?: SandboxOptions;
   /** Does a subgoal that needs no screen, knowing `known`. Several may run at once. */
   offScreen?(goal: string, known: Message[], signal: AbortSignal): Promise<{ success: boolean; message: string }>;
 }

@@ -14,6 +14,8 @@ export interface Step {
   results: CallResult[];
   /** What the model is told in place of `results`, where that differs. */
   told?: CallResult[];
+  /** Where the action is Python: what that printed or raised. */
+  output?: Message[];
   /** Warnings and messages from the user that followed the step. */
   advice: Message[];
 }
@@ -40,8 +42,13 @@ interface StepView {
   advice: Message[];
 }
 
-/** Longer results are shown once, beside the screen, and never enter the history. */
-const BULKY_CHARACTERS = 700;
+/** A longer result takes from the room for such results. */
+const BRIEF_CHARACTERS = 700;
+/** A longer one, or one that finds no room, is shown once, beside the screen, and never enters the history. */
+const BULKY_CHARACTERS = 5000;
+const MAX_ROOM_CHARACTERS = 30_000;
+/** A smaller window has no such room. */
+const ROOMY_WINDOW_TOKENS = 30_000;
 const MAX_THOUGHT_CHARACTERS = 1200;
 const MAX_CALL_CHARACTERS = 1200;
 
@@ -64,14 +71,21 @@ export class History {
   /** The steps that prompts still show. */
   views: StepView[] = [];
   summary = '';
-  /** How many steps the summary stands for. */
+  /** How many steps prompts no longer show. */
   folded = 0;
+  /** How many of those were taken before the subgoal at hand, which knows nothing of them. */
+  start = 0;
+  /** The step that would end the run. It is added once its ending has been reviewed. */
+  underReview: Step | undefined;
   /** The bulky results of the last step. */
   readout: Message[] = [];
   /** Everything that the user has said since giving the task. It is never folded away. */
   readonly steering: string[] = [];
   /** How many of the latest steps an interrupted subgoal took. It must still know of them when it starts again. */
   unfinished = 0;
+  /** How many characters of longer results the steps that are shown may hold, and how many each does. */
+  private room = 0;
+  private readonly held = new WeakMap<Step, number>();
   private readonly prompts: Prompts;
   private readonly emit: Emit;
 
@@ -80,11 +94,24 @@ export class History {
     this.emit = emit;
   }
 
+  /** In a large window, a list that was read stays in sight while it is worked through. */
+  fitTo(windowTokens: number): void {
+    this.room = windowTokens < ROOMY_WINDOW_TOKENS ? 0 : Math.min(MAX_ROOM_CHARACTERS, windowTokens / 2);
+  }
+
   add(step: Step): void {
     this.steps.push(step);
+    this.underReview = undefined;
     this.readout = [];
+    const shown = this.steps.slice(-1 - this.views.length);
     const brief = (said: Message): Message => {
-      if (this.prompts.render(said).length <= BULKY_CHARACTERS || SCREEN_CHANGES.includes(said.prompt)) return said;
+      const { length } = this.prompts.render(said);
+      if (length <= BRIEF_CHARACTERS || SCREEN_CHANGES.includes(said.prompt)) return said;
+      const held = shown.reduce((sum, one) => sum + (this.held.get(one) ?? 0), 0);
+      if (length <= BULKY_CHARACTERS && held + length <= this.room) {
+        this.held.set(step, (this.held.get(step) ?? 0) + length);
+        return said;
+      }
       this.readout.push(said);
       return message('effects/shown-once');
     };
@@ -106,9 +133,17 @@ export class History {
     this.steering.splice(0, this.steering.length, ...this.steering.map(change));
     for (const step of this.steps) {
       [step.thought, step.action] = [change(step.thought), change(step.action)];
+      step.output &&= mapText(step.output, change);
       for (const result of step.results)
         [result.call, result.says] = [change(result.call), mapText(result.says, change)];
     }
+  }
+
+  /** Puts `summary` in the place of all that came before a subgoal. One that was interrupted keeps its own steps. */
+  startAfresh(summary: string): void {
+    this.start = Math.max(0, this.folded + this.views.length - this.unfinished);
+    if (this.unfinished === 0) this.readout = [];
+    if (this.start >= this.folded) this.fold(this.start - this.folded, summary);
   }
 
   fold(count: number, summary: string): void {

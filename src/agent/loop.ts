@@ -6,6 +6,7 @@ import { askModel, withoutRefusedImage } from './ask-model.ts';
 import { CALLS, type Dialect } from './dialect.ts';
 import type { Step } from './history.ts';
 import { sensibleReplies } from './reply-forms.ts';
+import { reviewEnding } from './review-ending.ts';
 import { adviceEvent, announceScreen, type RunContext } from './run-context.ts';
 import { StepPrompt } from './step-prompt.ts';
 import { userText } from './step-request.ts';
@@ -14,7 +15,7 @@ import { userText } from './step-request.ts';
 export async function loop(run: RunContext, dialect = CALLS): Promise<Ending> {
   const { operator, extensions, history, signal } = run;
   const model = await run.modelFor('agent');
-  const prompt = new StepPrompt(run, model);
+  const prompt = new StepPrompt(run, model, dialect.isPython);
   for (;;) {
     run.meter.beginStep();
     run.prompts.refresh();
@@ -32,7 +33,10 @@ export async function loop(run: RunContext, dialect = CALLS): Promise<Ending> {
     });
 
     const step = await carryOut(run, reply, dialect);
-    const verdict = await review(run, step.results.at(-1)?.ending);
+    const ending = step.results.at(-1)?.ending;
+    // The cell that ends the run may have worked out its answer too, and a review must see how.
+    history.underReview = ending && step;
+    const verdict = ending && (await reviewEnding(run, ending));
     if (verdict instanceof Message) step.advice.push(verdict);
     history.add(step);
     if (verdict && !(verdict instanceof Message)) return verdict;
@@ -55,17 +59,6 @@ async function carryOut(run: RunContext, reply: ModelReply, dialect: Dialect): P
   }
   // A call may have made a secret of something that the reply holds.
   return Object.assign(step, run.operator.redact({ thought: step.thought, action: step.action }));
-}
-
-async function review(run: RunContext, ending: Ending | undefined): Promise<Ending | Message | undefined> {
-  if (ending && run.inbox.length > 0) return message('errors/user-spoke');
-  // The end of a subgoal is not the end of the run.
-  if (run.plan.current) return ending;
-  let verdict: Ending | Message | undefined = ending;
-  for (const extension of run.extensions) {
-    if (verdict && !(verdict instanceof Message)) verdict = (await extension.review?.(verdict)) ?? verdict;
-  }
-  return verdict;
 }
 
 function deliverInbox(run: RunContext): void {

@@ -1,6 +1,6 @@
 import type { Emit, EventOf, RunEvent, Subgoal } from '../core/events.ts';
 
-type Draft = Pick<Subgoal, 'goal' | 'offScreen'>;
+type Draft = Pick<Subgoal, 'goal' | 'offScreen' | 'python'>;
 
 /** The ids that each subgoal depends on. */
 export type Graph = ReadonlyMap<number, number[]>;
@@ -56,7 +56,8 @@ export class Plan {
    * runs in its order. Returns whether anything new was written.
    */
   replace(old: Subgoal[], drafts: Draft[]): boolean {
-    const gist = (list: Draft[]) => JSON.stringify(list.map(({ goal, offScreen }) => [goal, offScreen]));
+    const gist = (list: Draft[]) =>
+      JSON.stringify(list.map(({ goal, offScreen, python }) => [goal, offScreen, python]));
     if (this.blocked.length === 0 && gist(old) === gist(drafts)) return false;
     const fresh = drafts.map((draft): Subgoal => ({ id: ++this.lastId, ...draft, after: [], status: 'pending' }));
     let pending = [...fresh, ...this.pending.filter((one) => !old.includes(one))];

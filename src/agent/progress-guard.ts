@@ -37,7 +37,8 @@ function roundsAtEnd(moves: string[]): number {
 
 /** Refuses a call that is known to do nothing, and ends a run that is getting nowhere. */
 export class ProgressGuard implements Extension {
-  private readonly futile = new Map<string, 'failed' | 'read' | 'idle'>();
+  /** `sent` is an idle call that sent something, and `sent-earlier` one that an earlier subgoal made. */
+  private readonly futile = new Map<string, 'failed' | 'read' | 'idle' | 'sent' | 'sent-earlier'>();
   private moves: string[] = [];
   private refusals = 0;
   private failedSteps = 0;
@@ -47,7 +48,13 @@ export class ProgressGuard implements Extension {
     return this.futile.has(moveOf(call, screen));
   }
 
-  /** A new subgoal starts with no strikes against it. What is known to do nothing stays refused. */
+  /** The agent no longer knows its calls, so it may repeat them. It is warned before it sends a thing again. */
+  forgetCalls(): void {
+    this.forget((kind) => !kind.startsWith('sent'));
+    for (const move of this.futile.keys()) this.futile.set(move, 'sent-earlier');
+  }
+
+  /** A new subgoal starts with no strikes against it. */
   forgive(): void {
     this.moves = [];
     this.refusals = 0;
@@ -56,18 +63,24 @@ export class ProgressGuard implements Extension {
 
   guard(call: BoundCall, screen: Screen): void {
     if (!this.isFutile(call, screen)) return;
+    const move = moveOf(call, screen);
+    if (this.futile.get(move) === 'sent-earlier') {
+      this.futile.delete(move);
+
+      throw new ActionError(message('errors/sent-earlier'));
+    }
     if (++this.refusals >= MAX_REFUSALS)
       throw stuck(`The agent kept repeating ${call.action.name}, which changed nothing.`);
     throw new ActionError(message('errors/repeated-call'));
   }
 
-  called({ bound, screen, ok, changed, says }: CallResult): void {
+  called({ bound, screen, ok, changed, says, sent }: CallResult): void {
     if (!bound || bound.action.ends) return;
     // The user may say yes the next time.
     if (says[0]?.prompt === 'errors/user-declined') return;
     if (ok && bound.action.does === 'wait') {
       this.waited += Number(bound.args.seconds);
-      this.forget((kind) => kind !== 'idle' || this.waited >= SECONDS_TO_RETRY);
+      this.forget((kind) => kind === 'failed' || kind === 'read' || this.waited >= SECONDS_TO_RETRY);
       this.moves = [];
       return;
     }
@@ -76,7 +89,8 @@ export class ProgressGuard implements Extension {
     this.forget((kind) => kind === 'read');
     if (changed) this.refusals = 0;
     else if (bound.action.offScreen) this.futile.set(move, 'read');
-    else this.futile.set(move, !ok ? 'failed' : bound.action.effect === 'read' ? 'read' : 'idle');
+    else if (!ok) this.futile.set(move, 'failed');
+    else this.futile.set(move, bound.action.effect === 'read' ? 'read' : sent.length > 0 ? 'sent' : 'idle');
     this.waited = 0;
     this.moves = [...this.moves.slice(-LONGEST_CYCLE * ROUNDS_TO_STOP), move];
   }

@@ -5,6 +5,7 @@ import { printScreen } from '../core/print-screen.ts';
 import type { Screen } from '../core/screen.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import type { RequestKeeper } from '../runs/requests.ts';
+import type { EvidenceRecord } from './evidence-record.ts';
 import type { Extension, StrategyOptions } from './extension.ts';
 import type { History } from './history.ts';
 import type { HouseRules } from './house-rules.ts';
@@ -35,6 +36,7 @@ export interface RunContext extends ModelAccess, StrategyOptions {
   operator: Operator;
   extensions: readonly Extension[];
   progress: ProgressGuard;
+  evidence: EvidenceRecord;
   history: History;
   /** `plan.current` is the subgoal at hand, and `plan.over` those that have ended, with their results. */
   plan: Plan;

@@ -20,11 +20,14 @@ export class StepPrompt {
   private readonly run: RunContext;
   private readonly model: Model;
   private readonly tokens: TokenCounter;
+  private readonly isPython: boolean;
 
-  constructor(run: RunContext, model: Model) {
+  constructor(run: RunContext, model: Model, isPython: boolean) {
+    this.isPython = isPython;
     this.run = run;
     this.model = model;
     this.tokens = new TokenCounter(model);
+    run.history.fitTo(model.contextWindow);
   }
 
   /** The request, and the screen as far as it shows it. */
@@ -57,6 +60,7 @@ export class StepPrompt {
       task: run.task,
       surface: run.operator.traits.name,
       settings: run.settings,
+      python: this.isPython,
       actions: actions.filter(({ name }) => run.prompts.offers(name)),
       rules: run.rules(),
       earlier,

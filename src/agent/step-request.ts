@@ -25,11 +25,13 @@ export interface StepFacts extends Shrinkable {
   task: string;
   surface: string;
   settings: AgentSettings;
+  /** Whether an action is Python. By default, it is under the strategy `code`. */
+  python?: boolean;
   actions: Pick<Action, 'name' | 'args'>[];
   rules: Message;
   briefing: Message[];
   context: Message[];
-  history: Pick<History, 'views' | 'summary' | 'folded' | 'steering'>;
+  history: Pick<History, 'views' | 'summary' | 'folded' | 'steering'> & Partial<Pick<History, 'start'>>;
   notation?: StepNotation | undefined;
   now: Date;
   stepsLeft: number;
@@ -58,14 +60,14 @@ export function stepRequest(facts: StepFacts): Message {
     })),
     calls: facts.actions.map((action) => action.name),
     max_calls: settings.maxCalls,
-    python: settings.strategy === 'code',
+    python: facts.python ?? settings.strategy === 'code',
     rules: facts.rules,
     note: settings.note && userText(settings.note),
     language: settings.language,
     earlier: mapText(facts.earlier, escapeTags),
     briefing: facts.briefing,
     summary: history.summary,
-    folded: history.folded,
+    folded: history.folded - (history.start ?? 0),
     history: history.views,
     steering: history.steering,
     cards: facts.cards,

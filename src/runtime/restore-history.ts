@@ -58,7 +58,16 @@ function stepOf(number: number, events: RunEvent[], actions: readonly Action[]):
   const unmade = decided?.calls.slice(results.length) ?? [];
   if (unmade.length > 0) advice.unshift(message('resume/not-made', { calls: unmade.map(userText) }));
   const action = decided?.calls ?? results.map(({ call }) => call);
-  return { number, thought: decided?.thought ?? '', action: userText(action.join('\n')), results, advice };
+  const cell = events.find((event) => event.type === 'computed' && event.role === 'agent');
+  const output = cell?.type === 'computed' ? { output: asTold(cell.text) } : {};
+  return { number, thought: decided?.thought ?? '', action: userText(action.join('\n')), results, ...output, advice };
+}
+
+/** Whether subgoals begin here, or the one on the screen ends. */
+function isBetweenSubgoals(event: RunEvent): boolean {
+  if (event.type !== 'planned') return false;
+  const isOnScreen = event.subgoals.some(({ id, offScreen }) => event.ids.includes(id) && !offScreen);
+  return event.change === 'began' || (event.change === 'ended' && isOnScreen);
 }
 
 /** Gives the agent the steps of a journal, as it was told them. */
@@ -70,6 +79,6 @@ export function restoreHistory(events: readonly RunEvent[], { history, operator 
   history.steering.push(...events.flatMap((event) => (event.type === 'steered' ? userText(event.text) : [])));
   const folded = events.findLast((event) => event.type === 'folded');
   if (folded) history.fold(folded.steps, folded.summary);
-  const began = events.findLast((event) => event.type === 'planned' && event.change === 'began');
-  history.unfinished = history.views.filter(({ number }) => number > (began?.step ?? 0)).length;
+  const last = events.findLast(isBetweenSubgoals);
+  history.unfinished = history.steps.filter(({ number }) => number > (last?.step ?? 0)).length;
 }

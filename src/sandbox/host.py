@@ -27,6 +27,70 @@ class Record(dict):
         return self[name]
 
 
+class Screen(Record):
+    """Gets its larger parts from the host when they are first used."""
+
+    def __init__(self, fields, key, names):
+        super().__init__(fields)
+        vars(self).update(_key=key, _names=names)
+
+    def __missing__(self, name):
+        if name not in self._names:
+            raise KeyError(name)
+        self[name] = functions["__screen__"](self._key, name)
+        return self[name]
+
+    def __getattr__(self, name):
+        if name.startswith("_") or not (name in self or name in self._names):
+            raise AttributeError(f"no {name!r} among {sorted({*self, *vars(self).get('_names', [])})}")
+        return self[name]
+
+    def get(self, name, default=None):
+        return self[name] if name in self or name in self._names else default
+
+    def __str__(self):
+        return self.text
+
+
+class Row(list):
+    """A table's row: a list of its cells, which also takes a column's name, in any case. `dict(row)` works."""
+
+    def __init__(self, cells, columns):
+        super().__init__(cells)
+        self._columns = columns
+
+    def _places(self, name):
+        exact = [at for at, column in enumerate(self._columns) if column == name]
+        return exact or [at for at, column in enumerate(self._columns) if column.casefold() == name.casefold()]
+
+    def __getitem__(self, key):
+        if not isinstance(key, str):
+            return super().__getitem__(key)
+        places = self._places(key)
+        if len(places) != 1:
+            raise KeyError(f"{len(places)} columns are named {key!r}, among {self._columns}")
+        return self[places[0]] if places[0] < len(self) else ""
+
+    def get(self, name, default=None):
+        return self[name] if self._places(name) else default
+
+    def keys(self):
+        return [column for column in self._columns if column and self._columns.count(column) == 1]
+
+
+class Table(list):
+    """A list of rows, with a `label` and `columns`."""
+
+    rows = property(lambda self: list(self))
+
+    def __init__(self, label, columns, rows):
+        super().__init__(Row(cells, columns) for cells in rows)
+        self.label, self.columns = label, columns
+
+    def __repr__(self):
+        return f"Table(label={self.label!r}, columns={self.columns}, rows={list.__repr__(self)})"
+
+
 class Response(Record):
     """The answer to a web request, with the names that users of `requests` expect."""
 
@@ -97,6 +161,11 @@ def with_digits(value):
 def from_json(fields):
     if list(fields) == ["$bytes"]:
         return base64.b64decode(fields["$bytes"])
+    if isinstance(fields.get("$table"), dict):
+        return Table(**fields["$table"])
+    if isinstance(fields.get("$lazy"), dict):
+        lazy = fields.pop("$lazy")
+        return Screen(fields, **lazy)
     return Response(fields) if fields.pop("$response", False) else Record(fields)
 
 

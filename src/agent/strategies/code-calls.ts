@@ -1,9 +1,10 @@
 import { type Action, signatureOf } from '../../core/action.ts';
 import { type Message, message } from '../../core/message.ts';
-import type { Cell, HostReply } from '../../sandbox/sandbox.ts';
+import type { Cell, HostFunction, HostReply } from '../../sandbox/sandbox.ts';
 import type { CallResult } from '../call-result.ts';
 import type { RunContext } from '../run-context.ts';
-import { callFromPython, screenVariables } from './code-values.ts';
+import type { CellScreen } from './cell-screen.ts';
+import { callFromPython } from './code-values.ts';
 
 const MAX_CALLS = 500;
 
@@ -16,21 +17,22 @@ export class CellCalls {
   returned: unknown;
   private readonly run: RunContext;
 
-  constructor(run: RunContext) {
+  private readonly screen: CellScreen;
+
+  constructor(run: RunContext, screen: CellScreen) {
+    this.screen = screen;
     this.run = run;
   }
 
   cell(code: string): Cell {
-    const { operator, signal } = this.run;
-    return {
-      code,
-      functions: operator.actions.map((action) => ({
+    const calls = this.run.operator.actions.map(
+      (action): HostFunction => ({
         name: action.name,
         signature: signatureOf(action),
         call: (args, keywords) => this.call(action, args, keywords),
-      })),
-      variables: screenVariables(() => operator.current(signal)),
-    };
+      }),
+    );
+    return { code, functions: [...calls, this.screen.source], variables: this.screen.variables };
   }
 
   private async call(action: Action, args: unknown[], keywords: Record<string, unknown>): Promise<HostReply> {
@@ -43,7 +45,9 @@ export class CellCalls {
       this.halted = message('effects/not-run', { calls: [action.name], reason, limit: MAX_CALLS });
       return { halt: true };
     }
-    const result = await operator.perform(callFromPython(action, args, keywords), signal, this.run.notation);
+    const call = callFromPython(action, args, keywords);
+    await this.screen.reveal(call, action);
+    const result = await operator.perform(call, signal, this.run.notation);
     this.results.push(result);
     if (result.ending) return { halt: true };
     const text = result.says.map((said) => prompts.render(said)).join('\n');

@@ -3,6 +3,7 @@ import { type Call, controlReference, type Literal, PointReference } from '../..
 import { Numeral } from '../../core/numeral.ts';
 import { printScreen } from '../../core/print-screen.ts';
 import { isControl, type Screen, type ScreenNode, screenLines } from '../../core/screen.ts';
+import type { SurveyNode } from '../../core/survey.ts';
 import { shorten } from '../../util/text.ts';
 
 const MAX_ROW = 500;
@@ -17,30 +18,31 @@ function cellsOf(line: ScreenNode[]): string[] {
 }
 
 /** A screen as Python sees it. */
-function screenData(screen: Screen): object {
+export function screenData(screen: Screen) {
   const lines = screenLines(screen.nodes);
   const controls = lines.flatMap((line) => {
     const row = shorten(cellsOf(line).join(' | '), MAX_ROW);
-    return line.filter(isControl).map(({ id, role, name, value = '', states = [], options = [] }) => ({
-      id,
-      role,
-      name,
-      value,
-      states,
-      options,
-      row,
-    }));
+    return line.filter(isControl).map((control: SurveyNode) => {
+      const { id, role, name, value = '', states = [], options = [], href: url = '' } = control;
+      return { id, role, name, value, states, options, url, row };
+    });
   });
   const { title, location, above = 0, below = 0 } = screen;
-  return { title, location, text: printScreen(screen), rows: lines.map(cellsOf), controls, above, below };
+  const links = controls.filter(({ role, url }) => role === 'link' || url !== '');
+  return { title, location, text: printScreen(screen), rows: lines.map(cellsOf), controls, links, above, below };
 }
 
-/** Gives Python's variable `screen`. The same screen gives the same object, so that it is not sent again. */
+function inView(screen: Screen): object {
+  const { links: _links, ...data } = screenData(screen);
+  return data;
+}
+
+/** Gives a script's variable `screen`, which holds what is in view. The same screen gives the same object, so that it is not sent again. */
 export function screenVariables(current: () => Promise<Screen>): () => Promise<object> {
   let latest: { screen: Screen; variables: object } | undefined;
   return async () => {
     const screen = await current();
-    if (latest?.screen !== screen) latest = { screen, variables: { screen: screenData(screen) } };
+    if (latest?.screen !== screen) latest = { screen, variables: { screen: inView(screen) } };
     return latest.variables;
   };
 }

@@ -10,6 +10,7 @@ import { loop } from '../loop.ts';
 import type { RunContext } from '../run-context.ts';
 import { fingerprint } from '../screen-change.ts';
 import { userText } from '../step-request.ts';
+import { CellScreen } from './cell-screen.ts';
 import { CellCalls } from './code-calls.ts';
 import { codeForms, parseCodeReply } from './code-reply.ts';
 import type { Strategy } from './strategy.ts';
@@ -59,7 +60,9 @@ const echoesCall = ({ echo }: CellResult, { returned }: CellCalls): boolean =>
   [...returned].length === [...echo.head, ...echo.tail].length + echo.dropped;
 
 class Python implements Dialect {
+  readonly isPython = true;
   readonly forms = codeForms;
+  private screen: CellScreen | undefined;
   private readonly sandbox: Sandbox;
   private lastIdleCell = '';
 
@@ -73,7 +76,8 @@ class Python implements Dialect {
     decide(step, run, thought, [code]);
     step.action = userText(step.action);
     const screen = await operator.current(signal);
-    const calls = new CellCalls(run);
+    this.screen ??= new CellScreen(run);
+    const calls = new CellCalls(run, this.screen);
     const result = await this.sandbox.run(calls.cell(code), signal);
     const { results, halted } = calls;
 
@@ -93,18 +97,23 @@ class Python implements Dialect {
     step.results = results.length > 0 ? results : [note(step.action, ok && !repeated, [said], screen)];
     step.told = retell(results, echoed || !ok, run);
     if (isNews) step.told.push(note(step.action, ok, [said], screen));
-    if (halted) step.advice.push(halted);
+    step.output = isNews ? [said] : [];
+    step.advice.push(...this.screen.takeWarnings(), ...(halted ? [halted] : []));
+  }
+}
+
+/** Gives one loop an interpreter, for as long as it works. */
+export async function inPython<Result>(options: SandboxOptions, work: (python: Dialect) => Promise<Result>) {
+  const sandbox = new Sandbox(options);
+  try {
+    return await work(new Python(sandbox));
+  } finally {
+    await sandbox.close();
   }
 }
 
 /** The same loop as `direct`, but each action is a cell of Python. */
 export const codeStrategy =
   (options: SandboxOptions): Strategy =>
-  async (run) => {
-    const sandbox = new Sandbox(options);
-    try {
-      return await loop(run, new Python(sandbox));
-    } finally {
-      await sandbox.close();
-    }
-  };
+  (run) =>
+    inPython(options, (python) => loop(run, python));

@@ -3,19 +3,24 @@ import type { Subgoal } from '../../core/events.ts';
 import { type Message, message } from '../../core/message.ts';
 import { shorten } from '../../util/text.ts';
 import { outcomes, subgoalViews } from '../consult.ts';
+import type { Dialect } from '../dialect.ts';
 import { gatherPrompt } from '../extension.ts';
 import { loop } from '../loop.ts';
 import type { RunContext } from '../run-context.ts';
 import { RunOver } from '../run-over.ts';
 import { userText } from '../step-request.ts';
+import { inPython } from './code.ts';
 
-const MAX_RESULT_CHARACTERS = 4000;
+const MAX_RESULT_CHARACTERS = 8000;
 const SCRIPTS_AT_ONCE = 4;
 
 /** The loop's ending, or why it got stuck. */
-export async function loopUntilStuck(run: RunContext): Promise<Ending | { status: 'stuck'; answer: string }> {
+export async function loopUntilStuck(
+  run: RunContext,
+  dialect?: Dialect,
+): Promise<Ending | { status: 'stuck'; answer: string }> {
   try {
-    return await loop(run);
+    return await loop(run, dialect);
   } catch (error) {
     if (!(error instanceof RunOver && error.outcome.cause === 'stuck')) throw error;
     return { status: 'stuck', answer: error.message };
@@ -23,22 +28,29 @@ export async function loopUntilStuck(run: RunContext): Promise<Ending | { status
 }
 
 /** Runs the loop as the executor, with a clean slate: the steps of earlier subgoals give way to `summary`. */
-function execute(run: RunContext, briefing: Message[], summary = '') {
+function execute(run: RunContext, briefing: Message[], summary = '', dialect?: Dialect) {
   const { history } = run;
-  if (run.plan.over.length > 0) history.fold(Math.max(0, history.views.length - history.unfinished), summary);
+  if (run.plan.over.length > 0) {
+    history.startAfresh(summary);
+    run.progress.forgetCalls();
+  }
   history.unfinished = 0;
   run.progress.forgive();
   run.operator.forget();
-  return loopUntilStuck({
-    ...run,
-    extensions: [...run.extensions, { prompt: () => ({ briefing }) }],
-    modelFor: (role) => run.modelFor(role === 'agent' ? 'executor' : role),
-  });
+  return loopUntilStuck(
+    {
+      ...run,
+      extensions: [...run.extensions, { prompt: () => ({ briefing }) }],
+      modelFor: (role) => run.modelFor(role === 'agent' ? 'executor' : role),
+    },
+    dialect,
+  );
 }
 
-async function doOnScreen(run: RunContext, { goal }: Subgoal) {
+async function doOnScreen(run: RunContext, { goal, python }: Subgoal) {
   const part = { task: userText(run.task), outcomes: outcomes(run), future: subgoalViews(run.plan.pending) };
-  const { status, answer } = await execute({ ...run, task: goal }, [message('roles/executor', part)]);
+  const work = (dialect?: Dialect) => execute({ ...run, task: goal }, [message('roles/executor', part)], '', dialect);
+  const { status, answer } = await (python && run.sandbox ? inPython(run.sandbox, work) : work());
   return { success: status === 'done', message: answer };
 }
 
@@ -61,7 +73,9 @@ export async function doReadySubgoals(run: RunContext): Promise<string[]> {
   const sharing = { ...run, signal: AbortSignal.any([run.signal, over.signal]) };
   const work = batch.map(async (subgoal) => {
     const outcome = await (subgoal.offScreen ? doOffScreen : doOnScreen)(sharing, subgoal);
-    const result = shorten(run.operator.redact(outcome.message), MAX_RESULT_CHARACTERS);
+    const report = run.operator.redact(outcome.message);
+    const cut = report.length > MAX_RESULT_CHARACTERS ? ` ${run.prompts.render(message('plan/report-cut'))}` : '';
+    const result = shorten(report, MAX_RESULT_CHARACTERS) + cut;
     plan.end(subgoal, outcome.success, result);
     return outcome.success ? [] : [result];
   });

@@ -12,10 +12,12 @@ const STEPS_TOLD_WHEN_STUCK = 6;
 
 const goal = z.string().trim().min(1).max(500);
 
-function plannerRole(isFirst: boolean, canScript: boolean) {
-  const subgoal: z.ZodType<{ goal: string; off_screen?: boolean | undefined }> = canScript
-    ? z.object({ goal, off_screen: z.boolean().optional() })
-    : z.object({ goal });
+type Written = { goal: string; off_screen?: boolean | undefined; python?: boolean | undefined };
+
+function plannerRole(isFirst: boolean, canScript: boolean, canLoop: boolean) {
+  const flag = z.boolean().optional();
+  const shape = { goal, ...(canScript && { off_screen: flag }), ...(canLoop && { python: flag }) };
+  const subgoal = z.object(shape) as z.ZodType<Written>;
   const next = isFirst ? z.enum(['plan', 'fail']) : z.enum(['keep', 'plan', 'finish', 'fail']);
   const subgoals = z.array(subgoal).max(MAX_SUBGOALS).optional();
   return { name: 'planner', reply: z.object({ reason: remark.optional(), next, subgoals }) };
@@ -37,6 +39,8 @@ export async function revisePlan(run: RunContext, trouble: string | undefined): 
   const { plan } = run;
   const isFirst = plan.subgoals.length === 0;
   const canScript = run.offScreen !== undefined;
+  // A model that needs a grammar writes no loops.
+  const canLoop = run.sandbox !== undefined && !(await run.modelFor('executor')).constrained;
   const { pending, blocked } = plan;
   const troubled = trouble !== undefined || blocked.length > 0;
   const open = troubled ? blocked : pending;
@@ -49,9 +53,11 @@ export async function revisePlan(run: RunContext, trouble: string | undefined): 
     kept: subgoalViews(pending.filter((subgoal) => !open.includes(subgoal))),
     calls: extraCalls(run),
     can_script: canScript,
+    can_loop: canLoop,
   };
   const steps = troubled ? STEPS_TOLD_WHEN_STUCK : 0;
-  const reply = await consult(run, plannerRole(isFirst, canScript), { vars, steps, guided: true }).catch((error) => {
+  const role = plannerRole(isFirst, canScript, canLoop);
+  const reply = await consult(run, role, { vars, steps, guided: true }).catch((error) => {
     // A plan that is going well needs no revision.
     if (error instanceof MalformedRoleReply && !isFirst && !troubled) return undefined;
     throw error;
@@ -59,7 +65,11 @@ export async function revisePlan(run: RunContext, trouble: string | undefined): 
   if (!reply) return undefined;
   if (reply.next === 'fail') return { status: 'failed', answer: reply.reason || 'The planner found no way to do it.' };
   if (reply.next === 'plan') {
-    const drafts = (reply.subgoals ?? []).map(({ goal, off_screen }) => ({ goal, offScreen: off_screen ?? false }));
+    const drafts = (reply.subgoals ?? []).map(({ goal, off_screen, python }) => ({
+      goal,
+      offScreen: off_screen ?? false,
+      ...(python && !off_screen && { python }),
+    }));
     if (plan.replace(open, drafts) && run.settings.graph) await linkPlan(run);
   } else plan.replace(reply.next === 'finish' ? pending : blocked, []);
   return undefined;

@@ -1,4 +1,3 @@
-import type { EvidenceRecord } from '../../agent/evidence-record.ts';
 import type { Extension } from '../../agent/extension.ts';
 import type { Operator } from '../../agent/operator.ts';
 import type { ModelAccess, RunContext } from '../../agent/run-context.ts';
@@ -39,7 +38,7 @@ export interface HostedRun extends RunContext {
   /** Its calls come from a script, so no model is loaded until one is asked something. */
   scripted: boolean;
   role: RoleBinder;
-  evidence: EvidenceRecord;
+
   /** Makes a costly thing once for all the runs that give this key. It is closed when the Errand is. */
   shared<Item extends { close(): Promise<void> }>(key: unknown, make: () => Promise<Item>): Promise<Item>;
   /** A browser context that the agent does not see, whatever its own surface is. The caller closes it. */

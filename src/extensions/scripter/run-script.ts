@@ -91,6 +91,8 @@ export async function runScript(
     while (cells.length < settings.scripterSteps) {
       const shown = recent(cells, room).map(({ code, results }) => ({ code, results }));
       const state = {
+        // The executor is given the user's messages at its next step, which may come too late for a script.
+        steering: [...run.history.steering, ...operator.redact(run.inbox).map(userText)],
         cells: shown,
         left_out: cells.length - shown.length,
         steps_left: settings.scripterSteps - cells.length,
@@ -105,6 +107,7 @@ export async function runScript(
         .trim();
       const cell = { code: userText(operator.redact(code)), results, size: code.length + text.length };
       emit({ type: 'computed', role: scripterRole.name, code: cell.code, ok, text });
+      run.evidence.scripts.push({ code: cell.code, text });
       if (report) return report;
       cells.push(cell);
     }

@@ -1,3 +1,4 @@
+import { reviewEnding } from '../../../agent/review-ending.ts';
 import type { RunContext } from '../../../agent/run-context.ts';
 import type { Ending } from '../../../core/action.ts';
 import { Message } from '../../../core/message.ts';
@@ -44,16 +45,12 @@ async function doTask(kit: Toolkit, proofs: Proof[]): Promise<void> {
   for (const goal of goals) proofs.push(await pursue(goal, kit));
 }
 
-/** Passes an ending through the checks that follow a model's `done`. */
-async function reviewed(ending: Ending, run: RunContext): Promise<Ending> {
-  let verdict = ending;
-  for (const extension of run.extensions) {
-    const said = (await extension.review?.(verdict)) ?? verdict;
-    if (said instanceof Message)
-      return { status: 'failed', answer: `${ending.answer}\nNot confirmed: ${run.prompts.render(said)}`, unsure: true };
-    verdict = said;
-  }
-  return verdict;
+/** Passes an ending through the checks that follow a model's `done`. If the user has spoken, the model goes on. */
+async function reviewed(ending: Ending, run: RunContext, stepByStep: () => Promise<Ending>): Promise<Ending> {
+  const verdict = await reviewEnding(run, ending);
+  if (!(verdict instanceof Message)) return verdict;
+  if (run.inbox.length > 0) return stepByStep();
+  return { status: 'failed', answer: `${ending.answer}\nNot confirmed: ${run.prompts.render(verdict)}`, unsure: true };
 }
 
 /**
@@ -106,5 +103,6 @@ export async function explore(host: RunExtensionHost, stepByStep: () => Promise<
   return reviewed(
     run.operator.redact({ status: 'done', answer: told(), seen: proofs.flatMap(({ seen }) => seen) }),
     run,
+    stepByStep,
   );
 }
