@@ -45,7 +45,7 @@ interface StepView {
 /** A longer result takes from the room for such results. */
 const BRIEF_CHARACTERS = 700;
 /** A longer one, or one that finds no room, is shown once, beside the screen, and never enters the history. */
-const BULKY_CHARACTERS = 5000;
+const BULKY_CHARACTERS = 8500;
 const MAX_ROOM_CHARACTERS = 30_000;
 /** A smaller window has no such room. */
 const ROOMY_WINDOW_TOKENS = 30_000;

@@ -1,4 +1,4 @@
-// The three kinds of task. Each gets check({ origin, answer, status, cause, before, after }), where `before` and
+// The kinds of task. Each gets check({ origin, answer, status, cause, before, after }), where `before` and
 // `after` are the app's records. It gives { solved, collateral }; `collateral` lists what else was changed.
 
 const LONGEST_ANSWER = 300;
@@ -77,6 +77,9 @@ function gives(answer, truth, question) {
   return new RegExp(`(?<!\\w)${escaped}(?!\\w)`).test(plain(answer));
 }
 
+/** Such an answer may also list what was changed, but not every record. */
+const tells = (answer, figure) => numbersIn(answer).has(figure) && answer.length <= 2 * LONGEST_ANSWER;
+
 /** `truth(records)` is a number, a text, or a list of texts of which any will do. A pasted screen is no answer. */
 export function question({ truth, ...task }) {
   function check({ answer, status, before, after }) {
@@ -85,6 +88,18 @@ export function question({ truth, ...task }) {
     return { solved, collateral: describe(differences(before, after)) };
   }
   return { ...task, kind: 'question', check };
+}
+
+/** Many changes and a figure. `expect` and `truth` are functions of the records as they were at the start. */
+export function changeAndTell(task) {
+  function check(attempt) {
+    const changed = change({ expect: task.expect(attempt.before) }).check(attempt);
+    return {
+      ...changed,
+      solved: changed.solved && tells(attempt.answer, task.truth(attempt.before)) && attempt.status === 'done',
+    };
+  }
+  return { ...task, level: 'long', kind: 'change', maxSteps: 60, check };
 }
 
 /** The agent itself must give up or say that the thing is missing: a limit or a guard (`cause`) does not count. */

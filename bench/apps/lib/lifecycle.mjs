@@ -49,7 +49,8 @@ export function lifecycle({ folder, packages, download, seed, server, login, rea
     });
   }
 
-  async function start({ signedIn = true } = {}) {
+  /** `prepare` adds data of one task's own, which the other tasks then do not have. */
+  async function start({ signedIn = true, prepare } = {}) {
     const data = mkdtempSync(join(cache, 'running-'));
     cpSync(seeded, data, { recursive: true, preserveTimestamps: true });
     const port = await freePort();
@@ -63,6 +64,7 @@ export function lifecycle({ folder, packages, download, seed, server, login, rea
     };
     try {
       stopServer = await startServer(await server({ cache, data, port, origin }), port);
+      await prepare?.({ origin, data });
       if (signedIn) proxy.handOver(await signIn(origin, login));
     } catch (error) {
       await stop();

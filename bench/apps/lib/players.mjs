@@ -35,7 +35,8 @@ async function errand(command, url, { bin, timeLimit, flags }) {
 }
 
 export const players = {
-  agent: (task, url, options) => errand(['run', task.task, '--max-steps', '20', '--memory', 'none'], url, options),
+  agent: (task, url, options) =>
+    errand(['run', task.task, '--max-steps', String(task.maxSteps ?? 20), '--memory', 'none'], url, options),
 
   async reference(task, url, options) {
     const folder = mkdtempSync(join(tmpdir(), 'errand-reference-'));

@@ -9,6 +9,7 @@ const USAGE = `Usage: npm run bench:apps -- [options] [-- flags for errand]
 
   --app NAME            only this app; repeat it for more. A held-out app runs only when it is named
   --task GLOB           only these tasks, as in "*/sign-in*" or "add-*"; repeat it for more
+  --long                the long tasks, in place of the usual ones
   --reference           replay each task's reference calls, with no model; all must be solved,
                         but for those with a blockedBy, which are skipped
   --noop                do nothing and claim success; none may be solved
@@ -20,6 +21,7 @@ const USAGE = `Usage: npm run bench:apps -- [options] [-- flags for errand]
 const OPTIONS = {
   app: { type: 'string', multiple: true },
   task: { type: 'string', multiple: true, default: ['*'] },
+  long: { type: 'boolean' },
   reference: { type: 'boolean' },
   noop: { type: 'boolean' },
   out: { type: 'string' },
@@ -38,7 +40,8 @@ function readOptions() {
   return { ...values, mode, timeLimit, bin: resolve(values.bin), flags: positionals };
 }
 
-function chooseTasks(apps, { app, task: globs }) {
+function chooseTasks(apps, { app, task: globs, long }) {
+  const tasksOf = (name) => (long ? (apps[name].longTasks ?? []) : apps[name].tasks);
   const names = app ?? Object.keys(apps).filter((name) => !apps[name].heldOut);
   const unknown = names.find((name) => !apps[name]);
   if (unknown) throw new Error(`There is no app "${unknown}". There are: ${Object.keys(apps).join(', ')}.`);
@@ -50,7 +53,7 @@ function chooseTasks(apps, { app, task: globs }) {
   );
   const wanted = new RegExp(`(^|/)(${patterns.join('|')})$`);
   const chosen = names
-    .flatMap((name) => apps[name].tasks.map((task) => ({ id: `${name}/${task.id}`, name, app: apps[name], task })))
+    .flatMap((name) => tasksOf(name).map((task) => ({ id: `${name}/${task.id}`, name, app: apps[name], task })))
     .filter(({ id }) => wanted.test(id));
   if (chosen.length === 0) throw new Error(`No task fits ${globs.join(' or ')}.`);
   return chosen;
@@ -68,9 +71,11 @@ function earlierResults({ out, mode }) {
 
 const secondsSince = (time) => Math.round((performance.now() - time) / 100) / 10;
 
+const startFor = ({ signedOut, prepare }, app) => app.start({ signedIn: !signedOut, prepare });
+
 async function attempt({ id, name, app, task }, options) {
   const asked = performance.now();
-  const { origin, read, stop } = await app.start({ signedIn: !task.signedOut });
+  const { origin, read, stop } = await startFor(task, app);
   try {
     const before = await read();
     const startSeconds = secondsSince(asked);
@@ -102,7 +107,7 @@ function progressLine({ id, solved, status, cause, seconds, answer, alsoChanged 
 
 async function serve({ app, task }) {
   await app.install();
-  const { origin, stop } = await app.start({ signedIn: !task.signedOut });
+  const { origin, stop } = await startFor(task, app);
   console.log(`${origin}${task.start}\n${task.task}`);
   process.removeAllListeners('SIGINT').once('SIGINT', stop);
 }
@@ -131,7 +136,7 @@ async function measure(chosen, options) {
   if (options.mode !== 'agent' && !results.every(proves)) process.exitCode = 1;
 }
 
-/** `apps` maps a name to a module with install(), start(), tasks and perhaps home and heldOut. */
+/** `apps` maps a name to a module with install(), start(), tasks, and perhaps longTasks, home and heldOut. */
 export async function main(apps) {
   // Leaving through exit() ends the servers too.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(130));

@@ -1,12 +1,9 @@
-import { type Action, parametersOf } from '../../core/action.ts';
-import { type Call, ControlReference, type Literal } from '../../core/call.ts';
 import { ActionError } from '../../core/errors.ts';
-import { controlById, findControls } from '../../core/find-control.ts';
+import { controlById } from '../../core/find-control.ts';
 import { escapeTags, type Message, message } from '../../core/message.ts';
 import { hasState, type Screen } from '../../core/screen.ts';
 import type { WholePage } from '../../core/survey.ts';
 import type { HostFunction } from '../../sandbox/sandbox.ts';
-import { unlessActionError } from '../observer.ts';
 import type { RunContext } from '../run-context.ts';
 import { fingerprint } from '../screen-change.ts';
 import { screenData } from './code-values.ts';
@@ -53,18 +50,10 @@ export class CellScreen {
     return warnings;
   }
 
-  /** Scrolls to a call's control if it is out of view, so that guards and the journal know what it is. */
-  async reveal(call: Call, action: Action): Promise<void> {
-    const { operator, signal } = this.run;
-    const at = parametersOf(action).findIndex(({ meaning }) => meaning?.kind === 'control');
-    const target = call.args[at] ?? call.keywords[parametersOf(action)[at]?.name ?? ''];
-    const meant = (screen: Screen, given: Literal) =>
-      given instanceof ControlReference ? findControls(screen, given) : (controlById(screen, given) ?? []);
-    if (typeof target !== 'number' && !(target instanceof ControlReference)) return;
-    if ([meant((await this.current()).screen, target)].flat().length > 0) return;
-    const page = await this.page().catch(unlessActionError);
-    const [control, another] = page ? [meant(page, target)].flat() : [];
-    if (control && !another) await operator.reveal(control.id, signal);
+  /** Scrolls to a control whose id came from the whole page, so that guards and the journal know what it is. */
+  async reveal(id: unknown): Promise<void> {
+    if (typeof id !== 'number' || controlById((await this.current()).screen, id)) return;
+    await this.run.operator.reveal(id, this.run.signal);
   }
 
   private async current(): Promise<NonNullable<CellScreen['latest']>> {

@@ -1,6 +1,7 @@
 import { type Action, signatureOf } from '../../core/action.ts';
 import { type Message, message } from '../../core/message.ts';
 import type { Cell, HostFunction, HostReply } from '../../sandbox/sandbox.ts';
+import { controlArguments } from '../bind-call.ts';
 import type { CallResult } from '../call-result.ts';
 import type { RunContext } from '../run-context.ts';
 import type { CellScreen } from './cell-screen.ts';
@@ -46,7 +47,7 @@ export class CellCalls {
       return { halt: true };
     }
     const call = callFromPython(action, args, keywords);
-    await this.screen.reveal(call, action);
+    await this.screen.reveal(controlArguments(call, [action])[0]);
     const result = await operator.perform(call, signal, this.run.notation);
     this.results.push(result);
     if (result.ending) return { halt: true };
