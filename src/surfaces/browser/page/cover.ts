@@ -57,7 +57,10 @@ export function uncovered({ items, layers }: Walk): Item[] {
 
 /** A dialog's title and its question or, with no title, its first words. */
 function whatItAsks(dialog: Element, shown: Item[]): string {
-  const texts = shown.filter((item) => item.kind === 'text' && !item.isPicture && encloses(dialog, item.element) && !item.element.closest('label'));
+  const texts = shown.filter(
+    (item) =>
+      item.kind === 'text' && !item.isPicture && encloses(dialog, item.element) && !item.element.closest('label'),
+  );
   const lines = [...groupBy(texts, ({ flow }) => String(flow)).values()].map((run) => squeeze(joinText(run)));
   const heading = dialog.querySelector('h1, h2, h3, h4, h5, [role=heading]');
   const title = shorten(

@@ -33,10 +33,15 @@ function defaultScroller(direction: Direction): Element | undefined {
   const axis = axisOf(direction);
   const hasFront = look({ clip: latest.clip }).front !== undefined;
   const panes = latest.items
-    .filter((item) => item.node.states?.includes('scrollable') && scrollerAround(item.element, axis) === item.element)
-    .sort((a, b) => areaOf(b.box) - areaOf(a.box));
+    .filter(({ node }) => node.states?.includes('scrollable'))
+    .sort((a, b) => areaOf(b.box) - areaOf(a.box))
+    .flatMap(({ element, node }) => {
+      // An editor stands for the box that scrolls it.
+      const scroller = scrollerAround(element, axis);
+      return scroller && (scroller === element || node.editable) ? scroller : [];
+    });
   const window = windowScrolls(axis) ? pageScroller() : undefined;
-  return hasFront ? (panes[0]?.element ?? window) : (window ?? panes[0]?.element);
+  return hasFront ? (panes[0] ?? window) : (window ?? panes[0]);
 }
 
 function scroll(scroller: Element | undefined, direction: Direction): 'moved' | 'end' | 'fixed' {

@@ -1,4 +1,4 @@
-import { closest, styleOf } from './dom.ts';
+import { closest, squeeze, styleOf } from './dom.ts';
 import { heightOf, widthOf } from './geometry.ts';
 
 /** An editor that draws its own text, and takes keys through a field that nobody sees. */
@@ -17,6 +17,7 @@ interface EditContext {
 
 const MAX_FIELDS = 200;
 const MAX_LEVELS_UP = 3;
+const MAX_LEVELS_TO_FIELD = 8;
 const MAX_PARTS = 150;
 const SPECK = 4;
 
@@ -82,10 +83,23 @@ export function panelsOf(box: Element): Element[] {
   return [...box.children].filter((part) => isPanel(part) && part.querySelector('input, textarea'));
 }
 
-/** The elements that may carry a drawn editor's label: the form's field that it stands in for, and its own. */
-export function labelledFor(box: Element): Element[] {
-  const editor = drawnEditor(box);
-  if (!editor) return [];
-  const replaced = box.previousElementSibling;
-  return replaced?.localName === 'textarea' && !replaced.checkVisibility() ? [replaced, editor.field] : [editor.field];
+/** The form's own field, which an editor hides and stands in for. It may be outside the editor's frame. */
+function replacedField(editor: Element): HTMLTextAreaElement | undefined {
+  let box: Element | null = editor === document.body ? frameElement : editor;
+  for (let up = 0; box && up < MAX_LEVELS_TO_FIELD; up++, box = box.parentElement) {
+    const before = box.previousElementSibling;
+    if (before?.localName === 'textarea' && !before.checkVisibility({ visibilityProperty: true }))
+      return before as HTMLTextAreaElement;
+  }
+  return undefined;
+}
+
+/** An editor's label, where another element carries it. What the editor calls itself tells less than its form does. */
+export function editorName(editor: Element, nameOf: (field: Element) => string): string {
+  const drawn = drawnEditor(editor);
+  if (!drawn && !(editor as HTMLElement).isContentEditable) return '';
+  const replaced = replacedField(editor);
+  const label = squeeze(replaced?.labels[0]?.textContent) || squeeze(replaced?.ariaLabel);
+  // Some add the caret's place to the name, which would then change with every key.
+  return label || (drawn ? nameOf(drawn.field).replace(/,? *\b(cursor|caret)\b[^,]*\d$/i, '') : '');
 }

@@ -4,6 +4,7 @@ import { watchChanges } from './ambient.ts';
 import { frontOf, uncovered } from './cover.ts';
 import { fieldValue } from './describe.ts';
 import { closest, elementAt, encloses, isFixed, pageScroller, shadowOf, styleOf, viewport } from './dom.ts';
+import { withoutEditorFrames } from './editor-frames.ts';
 import { contentBoxOf, type FramePlace } from './frames.ts';
 import { areaOf, type Box, boxOf, heightOf, intersect, isVisibleSize, pointsIn, widthOf } from './geometry.ts';
 import { elementWith, keysFor } from './identity.ts';
@@ -141,7 +142,7 @@ export function look({ clip, whole = false, seek, keyed = !whole || Boolean(seek
   for (const root of [document, ...walk.shadowRoots]) watchChanges(root);
   const shown = seek ? withinReach(walk.items) : whole ? walk.items : uncovered(walk);
   const front = whole ? undefined : frontOf(walk, shown);
-  const named = withoutEmptyAreas(nameControls(thinCells(withoutSkins(shown))));
+  const named = withoutEmptyAreas(nameControls(thinCells(withoutSkins(withoutEditorFrames(shown)))));
   const items = intoLines(seek ? named : foldRuns(named));
   if (seek?.css !== undefined) selectControls(items, seek.css, [document, ...walk.shadowRoots]);
   if (keyed) markDestinations(items);

@@ -1,7 +1,7 @@
 import { shorten } from '../../../util/text.ts';
 import { appearanceOf, inkOf } from './appearance.ts';
 import { childrenOf, classOf, hasWords, isRendered, squeeze, styleOf, textPieces } from './dom.ts';
-import { labelledFor } from './editors.ts';
+import { editorName } from './editors.ts';
 import { isVisibleSize } from './geometry.ts';
 
 const ICON_CLASS =
@@ -61,7 +61,8 @@ function labelText(node: Node, control: Element): string {
 
 /** The name that the page's author gave, and the elements that show it. */
 export function givenName(element: Element): { name: string; labels: Element[] } {
-  for (const given of labelledFor(element).map(givenName)) if (given.name) return given;
+  const borrowed = editorName(element, (field) => givenName(field).name);
+  if (borrowed) return { name: borrowed, labels: [] };
   const root = element.getRootNode() as Document | ShadowRoot;
   const ids = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
   const referenced = ids.flatMap((id) => root.getElementById?.(id) ?? []);
