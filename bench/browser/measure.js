@@ -35,6 +35,20 @@ export async function clicks(tool, url, count) {
   return samples;
 }
 
+/** Each time from filling a field with 20 characters to the next screen, and whether that showed the page's answer. */
+export async function fills(tool, url, count) {
+  await tool.goto(url);
+  const samples = [];
+  for (let n = 1; n <= count; n++) {
+    const text = `Maya Lindqvist ${10_000 + n}`;
+    const before = await tool.observe();
+    await sleep(Math.random() * 17);
+    const { ms, value } = await timed(() => tool.fill(before, text));
+    samples.push({ ms, isFresh: value.includes(`got=${text}.`) });
+  }
+  return samples;
+}
+
 /** The first screen asked for after a page has loaded, and its time. */
 export async function firstLook(tool, origin, page) {
   await tool.goto(`${origin}/${page.path}`);

@@ -21,8 +21,9 @@ const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 const run = (program, args, cwd) => execFileSync(program, args, { cwd, stdio: ['ignore', 2, 2] });
 
 /** Builds the corpus and installs the peers, outside our lock file. Returns the corpus's pages. */
-export function prepare() {
-  if (!existsSync(join(CORPUS, 'pages.json'))) run('bash', [local('corpus.sh'), CORPUS]);
+export function prepare(needsCorpus = true) {
+  mkdirSync(CORPUS, { recursive: true });
+  if (needsCorpus && !existsSync(join(CORPUS, 'pages.json'))) run('bash', [local('corpus.sh'), CORPUS]);
   const isInstalled = ([name, version]) =>
     existsSync(peerFile(name)) && readJson(peerFile(`${name}/package.json`)).version === version;
   if (!Object.entries(PEERS).every(isInstalled)) {
@@ -32,5 +33,5 @@ export function prepare() {
     run('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund'], folder);
   }
   chmodSync(AGENT_BROWSER, 0o755);
-  return readJson(join(CORPUS, 'pages.json'));
+  return needsCorpus ? readJson(join(CORPUS, 'pages.json')) : [];
 }

@@ -26,12 +26,12 @@ export function screenRows(results) {
   const isWhole = Object.values(ours.looks)
     .flat()
     .every((look) => look.isWhole);
-  const fits = isWhole && median(tokens(ours)) <= 700 && Math.max(...tokens(ours)) <= 1500;
+  const fits = isWhole && median(tokens(ours)) <= 600 && Math.max(...tokens(ours)) <= 1500;
   const peers = ofPeers(results, medianTime);
   const [time, docs] = [medianTime(ours), pageTime(ours, 'docs')];
   const peerSizes = results['playwright-mcp'] ? `playwright-mcp ${sizes(results['playwright-mcp'])}` : '';
   return [
-    row('screen tokens, median / worst', sizes(ours), peerSizes, '700 / 1,500', fits),
+    row('screen tokens, median / worst', sizes(ours), peerSizes, '600 / 1,500', fits),
     row(
       'observe, ms',
       `${time.toFixed(1)} (${times(peers.least / time)} faster)`,
@@ -82,6 +82,17 @@ export function actionRows({ errand, 'playwright-mcp': peer }) {
       '800',
       toolTokens(errand) <= 800,
     ),
+  ];
+}
+
+export function fillRows(results) {
+  const filled = Object.fromEntries(Object.entries(results).filter(([, { fills }]) => fills.length > 0));
+  const time = ({ fills }) => median(fills.map(({ ms }) => ms));
+  const [ours, peers] = [time(results.errand), ofPeers(filled, time)];
+  const stale = results.errand.fills.filter(({ isFresh }) => !isFresh).length;
+  const told = `${whole(ours)}${stale ? `, ${stale} stale` : ''}`;
+  return [
+    row('fill a field to next screen, ms', told, peers.text, 'the fastest, never stale', ours <= peers.least && !stale),
   ];
 }
 

@@ -1,13 +1,13 @@
-// npm run bench:browser -- [--rounds N] [--starts N] [--peers MORE,PEERS] [--only start,actions,screens,coverage]
+// npm run bench:browser -- [--rounds N] [--starts N] [--peers MORE,PEERS] [--only start,actions,fill,screens,coverage]
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { coverage } from './coverage.js';
-import { clicks, coldStart, firstLook, WAITS } from './measure.js';
+import { clicks, coldStart, fills, firstLook, WAITS } from './measure.js';
 import { CACHE, CORPUS, prepare } from './prepare.js';
-import { actionRows, coverageRows, pageRows, screenRows, startRows } from './report.js';
+import { actionRows, coverageRows, fillRows, pageRows, screenRows, startRows } from './report.js';
 import { serve } from './serve.js';
 import { TOOLS } from './tools.js';
 
@@ -16,11 +16,11 @@ const { values } = parseArgs({
     rounds: { type: 'string', default: '3' },
     starts: { type: 'string', default: '21' },
     peers: { type: 'string', default: 'chrome-devtools-mcp,agent-browser' },
-    only: { type: 'string', default: 'start,actions,screens,coverage' },
+    only: { type: 'string', default: 'start,actions,fill,screens,coverage' },
   },
 });
 const wants = (part) => values.only.split(',').includes(part);
-const pages = prepare();
+const pages = prepare(wants('screens') || wants('coverage'));
 const origin = await serve(CORPUS);
 const home = mkdtempSync(join(tmpdir(), 'errand-bench-'));
 const place = {
@@ -34,7 +34,7 @@ const place = {
   },
 };
 const names = ['errand', 'playwright-mcp', ...values.peers.split(',').filter((name) => name in TOOLS)];
-const results = Object.fromEntries(names.map((name) => [name, { starts: [], actions: {}, looks: {} }]));
+const results = Object.fromEntries(names.map((name) => [name, { starts: [], fills: [], actions: {}, looks: {} }]));
 const print = (rows) => console.log(rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n'));
 const inTurn = (round) => (round % 2 ? names.toReversed() : names);
 
@@ -69,6 +69,9 @@ async function measureRound(round) {
     for (const name of wants('actions') ? inTurn(round) : []) {
       if (tools[name].click) await measureActions(tools[name], results[name]);
     }
+    for (const name of wants('fill') ? inTurn(round) : []) {
+      if (tools[name].fill) results[name].fills.push(...(await fills(tools[name], `${origin}/_/fill`, 20)));
+    }
     if (wants('screens')) await measureScreens(tools, round);
   } finally {
     await Promise.all(Object.values(tools).map((tool) => tool.stop()));
@@ -84,7 +87,7 @@ try {
       await sleep(300);
     }
   }
-  for (let round = 0; (wants('actions') || wants('screens')) && round < Number(values.rounds); round++) {
+  for (let round = 0; ['actions', 'fill', 'screens'].some(wants) && round < Number(values.rounds); round++) {
     await measureRound(round);
   }
   const rows = [
@@ -92,6 +95,7 @@ try {
     Array(5).fill('-'),
     ...(wants('screens') ? screenRows(results) : []),
     ...(wants('actions') ? actionRows(results) : []),
+    ...(wants('fill') ? fillRows(results) : []),
     ...(wants('start') ? startRows(results) : []),
   ];
   print(rows);

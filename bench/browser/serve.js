@@ -12,6 +12,8 @@ const FIXTURES = {
   '/_/viewport': () =>
     page(`<script>document.write('viewport=' + innerWidth + 'x' + innerHeight + ' in CSS pixels')</script>`),
   '/_/click': () => counter('show()'),
+  '/_/fill': () =>
+    page(`<label>Name <input oninput="out.textContent = 'got=' + value + '.'"></label><p id="out">got=.</p>`),
   '/_/fetch': (query) => counter(`fetch('/_/slow?ms=${msOf(query)}').then((reply) => reply.text()).then(show)`),
   '/_/timer': (query) => counter(`setTimeout(show, ${msOf(query)})`),
   '/_/slow': (query) => sleep(msOf(query), 'ok'),

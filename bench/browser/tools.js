@@ -10,6 +10,8 @@ export const VIEWPORT = '1280x800';
 /** The reference, by `pattern`, of the fixtures' button. */
 const buttonIn = (screen, pattern) => pattern.exec(screen.split('\n').find((line) => /button.*Go/.test(line)))[1];
 
+const fieldIn = (screen, pattern) => pattern.exec(screen.split('\n').find((line) => /textbox.*Name/.test(line)))[1];
+
 /** Each starts a tool on its defaults, but for usage statistics and update checks. `place` is `{ cwd, env }`. */
 export const TOOLS = {
   async errand({ cwd, env }) {
@@ -20,6 +22,8 @@ export const TOOLS = {
       goto: (url) => mcp.call('act', { calls: `navigate(${JSON.stringify(url)})` }),
       observe: () => mcp.call('observe'),
       click: (screen) => mcp.call('act', { calls: `click(${buttonIn(screen, /\[(\d+)\]/)})` }),
+      fill: (screen, text) =>
+        mcp.call('act', { calls: `type(${fieldIn(screen, /\[(\d+)\]/)}, ${JSON.stringify(text)})` }),
     };
   },
 
@@ -76,6 +80,14 @@ export const TOOLS = {
     const options = { cwd, env: { ...env, ...own }, maxBuffer: 2 ** 28 };
     const cli = async (...args) => (await promisify(execFile)(AGENT_BROWSER, args, options)).stdout;
     await cli('set', 'viewport', ...VIEWPORT.split('x'));
-    return { goto: (url) => cli('open', url), observe: () => cli('snapshot'), stop: () => cli('close') };
+    return {
+      goto: (url) => cli('open', url),
+      observe: () => cli('snapshot'),
+      async fill(screen, text) {
+        await cli('fill', `@${fieldIn(screen, /ref=(\w+)/)}`, text);
+        return cli('snapshot');
+      },
+      stop: () => cli('close'),
+    };
   },
 };

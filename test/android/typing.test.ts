@@ -30,6 +30,26 @@ test.each([
   );
 });
 
+test('text is added to the end and inspected, and no key is held during a tap', async () => {
+  await openEditor();
+  await rig.act(type('Title', 'Plan'));
+  const title = 'control("textbox", "Title")';
+  await rig.act(`type(${title}, " for the long weekend", append=True)\ntype(${title}, "!", append=True)`);
+  expect(rig.system.focus.text).toBe('Plan for the long weekend!');
+  expect(await rig.act(`inspect(${title})`)).toMatch(
+    said('effects/inspected', {
+      id: ANY,
+      role: 'textbox',
+      name: 'Title',
+      value: rig.system.focus.text,
+      options: [],
+      formats: [],
+      more: 0,
+    }),
+  );
+  expect(await rig.act(`click(${title}, keys="Shift")`)).toMatch(said('errors/android/cannot-hold'));
+});
+
 test('a control under the keyboard is reached by putting the keyboard away', async () => {
   await openEditor();
   await rig.act(`${type('Title', 'Plan')}\nclick(control("button", "Save"))`);

@@ -60,7 +60,7 @@ test('a value is read back, and one that was cut short is not sent', async () =>
   await show(`<form onsubmit="document.title = 'sent'; return false"><input aria-label="Code" maxlength="3"></form>
     <input aria-label="Count" type="number"><input aria-label="Day" type="date">`);
   expect(await act('type(@{Code}, "abcdef")')).toMatch(
-    said('effects/browser/value-differs', { id: ANY, value: 'abc' }),
+    said('errors/browser/text-differs', { id: ANY, value: 'abc', limit: 3, enter: false }),
   );
   expect(await act('type(@{Code}, "abcdef\\n")')).toMatch(/Enter was not pressed(?!.*Page: sent)/s);
   expect(await act('type(@{Count}, "many")')).toMatch(said('errors/browser/needs-number', { id: ANY }));

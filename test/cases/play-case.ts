@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { findId, idOf } from '../browser/rig.ts';
-import { CASES_FOLDER } from './serve-cases.ts';
 
 const MAX_SCROLLS = 30;
 const CALL_NAMES = { doubleClick: 'double_click', rightClick: 'right_click', selectText: 'select_text' };
@@ -26,6 +25,8 @@ export async function playCase(mcp, site, { id, page, folder, steps, mustShow, m
   site.reports.delete(id);
   await mcp.act(`navigate("${site.origin}/${page}")`);
   let screen = await mcp.observe();
+  // A reply has only what is new, so a control may have been named in any of them. The latest comes first.
+  let known = screen;
   for (const text of mustShow) expect(screen).toContain(text);
   for (const text of mustNotShow) expect(screen).not.toContain(text);
   for (const step of steps) {
@@ -35,15 +36,14 @@ export async function playCase(mcp, site, { id, page, folder, steps, mustShow, m
     }
     let tries = step.until ? MAX_SCROLLS : 1;
     do {
-      const calls = callFor(step, screen, folder);
+      const calls = callFor(step, known, folder);
       const reply = await mcp.call('act', { calls });
       if (process.env.SHOW_REPLIES) console.log(`> ${calls}\n${reply.text}`);
       expect(reply.isError, reply.text).toBe(false);
       screen = reply.text;
-    } while (--tries && !findId(screen, step.until));
+      known = `Page: \n${screen.replace(/Gone: .*/g, '')}\n${known}`;
+    } while (--tries && !findId(known, step.until));
   }
   await expect.poll(() => site.reports.get(id), { message: screen }).toBe(value);
-  if (/\| tab \d of/.test(screen)) await mcp.act('close_tab()');
+  if (/\| tab \d of/.test(await mcp.observe())) await mcp.act('close_tab()');
 }
-
-export { CASES_FOLDER };

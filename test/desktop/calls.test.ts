@@ -31,6 +31,10 @@ test('fields are listed, filled and read back', async () => {
   expect(secret).toMatch(/"PIN" focused password filled[\s\S]*PIN of 6/);
   expect(secret + (await act('read()'))).not.toMatch(/cret|●/);
   expect(await act('type(1, "Kim\\r\\n")')).toContain('"Name" = "Kim"');
+  expect(await act('type(1, " Lee", append=True)')).toContain('"Name" = "Kim Lee"');
+  expect(await act('inspect(1)\ninspect(3)')).toMatch(/^(?!.*cret).*Value: "Kim Lee"/s);
+  // With Shift held, a click selects from the caret to where it lands.
+  expect(await act('press("Home", 1)\nclick(1, keys="Shift")\npress("x")')).toContain('"Name" = "x"');
   expect(await act('type(4, "12")')).toContain('Quantity 12');
   expect(await act('type(5, "7")')).toContain('slider "Volume" = "7"');
   expect(await act('select(6, "express")')).toContain('"Delivery" = "Express"');

@@ -1,6 +1,6 @@
 import { afterAll, test } from 'vitest';
-import { CASES_FOLDER } from '../cases/play-case.ts';
-import { CASES, serveCases } from '../cases/serve-cases.ts';
+
+import { CASES, CASES_FOLDER, serveCases } from '../cases/serve-cases.ts';
 import { playThroughRelay } from './relay-cases.ts';
 import { startPanel } from './rig.ts';
 

@@ -1,8 +1,8 @@
 import { createErrand, scriptedModel } from 'errand-agent';
 import { afterAll, test } from 'vitest';
 import { findId } from '../browser/rig.ts';
-import { CASES_FOLDER, callFor } from '../cases/play-case.ts';
-import { serveCases } from '../cases/serve-cases.ts';
+import { callFor } from '../cases/play-case.ts';
+import { CASES_FOLDER, serveCases } from '../cases/serve-cases.ts';
 import { textOf } from '../support/agent.ts';
 import { cleanEnv, tempDir } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';

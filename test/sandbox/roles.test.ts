@@ -16,7 +16,10 @@ const rig = agentRig({
   '/': '<title>Start</title><p>Nothing here.',
   '/letter': `<form method=post action=/save><textarea name=body aria-label=Letter>${LETTER.replaceAll('<', '&lt;')}</textarea>
     <input type=password aria-label=Key value=x><button>Save</button></form>`,
+  '/notice': `<form method=post action=/save onsubmit="html.value = rich.innerHTML"><input type=hidden name=html><button>Save</button></form>
+    <div id=rich contenteditable aria-label=Notice><p>Due <b>Monday</b>, see the <a href="#m">map</a>.</p><p><i>Bring</i> a red torch.</p></div>`,
   '/save': record,
+  '/chat': `<form onsubmit="new Image().src = '/said'; return false"><input aria-label=Message><button>Send</button></form>`,
   '/hook': record,
   '/prices.csv': 'item,price\nMug,137\nPot,289\n',
   '/away': (_request, response) => void response.writeHead(302, { location: `${rig.site.otherOrigin}/reached` }).end(),
@@ -45,6 +48,23 @@ test('edit_text changes a long text exactly, after a try that failed', async () 
     { added: false, text: 'Monday' },
     { added: true, text: 'Friday' },
   ]);
+});
+
+test('edit_text keeps the formatting of a rich editor', async () => {
+  const model = coder('text = text.replace("Monday", "Friday").replace("red ", "") + "\\nThanks"');
+  await rig.run('/notice', [action(edit('Notice')), action(press('Save')), action('done("ok")')], {
+    modelFor: { edit: model },
+  });
+  expect(new URLSearchParams(posted.at(-1)).get('html').replaceAll('&nbsp;', ' ')).toBe(
+    '<p>Due <b>Friday</b>, see the <a href="#m">map</a>.</p><p><i>Bring</i> a torch.</p><p>Thanks</p>',
+  );
+});
+
+test('write is held to --read-only as type is', async () => {
+  const script = [action('click(control("textbox", "Message"))\nwrite("hello\\n")'), action('fail("no")')];
+  const result = await rig.run('/chat', script, { prompts, readOnly: true });
+  expect(traceOf(result.prompts[1], 'errors/read-only-blocked')).toBeDefined();
+  expect(rig.site.hits).not.toContain('/said');
 });
 
 test('edit_text leaves the field alone if no edit works, and never takes a password', async () => {

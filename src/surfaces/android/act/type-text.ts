@@ -13,7 +13,7 @@ import type { Snapshot } from '../see/snapshot.ts';
 import { aimAt } from './aim.ts';
 import { input, tap } from './gestures.ts';
 import { hasHelperKeyboard, withHelperKeyboard } from './helper-keyboard.ts';
-import { pressKeys, pressTogether } from './keys.ts';
+import { pressKeys } from './keys.ts';
 import { textPieces } from './text-pieces.ts';
 
 const MAX_LENGTH = 5000;
@@ -79,8 +79,9 @@ async function clear(phone: Phone, field: View): Promise<void> {
 
 function moveToEnd(phone: Phone, field: View): Promise<void> {
   const content = contentOf(field);
-  const isOneLine = content.length <= ONE_LINE && !content.includes('\n');
-  return pressTogether(phone, isOneLine ? ['MOVE_END'] : ['CTRL_LEFT', 'MOVE_END']);
+  // Control+End needs Android 13, and an arrow key would leave the field at its last line.
+  const lines = content.split('\n').reduce((sum, line) => sum + Math.max(1, Math.ceil(line.length / ONE_LINE)), 0);
+  return pressKeys(phone, ...Array(lines - 1).fill('PAGE_DOWN'), 'MOVE_END');
 }
 
 async function enterText(

@@ -73,7 +73,7 @@ export function editorText(editor: Element, limit = Number.POSITIVE_INFINITY): E
 
 /** An empty block that holds the place of lines that are not in the page. */
 const hasGap = (editor: Element): boolean =>
-  [...editor.querySelectorAll<HTMLElement>('[contenteditable=false]:empty:not(img, hr, iframe, video, canvas)')].some(
+  [...editor.querySelectorAll<HTMLElement>(':is(div, span)[style]:empty')].some(
     ({ style }) => Math.max(Number.parseFloat(style.height) || 0, Number.parseFloat(style.width) || 0) > 100,
   );
 
@@ -108,6 +108,8 @@ function drawnLines(sheet: Element, view: Box): { lines: string[]; isPart: boole
     const style = node.parentElement && styleOf(node.parentElement);
     // Line numbers have a cursor of their own.
     if (style?.visibility !== 'visible' || !/text|auto/.test(style.cursor)) continue;
+    // A caret may be drawn as a box that holds a space.
+    if (style.position === 'absolute' && !node.parentElement?.textContent?.trim()) continue;
     range.selectNodeContents(node);
     const box = boxOf(range);
     if (!heightOf(box)) continue;
