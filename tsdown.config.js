@@ -41,7 +41,14 @@ async function buildApps() {
 export default defineConfig([
   {
     // A `*.child.ts` file runs as a process of its own.
-    entry: { index: 'src/index.ts', cli: 'src/cli/main.ts', ...Object.fromEntries(entriesEnding('.child.ts')) },
+    // The instrument read-pdf imports `pdf-pages`.
+    copy: [{ from: 'node_modules/pdfjs-dist/cmaps/*', to: 'dist/cmaps' }],
+    entry: {
+      index: 'src/index.ts',
+      cli: 'src/cli/main.ts',
+      'pdf-pages': 'src/util/pdf-pages.ts',
+      ...Object.fromEntries(entriesEnding('.child.ts')),
+    },
     platform: 'node',
     target: 'node20',
     loader: { '.py': 'text' },

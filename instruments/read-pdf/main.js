@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, resolve, sep } from 'node:path';
-import { getDocumentProxy } from 'unpdf';
+import { hasXfaForm, openPdf, pageText } from '../../dist/pdf-pages.js';
 
 const MAX_MEGABYTES = 50;
 /** Under what Errand shows of any output, so that no page is cut unannounced. */
@@ -23,7 +23,7 @@ function locate(name) {
 
 async function open(path) {
   if (statSync(path).size > MAX_MEGABYTES * 2 ** 20) fail(`The file is over the limit of ${MAX_MEGABYTES} MB.`);
-  return getDocumentProxy(new Uint8Array(readFileSync(path)), { verbosity: 0 }).catch(({ name }) =>
+  return openPdf(readFileSync(path)).catch(({ name }) =>
     fail(name === 'PasswordException' ? 'The PDF is locked with a password.' : 'The file is not a PDF, or is damaged.'),
   );
 }
@@ -34,13 +34,10 @@ const [, from, to = from] = /^\s*(\d+)\s*(?:[-–]\s*(\d+)\s*)?$/.exec(pages || 
 const [first, last] = [Number(from), Math.min(Number(to), pdf.numPages)];
 if (!(first >= 1 && first <= last)) fail(`Give pages from 1 to ${pdf.numPages}, such as "1" or "1-${pdf.numPages}".`);
 
+if (await hasXfaForm(pdf)) console.log('It has an XFA form, some of whose values may not be on its pages.');
 let printed = 0;
 for (let number = first; number <= last; number++) {
-  const { items } = await (await pdf.getPage(number)).getTextContent();
-  const text = items
-    .map(({ str = '', hasEOL }) => str + (hasEOL ? '\n' : ''))
-    .join('')
-    .trim();
+  const text = await pageText(pdf, number);
   const page = `Page ${number} of ${pdf.numPages}:\n${text || '(no text: it is blank, or a scan)'}`;
   if (printed > 0 && printed + page.length > MAX_CHARACTERS) {
     console.log(`For the rest, ask for pages "${number}-${last}".`);

@@ -69,10 +69,14 @@ export function bindCall(
     new ActionError(message('errors/bad-arguments', { signature: signatureOf(action), fault, argument, expected }));
   if (call.args.length > parameters.length) throw refuse('too-many');
   const byKeyword = parameters.slice(call.args.length).map(({ name }) => name);
-  const stray = Object.keys(call.keywords).find((keyword) => !byKeyword.includes(keyword));
-  if (stray !== undefined) throw refuse('unknown', stray);
+  const strays = Object.entries(call.keywords).filter(([keyword]) => !byKeyword.includes(keyword));
+  const isOpen = action.args.def.catchall?._zod.def.type === 'unknown';
+  const stray = strays.find(([keyword]) => !isOpen || Object.hasOwn(action.args.shape, keyword));
+  if (stray) throw refuse('unknown', stray[0]);
 
-  const given: Record<string, unknown> = {};
+  const given: Record<string, unknown> = Object.fromEntries(
+    strays.map(([keyword, value]) => [keyword, action.takesNumerals ? value : withoutNumerals(value)]),
+  );
   const targets = new Map<string, Control>();
   const points: Record<string, PointReference> = {};
   for (const [index, parameter] of parameters.entries()) {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Behaviour } from '../../extensions/behaviour/behaviour.ts';
 import { openBehaviour } from '../../extensions/behaviour/extension.ts';
-import { behaviourMergeRole, keepAll } from '../../extensions/behaviour/merge-rule.ts';
+import { behaviourMergeRole } from '../../extensions/behaviour/merge-rule.ts';
 import { printRules } from '../../extensions/behaviour/rules-in-force.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
 import { openPrompts } from '../../runtime/open-prompts.ts';
@@ -21,9 +21,15 @@ const withRules = (command: Command, work: (rules: Behaviour, context: Context, 
     );
   });
 
-function add(words: string[], { asIs, dryRun }: { asIs?: boolean; dryRun?: boolean }, command: Command) {
+interface AddFlags {
+  asIs?: boolean;
+  replace?: string[];
+  dryRun?: boolean;
+}
+
+function add(words: string[], { asIs, replace, dryRun }: AddFlags, command: Command) {
   return withRules(command, async (rules, { resources, setup, terminal, signal }, prompts) => {
-    const merge = asIs ? keepAll : rolesOutsideRuns(resources, setup, prompts)(behaviourMergeRole);
+    const merge = replace ?? (asIs ? [] : rolesOutsideRuns(resources, setup, prompts)(behaviourMergeRole));
     const proposal = await rules.propose(words.join(' '), merge, signal);
     if (!proposal.diff) return terminal.notice('That rule is there already.');
     if (!dryRun) rules.accept(proposal);
@@ -65,6 +71,11 @@ export function define(command: Command): void {
   addSettingFlags(subcommand('add', 'have a model merge a rule in, and show what changed'), 'Model', 'modelFor')
     .argument('<rule...>', 'the rule, in plain language')
     .option('--as-is', 'add it beside the others, without a model')
+    .option(
+      '--replace <WORDS>',
+      'put it in place of the saved rule that holds these words, without a model',
+      (one, all: string[] = []) => [...all, one],
+    )
     .option('--dry-run', 'show the change, but do not save it')
     .action(add);
   subcommand('show', 'print the rules in force').action(show);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { ErrandError } from '../../core/errors.ts';
 import { readText, writeAtomically } from '../../util/files.ts';
-import { type MergeRole, mergeRule } from './merge-rule.ts';
+import { type Merge, mergeRule } from './merge-rule.ts';
 import { oneLine, rulesIn } from './rule-list.ts';
 
 const VERSION = 1;
@@ -64,7 +64,7 @@ export class Behaviour {
   }
 
   /** Changes nothing. Refuses a merge that would lose an unrelated rule. */
-  async propose(text: string, merge: MergeRole, signal?: AbortSignal): Promise<Proposal> {
+  async propose(text: string, merge: Merge, signal?: AbortSignal): Promise<Proposal> {
     const rule = oneLine(text).replace(/^[-*+]( |$)/, '');
     if (!rule) throw new ErrandError('input', 'The rule is empty. Give it as a sentence.');
     if (rule.length > MAX_RULE_LENGTH) {

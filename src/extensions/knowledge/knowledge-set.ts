@@ -6,15 +6,17 @@ import { mapText } from '../../core/message.ts';
 import type { Reporter } from '../../core/reporter.ts';
 import { Store } from '../../retrieval/store.ts';
 import { sha256 } from '../../util/digest.ts';
+import { groupBy } from '../../util/group-by.ts';
 import { isFile } from '../../util/paths.ts';
 import { DocumentReader } from './documents/document-reader.ts';
 import { findDocuments } from './documents/find-documents.ts';
 import { Unreadable } from './documents/passage.ts';
-import { FORMAT_NAMES, readerFor } from './documents/read-document.ts';
+import { editionOf, readerFor, whyUnread } from './documents/read-document.ts';
 
 const MAX_MEGABYTES = 50;
 /** A file of this size takes some seconds. */
 const LARGE_BYTES = 1e6;
+const NAMED_OF_A_KIND = 20;
 
 export interface Indexing {
   reporter: Reporter;
@@ -29,6 +31,8 @@ export interface IndexReport {
   removed: number;
   /** Files of other kinds, in the folders. */
   others: number;
+  /** Their paths. */
+  leftOut: string[];
   skipped: { path: string; reason: string }[];
 }
 
@@ -38,7 +42,17 @@ const isUnder = (path: string, root: string): boolean =>
 const reasonFor = (error: unknown, path: string): string =>
   errorText(explainFileError(error, path)).replace(`Cannot use ${path}: `, '').replace(/\.$/, '');
 
-const emptyReport = (): IndexReport => ({ read: 0, unchanged: 0, removed: 0, others: 0, skipped: [] });
+const emptyReport = (): IndexReport => ({ read: 0, unchanged: 0, removed: 0, others: 0, leftOut: [], skipped: [] });
+
+/** By extension, so that a thousand pictures do not hide the one document among them. */
+function nameLeftOut(paths: string[], reporter: Reporter): void {
+  for (const ofKind of groupBy(paths, (path) => parse(path).ext.toLowerCase()).values()) {
+    const more =
+      ofKind.length > NAMED_OF_A_KIND ? ` and ${ofKind.length - NAMED_OF_A_KIND} more (--json lists all)` : '';
+    const reason = whyUnread(ofKind[0] ?? '');
+    reporter.notice(`Left out ${ofKind.slice(0, NAMED_OF_A_KIND).join(', ')}${more}: ${reason}.`);
+  }
+}
 
 function skip(report: IndexReport, reporter: Reporter, path: string, error: unknown): void {
   const reason = reasonFor(error, path);
@@ -73,7 +87,8 @@ export class KnowledgeSet {
       report.removed = this.noteRoots(roots, files);
       await this.addFiles(files, report, indexing);
     });
-    return { ...report, others };
+    nameLeftOut(others, indexing.reporter);
+    return { ...report, others: others.length, leftOut: others };
   }
 
   /** Gives how many files were gone from them. */
@@ -145,7 +160,7 @@ export class KnowledgeSet {
 
   private isCurrent(path: string, { size, mtimeMs }: Stats): boolean {
     const known = this.known(path);
-    return known?.size === size && known.modified === mtimeMs;
+    return known?.size === size && known.modified === mtimeMs && known.hash.startsWith(editionOf(path));
   }
 
   /** Returns whether the file had changed. */
@@ -156,12 +171,12 @@ export class KnowledgeSet {
   ): Promise<boolean> {
     const { database } = this.store;
     const stats = statSync(path);
-    if (!readerFor(path) || !stats.isFile()) throw new Unreadable(`it is not a ${FORMAT_NAMES} file`);
+    if (!readerFor(path) || !stats.isFile()) throw new Unreadable(whyUnread(path));
     if (stats.size > MAX_MEGABYTES * 1e6) throw new Unreadable(`it is over the limit of ${MAX_MEGABYTES} MB. Split it`);
     if (this.isCurrent(path, stats)) return false;
     const known = this.known(path);
     const bytes = readFileSync(path);
-    const hash = sha256(bytes);
+    const hash = editionOf(path) + sha256(bytes);
     if (known?.hash === hash) {
       database.run('UPDATE files SET modified = ? WHERE path = ?', stats.mtimeMs, path);
       return false;

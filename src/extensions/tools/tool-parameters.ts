@@ -1,12 +1,14 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import { z } from 'zod';
-import { fieldsOf, variantsOf } from '../../agent/schema-variants.ts';
+import { fieldsOf } from '../../agent/schema-variants.ts';
 import { dataArgument, type JsonSchema } from '../../core/action.ts';
 import { type Literal, printLiteral } from '../../core/call.ts';
 import { isRecord } from '../../util/is-record.ts';
 import { shorten } from '../../util/text.ts';
+import { formsOf, othersOf, requiredOf } from './schema-forms.ts';
 
 const MAX_TYPE_DEPTH = 3;
+const MAX_FORMS_TOLD = 12;
 const PYTHON_TYPES: Record<string, string> = {
   string: 'str',
   integer: 'int',
@@ -40,8 +42,6 @@ export function identifierFor(given: string, taken: Set<string>): string {
   return name;
 }
 
-const requiredOf = ({ required }: JsonSchema): unknown[] => (Array.isArray(required) ? required : []);
-
 /** A schema as briefly as Python would write its type. */
 function typeOf(schema: unknown, root: JsonSchema, depth = 0): string {
   const inner = (part: unknown) => (depth < MAX_TYPE_DEPTH ? typeOf(part, root, depth + 1) : '…');
@@ -52,32 +52,66 @@ function typeOf(schema: unknown, root: JsonSchema, depth = 0): string {
     const fields = fieldsOf(variant).map(
       ([name, field]) => `${printLiteral(name)}${requiredOf(variant).includes(name) ? '' : '?'}: ${inner(field)}`,
     );
+    const others = othersOf(variant);
+    if (others && (fields.length > 0 || inner(others) !== 'any')) fields.push(`str: ${inner(others)}`);
     if (fields.length > 0) return `{${fields.join(', ')}}`;
     return variant.type === 'object' ? 'dict' : (PYTHON_TYPES[String(variant.type)] ?? 'any');
   };
-  return shorten([...new Set(variantsOf(schema, root).map(print))].join('|'), 400);
+  return shorten([...new Set(formsOf(schema, root).map(print))].join('|'), 400);
 }
 
-/** A tool's parameters, the required ones first. The server checks their values, as only it knows its rules. */
-export function parametersOfTool({ inputSchema }: Tool): ToolParameter[] {
+interface ToolParameters {
+  /** Those of all its forms, the ones that every form requires first. */
+  parameters: ToolParameter[];
+  /** If it can be called in several ways: the parameters that each requires beyond those. */
+  forms: string[][];
+  /** A dict for arguments of any other name, if it says that it takes such. */
+  rest: ToolParameter | undefined;
+  /** Other names may also be given as keywords. */
+  isOpen: boolean;
+}
+
+/** The server checks the arguments' values, as only it knows its rules. */
+export function parametersOfTool({ inputSchema }: Tool): ToolParameters {
   const root: JsonSchema = inputSchema;
-  const [whole = root] = variantsOf(root, root);
-  const isRequired = (key: string) => requiredOf(whole).includes(key);
+  const all = formsOf(root, root);
+  const isRequired = (key: string) => all.every((form) => requiredOf(form).includes(key));
   const taken = new Set<string>();
-  return fieldsOf(whole)
-    .sort(([a], [b]) => Number(isRequired(b)) - Number(isRequired(a)))
-    .map(([key, given]) => {
-      const field = isRecord(given) ? given : {};
-      const type = typeOf(field, root);
-      const schema =
-        type === 'str' ? z.string() : dataArgument({ ...field, $defs: root.$defs, definitions: root.definitions });
-      const description = typeof field.description === 'string' ? field.description : '';
-      return {
-        name: identifierFor(key, taken),
+  const parameterOf = (key: string, schemas: unknown[], isNeeded: boolean): ToolParameter => {
+    const distinct = [...new Map(schemas.filter(isRecord).map((one) => [JSON.stringify(one), one])).values()];
+    const field = distinct.length > 1 ? { anyOf: distinct } : (distinct[0] ?? {});
+    const type = typeOf(field, root);
+    const schema =
+      type === 'str' ? z.string() : dataArgument({ ...field, $defs: root.$defs, definitions: root.definitions });
+    const description = distinct.map((one) => one.description).find((text) => typeof text === 'string') ?? '';
+    return { name: identifierFor(key, taken), key, type, description, schema: isNeeded ? schema : schema.optional() };
+  };
+  const fields = all.flatMap(fieldsOf);
+  const keys = new Set([...fields.map(([key]) => key), ...all.flatMap(requiredOf).map(String)]);
+  const parameters = [...keys]
+    .sort((a, b) => Number(isRequired(b)) - Number(isRequired(a)))
+    .map((key) =>
+      parameterOf(
         key,
-        type,
-        description,
-        schema: isRequired(key) ? schema : schema.optional(),
-      };
-    });
+        fields.flatMap(([name, schema]) => (name === key ? [schema] : [])),
+        isRequired(key),
+      ),
+    );
+
+  const needs = all.map((form) =>
+    parameters.flatMap(({ name, key }) => {
+      if (!requiredOf(form).includes(key)) return [];
+      const tag = fieldsOf(form).find(([field]) => field === key)?.[1];
+      if (isRecord(tag) && 'const' in tag) return `${name}=${printLiteral(tag.const as Literal)}`;
+      return isRequired(key) ? [] : name;
+    }),
+  );
+  const forms = [...new Map(needs.map((names) => [String(names), names])).values()];
+  const others = all.map(othersOf).find(Boolean);
+  return {
+    parameters,
+    forms: forms.length > 1 && forms.every(({ length }) => length > 0) ? forms.slice(0, MAX_FORMS_TOLD) : [],
+    rest: others ? parameterOf('more', [{ type: 'object', additionalProperties: others }], false) : undefined,
+    isOpen: Boolean(others) || (keys.size === 0 && !root.properties && root.additionalProperties !== false),
+  };
 }

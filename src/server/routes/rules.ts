@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { openBehaviour } from '../../extensions/behaviour/extension.ts';
-import { behaviourMergeRole, keepAll } from '../../extensions/behaviour/merge-rule.ts';
+import { behaviourMergeRole } from '../../extensions/behaviour/merge-rule.ts';
 import { printRules } from '../../extensions/behaviour/rules-in-force.ts';
 import { printDiff } from '../../prompts/print-diff.ts';
 import { openPrompts } from '../../runtime/open-prompts.ts';
@@ -52,7 +52,7 @@ export const RULE_ROUTES = {
     reply: proposal,
     async handle(input, services, context) {
       const { setup, prompts, rules } = await open(services, input);
-      const merge = input.asIs ? keepAll : rolesOutsideRuns(services.resources, setup, prompts)(behaviourMergeRole);
+      const merge = input.asIs ? [] : rolesOutsideRuns(services.resources, setup, prompts)(behaviourMergeRole);
       return rules.propose(input.rule, merge, context.req.raw.signal);
     },
   }),

@@ -8,7 +8,7 @@ const isPassedOver = (name: string): boolean => /^(\.|~\$|node_modules$)/.test(n
 export function findDocuments(roots: string[], skip: (path: string, error: unknown) => void) {
   const files: string[] = [];
   const seen = new Set<string>();
-  let others = 0;
+  const others: string[] = [];
   const visit = (path: string, named: boolean): void => {
     try {
       const real = realpathSync(path);
@@ -17,7 +17,7 @@ export function findDocuments(roots: string[], skip: (path: string, error: unkno
       if (statSync(path).isDirectory()) {
         for (const name of readdirSync(path).sort()) if (!isPassedOver(name)) visit(join(path, name), false);
       } else if (named || readerFor(path)) files.push(path);
-      else others++;
+      else others.push(path);
     } catch (error) {
       skip(path, error);
     }

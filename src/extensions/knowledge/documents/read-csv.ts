@@ -31,9 +31,10 @@ function joinHeader([upper = [], lower = []]: string[][]): string[] {
   );
 }
 
+export const readCsv = (text: string): Passage[] => readRows(rowsOf(text));
+
 /** A passage for each row, with its cells named by the header. Rows are numbered as a spreadsheet shows them. */
-export function readCsv(text: string): Passage[] {
-  const rows = rowsOf(text);
+export function readRows(rows: string[][]): Passage[] {
   const headerAt = findHeader(rows);
   const top = rows.slice(headerAt, headerAt + 3);
   const hasTwoRows = isTwoRowHeader(top);

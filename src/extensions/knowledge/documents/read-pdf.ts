@@ -1,5 +1,5 @@
-import { getDocumentProxy } from 'unpdf';
 import { errorText } from '../../../core/errors.ts';
+import { hasXfaForm, openPdf, pageText } from '../../../util/pdf-pages.ts';
 import { shorten } from '../../../util/text.ts';
 import { type Passage, passagesOf, Unreadable } from './passage.ts';
 
@@ -10,14 +10,12 @@ function explain(error: unknown): Unreadable {
   return new Unreadable(`it is not a whole PDF (${errorText(error).replace(/\.$/, '')})`);
 }
 
-async function pageTexts(bytes: Uint8Array): Promise<string[]> {
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+async function pageTexts(bytes: Uint8Array, warn: (fault: string) => void): Promise<string[]> {
+  const pdf = await openPdf(bytes);
   try {
+    if (await hasXfaForm(pdf)) warn('it has an XFA form, some of whose values may not be on its pages');
     const texts = [];
-    for (let number = 1; number <= pdf.numPages; number++) {
-      const { items } = await (await pdf.getPage(number)).getTextContent();
-      texts.push(items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : '')).join(''));
-    }
+    for (let number = 1; number <= pdf.numPages; number++) texts.push(await pageText(pdf, number));
     return texts;
   } finally {
     await pdf.loadingTask.destroy();
@@ -26,7 +24,7 @@ async function pageTexts(bytes: Uint8Array): Promise<string[]> {
 
 /** A page at a time. `warn` hears of the pages that gave nothing. */
 export async function readPdf(bytes: Uint8Array, warn: (fault: string) => void) {
-  const texts = await pageTexts(bytes).catch((error) => {
+  const texts = await pageTexts(bytes, warn).catch((error) => {
     throw explain(error);
   });
   const blank = texts.flatMap((text, index) => (text.trim() ? [] : [index + 1]));

@@ -1,6 +1,9 @@
 import { existsSync } from 'node:fs';
 import {
+  type AuthProvider,
   Client,
+  type FetchLike,
+  InsufficientScopeError,
   type OAuthClientProvider,
   OAuthError,
   SSEClientTransport,
@@ -20,10 +23,14 @@ const LAST_WORDS = 400;
 /** What a server answers to a POST if it speaks only the older transport, over server-sent events. */
 const NOT_STREAMABLE = [400, 404, 405];
 
-interface ConnectOptions {
+interface HttpOptions {
+  authProvider?: AuthProvider | OAuthClientProvider | undefined;
+  fetch?: FetchLike | undefined;
+}
+
+interface ConnectOptions extends HttpOptions {
   seconds: number;
   signal: AbortSignal;
-  authProvider?: OAuthClientProvider | undefined;
 }
 
 export function httpStatusOf(error: unknown): number | undefined {
@@ -34,6 +41,12 @@ export function httpStatusOf(error: unknown): number | undefined {
 
 export const isUnauthorized = (error: unknown): boolean =>
   error instanceof UnauthorizedError || error instanceof OAuthError || httpStatusOf(error) === 401;
+
+/** The permission that a 403 asks for. Empty if it names none. */
+export function missingScope(error: unknown): string | undefined {
+  if (error instanceof InsufficientScopeError) return shorten(error.requiredScope ?? '', 200);
+  return error instanceof Error ? missingScope(error.cause) : undefined;
+}
 
 const rootCause = (error: unknown): unknown => (error instanceof Error && error.cause ? rootCause(error.cause) : error);
 
@@ -46,7 +59,11 @@ export function serverFault(
   const hasKey = Object.keys(headers).some((header) => /auth|key|token/i.test(header));
   const status = httpStatusOf(error);
   let reason = shorten(errorText(rootCause(error)), 300).replace(/\.$/, '');
-  if (isUnauthorized(error))
+  const scope = missingScope(error);
+  if (scope !== undefined) {
+    const advice = hasKey ? `Check the "headers" in ${file}` : `Run "errand tools login ${name}"`;
+    reason = `it needs a further permission${scope && ` (${scope})`}. ${advice}`;
+  } else if (isUnauthorized(error))
     reason = hasKey ? `it refused the "headers" in ${file}` : `it needs a sign-in. Run "errand tools login ${name}"`;
   else if (status) reason = `it answered HTTP ${status}. Check its "url" in ${file}`;
   else if (errorCode(error) === 'ENOENT')
@@ -58,10 +75,11 @@ export function serverFault(
 export const httpTransport = (
   { url = '', headers }: ServerConfig,
   isSse: boolean,
-  authProvider?: OAuthClientProvider,
+  { authProvider, fetch }: HttpOptions,
 ) =>
   new (isSse ? SSEClientTransport : StreamableHTTPClientTransport)(new URL(url), {
     authProvider,
+    fetch,
     requestInit: { headers },
     fetch: fetchWith(process.env),
   });
@@ -95,7 +113,7 @@ export async function connect(config: ServerConfig, options: ConnectOptions): Pr
       });
       return await connectOver(transport, options);
     }
-    const over = (isSse: boolean) => connectOver(httpTransport(config, isSse, options.authProvider), options);
+    const over = (isSse: boolean) => connectOver(httpTransport(config, isSse, options), options);
     return await over(type === 'sse').catch((error) => {
       if (type || !NOT_STREAMABLE.includes(httpStatusOf(error) ?? 0)) throw error;
       return over(true);

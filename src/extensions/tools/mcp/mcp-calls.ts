@@ -4,13 +4,14 @@ import type { Action } from '../../../core/action.ts';
 import { type Literal, printCall } from '../../../core/call.ts';
 import { ActionError, ErrandError } from '../../../core/errors.ts';
 import { escapeTags, mapText, message } from '../../../core/message.ts';
+import { isRecord } from '../../../util/is-record.ts';
 import { shorten } from '../../../util/text.ts';
 import { shownOutput, type ToolHost } from '../tool-host.ts';
 import { identifierFor, parametersOfTool } from '../tool-parameters.ts';
 import { typedNumerals } from '../typed-numerals.ts';
 import { McpServer } from './mcp-server.ts';
 import { resolveServer, type ServerEntry } from './server-config.ts';
-import { outputOf } from './tool-result.ts';
+import { fitsDeclaration, outputOf } from './tool-result.ts';
 
 const MAX_TOOLS = 100;
 
@@ -25,18 +26,22 @@ interface ServerCalls {
 const brief = (text: string, length: number): string => shorten(text.replace(/\s+/g, ' ').trim(), length);
 
 function actionOf(host: ToolHost, server: McpServer, tool: Tool, name: string): Action {
-  const parameters = parametersOfTool(tool);
+  const { parameters, forms, rest, isOpen } = parametersOfTool(tool);
+  const listed = rest ? [...parameters, rest] : parameters;
+  const shape = Object.fromEntries(listed.map(({ name, schema }) => [name, schema]));
   const readOnly = tool.annotations?.readOnlyHint === true;
   const description = message('tools/mcp-tool', {
     server: server.config.name,
     tool: tool.name,
     description: brief(tool.description ?? tool.title ?? '', 500),
-    parameters: parameters.map(({ name, type, description }) => ({ name, type, description: brief(description, 150) })),
+    parameters: listed.map(({ name, type, description }) => ({ name, type, description: brief(description, 150) })),
+    forms,
+    rest: rest?.name,
   });
   return {
     name,
     description: mapText(description, escapeTags),
-    args: z.object(Object.fromEntries(parameters.map(({ name, schema }) => [name, schema]))),
+    args: isOpen ? z.looseObject(shape) : z.object(shape),
     effect: readOnly ? 'read' : 'change',
     offScreen: true,
     takesNumerals: true,
@@ -49,13 +54,19 @@ function actionOf(host: ToolHost, server: McpServer, tool: Tool, name: string): 
         );
       }
       const args = Object.fromEntries(
-        parameters.filter(({ name }) => Object.hasOwn(given, name)).map(({ name, key }) => [key, given[name]]),
+        Object.entries(given).flatMap(([name, value]) =>
+          name === rest?.name && isRecord(value)
+            ? Object.entries(value)
+            : [[parameters.find((one) => one.name === name)?.key ?? name, value]],
+        ),
       );
       const typed = typedNumerals(args, tool.inputSchema, tool.inputSchema) as typeof args;
       const result = await server.call(tool, name, typed, { seconds: host.settings.toolTime, signal });
+      if (!result) return { says: [message('effects/tools/misfit', { lost: true })], changed: !readOnly };
       const { text, leftOut, value } = outputOf(result);
       if (result.isError) throw new ActionError(message('errors/custom/failed', { name, reason: text }));
-      return { says: [shownOutput(host, text, leftOut)], changed: !readOnly, value };
+      const misfit = (await fitsDeclaration(tool, result)) ? [] : [message('effects/tools/misfit', { lost: false })];
+      return { says: [shownOutput(host, text, leftOut), ...misfit], changed: !readOnly, value };
     },
   };
 }

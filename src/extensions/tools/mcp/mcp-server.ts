@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs';
 import {
   type CallToolResult,
   type Client,
   ProtocolError,
+  SdkError,
+  SdkErrorCode,
   StreamableHTTPClientTransport,
   type Tool,
 } from '@modelcontextprotocol/client';
@@ -10,9 +11,10 @@ import { ActionError, ErrandError, errorText } from '../../../core/errors.ts';
 import { message } from '../../../core/message.ts';
 import { abortable } from '../../../util/abortable.ts';
 import { withinSeconds } from '../../../util/deadline.ts';
-import { connect, httpStatusOf, isUnauthorized, serverFault } from './connect.ts';
+import { connect, httpStatusOf, isUnauthorized, missingScope, serverFault } from './connect.ts';
 import type { ServerConfig } from './server-config.ts';
-import { fileStore, oauthProvider, signInFile } from './sign-in-store.ts';
+import { storedSignIn } from './stored-sign-in.ts';
+import { isOutputFault } from './tool-result.ts';
 
 const GOODBYE_MS = 1000;
 
@@ -54,27 +56,40 @@ export class McpServer {
     }
   }
 
-  /** Throws an `ActionError` if no result comes. `name` is the tool's name as a call. */
-  async call(tool: Tool, name: string, args: Record<string, unknown>, wait: Wait): Promise<CallToolResult> {
+  /**
+   * Undefined if the tool did its work, but its result cannot be had. Throws an `ActionError` if no answer comes.
+   * `name` is the tool's name as a call.
+   */
+  async call(tool: Tool, name: string, args: Record<string, unknown>, wait: Wait): Promise<CallToolResult | undefined> {
+    // With the output's schema, the SDK would throw a result away that does not fit it.
+    const { outputSchema: _checkedLater, ...toolDefinition } = tool;
     const late = new ActionError(message('errors/custom/timeout', { name, seconds: wait.seconds }), 'timeout');
     try {
-      return await this.ask(wait, late, (client, options) =>
-        client.callTool({ name: tool.name, arguments: args }, options),
+      const result = await this.ask(wait, late, (client, options) =>
+        client.callTool({ name: tool.name, arguments: args }, { ...options, toolDefinition }),
       );
+      const [first] = result.content ?? [];
+      return result.isError && first?.type === 'text' && isOutputFault(first.text) ? undefined : result;
     } catch (error) {
       wait.signal.throwIfAborted();
       if (error === late) throw error;
+      if (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult) {
+        throw new ActionError(message('errors/tools/unreadable', { name }));
+      }
       if (error instanceof ProtocolError) {
+        if (isOutputFault(errorText(error))) return undefined;
         throw new ActionError(message('errors/custom/failed', { name, reason: errorText(error) }));
       }
       const neverSent = error instanceof ErrandError;
       const signedOut = isUnauthorized(neverSent ? error.cause : error);
+      const scope = missingScope(error);
       const advice = message('errors/tools/server-failed', {
         server: this.config.name,
         signed_out: signedOut,
+        scope,
         status: httpStatusOf(error),
       });
-      throw new ActionError(advice, neverSent || signedOut ? undefined : 'raced');
+      throw new ActionError(advice, neverSent || signedOut || scope !== undefined ? undefined : 'raced');
     }
   }
 
@@ -121,8 +136,10 @@ export class McpServer {
 
   private async open(seconds: number): Promise<Client> {
     const { config, home, closing } = this;
-    const file = signInFile(home, config);
-    const authProvider = config.url && existsSync(file) ? oauthProvider(config, fileStore(file), ignore) : undefined;
-    return connect(config, { seconds, signal: closing.signal, authProvider });
+    return connect(config, {
+      seconds,
+      signal: closing.signal,
+      ...(config.url && storedSignIn(config, home)),
+    });
   }
 }

@@ -18,6 +18,8 @@ export interface SignIn {
   client?: StoredOAuthClientInformation | undefined;
   tokens?: StoredOAuthTokens | undefined;
   discovery?: OAuthDiscoveryState | undefined;
+  /** What the server has asked for when it refused a call, and where it describes its sign-in. */
+  wanted?: { scope?: string | undefined; metadata?: string | undefined };
 }
 
 interface SignInStore {

@@ -2,6 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import {
+  auth,
+  computeScopeUnion,
+  createFetchWithInit,
+  discoverOAuthServerInfo,
+  extractWWWAuthenticateParams,
+  type FetchLike,
+} from '@modelcontextprotocol/client';
 import { ErrandError, errorText } from '../../../core/errors.ts';
 import { withinSeconds } from '../../../util/deadline.ts';
 import { connect, httpTransport } from './connect.ts';
@@ -22,6 +30,37 @@ const answerAt = (listener: Server, state: string): Promise<URLSearchParams> =>
     }),
   );
 
+type Challenge = ReturnType<typeof extractWWWAuthenticateParams>;
+
+/** What a server asks of a stranger who connects and lists its tools. Undefined if it lets them. */
+async function challengeOf(config: ServerConfig, wait: Wait): Promise<Challenge | undefined> {
+  let challenge: Challenge | undefined;
+  const watched: FetchLike = async (url, init) => {
+    const response = await fetch(url, init);
+    const asked = extractWWWAuthenticateParams(response);
+    if (response.status === 401 || asked.error === 'insufficient_scope') challenge = asked;
+    return response;
+  };
+  try {
+    const client = await connect(config, { ...wait, fetch: watched });
+    await client
+      .listTools(undefined, { signal: wait.signal, timeout: wait.seconds * 1000 })
+      .finally(() => client.close());
+  } catch (error) {
+    if (!challenge) throw error instanceof ErrandError ? error.cause : error;
+  }
+  return challenge;
+}
+
+/** A damaged sign-in is what a new one replaces. */
+function earlierSignIn(file: string): Partial<SignIn> {
+  try {
+    return fileStore(file).read();
+  } catch {
+    return {};
+  }
+}
+
 /**
  * Signs in to a server by OAuth; `show` gets the address at which the user agrees. An earlier sign-in is replaced
  * only by one that worked. Resolves to false if the server asks for none.
@@ -32,6 +71,8 @@ export async function signIn(
   wait: Wait,
   show: (url: string) => void,
 ): Promise<boolean> {
+  const file = signInFile(home, config);
+  const { wanted, tokens } = earlierSignIn(file);
   const listener = createServer();
   try {
     await once(listener.listen(config.oauth.callbackPort ?? 0, '127.0.0.1'), 'listening');
@@ -46,18 +87,29 @@ export async function signIn(
       }),
       state: () => state,
     };
-    try {
-      await (await connect(config, { ...wait, authProvider })).close();
-      return false;
-    } catch (error) {
-      if (!address) throw (error as Error).cause;
-    }
+    const challenge = await challengeOf(config, wait);
+    const silent = new Error(`it gave no answer in ${wait.seconds} s`);
+    await withinSeconds(wait.seconds, wait.signal, silent, async (signal) => {
+      const fetchFn = createFetchWithInit((url, init) => fetch(url, { ...init, signal }), { headers: config.headers });
+      const resourceMetadataUrl = challenge?.resourceMetadataUrl ?? URL.parse(wanted?.metadata ?? '') ?? undefined;
+      const serverUrl = config.url ?? '';
+      const found = await discoverOAuthServerInfo(serverUrl, { resourceMetadataUrl, fetchFn }).catch((error) => {
+        if (challenge || wanted) throw error;
+      });
+      // A server may let anyone list its tools, and ask for a sign-in only when one is called.
+      if (!(challenge || wanted || found?.resourceMetadata || found?.authorizationServerMetadata)) return;
+      const usual =
+        computeScopeUnion(challenge?.scope, config.oauth.scope) ?? found?.resourceMetadata?.scopes_supported?.join(' ');
+      const scope = computeScopeUnion(usual, wanted?.scope, wanted && tokens?.scope);
+      await auth(authProvider, { serverUrl, resourceMetadataUrl, scope, fetchFn });
+    });
+    if (!address) return false;
     show(address.href);
     const late = new Error(`nobody agreed within ${PATIENCE_SECONDS / 60} minutes`);
     await withinSeconds(PATIENCE_SECONDS, wait.signal, late, async () =>
-      httpTransport(config, false, authProvider).finishAuth(await answered),
+      httpTransport(config, false, { authProvider }).finishAuth(await answered),
     );
-    fileStore(signInFile(home, config)).write(draft);
+    fileStore(file).write({ ...draft, ...(wanted && { wanted }) });
     return true;
   } catch (error) {
     wait.signal.throwIfAborted();

@@ -1,4 +1,4 @@
-import type { CallToolResult } from '@modelcontextprotocol/client';
+import { type CallToolResult, fromJsonSchema, type Tool } from '@modelcontextprotocol/client';
 
 interface ToolOutput {
   text: string;
@@ -6,6 +6,20 @@ interface ToolOutput {
   leftOut: string[];
   /** For code that made the call. */
   value: unknown;
+}
+
+/** The SDKs' servers check a tool's output once it has done its work, and report a misfit in these words. */
+export const isOutputFault = (text: string): boolean => /^(MCP error -\d+: )*Output validation error\b/.test(text);
+
+/** A schema that cannot be compiled holds nothing against a result. */
+export async function fitsDeclaration({ outputSchema }: Tool, { structuredContent }: CallToolResult): Promise<boolean> {
+  if (!outputSchema) return true;
+  try {
+    const schema = fromJsonSchema(outputSchema as Parameters<typeof fromJsonSchema>[0]);
+    return !(await schema['~standard'].validate(structuredContent)).issues;
+  } catch {
+    return true;
+  }
 }
 
 export function outputOf({ content = [], structuredContent }: CallToolResult): ToolOutput {
