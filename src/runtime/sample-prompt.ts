@@ -26,11 +26,17 @@ function useOf(name: string, value: unknown): Message | undefined {
   return undefined;
 }
 
+/** An included prompt sees an optional variable that its includer was not given as `none`. */
+function asIncluded({ catalogue }: Prompts, name: string, vars: Message['vars'] = {}): Message {
+  const declared = [...(catalogue.declared(declarerOf(catalogue, name), 'vars') ?? [])];
+  return message(name, { ...vars, ...Object.fromEntries(declared.map(([key]) => [key, vars[key] ?? null])) });
+}
+
 /** For a role, the whole of the first request that asks it. For any other prompt, itself with the values that it had. */
 export function partOf(prompts: Prompts, name: string, requests: readonly Message[]): Message | undefined {
   const declarer = declarerOf(prompts.catalogue, name);
   const request = requests.find((one) => useOf(declarer, one));
-  return request && (isRole(name) ? request : message(name, useOf(declarer, request)?.vars));
+  return request && (isRole(name) ? request : asIncluded(prompts, name, useOf(declarer, request)?.vars));
 }
 
 function says(prompts: Prompts, said: Message): boolean {
@@ -48,7 +54,7 @@ export async function typedSample(setup: Setup, prompts: Prompts, name: string, 
   const declared = catalogue.declared(declarerOf(catalogue, name), 'vars') ?? new Map();
   const { surface, os, python, language, note, now } = (await sampleRequest(setup, prompts)).vars;
   const known = { task, surface, os, python, language, note, now };
-  const sample = (full: boolean) => message(name, sampleValues(catalogue, declared, { known, full }));
+  const sample = (full: boolean) => asIncluded(prompts, name, sampleValues(catalogue, declared, { known, full }));
   return says(prompts, sample(false)) ? sample(false) : sample(true);
 }
 
@@ -66,7 +72,7 @@ export async function samplePrompt(
   const { settings, environment } = setup;
   const isLate = isRole(name) || name === 'overview';
   const planning: Setup = { ...setup, settings: { ...settings, strategy: 'planned', verify: true } };
-  const until = (request: Message) => !isLate || partOf(prompts, name, [request]) !== undefined;
+  const until = (request: Message) => partOf(prompts, isLate ? name : 'request', [request]) !== undefined;
   for (const one of isLate ? [setup, planning] : [setup]) {
     const requests = await rehearse(resources, one, prompts, { task, until, scripted: name === 'roles/scripter' });
     const found = partOf(prompts, name, requests);

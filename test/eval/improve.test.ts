@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { action } from '../support/mock-model.ts';
+import { says } from '../support/prompts.ts';
 import { DONE, rig, suiteOf } from './rig.ts';
 
 const isProposing = (prompt) => prompt.includes('"required":["reason","edits"]');
@@ -54,4 +55,21 @@ test('a suite too small to show a win is refused at once', async () => {
     code: 2,
     stderr: expect.stringContaining('at least 12'),
   });
+});
+
+test('the model reads what the agent thought, and may write a card', async () => {
+  const card = '---\nmatch: ["127.0.0.1"]\n---\nState the price.';
+  const { json, cwd, model } = await rig(
+    { ...files, '.errand/prompts/behaviour.md': '{% include "behaviour" %}\n- Be kind.' },
+    (prompt) => {
+      if (isProposing(prompt)) return adding(card, 'cards/shop.test');
+      return prompt.includes('State the price.') ? DONE : `<thought>Nobody wants a price.</thought>${VAGUE}`;
+    },
+  );
+  expect(await json(...COMMAND)).toMatchObject({ offered: true });
+  expect(readFileSync(join(cwd, 'improved/prompts/cards/shop.test.md'), 'utf8')).toBe(`${card}\n`);
+  const asked = model.prompts.find(isProposing);
+  expect(asked).toContain('Nobody wants a price.');
+  expect(asked).toMatch(/cards\/.*match: /s);
+  expect(asked).toContain(`<prompt name="behaviour">\n${says('behaviour')}\n- Be kind.\n</prompt>`);
 });

@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { mergeRule } from '../../src/extensions/behaviour/merge-rule.ts';
 import { errand, tempDir } from '../support/cli.ts';
 import { mockModel } from '../support/mock-model.ts';
 
@@ -21,14 +22,15 @@ async function setUp(files, ...replies) {
   };
 }
 
-test('the first rule joins the defaults, and undo brings them back', async () => {
+test('the first rule adds to the defaults, and undo takes it away', async () => {
   const { add, behaviour, path, saved } = await setUp({}, { replaces: [], rule: 'Something else.' });
   const defaults = (await behaviour('show')).stdout;
   expect(await add('Sign as {{ Ann }}.')).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('+- Sign as {{ Ann }}.'),
   });
-  expect(saved()).toBe(`${defaults}- Sign as {{ Ann }}.\n`);
+  expect(saved()).toBe('- Sign as {{ Ann }}.\n');
+  expect((await behaviour('show')).stdout).toBe(`${defaults}- Sign as {{ Ann }}.\n`);
   expect(JSON.parse((await behaviour('history', '--json')).stdout)).toMatchObject([{ rule: 'Sign as {{ Ann }}.' }]);
   expect((await behaviour('undo')).stdout).toContain('-- Sign as {{ Ann }}.');
   expect(existsSync(path)).toBe(false);
@@ -58,6 +60,57 @@ test('a merge that loses an unrelated rule is refused, and --as-is needs no mode
   expect(saved()).toBe(RULES);
   await behaviour('add', '--as-is', 'Be\u{e0041} brief.');
   expect(saved()).toBe(`${RULES}- Be brief.\n`);
+});
+
+test('--replace puts a rule in place of the one that the user names', async () => {
+  const { behaviour, saved } = await setUp({ 'behaviour.md': RULES });
+  expect(await behaviour('add', 'Go metric.', '--replace', 'e')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('More than one'),
+  });
+  await behaviour('add', 'Go metric.', '--replace', 'MILES');
+  expect(saved()).toBe(RULES.replace('Give distances in miles.', 'Go metric.'));
+});
+
+/** With a model that always says that the old rule is replaced, and gives this wording. */
+const merged = (old, rule, wording = rule) =>
+  mergeRule(`- ${old}\n`, rule, async () => ({ replaces: [1], rule: wording }));
+
+test.each([
+  ['Give distances in miles.', 'Give distances in kilometres.'],
+  ['Answer in German.', 'Answer in French.'],
+  ['Use metric units.', 'Use imperial units.'],
+  ['Never spend more than 50 euros.', 'Never spend more than 80 euros.'],
+  ['Always choose express delivery.', 'Never choose express delivery.'],
+  ['Keep receipts.', 'Keep all receipts and invoices.'],
+])('"%s" may give way to "%s"', async (old, rule) => {
+  expect(await merged(old, rule, 'Something else.')).toBe(`- ${rule}\n`);
+});
+
+test.each([
+  ['Never book a hotel without breakfast.', 'Never book a hotel without parking.'],
+  ['Never open spam.', 'Never open attachments.'],
+  ['Always ask before paying.', 'Always ask before deleting.'],
+  ['Keep receipts.', 'Keep invoices.'],
+  ['Give distances in miles.', 'Give weights in kilograms.'],
+  ['Pay by card on shop.test.', 'Pay by card on books.test.'],
+  ['Pay by card.', 'Never pay by card on books.test.'],
+  ['Give distances in miles and keep receipts.', 'Give distances in kilometres.'],
+])('whatever the model says, "%s" is not lost to "%s"', async (old, rule) => {
+  await expect(merged(old, rule)).rejects.toThrow(/refused.*would lose/);
+});
+
+test("the model's wording counts only if it adds to the user's just what an old rule still says", async () => {
+  const [old, rule] = ['Give distances in miles and keep receipts.', 'Give distances in kilometres.'];
+  const joined = 'Give distances in kilometres and keep receipts.';
+  expect(await merged(old, rule, joined)).toBe(`- ${joined}\n`);
+  for (const wording of [
+    joined.replace('keep', 'never keep'),
+    `${joined} Tip well.`,
+    joined.replace('and', 'and miles and'),
+  ]) {
+    await expect(merged(old, rule, wording)).rejects.toThrow('refused');
+  }
 });
 
 test.each([

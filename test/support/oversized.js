@@ -1,3 +1,4 @@
+import { zipSync } from 'fflate';
 import { HEADER, workbook } from './workbook.js';
 
 const KNOWLEDGE = ['knowledge', 'add', '--embeddings', 'none'];
@@ -42,6 +43,13 @@ export function oversizedInputs(model) {
     file('large.xlsx', batch, () => workbook({ A: HEADER + fill(' ', 101) }), '100 MB'),
     file('bomb.xlsx', batch, () => understated(workbook({ A: HEADER + fill(' ', 101) })), '100 MB'),
     file('large.txt', KNOWLEDGE, () => fill('word ', 51), '50 MB'),
+    file('facts.xlsx', KNOWLEDGE, () => workbook({ A: cells(1).repeat(500_002) }), '500,000 rows'),
+    file(
+      'large.docx',
+      KNOWLEDGE,
+      () => zipSync({ 'word/document.xml': Buffer.from(fill(' ', 101)) }, { level: 1 }),
+      '100 MB',
+    ),
     file('facts.csv', KNOWLEDGE, () => fill('a,1\n', 40), '500,000 rows'),
     file('gaps.csv', KNOWLEDGE, () => `a\n1${fill('\n', 40)}`, '1,048,576 lines'),
     file('facts.json', KNOWLEDGE, () => `{"all":[${fill('{"a":1},', 40)}{}]}`, '500,000 rows'),

@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { agentRig } from '../support/agent.ts';
-import { tempDir } from '../support/cli.ts';
+import { ROOT, tempDir } from '../support/cli.ts';
 import { calls, told } from './rig.ts';
 
 /** A PDF with one line of text on each page. Readers rebuild the table of offsets that it lacks. */
@@ -45,6 +45,16 @@ test('read-pdf reads only what the user has allowed, and names what is wrong', a
   const run = await rig.run(undefined, script, { task: 'Read the PDFs.', allowPath: join(folder, 'open') });
   const expected = [/not among/, /not among/, /^Result: Page 2 of 2:\nTwo$/, /not a PDF/, /pages from 1 to 2/];
   expect(told(run).slice(0, -1)).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+});
+
+test('read-pdf gives Japanese text and the values of a filled form', async () => {
+  const script = calls(use('read-pdf', 'cjk.pdf', '1'), use('read-pdf', 'claim.pdf'));
+  const run = await rig.run(undefined, script, {
+    task: 'Read the PDFs.',
+    allowPath: join(ROOT, 'test/memory/documents'),
+  });
+  expect(told(run)[0]).toContain('返品は三十日以内です。');
+  expect(told(run)[1]).toContain('Claimant [Text1: Zoë Lindqvist]');
 });
 
 test('date-math counts months, workdays and weekdays, and refuses what is no date', async () => {

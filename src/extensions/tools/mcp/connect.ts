@@ -72,16 +72,22 @@ export function serverFault(
   return new ErrandError('setup', `The MCP server "${name}" cannot be used: ${reason}.${said}`, { cause: error });
 }
 
+/** Through the user's proxy. The SDK reads an OAuth error only from Node's own kind of `Response`. */
+export const serverFetch: FetchLike = async (url, init) => {
+  const response = await fetchWith(process.env)(url, init);
+  const { body, status, statusText, headers } = response;
+  return status < 400 ? response : new Response(body, { status, statusText, headers: [...headers] });
+};
+
 export const httpTransport = (
   { url = '', headers }: ServerConfig,
   isSse: boolean,
-  { authProvider, fetch }: HttpOptions,
+  { authProvider, fetch = serverFetch }: HttpOptions,
 ) =>
   new (isSse ? SSEClientTransport : StreamableHTTPClientTransport)(new URL(url), {
     authProvider,
     fetch,
     requestInit: { headers },
-    fetch: fetchWith(process.env),
   });
 
 async function connectOver(transport: Transport, { seconds, signal }: ConnectOptions): Promise<Client> {

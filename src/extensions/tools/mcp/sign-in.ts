@@ -12,7 +12,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { ErrandError, errorText } from '../../../core/errors.ts';
 import { withinSeconds } from '../../../util/deadline.ts';
-import { connect, httpTransport } from './connect.ts';
+import { connect, httpTransport, serverFetch } from './connect.ts';
 import type { Wait } from './mcp-server.ts';
 import type { ServerConfig } from './server-config.ts';
 import { fileStore, oauthProvider, type SignIn, signInFile } from './sign-in-store.ts';
@@ -36,7 +36,7 @@ type Challenge = ReturnType<typeof extractWWWAuthenticateParams>;
 async function challengeOf(config: ServerConfig, wait: Wait): Promise<Challenge | undefined> {
   let challenge: Challenge | undefined;
   const watched: FetchLike = async (url, init) => {
-    const response = await fetch(url, init);
+    const response = await serverFetch(url, init);
     const asked = extractWWWAuthenticateParams(response);
     if (response.status === 401 || asked.error === 'insufficient_scope') challenge = asked;
     return response;
@@ -90,7 +90,9 @@ export async function signIn(
     const challenge = await challengeOf(config, wait);
     const silent = new Error(`it gave no answer in ${wait.seconds} s`);
     await withinSeconds(wait.seconds, wait.signal, silent, async (signal) => {
-      const fetchFn = createFetchWithInit((url, init) => fetch(url, { ...init, signal }), { headers: config.headers });
+      const fetchFn = createFetchWithInit((url, init) => serverFetch(url, { ...init, signal }), {
+        headers: config.headers,
+      });
       const resourceMetadataUrl = challenge?.resourceMetadataUrl ?? URL.parse(wanted?.metadata ?? '') ?? undefined;
       const serverUrl = config.url ?? '';
       const found = await discoverOAuthServerInfo(serverUrl, { resourceMetadataUrl, fetchFn }).catch((error) => {

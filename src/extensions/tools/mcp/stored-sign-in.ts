@@ -9,6 +9,7 @@ import {
 } from '@modelcontextprotocol/client';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { takeLock } from '../../../util/take-lock.ts';
+import { serverFetch } from './connect.ts';
 import type { ServerConfig } from './server-config.ts';
 import { fileStore, oauthProvider, signInFile } from './sign-in-store.ts';
 
@@ -42,7 +43,7 @@ export function storedSignIn(config: ServerConfig, home: string) {
   const sentWith = new WeakMap<Response, string | null>();
 
   const watched: FetchLike = async (url, init) => {
-    const response = await fetch(url, init);
+    const response = await serverFetch(url, init);
     if (response.status !== 401 && response.status !== 403) return response;
     sentWith.set(response, new Headers(init?.headers).get('authorization'));
     const { error, scope, resourceMetadataUrl } = extractWWWAuthenticateParams(response);

@@ -1,0 +1,116 @@
+import { expect, onTestFinished } from 'vitest';
+import { errand, tempDir } from '../support/cli.ts';
+import { action, mockModel } from '../support/mock-model.ts';
+import { serveSite } from '../support/site.ts';
+
+export const TASK = 'Count the mugs.';
+const HOUSE = {
+  layer: '- Mind the gap.',
+  saved: '- Never choose express delivery.',
+  note: 'Never POST anything.',
+  language: 'Klingon',
+};
+
+/** The role that a request is for, by a field that only its reply has. */
+const FIELDS = {
+  planner: 'next',
+  graph: 'after',
+  evaluator: 'confirmed',
+  reflector: 'looping',
+  scripter: 'code',
+  judge: 'passed',
+};
+
+const roleOf = (prompt) => {
+  const schema = /\{"type":"object".*$/.exec(prompt)?.[0];
+  return schema ? Object.keys(FIELDS).find((role) => schema.includes(`"${FIELDS[role]}"`)) : 'agent';
+};
+
+/** A plan with a subgoal off the screen and one on it. A new run starts the script again. */
+function replies() {
+  let plans = 0;
+  const subgoals = [{ goal: 'Add up.', off_screen: true }, { goal: 'Look.' }];
+  const of = {
+    agent: () => action('done("Three")'),
+    planner: (prompt) => {
+      plans = prompt.includes('"enum":["plan","fail"]') ? 1 : plans + 1;
+      return JSON.stringify(plans === 1 ? { next: 'plan', subgoals } : { next: plans === 2 ? 'keep' : 'finish' });
+    },
+    graph: () =>
+      JSON.stringify({
+        subgoals: [
+          { id: 1, after: [] },
+          { id: 2, after: [1] },
+        ],
+      }),
+    scripter: () => JSON.stringify({ code: 'done("3")' }),
+    evaluator: () => JSON.stringify({ reason: 'So it is.', verdict: 'confirmed' }),
+    judge: () => JSON.stringify({ reason: 'So it is.', passed: true }),
+  };
+  return (prompt) => of[roleOf(prompt)](prompt);
+}
+
+const withoutClock = (text) => text.replace(/(\w{3} )?\d{4}-\d\d-\d\d( \d\d:\d\d)?/g, 'NOW');
+
+/** The messages of what `render` prints. */
+const messagesIn = (text) =>
+  withoutClock(text)
+    .split(/\n--- \w+ ---\n/)
+    .flatMap((part) => part.trim() || []);
+
+const messagesOf = ({ messages }) => messages.map(({ content }) => withoutClock(content));
+
+/** Does one task by `run` and by `eval`, under rules from a layer, a store and a note, and holds `render` to both. */
+export async function expectSamePrompts(flags, roles) {
+  const site = await serveSite({ '/': '<title>Shop</title><p>Three mugs</p>' });
+  const model = await mockModel(replies());
+  onTestFinished(() => Promise.all([site.close(), model.close()]));
+  const suite = { tasks: [{ task: TASK, expect: { judge: 'It counted.' } }] };
+  const options = {
+    cwd: tempDir({
+      '.errand/prompts/behaviour.md': `{% include "behaviour" %}\n${HOUSE.layer}\n`,
+      'suite.json': JSON.stringify(suite),
+    }),
+    env: { ERRAND_HOME: tempDir({ 'behaviour.md': `${HOUSE.saved}\n` }) },
+  };
+  const all = [...model.args, '--url', site.origin, '--note', HOUSE.note, '--language', HOUSE.language, ...flags];
+  async function command(...args) {
+    const { code, stdout, stderr } = await errand([...args, ...all], options);
+    expect(code, stderr).toBe(0);
+    const prompts = model.prompts.splice(0);
+    return {
+      stdout,
+      sent: model.requests
+        .splice(0)
+        .map((request, at) => ({ role: roleOf(prompts[at]), messages: messagesOf(request) })),
+    };
+  }
+
+  const evaluated = (await command('eval', 'suite.json', '--no-cache')).sent;
+  const { sent } = await command('run', TASK);
+  expect(evaluated.slice(0, -1)).toEqual(sent);
+  expect(new Set(evaluated.map(({ role }) => role))).toEqual(new Set([...roles, 'judge']));
+  for (const { role, messages } of evaluated) {
+    for (const part of Object.values(HOUSE))
+      expect(messages.join('\n').split(part), `${role}: ${part}`).toHaveLength(2);
+  }
+
+  for (const role of roles) {
+    const name = role === 'agent' ? 'request' : `roles/${role}`;
+    const { messages } = sent.find((request) => request.role === role);
+    const [recorded, sample] = await Promise.all([
+      command('prompts', 'render', name, '--run', 'last'),
+      command('prompts', 'render', name, '--task', TASK),
+    ]);
+    // A provider joins the messages that only a cache point divides.
+    expect(messagesIn(recorded.stdout).join('\n\n'), role).toBe(messages.join('\n\n'));
+    // With no run to go by, only the page and the work so far differ: not what comes before the task or after the rules.
+    const fixed = (texts) => {
+      const text = texts.join('\n');
+      return [text.slice(0, text.indexOf(TASK)), role === 'agent' ? '' : text.slice(text.indexOf(HOUSE.layer))];
+    };
+    expect(fixed(messagesIn(sample.stdout)), role).toEqual(fixed(messages));
+  }
+}
+
+export const PLANNED = ['agent', 'planner', 'graph', 'scripter', 'evaluator'];

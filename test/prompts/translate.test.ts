@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { compareParts } from '../../src/prompts/translation/lost-parts.ts';
+import { explainFaults, faultsIn, listOriginals } from '../../src/prompts/translation/translation.ts';
+import { parseText } from '../../src/prompts/write-out.ts';
+
+test.each([
+  ['{{ a }} and {{ a }}', '{{ a }} und', ['{{ a }}'], []],
+  ['{{ a | quote }}', '{{ a }}', ['| quote'], []],
+  ['{% block a %}x{% endblock %}', '{% block b %}y{% endblock %}', ['{% block a %}'], ['b']],
+  ['{% if a == "cut" %}x{% endif %}', '{% if a == "kurz" %}y{% endif %}', [`the template's string "cut"`], []],
+  [
+    'Say "plan" in <action>, or use read().',
+    'Sag "Plan" in <Aktion>, oder lies().',
+    ['"plan"', '<action>', 'read('],
+    [],
+  ],
+  ['{{ a or "no rows" }} for {{ b }}', 'Für {{ b }}: {{ a or "keine Zeilen" }}', [], []],
+])('a translation of %s is checked', (original, translated, lost, added) => {
+  expect(compareParts(parseText(original), parseText(translated))).toEqual({ lost, added });
+});
+
+test('the prompts of every shipped profile are to be translated, and the check accepts each one's own parts', () => {
+  const originals = listOriginals();
+  expect(originals.map(({ key }) => key)).toEqual(expect.arrayContaining(['roles/planner', 'profiles/small/system']));
+  expect(originals.map(({ key }) => key)).not.toContain('words');
+  for (const original of originals) expect(explainFaults(faultsIn(original, original.file.source.text)), original.key).toBe('');
+});
