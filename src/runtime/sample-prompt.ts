@@ -5,6 +5,7 @@ import { declarerOf } from '../prompts/check/includers.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { sampleValues } from '../prompts/sample-values.ts';
 import { TemplateError } from '../prompts/template/fault.ts';
+import type { Fields } from '../prompts/variable-types.ts';
 import { rehearse } from './rehearse.ts';
 import type { Resources, Setup } from './resources.ts';
 import { sampleRequest } from './sample-request.ts';
@@ -27,16 +28,20 @@ function useOf(name: string, value: unknown): Message | undefined {
 }
 
 /** An included prompt sees an optional variable that its includer was not given as `none`. */
-function asIncluded({ catalogue }: Prompts, name: string, vars: Message['vars'] = {}): Message {
-  const declared = [...(catalogue.declared(declarerOf(catalogue, name), 'vars') ?? [])];
-  return message(name, { ...vars, ...Object.fromEntries(declared.map(([key]) => [key, vars[key] ?? null])) });
+function asIncluded(name: string, declared: Fields = new Map(), vars: Message['vars'] = {}): Message {
+  return message(name, { ...vars, ...Object.fromEntries([...declared.keys()].map((key) => [key, vars[key] ?? null])) });
 }
 
 /** For a role, the whole of the first request that asks it. For any other prompt, itself with the values that it had. */
 export function partOf(prompts: Prompts, name: string, requests: readonly Message[]): Message | undefined {
   const declarer = declarerOf(prompts.catalogue, name);
   const request = requests.find((one) => useOf(declarer, one));
-  return request && (isRole(name) ? request : asIncluded(prompts, name, useOf(declarer, request)?.vars));
+  return (
+    request &&
+    (isRole(name)
+      ? request
+      : asIncluded(name, prompts.catalogue.declared(declarer, 'vars'), useOf(declarer, request)?.vars))
+  );
 }
 
 function says(prompts: Prompts, said: Message): boolean {
@@ -54,7 +59,7 @@ export async function typedSample(setup: Setup, prompts: Prompts, name: string, 
   const declared = catalogue.declared(declarerOf(catalogue, name), 'vars') ?? new Map();
   const { surface, os, python, language, note, now } = (await sampleRequest(setup, prompts)).vars;
   const known = { task, surface, os, python, language, note, now };
-  const sample = (full: boolean) => asIncluded(prompts, name, sampleValues(catalogue, declared, { known, full }));
+  const sample = (full: boolean) => asIncluded(name, declared, sampleValues(catalogue, declared, { known, full }));
   return says(prompts, sample(false)) ? sample(false) : sample(true);
 }
 

@@ -19,9 +19,10 @@ test.each([
   expect(compareParts(parseText(original), parseText(translated))).toEqual({ lost, added });
 });
 
-test('the prompts of every shipped profile are to be translated, and the check accepts each one's own parts', () => {
+test('the prompts of every shipped profile are to be translated, and each passes the check against itself', () => {
   const originals = listOriginals();
   expect(originals.map(({ key }) => key)).toEqual(expect.arrayContaining(['roles/planner', 'profiles/small/system']));
   expect(originals.map(({ key }) => key)).not.toContain('words');
-  for (const original of originals) expect(explainFaults(faultsIn(original, original.file.source.text)), original.key).toBe('');
+  for (const original of originals)
+    expect(explainFaults(faultsIn(original, original.file.source.text)), original.key).toBe('');
 });

@@ -66,7 +66,9 @@ export function Rules({ memory }: { memory: string }) {
           <div class="stack">
             <h2>Rules in force</h2>
             <p class="card prose">{text.trim()}</p>
-            <small class="path">{own ? `From ${file}` : 'These are the default rules.'}</small>
+            <small class="path">
+              {own ? `The prompt’s rules, and then those in ${file}` : 'These are the default rules.'}
+            </small>
             <AddRule memory={memory} onSaved={rules.reload} />
           </div>
           <div class="stack">
