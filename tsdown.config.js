@@ -45,6 +45,7 @@ export default defineConfig([
     copy: [{ from: 'node_modules/pdfjs-dist/cmaps/*', to: 'dist/cmaps' }],
     entry: {
       index: 'src/index.ts',
+      testing: 'src/testing/index.ts',
       cli: 'src/cli/main.ts',
       'pdf-pages': 'src/util/pdf-pages.ts',
       ...Object.fromEntries(entriesEnding('.child.ts')),
@@ -53,7 +54,7 @@ export default defineConfig([
     target: 'node20',
     loader: { '.py': 'text' },
     fixedExtension: false,
-    dts: process.env.SKIP_TYPES ? false : { entry: 'src/index.ts' },
+    dts: process.env.SKIP_TYPES ? false : { entry: ['src/index.ts', 'src/testing/index.ts'] },
     // Our types still name the user's own zod.
     deps: { alwaysBundle: (id, importer) => isBundled(id) && !importer?.endsWith('.d.ts'), onlyBundle: false },
     alias: { '@modelcontextprotocol/server/_shims': resolve('src/mcp/sdk-shims.ts') },

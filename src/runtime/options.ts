@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { JsonSchema } from '../core/action.ts';
 import type { RunEvent } from '../core/events.ts';
 import type { Model, ModelChoice } from '../core/model.ts';
+import type { PlaywrightPage } from '../core/playwright-page.ts';
 import type { Reporter } from '../core/reporter.ts';
 import type { Surface } from '../core/surface.ts';
 import type { CustomAction, CustomRole } from '../extensions/common/custom-parts.ts';
@@ -27,6 +28,8 @@ export type SettingOptions<Data = unknown> = {
 export interface RunOptions<Data = unknown> extends SettingOptions<Data> {
   actions?: readonly CustomAction[];
   roles?: readonly CustomRole[];
+  /** A Playwright page in Chromium, to work in instead of a browser of Errand's own. */
+  page?: PlaywrightPage | undefined;
   /** Ends the run as `stopped`. */
   signal?: AbortSignal;
   onEvent?(event: RunEvent): void;

@@ -85,7 +85,7 @@ export class Resources {
   /** `fixed` are settings that not even an experiment changes. */
   configure(options: ErrandOptions, fixed?: SettingValues): Setup {
     const { signal, onEvent, user, clock, home, cwd, env, reporter, model, modelFor, ...rest } = options;
-    const { hooks: _hooks, actions: _actions, roles: _roles, schema, rowSchema, ...given } = rest;
+    const { hooks: _hooks, page: _page, actions: _actions, roles: _roles, schema, rowSchema, ...given } = rest;
     const ownModel = typeof model === 'object';
     const roles = modelFor && Object.fromEntries(Object.entries(modelFor).map(([role, own]) => [role, modelName(own)]));
     const values = {
@@ -110,6 +110,10 @@ export class Resources {
   async openSurface({ settings, options }: Setup): Promise<Surface> {
     this.closed.throwIfAborted();
     if (options.hooks?.openSurface) return options.hooks.openSurface(settings);
+    if (options.page) {
+      const { openPage } = await import('../surfaces/browser/playwright/open-page.ts');
+      return openPage(options.page, settings, this.environment.places.home);
+    }
     const signIn = options.hooks?.signIn;
     const own = signIn ? { ...settings, as: undefined } : settings;
     const surface = await openSurfaces(surfaceNames(own), async (name, ids) =>
@@ -143,7 +147,7 @@ export class Resources {
     return this.openSurface({
       ...setup,
       settings,
-      options: { ...setup.options, hooks: { signIn: setup.options.hooks?.signIn } },
+      options: { ...setup.options, page: undefined, hooks: { signIn: setup.options.hooks?.signIn } },
     });
   }
 

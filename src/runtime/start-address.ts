@@ -15,14 +15,14 @@ export async function goToStart(
     return surface.visit(settings.url, signal);
   }
   // The user's own browser is wherever they have taken it since.
-  if (!settings.session || settings.cdp) return;
+  if (!settings.session || settings.cdp || options.page) return;
   const address = readConversation(environment.places.home, settings.session).at(-1)?.location ?? '';
   if (!/^https?:/.test(address)) return;
   await surface.visit?.(address, signal).catch(() => environment.reporter.notice(`Could not go back to ${address}.`));
 }
 
 /** Whether the work starts wherever the user has left their own browser, phone or desktop. */
-export function startsWhereLeft({ settings, options: { hooks } }: Setup): boolean {
+export function startsWhereLeft({ settings, options: { hooks, page } }: Setup): boolean {
   if (settings.url) return false;
-  return Boolean(settings.cdp || hooks?.openSurface) || !settings.surface.startsWith('browser');
+  return Boolean(settings.cdp || page || hooks?.openSurface) || !settings.surface.startsWith('browser');
 }

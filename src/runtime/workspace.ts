@@ -112,7 +112,12 @@ export class Workspace {
 
   /** @internal */
   withClient<Result>(work: (client: Client) => Promise<Result>): Promise<Result> {
-    return this.inTurn(async () => work(await this.openClient()));
+    return this.inTurn(async () => {
+      const client = await this.openClient();
+      // The caller's own code may have worked on the page since the last look.
+      if (this.setup.options.page) client.operator.forget();
+      return work(client);
+    });
   }
 
   /** @internal Goes to an address that the user gave, as if the workspace had been opened there. */

@@ -47,8 +47,9 @@ export class BrowserState {
   /** Absent in the user's own browser, whose window keeps its size. */
   readonly viewport: TabOptions['viewport'];
   readonly #targets = new Map<number, PageControl>();
-  /** It works through the extension, where a person watches. */
+  /** It works through the extension, where a person watches, or through Playwright. */
   readonly isRelayed: boolean;
+  readonly isPlaywright: boolean;
   readonly #ids: IdCounter;
 
   constructor(
@@ -64,6 +65,7 @@ export class BrowserState {
     this.viewport = browser.isAttached ? undefined : { width, height };
     this.clipboard = new Clipboard(browser);
     this.isRelayed = browser.relay !== undefined;
+    this.isPlaywright = browser.relay?.isPlaywright ?? false;
     this.rules = new NetworkRules(settings, (reason) => {
       if (this.notices.length < MAX_NOTICES) this.notices.push(new ActionError(reason));
     });
@@ -112,7 +114,7 @@ export class BrowserState {
     if (id > this.#ids.last) throw fault('unknown-id', { id });
     if (!target?.document.isCurrent || target.tab.state === 'closed') throw fault('stale', { id });
     if (target.tab !== this.tabs.current) throw fault('other-tab', { id });
-    if (this.isRelayed) target.document.call('mark', target.key).catch(ignore);
+    if (this.isRelayed && !this.isPlaywright) target.document.call('mark', target.key).catch(ignore);
     return target;
   }
 

@@ -32,7 +32,7 @@ export async function visit(state: BrowserState, address: string, signal?: Abort
   rules.policy.permit(url);
   try {
     const stopped = tabs.current?.dialog ? tabs.currentEntry : undefined;
-    if (stopped || !tabs.currentEntry?.isOurs) await tabs.open();
+    if (stopped || !(tabs.currentEntry?.isOurs || state.isPlaywright)) await tabs.open();
     if (stopped?.isOurs) await tabs.close(stopped);
     await navigate(state, url, signal);
     if (tabs.current) tabs.current.loading.hasHistory = false;

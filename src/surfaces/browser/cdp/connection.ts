@@ -107,8 +107,8 @@ export interface Browser {
   connection: Connection;
   /** It is the user's own: we work in their profile, and leave it running. */
   isAttached: boolean;
-  /** Set if an extension relays it. `front` is the tab that the user is looking at, if it may be worked in. */
-  relay?: { front: string | undefined };
+  /** Set if an extension or Playwright relays it. `front` is the tab to start in, if it may be worked in. */
+  relay?: { front: string | undefined; isPlaywright?: boolean };
   /** A folder that lasts as long as the connection. */
   scratch: string;
   close(): Promise<void>;
