@@ -5,5 +5,6 @@ const projects = args.includes('--project') ? [] : ['--project', 'main', '--proj
 
 prepareCheckout();
 runNode('scripts/system-packages.js', [], ROOT);
+runNode('scripts/install-engine.js', [], ROOT);
 ensureBrowser(ROOT);
 runNode('node_modules/vitest/vitest.mjs', ['run', ...projects, ...args], ROOT);

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
+import { hasEngine } from './embedded/engine.ts';
 import { describeHardware, localCandidates } from './embedded/local-models.ts';
+import { hardwareWithoutGpu, runtime } from './embedded/runtime.ts';
 import { type Host, modelsFolder } from './host.ts';
 import { KEYED_PROVIDERS, parseSpec } from './model-spec.ts';
 import type { ModelSettings } from './settings.ts';
@@ -15,13 +17,16 @@ function whereabouts(source: ModelSource, store: string): string {
 /** Lines for `errand doctor`. It makes no request and loads no model. */
 export async function describeModels(settings: ModelSettings, host: Host): Promise<string[]> {
   const { provider, id } = parseSpec(settings.model);
-  const { hardware } = await (await import('./embedded/runtime.ts')).runtime();
+  const isReady = hasEngine(host);
+  const hardware = isReady ? (await runtime(host, false)).hardware : hardwareWithoutGpu();
   const store = modelsFolder(settings, host);
   const [picked = ''] = localCandidates(hardware, store);
   const keys = Object.values(KEYED_PROVIDERS).flatMap(({ variables }) => variables);
   const chosen = provider === 'local' && id ? `, ${whereabouts(modelSource(id), store)}` : '';
   return [
-    `Hardware: ${describeHardware(hardware)}`,
+    isReady
+      ? `Hardware: ${describeHardware(hardware)}`
+      : 'llama.cpp: not fetched yet (its first use, or --install-engine, does that)',
     `Model: ${settings.model}${chosen}`,
     `"local" picks: ${picked}, ${whereabouts(hubSource(picked), store)}`,
     `Keys: ${keys.filter((name) => host.env[name]?.trim()).join(', ') || 'none (the embedded model needs none)'}`,

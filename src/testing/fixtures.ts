@@ -1,6 +1,6 @@
+import { resolve } from 'node:path';
 import type { PlaywrightPage } from '../core/playwright-page.ts';
 import { createErrand, type Errand } from '../errand.ts';
-import { resolve } from 'node:path';
 import { writeAtomically } from '../util/files.ts';
 import { type TestErrand, type TestOptions, type TestPlace, testErrand } from './test-errand.ts';
 

@@ -42,6 +42,7 @@ const PRINTED = {
   'watch-a-run.js': /click.*Reserve[\s\S]*done: Reserved\.\n.*"bike":"Tandem"/,
   'drive-without-a-model.js': /checkbox "Helmet" checked[\s\S]*Thank you, Maya Lind/,
   'typed-answer.js': /City, Cargo, Tandem/,
+  'extract.js': /Harbour Bikes Not on the page: phone/,
 };
 
 test.each(readdirSync(join(ROOT, 'examples')).filter((file) => file.endsWith('.js')))('%s runs', async (file) => {

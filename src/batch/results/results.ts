@@ -234,7 +234,7 @@ export class Results {
 
   private mayHaveActed(key: string, run: string): boolean {
     const sent = this.rowLog.entry(key)?.result.evidence.sent ?? [];
-    
+
     return sent.length > 0 ? !sent.every(wasRefused) : this.hasSent(run);
   }
 

@@ -2,6 +2,7 @@ import { accessSync, constants, mkdirSync, statfsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { errorText, explainFileError } from '../../core/errors.ts';
 import { describeModels } from '../../models/describe-models.ts';
+import { loadEngine } from '../../models/embedded/engine.ts';
 import { isEmbedded } from '../../models/model-spec.ts';
 import { openPrompts } from '../../runtime/open-prompts.ts';
 import { ensureBrowser } from '../../surfaces/browser/install-browser.ts';
@@ -86,10 +87,12 @@ export function define(command: Command): void {
     'price',
   )
     .option('--install-browser', 'only find a browser, or install one if there is none')
-    .action(({ installBrowser, model }) =>
+    .option('--install-engine', 'only fetch llama.cpp, which runs the embedded model, if it is not there yet')
+    .action(({ installBrowser, installEngine, model }) =>
       withContext(command, (context) => {
         const { setup, resources, terminal } = context;
-        const host = { cache: resources.environment.places.cache, reporter: terminal };
+        const host = { cache: resources.environment.places.cache, env: process.env, reporter: terminal };
+        if (installEngine) return loadEngine({ ...host, signal: context.signal }, true);
         // Only the flag asks for a paid call: a model in the settings does not.
         return installBrowser ? ensureBrowser(setup.settings, host) : diagnose(context, model !== undefined);
       }),

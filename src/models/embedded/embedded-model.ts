@@ -1,4 +1,4 @@
-import { type LlamaContextSequence, LlamaGrammarEvaluationState } from 'node-llama-cpp';
+import type { LlamaContextSequence } from 'node-llama-cpp';
 import pLimit from 'p-limit';
 import { ErrandError, errorText } from '../../core/errors.ts';
 import type { Model, ModelReply, ModelRequest } from '../../core/model.ts';
@@ -8,6 +8,7 @@ import type { ModelSettings } from '../settings.ts';
 import { lateReply, SLOW_MODEL_SECONDS } from '../time-limits.ts';
 import { ChatTokenizer } from './chat-tokenizer.ts';
 import { type Decoder, decodeForms, decodeFreely } from './decode.ts';
+import type { Engine } from './engine.ts';
 import { Evaluator } from './evaluator.ts';
 import { isWholeJson, jsonGrammar } from './json-grammar.ts';
 import type { PrefixStore } from './prefix-store.ts';
@@ -30,7 +31,16 @@ export class EmbeddedModel implements Model {
   /** A call that was given up keeps the KV cache until its last batch ends. */
   readonly #engine = pLimit(1);
 
-  constructor(name: string, sequence: LlamaContextSequence, prefixes: PrefixStore, settings: ModelSettings) {
+  readonly #library: Engine;
+
+  constructor(
+    name: string,
+    sequence: LlamaContextSequence,
+    prefixes: PrefixStore,
+    settings: ModelSettings,
+    library: Engine,
+  ) {
+    this.#library = library;
     this.name = name;
     this.contextWindow = Math.min(sequence.contextSize, settings.contextWindow ?? Infinity);
     this.#sequence = sequence;
@@ -102,7 +112,7 @@ export class EmbeddedModel implements Model {
       tokenize: (text) => this.#tokenizer.plain(text),
       textOf: (tokens, before) => model.detokenize(tokens, true, before),
       grammar: async (grammar) =>
-        new LlamaGrammarEvaluationState({ model, grammar: await model.llama.createGrammar({ grammar }) }),
+        new this.#library.LlamaGrammarEvaluationState({ model, grammar: await model.llama.createGrammar({ grammar }) }),
       async next(reply, grammarEvaluationState) {
         if (reply.length >= maxTokens) return 'length';
         // The default seed is the time in seconds, which would repeat from token to token.

@@ -27,7 +27,7 @@ async function requireGguf(path: string): Promise<void> {
 
 export async function loadGguf(name: string, path: string, settings: ModelSettings, host: Host): Promise<Model> {
   await requireGguf(path);
-  const { llama, hardware, takeErrors } = await runtime();
+  const { engine, llama, hardware, takeErrors } = await runtime(host);
   const threads = settings.threads ?? hardware.cores;
   const wanted = settings.contextWindow ?? DEFAULT_CONTEXT_WINDOW;
   let model: LlamaModel | undefined;
@@ -53,7 +53,7 @@ export async function loadGguf(name: string, path: string, settings: ModelSettin
     const { size, mtimeMs } = statSync(path);
     const identity = [path, size, mtimeMs, llama.llamaCppRelease, llama.gpu, model.gpuLayers, context.flashAttention];
     const prefixes = new PrefixStore(join(host.cache, 'prefixes'), JSON.stringify(identity));
-    return new EmbeddedModel(name, context.getSequence(), prefixes, settings);
+    return new EmbeddedModel(name, context.getSequence(), prefixes, settings, engine);
   } catch (error) {
     await model?.dispose();
     host.signal?.throwIfAborted();

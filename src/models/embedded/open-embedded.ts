@@ -39,6 +39,6 @@ export async function openEmbedded(id: string, settings: ModelSettings, host: Ho
     host.reporter.notice('The embedded model runs with thinking off, whatever --reasoning says.');
   }
   // A machine that cannot run llama.cpp should hear so before it downloads a model.
-  const { hardware } = await runtime();
+  const { hardware } = await runtime(host);
   return source ? openSource(id, source, settings, host) : openLocal(hardware, settings, host);
 }

@@ -1,9 +1,12 @@
 import { availableParallelism, totalmem } from 'node:os';
-import { getLlama, type Llama, LlamaLogLevel } from 'node-llama-cpp';
+import type { Llama } from 'node-llama-cpp';
 import { ErrandError, errorText } from '../../core/errors.ts';
+import type { Host } from '../host.ts';
+import { type Engine, loadEngine } from './engine.ts';
 import type { Hardware } from './local-models.ts';
 
 interface Runtime {
+  engine: Engine;
   llama: Llama;
   hardware: Hardware;
   /** llama.cpp logs why a call failed, and throws only that it did. Reading empties the log. */
@@ -12,36 +15,47 @@ interface Runtime {
 
 const MAX_KEPT_ERRORS = 20;
 
-async function start(): Promise<Runtime> {
+export const hardwareWithoutGpu = (mathCores = Infinity): Hardware => ({
+  cores: Math.max(1, Math.min(mathCores, availableParallelism())),
+  memory: Math.min(totalmem(), process.constrainedMemory() || Infinity),
+});
+
+async function start(host: Host, fetch: boolean): Promise<Runtime> {
+  const engine = await loadEngine(host, fetch);
   const errors: string[] = [];
-  const llama = await getLlama({
-    build: 'never',
-    maxThreads: 0,
-    progressLogs: false,
-    logLevel: LlamaLogLevel.error,
-    logger(_, line) {
-      if (errors.push(line.trim()) > MAX_KEPT_ERRORS) errors.shift();
-    },
-  }).catch((error) => {
-    throw new ErrandError(
-      'setup',
-      `llama.cpp cannot start on this machine (${errorText(error)}). Reinstall with optional dependencies, ` +
-        'set NODE_LLAMA_CPP_GPU=false, or use a hosted model with --model.',
-    );
-  });
+  const llama = await engine
+    .getLlama({
+      build: 'never',
+      maxThreads: 0,
+      progressLogs: false,
+      logLevel: engine.LlamaLogLevel.error,
+      logger(_, line) {
+        if (errors.push(line.trim()) > MAX_KEPT_ERRORS) errors.shift();
+      },
+    })
+    .catch((error) => {
+      throw new ErrandError(
+        'setup',
+        `llama.cpp cannot start on this machine (${errorText(error)}). ` +
+          'Set NODE_LLAMA_CPP_GPU=false, or use a hosted model with --model.',
+      );
+    });
   const [name] = llama.gpu ? await llama.getGpuDeviceNames() : [];
   const hardware = {
-    cores: Math.max(1, Math.min(llama.cpuMathCores, availableParallelism())),
-    memory: Math.min(totalmem(), process.constrainedMemory() || Infinity),
+    ...hardwareWithoutGpu(llama.cpuMathCores),
     gpu: name ? { name, memory: (await llama.getVramState()).total } : undefined,
   };
-  return { llama, hardware, takeErrors: () => errors.splice(0) };
+  return { engine, llama, hardware, takeErrors: () => errors.splice(0) };
 }
 
 let started: Promise<Runtime> | undefined;
 
-/** One for the whole process. It uses a GPU if there is one, and never compiles or downloads anything. */
-export function runtime(): Promise<Runtime> {
-  started ??= start();
+/** One for the whole process. It uses a GPU if there is one, and never compiles anything. */
+export function runtime(host: Host, fetch = true): Promise<Runtime> {
+  started ??= start(host, fetch).catch((error) => {
+    // A download that failed may work the next time.
+    started = undefined;
+    throw error;
+  });
   return started;
 }

@@ -3,6 +3,7 @@ import type { Embedder } from '../../core/embedder.ts';
 import { ErrandError, errorText } from '../../core/errors.ts';
 import { runtime } from '../embedded/runtime.ts';
 import { onSpareCores } from '../embedded/spare-cores.ts';
+import type { Host } from '../host.ts';
 
 /** Sentence encoders are trained on short texts, and the rest of a longer one is left out. */
 const MAX_TOKENS = 256;
@@ -11,8 +12,8 @@ const CONTEXT_TOKENS = 512;
 /** More threads than this only wait for each other on a model so small. */
 const MAX_THREADS = 4;
 
-async function load(name: string, path: string, threads: number | undefined): Promise<Embedder> {
-  const { llama, hardware, takeErrors } = await runtime();
+async function load(name: string, path: string, threads: number | undefined, host: Host): Promise<Embedder> {
+  const { llama, hardware, takeErrors } = await runtime(host);
   try {
     const model = await llama.loadModel({ modelPath: path, gpuLayers: 0 });
     const context = await model.createEmbeddingContext({
@@ -40,10 +41,10 @@ async function load(name: string, path: string, threads: number | undefined): Pr
 const loaded = new Map<string, Promise<Embedder>>();
 
 /** A GGUF encoder on llama.cpp. It is small, so it is loaded once and kept for the life of the process. */
-export function localEmbedder(id: string, path: string, threads: number | undefined): Promise<Embedder> {
+export function localEmbedder(id: string, path: string, threads: number | undefined, host: Host): Promise<Embedder> {
   const { size, mtimeMs } = statSync(path);
   const key = JSON.stringify([path, size, mtimeMs, threads]);
-  const embedder = loaded.get(key) ?? load(`local:${id}`, path, threads);
+  const embedder = loaded.get(key) ?? load(`local:${id}`, path, threads, host);
   loaded.set(key, embedder);
   embedder.catch(() => loaded.delete(key));
   return embedder;

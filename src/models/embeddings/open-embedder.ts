@@ -27,5 +27,5 @@ export async function openEmbedder(
   const path = await obtainModel(source, store, host, bert);
   // Other weights under the same path are another model.
   const version = source.kind === 'file' ? `${path}@${statSync(path).mtimeMs}` : source.key;
-  return (await import('./local-embedder.ts')).localEmbedder(version, path, settings.threads);
+  return (await import('./local-embedder.ts')).localEmbedder(version, path, settings.threads, host);
 }

@@ -116,7 +116,11 @@ export class PageRelay {
     const { method, params, sessionId = tab.info.targetId } = message;
     // The caller's own code may open a file, which a call may not. No web page can.
     if (method === 'Fetch.requestPaused' && !this.isActing && params?.request?.url.startsWith('file:'))
-      return void this.#toTab(sessionId, { id: 0, method: 'Fetch.continueRequest', params: { requestId: params.requestId } }).catch(ignore);
+      return void this.#toTab(sessionId, {
+        id: 0,
+        method: 'Fetch.continueRequest',
+        params: { requestId: params.requestId },
+      }).catch(ignore);
     if (method === 'Target.attachedToTarget') this.#sessions.set(params?.sessionId ?? '', tab);
     if (method === 'Target.detachedFromTarget') this.#sessions.delete(params?.sessionId ?? '');
     this.#emit({ ...message, sessionId });
