@@ -8,10 +8,12 @@ import { cleanEnv, ROOT, tempDir } from '../support/cli.ts';
 import { action, mockModel } from '../support/mock-model.ts';
 import { serveSite } from '../support/site.ts';
 
-const { devDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+const { devDependencies } = manifest;
 const APP = readFileSync(join(ROOT, 'demo', 'bookings.html'), 'utf8');
 const project = tempDir({ 'package.json': '{ "private": true, "type": "module" }' });
-const npm = (args, cwd = project) => promisify(execFile)('npm', [...args, '--ignore-scripts', '--no-audit', '--no-fund', '--prefer-offline'], { cwd });
+const npm = (args, cwd = project) =>
+  promisify(execFile)('npm', [...args, '--ignore-scripts', '--no-audit', '--no-fund', '--prefer-offline'], { cwd });
 
 let page = APP;
 let replies = [];
@@ -21,7 +23,10 @@ let megabytes;
 beforeAll(async () => {
   site = await serveSite({ '/': () => page });
   model = await mockModel(() => replies.shift());
-  const tarball = (await npm(['pack', '--pack-destination', project], ROOT)).stdout.trim().split('\n').at(-1);
+  // Some versions of npm build before they pack, whatever they are told, and other tests are using the build.
+  const copy = tempDir({ 'package.json': JSON.stringify({ ...manifest, scripts: {} }) });
+  for (const path of manifest.files) cpSync(join(ROOT, path), join(copy, path), { recursive: true });
+  const tarball = (await npm(['pack', '--pack-destination', project], copy)).stdout.trim().split('\n').at(-1);
   await npm(['install', `./${tarball}`]);
   megabytes = Number.parseInt((await promisify(execFile)('du', ['-sm', 'node_modules'], { cwd: project })).stdout, 10);
   await npm(['install', `@playwright/test@${devDependencies['playwright-core']}`, `vitest@${devDependencies.vitest}`]);
@@ -38,7 +43,11 @@ async function node(args, folder, env = {}) {
   const settings = { ERRAND_MODEL: 'compatible:mock', ERRAND_BASE_URL: model.baseUrl, CI: '', ...env };
   const outer = Object.entries(cleanEnv(settings)).filter(([name]) => !name.startsWith('VITEST'));
   const options = { cwd: join(project, folder), env: Object.fromEntries(outer) };
-  const { code = 0, stdout, stderr } = await promisify(execFile)(process.execPath, args, options).catch((error) => error);
+  const {
+    code = 0,
+    stdout,
+    stderr,
+  } = await promisify(execFile)(process.execPath, args, options).catch((error) => error);
   return { code, stdout, output: stdout + stderr };
 }
 
@@ -48,7 +57,10 @@ test('the package installs in under 450 MB, with no build of llama.cpp', () => {
   console.log(`Installed size: ${megabytes} MB`);
   expect(megabytes).toBeLessThan(450);
   expect(existsSync(join(project, 'node_modules', '@node-llama-cpp'))).toBe(false);
-  expect(readdirSync(join(project, 'node_modules', 'errand-agent', 'engine'))).toEqual(['package-lock.json', 'package.json']);
+  expect(readdirSync(join(project, 'node_modules', 'errand-agent', 'engine'))).toEqual([
+    'package-lock.json',
+    'package.json',
+  ]);
 });
 
 test('the example of extract runs', async () => {
@@ -66,13 +78,18 @@ test('in CI, a step with no script fails, and Vitest names the steps and the scr
   const { code, output } = await runTests('vitest', { CI: 'true' });
   expect(code).toBe(1);
   expect(output).toContain('has no script yet');
-  expect(readFileSync(/See (\S+\.png)/.exec(output)[1]).subarray(1, 4).toString()).toBe('PNG');
+  expect(
+    readFileSync(/See (\S+\.png)/.exec(output)[1])
+      .subarray(1, 4)
+      .toString(),
+  ).toBe('PNG');
   expect(model.requests).toEqual([]);
 });
 
 test('a step is worked out once, fails in CI when the app changes, and is healed outside it', async () => {
   const folder = join(project, 'playwright-test', '__errand__');
-  const script = () => readFileSync(join(folder, 'bookings.spec.js', readdirSync(join(folder, 'bookings.spec.js'))[0]), 'utf8');
+  const script = () =>
+    readFileSync(join(folder, 'bookings.spec.js', readdirSync(join(folder, 'bookings.spec.js'))[0]), 'utf8');
   rmSync(folder, { recursive: true });
   const fill = ['type(control("textbox", "Name"), "Maya Lind")', 'select(control("combobox", "Bike"), "Cargo")'];
   replies = [action(...fill, press('Reserve')), action('done("Your Cargo bike is reserved.")')];
