@@ -11,6 +11,7 @@ export const peerFile = (path) => join(CACHE, 'peers', 'node_modules', path);
 export const AGENT_BROWSER = peerFile(`agent-browser/bin/agent-browser-${process.platform}-${process.arch}`);
 
 const PEERS = {
+  '@playwright/cli': '0.1.22',
   '@playwright/mcp': '0.0.83',
   'agent-browser': '0.41.2',
   'chrome-devtools-mcp': '1.11.0',

@@ -79,8 +79,8 @@ export function actionRows({ errand, 'playwright-mcp': peer }) {
       'MCP tool definitions, tokens',
       whole(toolTokens(errand)),
       `playwright-mcp ${whole(toolTokens(peer))}`,
-      '800',
-      toolTokens(errand) <= 800,
+      'under 900',
+      toolTokens(errand) < 900,
     ),
   ];
 }

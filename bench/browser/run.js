@@ -1,4 +1,4 @@
-// npm run bench:browser -- [--rounds N] [--starts N] [--peers MORE,PEERS] [--only start,actions,fill,screens,coverage]
+// npm run bench:browser -- [--rounds N] [--starts N] [--peers MORE,PEERS] [--only start,actions,fill,shell,screens,coverage]
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -9,6 +9,7 @@ import { clicks, coldStart, fills, firstLook, WAITS } from './measure.js';
 import { CACHE, CORPUS, prepare } from './prepare.js';
 import { actionRows, coverageRows, fillRows, pageRows, screenRows, startRows } from './report.js';
 import { serve } from './serve.js';
+import { shellRows } from './shell.js';
 import { TOOLS } from './tools.js';
 
 const { values } = parseArgs({
@@ -16,7 +17,7 @@ const { values } = parseArgs({
     rounds: { type: 'string', default: '3' },
     starts: { type: 'string', default: '21' },
     peers: { type: 'string', default: 'chrome-devtools-mcp,agent-browser' },
-    only: { type: 'string', default: 'start,actions,fill,screens,coverage' },
+    only: { type: 'string', default: 'start,actions,fill,shell,screens,coverage' },
   },
 });
 const wants = (part) => values.only.split(',').includes(part);
@@ -98,7 +99,8 @@ try {
     ...(wants('fill') ? fillRows(results) : []),
     ...(wants('start') ? startRows(results) : []),
   ];
-  print(rows);
+  const shellPages = { 'one button': `${origin}/_/click`, 'a table of 100 rows': `${origin}/_/table` };
+  print([...rows, ...(wants('shell') ? await shellRows(shellPages, place) : [])]);
   if (wants('coverage')) print(coverageRows(await coverage(origin, pages, home)));
   if (wants('screens')) console.log(`\nErrand by page: ${pageRows(results).join(', ')}`);
 } finally {

@@ -6,7 +6,7 @@ import { takeover } from './confirm/takeover.ts';
 import { conversation } from './conversation/extension.ts';
 import { customActions } from './custom/custom-actions.ts';
 import { customRoles } from './custom/custom-roles.ts';
-import { collecting } from './data/collecting.ts';
+import { collecting, collectingForClients } from './data/collecting.ts';
 import { extract } from './data/extract/extension.ts';
 import { structuredAnswer } from './data/structured-answer.ts';
 import { debugging } from './debugging/extension.ts';
@@ -41,6 +41,7 @@ export const EXTENSIONS = [
   memory,
   knowledge,
   collecting,
+  collectingForClients,
   structuredAnswer,
   extract,
   debugging,

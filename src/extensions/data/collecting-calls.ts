@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { controlArgument } from '../../core/action.ts';
 
+import { clientCall } from '../common/client-call.ts';
+
 export const collect = { name: 'collect', args: z.object({ rows: z.unknown() }) };
 
 export const collectTable = {
@@ -14,3 +16,5 @@ export const collectTable = {
     next: z.union([z.boolean(), z.string().trim().min(1)]).optional(),
   }),
 };
+
+export const clientTable = clientCall(collectTable.name, collectTable.args.pick({ id: true, text: true, next: true }));

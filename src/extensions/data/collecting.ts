@@ -1,5 +1,6 @@
 import type { ExtensionDefinition } from '../common/extension-host.ts';
-import { collect, collectTable } from './collecting-calls.ts';
+import { collectForClient } from './client-table.ts';
+import { clientTable, collect, collectTable } from './collecting-calls.ts';
 import { loadSchema } from './load-schema.ts';
 import { type RowSettings, rowSettings } from './settings.ts';
 
@@ -7,6 +8,12 @@ const calls = [collect, collectTable];
 
 const isCollecting = (settings: RowSettings): boolean =>
   settings.collect ?? Boolean(settings.out ?? settings.rowSchema);
+
+export const collectingForClients: ExtensionDefinition<unknown, { surface: string }> = {
+  offer: ({ surface }) => ({ actions: surface.includes('browser') ? [clientTable] : [], forClients: 'only' }),
+  create: (host) =>
+    host.run || !host.operator.traits.has('table') ? undefined : { actions: [collectForClient(host)] },
+};
 
 /** Gathers rows outside the prompt, and saves them however the run ends. */
 export const collecting: ExtensionDefinition<typeof rowSettings> = {

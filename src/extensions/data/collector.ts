@@ -19,9 +19,8 @@ import { checkWritable, saveRows } from './save-rows.ts';
 import type { RowSettings } from './settings.ts';
 import { tableRows } from './table-rows.ts';
 import { timesShown } from './times-shown.ts';
-import { readRows, turnPages } from './turn-pages.ts';
+import { MAX_ROWS, readRows, turnEffect, turnPages } from './turn-pages.ts';
 
-const MAX_ROWS = 200_000;
 const SAMPLE_CHARACTERS = 200;
 
 type Counts = Record<'added' | 'dropped' | 'equal', number>;
@@ -94,7 +93,7 @@ export function collector(host: ExtensionHost<RowSettings>, run: HostedRun): Ext
   const collectWhole = defineAction({
     ...collectTable,
     effect: 'read',
-    effectOf: ({ next }) => (!next ? 'read' : next === true ? 'leave' : 'change'),
+    effectOf: turnEffect,
     async run(args, { signal }) {
       const { id, text, next } = args;
       // A model is told to call again for the rest. A script would end `done` without it.

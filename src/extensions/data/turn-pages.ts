@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { bindCall } from '../../agent/bind-call.ts';
 import type { Operator } from '../../agent/operator.ts';
+import type { EffectClass } from '../../core/action.ts';
 import { printCall } from '../../core/call.ts';
 import { ActionError } from '../../core/errors.ts';
 import { message } from '../../core/message.ts';
@@ -8,9 +9,14 @@ import type { Table, TableQuery } from '../../core/surface.ts';
 import { digest } from '../../util/digest.ts';
 
 export const MAX_PAGES = 2000;
+export const MAX_ROWS = 200_000;
 /** How long the next rows may take to appear once the page has settled, and how long if there may be none. */
 const WAIT_MS = { expected: 10_000, unlikely: 1000 };
 const POLL_MS = 200;
+
+/** A control that the caller names may be anything, where the one that Errand finds only turns the page. */
+export const turnEffect = ({ next }: Record<string, unknown>): EffectClass =>
+  !next ? 'read' : next === true ? 'leave' : 'change';
 
 const stopped = (why: string, vars = {}): ActionError =>
   new ActionError(message('errors/data/not-turned', { why, ...vars }));

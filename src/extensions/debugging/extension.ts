@@ -18,7 +18,6 @@ const ownSettings = {
 export const debugging: ExtensionDefinition<typeof ownSettings, { surface: string }> = {
   group: 'Browser',
   settings: ownSettings,
-  actions: Object.values(CALLS),
   offer({ surface, allowEvaluate }) {
     const { screenshot, evaluate, ...others } = CALLS;
     const inBrowser = surface.includes('browser')
