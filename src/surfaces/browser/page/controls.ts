@@ -120,7 +120,11 @@ function isOneControl(element: Element, box: Box, hints: Hints, content: Item[])
   const length = content.reduce((sum, item) => sum + (item.kind === 'text' ? item.node.name.trim().length : 0), 0);
   const holdsControls = content.some((item) => item.kind !== 'text');
   const isLarge = areaOf(box) > innerWidth * innerHeight * 0.4;
-  if (hints.isPlace) return !holdsControls || isNamedCell(element);
+  if (hints.isPlace) {
+    // An empty cell among filters or other fields is no place for anything.
+    const isBare = content.length === 0 && element.parentElement?.querySelector('input');
+    return (!holdsControls && !isBare) || isNamedCell(element);
+  }
   if (hints.isTableRow && content.some((item) => item.kind === 'control' && item.element === item.cell)) return false;
   // A bar that moves its window is not worth a line.
   if (hints.draggable)

@@ -42,11 +42,17 @@ function isPlaceInGrid(cell: Element, role: string, outer: Scope, traits: number
   return outer.tableListens && isEmpty(cell) && cell.parentElement !== null && isSparse(cell.parentElement);
 }
 
-export function hintsOf(element: Element, tag: string, own: number, outer: Scope, scope: Scope): Hints | undefined {
+export function hintsOf(
+  element: Element,
+  tag: string,
+  role: string,
+  own: number,
+  outer: Scope,
+  scope: Scope,
+): Hints | undefined {
   if (tag === 'label' && ((element as HTMLLabelElement).control || scope.cursor !== 'pointer')) return undefined;
   if (scope.cursor.endsWith('-resize')) return undefined;
   const cursor = scope.cursor === outer.cursor ? '' : scope.cursor;
-  const role = explicitRole(element);
   const isTableRow = outer.tableListens && scope.row === element && isDataRow(element) && !isSparse(element);
   const traits = outer.delegated || isTableRow ? own | TRAIT.click : own;
   const pointer = cursor === 'pointer' || (outer.delegated && scope.cursor === 'pointer');

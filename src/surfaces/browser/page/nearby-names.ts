@@ -6,7 +6,7 @@ import type { Item } from './item.ts';
 import { joinText } from './lines.ts';
 import { codeName, iconName, tooltipOf, withoutShortcut } from './names.ts';
 import { CHECKABLE_ROLE, FIELD_ROLE } from './roles.ts';
-import { isNamedByTable, rowName, withRow } from './row-names.ts';
+import { forgetHeadings, isNamedByTable, rowName, withRow } from './row-names.ts';
 
 const MAX_LABEL = 40;
 
@@ -128,6 +128,7 @@ function nameByPlace(items: Item[], index: number, control: Item, taken: Set<Ite
 
 /** Names the controls that have no name yet, and drops the text that now stands in a control's name. */
 export function nameControls(items: Item[]): Item[] {
+  forgetHeadings();
   const taken = new Set<Item>();
   const named = new Map<Element, string>();
   for (const { labels = [], node, element } of items) {

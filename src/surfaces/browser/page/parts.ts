@@ -10,8 +10,8 @@ const MAX_NOTICE_HEIGHT = 240;
 const MAX_TOOLBAR_HEIGHT = 120;
 
 /** By its markup, the element tells how something went. */
-export const isNotice = (element: Element, role: string): boolean =>
-  role === 'alert' || role === 'status' || element.localName === 'output' || NOTICE_CLASS.test(classOf(element));
+export const isNotice = (element: Element, role: string, classes = classOf(element)): boolean =>
+  role === 'alert' || role === 'status' || NOTICE_CLASS.test(classes);
 
 /** A selected row shows as such on its first control, unless a ticked box says so already. */
 function markSelected(content: Item[]): void {
@@ -30,8 +30,9 @@ export function markContent(
   if (row === element && isSelectedRow(element)) markSelected(items.slice(start));
   const height = heightOf(box);
   if (height > MAX_NOTICE_HEIGHT && role !== 'toolbar') return;
-  const isToolbar = role === 'toolbar' || (height < MAX_TOOLBAR_HEIGHT && TOOLBAR_CLASS.test(classOf(element)));
-  if (!isToolbar && !isNotice(element, role)) return;
+  const classes = classOf(element);
+  const isToolbar = role === 'toolbar' || (height < MAX_TOOLBAR_HEIGHT && TOOLBAR_CLASS.test(classes));
+  if (!isToolbar && !isNotice(element, role, classes)) return;
   for (const { kind, node } of items.slice(start)) {
     if (isToolbar ? node.role === 'button' : kind === 'text') node.partOf = isToolbar ? 'toolbar' : 'notice';
   }

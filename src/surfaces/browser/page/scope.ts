@@ -134,7 +134,7 @@ export function visibleText(node: Text, { clip, inPre }: Scope): { text: string;
 
 /** A virtual list places its recycled rows absolutely, in any order. */
 export function inReadingOrder(parent: Element, children: Node[]): Node[] {
-  if (children.length < 3 || children.length > 500) return children;
+  if (children.length < 3 || children.length > 500 || parent.childElementCount < 2) return children;
   const isPlaced = (node: Node | null): node is Element =>
     node instanceof Element && styleOf(node).position === 'absolute';
   if (!isPlaced(parent.firstElementChild)) return children;

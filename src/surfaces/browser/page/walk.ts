@@ -129,7 +129,7 @@ export class Walk {
     const isPlain = !role && !outer.inWidget && tag !== 'body' && tag !== 'html';
     const traits = (box && isPlain) || tag.includes('-') ? askTraits(element) : 0;
     if (mayBeSealed(element, tag, traits)) this.sealed.push(element);
-    const hints = box && isPlain ? hintsOf(element, tag, traits, outer, scope) : undefined;
+    const hints = box && isPlain ? hintsOf(element, tag, explicit, traits, outer, scope) : undefined;
     scope.inWidget ||= Boolean(role) && role !== 'treeitem' && role !== 'combobox';
     const holdsRows = hints !== undefined && listensForRows(element, tag, hints);
     scope.tableListens ||= holdsRows;
