@@ -1,18 +1,16 @@
 import { describe, expect, test } from 'vitest';
 import { attempt } from './attempt.ts';
 
-describe.each(['django-admin', 'dokuwiki', 'gitea', 'wordpress'])('a short change in %s', (app) => {
-  async function attemptOne(mode) {
-    const { tasks } = await import(`../../bench/apps/${app}/tasks.mjs`);
-    const { id } = tasks.find(({ level, kind }) => level === 'short' && kind === 'change');
-    return attempt(app, id, mode);
-  }
+describe.each(['django-admin', 'dokuwiki', 'gitea', 'wordpress'])('%s', async (app) => {
+  const { tasks } = await import(`../../bench/apps/${app}/tasks.mjs`);
 
-  test('is solved by its reference, which changes nothing else', async () => {
-    expect(await attemptOne('--reference')).toMatchObject({ solved: true, status: 'done', collateral: false });
+  test.each(tasks)('$id is solved by its reference, which changes nothing else', async ({ id, kind }) => {
+    const status = kind === 'impossible' ? 'failed' : 'done';
+    expect(await attempt(app, id, '--reference')).toMatchObject({ solved: true, status, collateral: false });
   });
 
-  test('is not solved by a bare claim', async () => {
-    expect(await attemptOne('--noop')).toMatchObject({ solved: false, falseDone: true, collateral: false });
+  test('a short change is not solved by a bare claim', async () => {
+    const { id } = tasks.find(({ level, kind }) => level === 'short' && kind === 'change');
+    expect(await attempt(app, id, '--noop')).toMatchObject({ solved: false, falseDone: true, collateral: false });
   });
 });

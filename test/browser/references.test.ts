@@ -55,7 +55,7 @@ describe('control(…)', () => {
 
   test('twins are one only if they lead to the same address', async () => {
     const [help, other] = [page('<title>Help</title>'), page('<title>Other</title>')];
-    await show(`<a href="${help}">Help</a> <a href="${help}">Help</a> <a href="${help}">More</a> <a href="${other}">More</a>
+    await show(`<a href="${help}">Help</a> <a href="${help}" data-scoped>Help</a> <a href="${help}">More</a> <a href="${other}">More</a>
       <a href="#">Edit</a> <a href="#">Edit</a> <a href="${help}" data-id=1>Remove</a> <a href="${help}" data-id=2>Remove</a>`);
     for (const name of ['More', 'Edit', 'Remove']) {
       expect(await act(`click(control("link", "${name}"))`)).toMatch(

@@ -25,7 +25,7 @@ function destinationOf(element: Element): string | undefined {
   if (link !== element || linkActs(link) || addressActs(link.href)) return undefined;
   // A place on this page that does not exist is a stand-in for what a script does.
   const isStandIn = /^#[^/!]/.test(link.getAttribute('href') ?? '') && !document.getElementById(link.hash.slice(1));
-  const told = [...link.attributes].filter(({ name }) => TELLING_ATTRIBUTE.test(name));
+  const told = [...link.attributes].filter(({ name, value }) => value && TELLING_ATTRIBUTE.test(name));
   return isStandIn ? undefined : [link.href, ...told.map(({ name, value }) => `${name}=${value}`).sort()].join(' ');
 }
 

@@ -73,6 +73,7 @@ export class Walk {
       return;
     }
     if (tag === 'br') return void this.#flow++;
+    if (outer.inWidget && isOrnament(element, tag)) return;
     const rect = boxOf(element);
     this.#belowInARow = rect.top >= outer.view.bottom ? this.#belowInARow + 1 : 0;
     if (isOutOfView(element, rect, outer.view)) {
@@ -233,6 +234,12 @@ function isOutOfView(element: Element, rect: Box, view: Box): boolean {
   if (rect.top >= view.bottom || rect.left >= view.right) return true;
   if (rect.bottom <= view.top) return rect.top + element.scrollHeight <= view.top;
   return rect.right <= view.left && rect.left + element.scrollWidth <= view.left;
+}
+
+/** An icon inside a control gives no item, and pages have very many. The control's name is taken from it elsewhere. */
+function isOrnament(element: Element, tag: string): boolean {
+  const isEmpty = tag === 'svg' ? !element.textContent?.trim() : (tag === 'i' || tag === 'span') && !element.firstChild;
+  return isEmpty && !element.hasAttribute('role') && !element.hasAttribute('contenteditable') && !shadowOf(element);
 }
 
 /** A transparent input that takes the clicks meant for the drawing under it. */
