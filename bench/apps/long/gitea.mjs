@@ -9,7 +9,7 @@ const LIMIT = 120;
 // A new repository numbers its issues from 1.
 const requests = Array.from({ length: 32 }, (_, index) => ({
   number: index + 1,
-  euros: ((index * 47) % 139) + 8,
+  euros: ((index * 53) % 139) + 8,
   about: `${GOODS[index % GOODS.length]} ${FAULTS[index >> 3]}`,
 }));
 
