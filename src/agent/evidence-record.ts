@@ -11,11 +11,11 @@ import { findSeen, readableLines } from './find-seen.ts';
 const MAX_SIGHTS = 300;
 const MAX_SENT = 1000;
 
-/** A screen, what a call read, or the whole page as Python read it. */
+/** A screen, what a call read, or the whole page or its tables as Python read them. */
 export interface Sight {
   step: number;
   url: string;
-  kind: 'screen' | 'result' | 'python';
+  kind: 'screen' | 'result' | 'page' | 'tables';
   printed: string | Screen;
 }
 
@@ -74,8 +74,8 @@ export class EvidenceRecord implements Extension {
   }
 
   /** Notes what Python has read of a page. */
-  read(url: string, printed: string | Screen): void {
-    this.see({ step: this.meter.steps, url, kind: 'python', printed });
+  read(url: string, kind: 'page' | 'tables', printed: string | Screen): void {
+    this.see({ step: this.meter.steps, url, kind, printed });
   }
 
   called({ says, screen, after }: CallResult): void {

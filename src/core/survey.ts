@@ -33,7 +33,7 @@ export interface SurveyForm {
 /** All of a page and its frames, wherever it is scrolled to. Controls out of view have ids too. */
 export interface WholePage extends Screen {
   nodes: SurveyNode[];
-  /** The page is too large to read, or has a list that draws only the rows in view. */
+  /** Some of it could not be read, or it has a list that draws only the rows in view. */
   partial: boolean;
 }
 

@@ -33,12 +33,24 @@ test('each request repeats the one before up to its last cache mark, and holds o
     expect(stable).toHaveLength(messages.length - 1);
   }
   expect(prompts[29].match(/<screen>/g)).toHaveLength(1);
-  expect(countTokens(requests[0].messages[0].content)).toBeLessThanOrEqual(1500);
 });
 
-test('a long result is shown once', async () => {
-  const { prompts } = await rig.run('/long', [action('read()'), action('wait(0.01)'), DONE]);
-  expect(prompts.map((prompt) => prompt.includes('Paragraph 100 '))).toEqual([false, true, false]);
+test('the fixed part takes at most 900 tokens, and advises only on calls that it offers', async () => {
+  const system = async (options) => (await rig.run('/', [DONE], options)).requests[0].messages[0].content;
+  const usual = await system();
+  expect(countTokens(usual)).toBeLessThanOrEqual(900);
+  const prompts = tempDir({ 'system.md': '{% extends "system" %}{% block advice %}⟦{{ super() }}⟧{% endblock %}' });
+  const advised = async (without) => /⟦(.*)⟧/s.exec(await system({ prompts, without }))[1].match(/\b(find|read)\b/g);
+  expect(await advised([])).toEqual(['find', 'read']);
+  expect(await advised(['find', 'read'])).toBeNull();
+});
+
+test('a long result stays in a large window until the room for such results is full, and else is shown once', async () => {
+  const twice = [action('read()'), action('wait(0.01)')];
+  const timesShown = ({ prompts }) => prompts.map((prompt) => prompt.split('Paragraph 100 ').length - 1);
+  expect(timesShown(await rig.run('/long', [...twice, DONE], { window: 16_000 }))).toEqual([0, 1, 0]);
+  const roomy = await rig.run('/long', [...twice, ...twice, ...twice, DONE], { window: 32_000 });
+  expect(timesShown(roomy)).toEqual([0, 1, 1, 2, 2, 3, 2]);
 });
 
 describe('a small window', () => {

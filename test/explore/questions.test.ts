@@ -21,6 +21,23 @@ test('an answer is quoted from the page of the very record, after one model call
   expect(result.prompts).toHaveLength(1);
 });
 
+test("a message from the user during the explorer's last step holds back its done", async () => {
+  const [task, reading] = emailOf('Ann Lee');
+  const scripted = scriptedModel([reading, action('fail("heard")')]);
+  const model = { ...scripted, generate: async (asked) => ({ ...(await scripted.generate(asked)), confidence: 1 }) };
+  const started = rig.errand.start(task, {
+    url: rig.site.origin,
+    model: { ...model, constrained: true },
+    profile: ['small'],
+    embeddings: 'none',
+    onEvent(event) {
+      if (event.type === 'visited' && event.location.endsWith('/members/7')) started.steer('I meant her phone.');
+    },
+  });
+  expect((await started.result).status).not.toBe('done');
+  expect(JSON.stringify(scripted.requests.at(-1).messages)).toContain('I meant her phone.');
+});
+
 test('a record that is not there ends failed, with what was looked for and the nearest', async () => {
   const result = await explore(...emailOf('Bo Ek'));
   expect(result.status).toBe('failed');

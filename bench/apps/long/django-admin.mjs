@@ -22,7 +22,10 @@ export const task = changeAndTell({
     \tfound = []
     \tfor page in (1, 2):
     \t\tnavigate(f"/admin/shop/product/?p={page}")
-    \t\tfound += re.findall(r"(?m)<(\\S+/change/)\\S*> \\| HG-\\d+ \\| \\w+ \\| ([\\d.]+) \\| (\\d+)", read())
+    \t\ttext = read()
+    \t\tif text.startswith("Part 1 of 2"):
+    \t\t\ttext += read(2)
+    \t\tfound += re.findall(r"<(\\S+/change/)\\S*> \\| HG-\\d+ \\| \\w+ \\| ([\\d.]+) \\| (\\d+)", text)
     \tassert len(found) == 30
     \treturn found
     for address, _, stock in products():

@@ -47,7 +47,10 @@ export const task = changeAndTell({
     amounts = []
     for page in (1, 2):
     \tnavigate(f"/lantern/refunds/issues?page={page}")
-    \tfound = sorted(set(re.findall(r"(Refund of (\\d+) euros: [a-z ]+[a-z]) <", read())))
+    \ttext = read()
+    \tif text.startswith("Part 1 of 2"):
+    \t\ttext += read(2)
+    \tfound = re.findall(r"(Refund of (\\d+) euros: [a-z ]+[a-z]) <", text)
     \tamounts += [int(euros) for _, euros in found]
     \tfor title, euros in found:
     \t\tif int(euros) > ${LIMIT}:

@@ -79,8 +79,9 @@ export class CellScreen {
   private async part(part: Exclude<Part, 'tables'>): Promise<unknown> {
     const { screen } = await this.current();
     const page = await this.page();
-    if (page) this.run.evidence.read(page.location, page);
+    if (page) this.run.evidence.read(page.location, 'page', page);
     if (page ? page.partial : hidesSome(screen)) this.warn(part, page ? 'page' : 'view');
+    else if (page && screen.front && (part === 'rows' || part === 'text')) this.warn(part, 'front');
     return screenData(page ?? screen)[part];
   }
 
@@ -90,11 +91,11 @@ export class CellScreen {
     if (!tables) throw new ActionError(message('errors/python/no-tables'));
     if (tables.some(({ partial }) => partial)) this.warn('tables', 'time');
     const lines = tables.flatMap(({ columns, rows }) => [columns, ...rows]).map((cells) => cells.join(' | '));
-    evidence.read((await this.current()).screen.location, escapeTags(lines.filter(Boolean).join('\n')));
+    evidence.read((await this.current()).screen.location, 'tables', escapeTags(lines.filter(Boolean).join('\n')));
     return tables.map(({ columns, rows, origin }) => ({ $table: { label: origin?.label ?? '', columns, rows } }));
   }
 
-  private warn(part: Part, reason: 'view' | 'page' | 'time'): void {
+  private warn(part: Part, reason: 'view' | 'page' | 'front' | 'time'): void {
     this.warnings.set(part, message('effects/python/partial', { part, reason }));
   }
 }

@@ -16,7 +16,7 @@ const MAX_LINE = 300;
 const CHARACTERS_AN_ITEM = 100;
 
 const VERDICTS = ['confirmed', 'rejected', 'impossible'] as const;
-const page = z.object({ url: z.string().nullish(), part: z.int().min(1).nullish() });
+const page = z.object({ url: z.string().nullish(), part: z.int().min(1).max(9999).nullish() });
 
 type Reply = { reason: string; verdict: (typeof VERDICTS)[number] | 'read'; pages?: z.output<typeof page>[] | null };
 

@@ -6,7 +6,7 @@ import { addressActs, wasSentTo } from '../../core/request.ts';
 import { spacedWords } from '../../util/text.ts';
 
 const OPENS_WITH_ACT =
-  /^ (add|delete|remove|trash|toggle|mark|vote|like|(un)?(follow|subscribe|star|watch)|approve|cancel|confirm|(de)?activate|restore|revert|reset|buy|pay|send|(log|sign) ?(out|off)|token) /;
+  /^ (add|delete|remove|trash|toggle|mark|vote|like|(un)?(follow|subscribe|star|watch)|approve|accept|reject|archive|close|reopen|clear|(dis|en)able|publish|duplicate|cancel|confirm|(de)?activate|restore|revert|reset|buy|pay|send|(log|sign) ?(out|off)|token) /;
 const PAGE_NUMBER = /^(p|pg|page|paged|offset|start)$/i;
 
 /** The same for all the pages of a list. */
@@ -21,7 +21,7 @@ function listOf(address: string): string {
 
 /** Tells which addresses can be loaded again with nothing done twice: those where the run has only been reading. */
 export class SafeAddresses {
-  /** Where a control led that says that it acts. Some sites act on a plain link. */
+  /** A form's own answer, and where a control led that says that it acts: some sites act on a plain link. */
   private readonly acted = new Set<string>();
   private readonly searched = new Set<string>();
   private readonly evidence: EvidenceRecord;
@@ -33,12 +33,13 @@ export class SafeAddresses {
   note({ bound, screen, after, sent }: CallResult): void {
     const control = bound?.targets.get('id');
     if (!control || !after || after.location === screen.location) return;
+    const isAnswer = sent.some(({ method, url }) => method !== 'GET' && url === after.location);
     const button = control.editable ? buttonAfter(control, screen) : undefined;
     if (isSearch(control) || (button && isSearch(button))) this.searched.add(after.location);
-    // A page that was known before, or that a POST led to, is where the act ended and not the act itself.
+    // A page that was known before, or that a POST redirected to, is where the act ended and not the act itself.
     const isNew = !this.evidence.sights.some(({ url, printed }) => url === after.location && printed !== after);
-    const isByGet = sent.every(({ method }) => method === 'GET');
-    if (isNew && isByGet && OPENS_WITH_ACT.test(spacedWords(control.name))) this.acted.add(after.location);
+    const isActingLink = sent.every(({ method }) => method === 'GET') && OPENS_WITH_ACT.test(spacedWords(control.name));
+    if (isNew && (isAnswer || isActingLink)) this.acted.add(after.location);
   }
 
   /** The latest last. */

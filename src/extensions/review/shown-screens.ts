@@ -13,10 +13,11 @@ const TEXTS_IN_ALL = 6;
 type Entry = { text: string; gone: boolean; same: number };
 
 interface Shown {
+  number: number;
   step: number;
   url: string;
   by_python: boolean;
-  /** The step of the screen that it is compared with. */
+  /** The number of the screen that it is compared with. */
   since: number | undefined;
   lines: Entry[];
 }
@@ -24,7 +25,7 @@ interface Shown {
 /** Ids, focus and a field's choices say nothing about the work, and would make equal lines differ. */
 const linesOf = ({ printed }: Sight): string[] =>
   (typeof printed === 'string' ? printed : printScreen(printed))
-    .replace(/\[\d+\] (?:link (?="))?|(?<=") focused\b| options: [^|\n]*?(?= \||$)/gm, '')
+    .replace(/\[\d+\] (?:link (?="))?|(?<="(?: [a-z]+)*) focused\b| options: [^|\n]*?(?= \||$)/gm, '')
     .split('\n');
 
 /** Equal for two sights of the same part of the same page. */
@@ -53,13 +54,15 @@ export function shownScreens(sights: readonly Sight[]): Shown[] {
     const isBetween = [all[at - 1], all[at + 1]].every((other) => other?.place === place);
     return !isBetween || all[at + 1]?.step !== step || all[at - 1]?.step !== step;
   });
-  return kept.flatMap(({ step, url, kind, lines, place }, at) => {
-    const earlier = kept.slice(0, at);
-    const base = earlier.findLast((other) => other.place === place) ?? earlier.findLast((other) => other.kind === kind);
-    const isSamePlace = base?.place === place;
-    if (isSamePlace && base === earlier.at(-1) && base?.lines.join('\n') === lines.join('\n')) return [];
-    const entries = difference(base?.lines ?? [], lines, isSamePlace);
-    return { step, url, by_python: kind === 'python', since: base?.step, lines: entries };
+  const told: ((typeof kept)[number] & { number: number })[] = [];
+  return kept.flatMap((sight) => {
+    const { step, url, kind, lines, place } = sight;
+    const latest = told.findLast((other) => other.kind === kind);
+    if (latest?.place === place && latest.lines.join('\n') === lines.join('\n')) return [];
+    const base = told.findLast((other) => other.place === place) ?? latest;
+    const number = told.push({ ...sight, number: told.length + 1 });
+    const entries = difference(base?.lines ?? [], lines, base?.place === place);
+    return { number, step, url, by_python: kind !== 'screen', since: base?.number, lines: entries };
   });
 }
 

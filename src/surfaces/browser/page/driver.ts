@@ -18,7 +18,7 @@ import { begin, end, settle } from './settle.ts';
 import { survey } from './survey.ts';
 import { readTable, readTables, weighTable } from './table.ts';
 import { copySelection, endKeyGuard, focusField, paste, readTyped, takeField, takeFocusedField } from './typing.ts';
-import { searchVirtualLists, virtualLists } from './virtual-lists.ts';
+import { searchVirtualLists } from './virtual-lists.ts';
 
 /** Makes a function of an element into one of its key. `null` means that the element is gone. */
 const keyed =
@@ -96,7 +96,7 @@ export const driver = {
   reveal,
   isSelector,
   searchVirtualLists: (text: string, limitMs: number) => searchVirtualLists(latest.items, text, limitMs),
-  hasVirtualList: () => virtualLists(latest.items).length > 0,
+
   readTable,
   readTables,
   weighTable,
