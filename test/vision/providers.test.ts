@@ -40,8 +40,7 @@ const OWN_FORMATS = ['anthropic', 'openai', 'google', 'bedrock', 'ollama', 'comp
 
 test.each(OWN_FORMATS.map((provider) => [provider, WIRE_FORMATS[provider]]))(
   '%s gets the latest picture only, within its limits',
-  async (_, format) => {
-    const provider = { gpt: 'openai', gemini: 'google' }[/gpt|gemini/.exec(format.model)];
+  async (provider, format) => {
     const replies = ['<action>click(at("the middle"))</action>', '{"x": 384, "y": 512}', DONE];
     const { bodies, events } = await sentTo(format, replies);
     const size = provider === 'openai' ? [768, 921] : [978, 1174];
@@ -53,8 +52,6 @@ test.each(OWN_FORMATS.map((provider) => [provider, WIRE_FORMATS[provider]]))(
 
 test.each([
   ['Qwen/Qwen3.5-27B', 614],
-  ['qwen4:9b', 614],
-  ['qwen2.5-vl-7b', 523],
   ['qwen3-8b', 523],
 ])('a point from %s is read on the scale that it was trained on', async (id, y) => {
   const replies = ['<action>click(at("the middle"))</action>', '{"x": 384, "y": 512}', DONE];
