@@ -35,6 +35,7 @@ describe('control(…)', () => {
       said('errors/ambiguous-control', { reference: 'control(css="button")', matches: [ANY] }),
     );
     expect(await act('click(control(css="p["))')).toContain(says('errors/browser/bad-selector', { css: 'p[' }));
+    expect(await act(`click(control(css='[value^="h"]'))`)).toContain(says('errors/browser/value-selector'));
     for (const bad of ['"button", "Add", nth=0', '"button"', '"button", "Add", like="A{}"', '"button", "Add", row=1']) {
       expect(await act(`click(control(${bad}))`)).toMatch(
         said('errors/call-syntax', { line: ANY, expected: 'control' }),

@@ -39,6 +39,10 @@ export class FailedRequests {
     if (/^https?:/.test(url)) this.#watched.set(id, { method, url: address, at: performance.now(), counts, isEarlier });
   }
 
+  beginCall(): void {
+    for (const request of this.#watched.values()) request.isEarlier = true;
+  }
+
   /** What has failed since the last taking. One that is still open is told once now, and again if it fails. */
   take(hasNavigated: boolean): Message[] {
     const failed = new Map<string, object>();
@@ -53,7 +57,6 @@ export class FailedRequests {
       if (hasFailed && request.counts()) {
         failed.set(`${method} ${url} ${status}`, { method, url, status, error, earlier: isEarlier });
       }
-      request.isEarlier = true;
       if (!isOpen || hasNavigated) this.#watched.delete(id);
     }
     const requests = [...failed.values()];

@@ -6,6 +6,8 @@ import type { Gathered } from './gather.ts';
 import { gatherTab, header, screenNodes } from './observe.ts';
 
 const VIRTUAL_SEARCH_MS = 8000;
+/** Some pages copy a password into that attribute, and a match on a part of it would spell it out. */
+const PART_OF_VALUE = /\[[^\]=]*(value|\\)[^\]=]*[~|^$*]=/i;
 
 /** Pages through the lists that hold only the rows in view. `reached` is the share of one that time allowed. */
 export async function searchVirtualLists({ documents }: Gathered, text: string) {
@@ -20,6 +22,7 @@ export async function searchVirtualLists({ documents }: Gathered, text: string) 
 
 /** All of the current tab's page that scrolling can bring within reach, with an id for each control. */
 export async function seek(state: BrowserState, { css, text }: Sought, signal?: AbortSignal): Promise<Screen> {
+  if (css && PART_OF_VALUE.test(css)) throw fault('value-selector');
   if (css !== undefined && !(await (await (await state.tabs.ensure()).main()).call('isSelector', css))) {
     throw fault('bad-selector', { css });
   }

@@ -114,6 +114,7 @@ export class Sends {
   async during<Result>(text: unknown, signal: AbortSignal, call: () => Promise<Result>): Promise<Result> {
     if (typeof text === 'string' && text.trim().length >= MIN_TYPED) this.#typed.add(text.trim());
     this.#fresh = [];
+    this.#failures.beginCall();
     this.#isActing = this.#hasActed = true;
     try {
       return await call();
