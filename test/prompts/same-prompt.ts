@@ -29,7 +29,7 @@ const roleOf = (prompt) => {
 /** A plan with a subgoal off the screen and one on it. A new run starts the script again. */
 function replies() {
   let plans = 0;
-  const subgoals = [{ goal: 'Add up.', off_screen: true }, { goal: 'Look.' }];
+  const subgoals = [{ goal: 'Add up.', off_screen: true }, { goal: '‹goal›' }];
   const of = {
     agent: () => action('done("Three")'),
     planner: (prompt) => {
