@@ -107,9 +107,6 @@ function nextIn(elements: Element[], names: typeof namesOf, number: NextNumber, 
   const named = (fits: (name: string) => boolean) => controls.filter((control) => names(control).some(fits));
   if (name !== undefined)
     return named((one) => one === name || (wordsIn(one) !== '' && wordsIn(one) === wordsIn(name)));
-  // The "Next" of a form that is posted is a step of that form.
-  const posts = (one: Element) =>
-    (one as HTMLButtonElement).type === 'submit' && (one as HTMLButtonElement).form?.method === 'post';
   const ways = [
     controls.filter((control) => control.matches('[rel~=next]')),
     named((one) => NEXT.test(wordsIn(one))),
@@ -118,12 +115,17 @@ function nextIn(elements: Element[], names: typeof namesOf, number: NextNumber, 
     // This may lead to the last page, so it counts only where no number does.
     !number ? named((one) => /^(»|>>)$/.test(one)) : [],
   ];
-  return ways.map((found) => found.filter((one) => !posts(one))).find(({ length }) => length > 0) ?? [];
+  return ways.find(({ length }) => length > 0) ?? [];
 }
+
+const posts = (control: Element): boolean =>
+  control.matches('button, input') &&
+  (control as HTMLButtonElement).type !== 'button' &&
+  (control as HTMLButtonElement).form?.method === 'post';
 
 /** The nearest control that leads to the rows after these, and what the page says of their number. */
 export function findPager(holder: Element, rows: Element[], name?: string): Omit<Paging, 'id'> & { next?: Element } {
-  const own = new Set(rows);
+  const own = new Set(rows.filter((row) => row.parentElement?.localName !== 'thead'));
   const known = new Map<Element, string[]>();
   const names = (control: Element) => known.get(control) ?? known.set(control, namesOf(control)).get(control) ?? [];
   let more: boolean | undefined;
@@ -132,6 +134,8 @@ export function findPager(holder: Element, rows: Element[], name?: string): Omit
     const [number, position] = [nextNumber(elements), positionIn(elements, holder)];
     const found = nextIn(elements, names, number, name);
     const next = found.find((control) => !isOff(control));
+    // It may as well be the next step of a form, so it is pressed only by name, or if the page says that rows follow.
+    if (next && posts(next) && name === undefined && !position) return { more: position ?? true };
     // A pager may show only some of its numbers, so the highest one proves nothing.
     if (next) return { next, more: position ?? (number instanceof Element || undefined), seemsLast: number === null };
     if (found.length > 0) return { more: position ?? false };

@@ -1,6 +1,6 @@
 import type { Table } from '../../../core/surface.ts';
 import { textPieces } from './dom.ts';
-import { hasTickBox, kindOf, type Piece, piecesOf, shownChildren, textOf } from './table-text.ts';
+import { hasOnlyControls, hasTickBox, kindOf, type Piece, piecesOf, shownChildren, textOf } from './table-text.ts';
 
 const TABLE = 'table:not([role=presentation], [role=none]), [role=table], [role=grid], [role=treegrid]';
 const LIST = 'ul, ol, [role=list], [role=listbox], [role=feed]';
@@ -25,9 +25,17 @@ function groups(elements: Element[], keyOf: (element: Element) => string): Eleme
   return [...byKey.values()];
 }
 
+/** One cell across the table, with nothing but buttons or a pager. */
+const isToolbar = ({ childElementCount, firstElementChild: cell }: Element): boolean =>
+  childElementCount === 1 &&
+  cell !== null &&
+  spanOf(cell, 'colspan') > 1 &&
+  cell.querySelector('a, button, input') !== null &&
+  hasOnlyControls(cell, (text) => /\p{L}/u.test(text));
+
 /** A table's rows, a list's items, or the children of an element that are mostly of one kind, or else of `kind`. */
 export function rowsOf(holder: Element, kind?: string): Element[] {
-  if (isTable(holder)) return topmost(holder, 'tr, [role=row]');
+  if (isTable(holder)) return topmost(holder, 'tr, [role=row]').filter((row) => !isToolbar(row));
   if (holder.matches('select, svg, thead, tbody, tr, p, [role=row], [role=rowgroup]')) return [];
   const children = shownChildren(holder);
   if (holder.matches(LIST)) {

@@ -36,10 +36,11 @@ function fieldValue(element: Element): string | undefined {
   return element.type === 'password' ? '' : element.value;
 }
 
-const hasOnlyControls = (element: Element): boolean =>
-  element.matches('a, button, [role=button], [role=tooltip]') ||
+/** Whether all text in it that `matters` is the name of a control. */
+export const hasOnlyControls = (element: Element, matters = hasWords): boolean =>
+  element.matches('a, button, select, [role=button], [role=tooltip]') ||
   childrenOf(element).every((child) =>
-    child instanceof Element ? hasOnlyControls(child) : !(child instanceof Text && hasWords(child.data)),
+    child instanceof Element ? hasOnlyControls(child, matters) : !(child instanceof Text && matters(child.data)),
   );
 
 /** It is laid out, but only a screen reader or a pointer that rests on its row meets it. */
