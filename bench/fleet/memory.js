@@ -1,7 +1,7 @@
 // npm run bench:batch [-- ROWS]   The memory of one batch, and of its browser, as its rows go by.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -12,7 +12,7 @@ import { cpuMs, descendants, megabytes } from './processes.js';
 const ROWS = Number(process.argv[2] ?? 2000);
 const MOST_GROWTH = 1.1;
 /** Results that were held would show: 1,800 more of them come to 36 MB. */
-const LINES = 40;
+const [LINES, WIDTH] = [2, 10_000];
 const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
 const samples = [];
@@ -24,7 +24,7 @@ const server = createServer((request, response) => {
     samples.push({ row: asked, batch: megabytes([batch.pid]), browser: megabytes(descendants(batch.pid)) });
     cpu = cpuMs(batch.pid);
   }
-  const lines = Array.from({ length: LINES }, (_, line) => `<tr><td>${line}<td>${name.padEnd(480, ' word')}`);
+  const lines = Array.from({ length: LINES }, (_, line) => `<tr><td>${line}<td>${name.padEnd(WIDTH, ' word')}`);
   response.writeHead(200, { 'content-type': 'text/html' }).end(`<table><tr><th>Line<th>Text${lines.join('')}</table>`);
 });
 await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -40,12 +40,14 @@ const flags = [
   '--collect',
   '--url',
   url,
-  '--concurrency',
-  '2',
+  
   '--out',
   'out.jsonl',
 ];
-const env = { ...process.env, ERRAND_HOME: join(folder, 'home') };
+flags.push('--viewport', '200x200');
+// It creates no window for each context, which is most of what a row costs otherwise.
+const browser = ['/usr/bin/chromium-headless-shell'].find(existsSync);
+const env = { ERRAND_BROWSER: browser, ...process.env, ERRAND_HOME: join(folder, 'home') };
 const batch = spawn(process.execPath, [CLI, 'batch', 'rows.csv', ...flags], { cwd: folder, env, stdio: 'inherit' });
 
 try {

@@ -9,15 +9,17 @@ import { never, until } from './rig.ts';
 
 const ROWS = 'name\nAda\nBob\nCy\n';
 
+/** Ends the tabs of a command that the test started. The request is never answered. */
 function crashTabs({ child }) {
   for (const pid of descendants(child.pid))
     if (commandOf(pid).includes('--type=renderer')) process.kill(pid, 'SIGKILL');
+  return never();
 }
 
 test('a tab that crashes after its form arrived may have taken effect, and is left alone', async () => {
   const club = await openClub(ROWS, { isPublic: true });
   const batch = club.startBatch();
-  club.answer = (name) => name === 'Bob' && (crashTabs(batch), never());
+  club.answer = (name) => name === 'Bob' && crashTabs(batch);
   expect(JSON.parse((await batch.ended).stdout)).toMatchObject({ done: 2, mayHaveActed: [3] });
   expect(await club.batch(['--retry'])).toMatchObject({ code: 1, done: 2, mayHaveActed: [3] });
   expect(club.booked).toEqual(['Ada', 'Bob', 'Cy']);
@@ -26,7 +28,7 @@ test('a tab that crashes after its form arrived may have taken effect, and is le
 test('a row that a kill cut off after its form arrived is left alone', async () => {
   const club = await openClub(ROWS, { isPublic: true });
   const batch = club.startBatch();
-  club.answer = (name) => name === 'Ada' && (batch.child.kill('SIGKILL'), never());
+  club.answer = (name) => name === 'Ada' && batch.child.kill('SIGKILL') && never();
   await batch.ended;
   for (const _ of [1, 2]) expect(await club.batch(['--retry'])).toMatchObject({ done: 2, mayHaveActed: [2] });
   expect(club.booked).toEqual(['Ada', 'Bob', 'Cy']);
@@ -113,7 +115,7 @@ describe('in a fleet', () => {
     const club = await openClub(ROWS);
     club.lasts = 1;
     const worker = startWorker(club);
-    club.answer = (name) => name === 'Bob' && (crashTabs(worker), never());
+    club.answer = (name) => name === 'Bob' && crashTabs(worker);
     const args = ['--queue', postgres.url, '--sign-in', 'sign-in.py', '--retry'];
     for (const _ of [1, 2]) expect(await club.batch(args)).toMatchObject({ done: 2, mayHaveActed: [3] });
     await until(() => expect(club.booked.toSorted()).toEqual(['Ada', 'Bob', 'Cy']));
