@@ -40,11 +40,11 @@ const flags = [
   '--collect',
   '--url',
   url,
-  
   '--out',
   'out.jsonl',
+  '--viewport',
+  '200x200',
 ];
-flags.push('--viewport', '200x200');
 // It creates no window for each context, which is most of what a row costs otherwise.
 const browser = ['/usr/bin/chromium-headless-shell'].find(existsSync);
 const env = { ERRAND_BROWSER: browser, ...process.env, ERRAND_HOME: join(folder, 'home') };
