@@ -4,6 +4,8 @@ import type { Entry, Outcome, Progress, Selection } from '../../src/server/panel
 export interface Turn {
   id: string;
   task: string;
+  /** The user does the job, and Errand writes it down. */
+  isRecording?: boolean;
   /** The title of the tab that it began in. */
   page?: string | undefined;
   selection?: Selection | undefined;
@@ -41,7 +43,7 @@ export const store = (change: Stored): Promise<void> => chrome.storage.local.set
 /** What a panel asks of the service worker. */
 export type Request =
   /** It starts a task, or steers the one that runs. */
-  | { type: 'say'; text: string; windowId: number; profile: string | undefined }
+  | { type: 'say'; text: string; windowId: number; profile: string | undefined; isRecording?: boolean }
   | { type: 'answer'; question: number; answer: string | boolean }
   | { type: 'stop' }
   | { type: 'clear' };

@@ -2,6 +2,7 @@ const PATHS = {
   play: 'M5 3l8 5-8 5z',
   pause: 'M5.5 3v10M10.5 3v10',
   stop: 'M4 4h8v8H4z',
+  record: 'M8 2a6 6 0 100 12A6 6 0 008 2zM8 6.5a1.5 1.5 0 100 3 1.5 1.5 0 000-3z',
   send: 'M8 13V3M4 7l4-4 4 4',
   check: 'M3 8.5l3.2 3L13 4.5',
   cross: 'M4 4l8 8M12 4l-8 8',

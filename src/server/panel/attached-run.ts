@@ -34,6 +34,8 @@ export function startAttachedRun(
   let outcome: Outcome | undefined;
   const options = optionsFor(services, {
     surface: 'browser',
+    // It is not loaded again. It tells which kept scripts are of this site.
+    url: /^https?:/.test(start.address ?? '') ? start.address : undefined,
     session: start.conversation,
     profile: start.profile,
     hooks: {

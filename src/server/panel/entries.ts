@@ -32,6 +32,12 @@ function inWords(source: string, targets: Target[]): string {
   return `${verb} ${parts.join(' in ')}`.trim();
 }
 
+/** A line of a recording, which is a call or else a sentence. */
+export function recordedEntry(line: string): Entry {
+  if (/^\w+\(/.test(line)) return { kind: 'call', text: shorten(inWords(line, []), MAX_TEXT), ok: true };
+  return { kind: line.startsWith('Marked') ? 'thought' : 'note', text: shorten(line, MAX_TEXT) };
+}
+
 function remarkOn(event: RunEvent): Entry | undefined {
   switch (event.type) {
     case 'decided':
@@ -40,6 +46,8 @@ function remarkOn(event: RunEvent): Entry | undefined {
       return { kind: 'user', text: event.text };
     case 'advised':
       return { kind: 'note', text: event.text };
+    case 'matched':
+      return { kind: 'thought', text: `Using the kept script ${quoted(event.skill)}.` };
     case 'switched':
       return { kind: 'note', text: `${event.to} takes over. ${event.reason}` };
     case 'judged':

@@ -19,8 +19,13 @@ export const fromPanel = z.discriminatedUnion('type', [
     profile: storeName.optional(),
     /** The target to begin in. Without one, the task gets a new tab. */
     front: z.string().optional(),
+    /** The address that it is at. */
+    address: z.string().optional(),
     selection: selection.optional(),
   }),
+  /** In place of `start`: the person does the job, until `finish`. */
+  z.object({ type: z.literal('record'), task: z.string().max(100_000), front: z.string().optional() }),
+  z.object({ type: z.literal('finish') }),
   z.object({ type: z.literal('steer'), text: z.string().max(100_000) }),
   z.object({ type: z.literal('answer'), question: z.int(), answer: z.union([z.string().max(100_000), z.boolean()]) }),
   z.object({ type: z.literal('ping') }),
@@ -28,6 +33,7 @@ export const fromPanel = z.discriminatedUnion('type', [
 
 export type FromPanel = z.output<typeof fromPanel>;
 export type Start = Extract<FromPanel, { type: 'start' }>;
+export type RecordRequest = Extract<FromPanel, { type: 'record' }>;
 export type Selection = z.output<typeof selection>;
 
 /** One line of a task's progress. */
@@ -42,11 +48,15 @@ export interface Entry {
 
 export type Progress = Pick<RunState, 'phase' | 'question' | 'notice'>;
 
-export type Outcome = Pick<RunResult, 'status' | 'answer'> & Partial<Pick<RunResult, 'steps' | 'usage'>>;
+/** A recording's has its `script` and its `run`. */
+export type Outcome = Pick<RunResult, 'status' | 'answer'> &
+  Partial<Pick<RunResult, 'steps' | 'usage' | 'run'> & { script: string }>;
 
 export type ToPanel =
   /** `replaces` is set when a call that was under way has ended. */
   | { type: 'entry'; entry: Entry; replaces: boolean }
+  /** All of a recording so far. */
+  | { type: 'steps'; entries: Entry[] }
   | { type: 'state'; state: Progress }
   | { type: 'ended'; outcome: Outcome };
 

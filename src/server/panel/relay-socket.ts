@@ -1,10 +1,12 @@
 import type { IncomingMessage, Server } from 'node:http';
 import { type WebSocket, WebSocketServer } from 'ws';
+import type { Recording } from '../../scripts/record/recording.ts';
 import { Connection, ignore } from '../../surfaces/browser/cdp/connection.ts';
 import { checkHost } from '../guards.ts';
 import type { LiveRun } from '../live-run.ts';
 import { Refusal, refusalOf } from '../refusal.ts';
 import type { Services } from '../services.ts';
+import { startAttachedRecording } from './attached-recording.ts';
 import { startAttachedRun } from './attached-run.ts';
 import { type FromPanel, fromPanel, PROTOCOL, type ToPanel } from './protocol.ts';
 import { checkPaired } from './routes.ts';
@@ -28,6 +30,7 @@ function serveTask(socket: WebSocket, services: Services): void {
   const connection = new Connection((text) => socket.send(text));
   const silence = setTimeout(() => socket.terminate(), SILENCE_MS).unref();
   let run: LiveRun | undefined;
+  let recording: Recording | undefined;
 
   function send(message: ToPanel): void {
     socket.send(`!${JSON.stringify(message)}`);
@@ -35,7 +38,9 @@ function serveTask(socket: WebSocket, services: Services): void {
   }
 
   function hear(message: FromPanel): void {
-    if (message.type === 'start') run ??= startAttachedRun(services, message, connection, send);
+    if (message.type === 'record' && !run) recording ??= startAttachedRecording(services, message, connection, send);
+    if (message.type === 'finish') recording?.stop();
+    if (message.type === 'start' && !recording) run ??= startAttachedRun(services, message, connection, send);
     if (run?.state.phase === 'ended') return;
     if (message.type === 'steer') run?.steer(message.text);
     // The studio or another window may have answered first.
@@ -56,6 +61,7 @@ function serveTask(socket: WebSocket, services: Services): void {
   socket.on('error', ignore).on('close', () => {
     clearTimeout(silence);
     run?.stop();
+    recording?.stop();
     connection.end();
   });
 }

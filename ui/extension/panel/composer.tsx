@@ -36,7 +36,8 @@ export function Composer({ running, isOffline, serverPort, profile, profiles }: 
   const { error, submit } = useAction();
   const field = useRef<HTMLTextAreaElement>(null);
   const question = running?.progress?.question;
-  const canSend = text.trim() !== '' && !isOffline;
+  const isRecording = running?.isRecording;
+  const canSend = text.trim() !== '' && !isOffline && !isRecording;
   useEffect(() => {
     if (!question) field.current?.focus();
   }, [question?.id, running?.id]);
@@ -49,6 +50,16 @@ export function Composer({ running, isOffline, serverPort, profile, profiles }: 
       await askWorker({ type: 'say', text: text.trim(), windowId: await ownWindow(), profile: profile || undefined });
     setText((now) => (now === text ? '' : now));
   });
+  const record = submit(async () => {
+    await askWorker({
+      type: 'say',
+      text: text.trim(),
+      windowId: await ownWindow(),
+      profile: undefined,
+      isRecording: true,
+    });
+    setText('');
+  });
   return (
     <form class="composer" onSubmit={send}>
       <Notice>{error}</Notice>
@@ -57,6 +68,7 @@ export function Composer({ running, isOffline, serverPort, profile, profiles }: 
         ref={field}
         aria-label="Message"
         placeholder={running ? 'Add something to the task' : 'What should Errand do?'}
+        hidden={isRecording}
         value={text}
         onInput={(event) => setText(event.currentTarget.value)}
         onKeyDown={(event) => event.key === 'Enter' && !event.shiftKey && !event.isComposing && send(event)}
@@ -77,7 +89,18 @@ export function Composer({ running, isOffline, serverPort, profile, profiles }: 
         {running && (
           <button type="button" class="danger" title="Esc" onClick={() => askWorker({ type: 'stop' })}>
             <Icon name="stop" />
-            Stop
+            {isRecording ? 'Finish' : 'Stop'}
+          </button>
+        )}
+        {!running && (
+          <button
+            type="button"
+            title="Do the job yourself, and get a script. What you have typed here becomes its task."
+            disabled={isOffline}
+            onClick={record}
+          >
+            <Icon name="record" />
+            Record
           </button>
         )}
         <button type="submit" class="primary" aria-label="Send" title="Send (Enter)" disabled={!canSend}>

@@ -5,6 +5,7 @@ import { Icon } from '../../shared/icon.tsx';
 import { QuestionCard } from '../../shared/question.tsx';
 import type { Turn } from '../stored.ts';
 import { askWorker } from './hooks.ts';
+import { ScriptView } from './script-view.tsx';
 
 function Line({ entry: { kind, text, detail, ok }, isRunning }: { entry: Entry; isRunning: boolean }) {
   if (kind === 'user') return <li class="said">{text}</li>;
@@ -27,7 +28,7 @@ function Line({ entry: { kind, text, detail, ok }, isRunning }: { entry: Entry; 
   );
 }
 
-function Ending({ outcome: { status, answer, steps, usage } }: { outcome: Outcome }) {
+function Ending({ outcome: { status, answer, steps, usage, script, run } }: { outcome: Outcome }) {
   const figures = [
     steps && counted(steps, 'step'),
     usage && `${tokensOf(usage)} tokens`,
@@ -36,6 +37,7 @@ function Ending({ outcome: { status, answer, steps, usage } }: { outcome: Outcom
   return (
     <div class="ending">
       <p class="answer">{answer}</p>
+      {script && run && <ScriptView script={script} run={run} />}
       <p class="row muted">
         <StatusBadge status={status} />
         {figures.filter(Boolean).join(' · ')}
@@ -44,13 +46,14 @@ function Ending({ outcome: { status, answer, steps, usage } }: { outcome: Outcom
   );
 }
 
-function Waiting({ turn: { progress, entries } }: { turn: Turn }) {
+function Waiting({ turn: { progress, entries, isRecording } }: { turn: Turn }) {
   const { phase = 'starting', notice, question } = progress ?? {};
   if (question) {
     const send = (answer: string | boolean) => askWorker({ type: 'answer', question: question.id, answer });
     return <QuestionCard key={question.id} question={question} send={send} />;
   }
   if (phase === 'starting') return <Busy>{notice ?? 'Starting'}</Busy>;
+  if (isRecording) return <Busy>Recording. Do the job in the tab. Select a text there to mark it.</Busy>;
   if (phase === 'paused') return <p class="muted">Paused from the studio.</p>;
   return entries.some(({ kind, ok }) => kind === 'call' && ok === undefined) ? null : <Busy>Thinking</Busy>;
 }
@@ -69,7 +72,7 @@ export function TurnView({ turn, isLatest }: { turn: Turn; isLatest: boolean }) 
     <article class="turn">
       <div class="said">
         {selection && <blockquote>{selection.text}</blockquote>}
-        {task}
+        {turn.isRecording ? `Record${task && `: ${task}`}` : task}
       </div>
       {page && <p class="where">in {page}</p>}
       {isLatest || !lines ? (

@@ -6,7 +6,8 @@ type Params = Record<string, unknown>;
 const REATTACH_TRIES = 10;
 const REATTACH_MS = 200;
 /** The commands whose effect ends when the debugger detaches. */
-const SET_UP = /\.(enable|addScriptToEvaluateOnNewDocument|set(AutoAttach|Intercept|FocusEmulation|Bypass)\w*)$/;
+const SET_UP =
+  /\.(enable|addBinding|addScriptToEvaluateOnNewDocument|set(AutoAttach|Intercept|FocusEmulation|Bypass)\w*)$/;
 
 const ignore = (): undefined => undefined;
 

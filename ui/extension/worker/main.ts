@@ -33,13 +33,13 @@ async function wake(): Promise<void> {
   save();
 }
 
-async function say({ text, windowId, profile }: Extract<Request, { type: 'say' }>): Promise<void> {
+async function say({ text, windowId, profile, isRecording }: Extract<Request, { type: 'say' }>): Promise<void> {
   if (task && !task.turn.outcome) return task.tell({ type: 'steer', text });
   const [{ pairing }] = await Promise.all([load(), task?.released]);
   if (!pairing) return;
   const { id, turns } = conversation;
   while (turns.length >= MAX_TURNS || JSON.stringify(turns).length > MAX_CHARACTERS) turns.shift();
-  const turn = { id: crypto.randomUUID(), task: text, entries: [] };
+  const turn = { id: crypto.randomUUID(), task: text, isRecording, entries: [] };
   turns.push(turn);
   task = new Task(turn, { pairing, windowId, conversation: id, profile, changed: save });
   save();
@@ -48,7 +48,9 @@ async function say({ text, windowId, profile }: Extract<Request, { type: 'say' }
 async function handle(request: Request): Promise<void> {
   if (request.type === 'say') return say(request);
   if (request.type === 'answer') return task?.tell(request);
-  task?.end({ status: 'stopped', answer: 'You stopped the task.' });
+  const outcome = { status: 'stopped', answer: 'You stopped the task.' } as const;
+  if (request.type === 'clear') task?.end(outcome);
+  else task?.stop(outcome);
   if (request.type === 'clear') conversation = newConversation();
   save();
 }

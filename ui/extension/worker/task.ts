@@ -9,6 +9,8 @@ import { Relay } from './relay.ts';
 /** Chrome ends a worker that has been silent for 30 s. */
 const PING_MS = 20_000;
 const CONNECT_MS = 10_000;
+const FINISH_MS = 15_000;
+const RECORDING_CUT = 'The recording was cut off. "errand runs export last" prints what the server has of it.';
 
 const LOSSES: Record<Loss, string> = {
   closed: 'The tab was closed, so the task stopped. Open the page and send the task again.',
@@ -45,7 +47,7 @@ export class Task {
       serverPort: options.pairing.port,
       windowId: options.windowId,
       send: (text) => this.#send(text),
-      lost: (why) => this.end({ status: 'stopped', answer: LOSSES[why] }),
+      lost: (why) => this.stop({ status: 'stopped', answer: LOSSES[why] }),
     });
     this.#begin().catch((error) => this.end({ status: 'failed', answer: error.message }));
   }
@@ -53,6 +55,16 @@ export class Task {
   tell(message: FromPanel): void {
     if (this.#early) this.#early.push(message);
     else this.#send(`!${JSON.stringify(message)}`);
+  }
+
+  /** A recording waits for its script, however it is ended. */
+  stop(outcome: Outcome): void {
+    if (!this.turn.isRecording || this.#early) {
+      this.end(outcome);
+      return;
+    }
+    this.tell({ type: 'finish' });
+    setTimeout(() => this.end({ status: 'stopped', answer: RECORDING_CUT }), FINISH_MS);
   }
 
   /** Waits for no one: with the debugger detached, nothing more can reach a page. */
@@ -83,16 +95,21 @@ export class Task {
       clearTimeout(deadline);
       const early = this.#early ?? [];
       this.#early = undefined;
-      this.tell({ type: 'start', task: this.turn.task, conversation, profile, ...place });
+      const { task, isRecording } = this.turn;
+      this.tell(
+        isRecording
+          ? { type: 'record', task, front: place.front }
+          : { type: 'start', task, conversation, profile, ...place },
+      );
       for (const message of early) this.tell(message);
     };
     socket.onmessage = ({ data }: MessageEvent<string>) =>
       data.startsWith('!') ? this.#hear(JSON.parse(data.slice(1))) : this.#relay.receive(data);
-    socket.onclose = () =>
-      this.end({ status: 'stopped', answer: 'The server went away. Start "errand serve", and send the task again.' });
+    const gone = 'The server went away. Start "errand serve", and send the task again.';
+    socket.onclose = () => this.end({ status: 'stopped', answer: this.turn.isRecording ? RECORDING_CUT : gone });
   }
 
-  async #enterActiveTab(): Promise<Pick<Start, 'front' | 'selection'>> {
+  async #enterActiveTab(): Promise<Pick<Start, 'front' | 'address' | 'selection'>> {
     const { tabs } = this.#relay;
     const [page] = await Promise.all([activePage(this.#options.windowId), tabs.refresh()]);
     const tab = page && tabs.all.get(page.tabId);
@@ -104,15 +121,16 @@ export class Task {
       throw new Error(`Chrome does not let Errand into this tab (${message.replace(/\.$/, '')}). Try another tab.`);
     });
     tabs.visit(tab);
-    const selection = await readSelection(tab);
+    const selection = this.turn.isRecording ? undefined : await readSelection(tab);
     Object.assign(this.turn, { page: tab.title, selection });
-    return { front: tab.targetId, selection };
+    return { front: tab.targetId, address: tab.url, selection };
   }
 
   #hear(message: ToPanel): void {
     const { entries } = this.turn;
     if (message.type === 'ended') this.end(message.outcome);
     else if (message.type === 'state') this.turn.progress = message.state;
+    else if (message.type === 'steps') this.turn.entries = message.entries;
     else {
       const underWay = entries.findLastIndex(({ kind, ok }) => kind === 'call' && ok === undefined);
       entries[message.replaces && underWay >= 0 ? underWay : entries.length] = message.entry;
