@@ -38,6 +38,12 @@ export const SETS = {
       'Remove li@example.org from the team Support',
       'Look up the delivery address of order 2217',
       'Close the issue titled "Login page is slow"',
+      'Promote Ann Lee',
+      'Email Ann Lee',
+      'Deactivate the badge of Ann Lee',
+      'Invite li@example.org to the team Support as an admin',
+      'Create a milestone titled "Spring"',
+      'Create an issue titled "Slow login" and assign it to me',
     ],
   },
   'held-out': {

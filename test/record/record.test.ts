@@ -50,8 +50,6 @@ test('a form becomes a script with parameters, a secret, a check and a result', 
       await selectText(page, page.getByText('Thanks'));
       await page.keyboard.press('Alt+Shift+C');
       await selectText(page, page.getByText('A-1042'));
-      if (process.env.SHOTS)
-        await page.waitForTimeout(1200).then(() => page.screenshot({ path: '/tmp/record-mark.png' }));
       const { x, y } = await page.getByText('A-1042').boundingBox();
       await page.mouse.click(x + 30, y - 22, { delay: 30 });
     },
@@ -132,6 +130,29 @@ test('frames of other sites, tabs, the address bar and the back button are follo
   expect(names(calls).join(' ')).toBe(
     'type click click click switch_tab click click click navigate reload click back click open_tab click',
   );
+  await expectSameAgain(6);
+});
+
+test('additions, tags, a mask and questions about leaving are done again', async () => {
+  const { script } = await record(`${origin}/draft`, async (page) => {
+    page.on('dialog', (dialog) => dialog.accept());
+    await page.getByLabel('Notes').click();
+    await page.keyboard.press('Control+End');
+    await page.keyboard.type(' New ones.');
+    await page.getByLabel('Tags').click();
+    await page.keyboard.type('red,blue,', { delay: 20 });
+    await page.getByLabel('Phone').click();
+    await page.keyboard.type('5550101');
+    await button(page, 'Keep').click();
+    await page.getByText('Leave').click();
+    await button(page, 'Note').click();
+    await page.goto(`${origin}/draft`);
+    await button(page, 'Keep').click();
+    await page.goto(`${origin}/help`);
+    await button(page, 'Helpful').click();
+  });
+  console.log(script);
+  expect(script).toContain('append=True');
   await expectSameAgain(6);
 });
 

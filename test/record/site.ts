@@ -100,6 +100,14 @@ export async function serveOffice() {
         };
       </script>`,
     ),
+    '/draft': page(
+      'Draft',
+      `${LOG}<label>Notes <textarea id=notes>Old words.</textarea></label>
+      <label>Tags <input oninput="if (value.endsWith(',')) { log('tag ' + value); value = '' }"></label>
+      <label>Phone <input id=phone oninput="value = value.replace(/^(\\d{3})(\\d)/, '$1-$2')"></label>
+      <button onclick="log(notes.value + phone.value)">Keep</button> <a href=/next>Leave</a>
+      <script>onbeforeunload = (event) => event.preventDefault()</script>`,
+    ),
     '/drawing': page(
       'Drawing',
       `${LOG}<p>Some words</p><canvas width=200 height=80 onclick="log('drawn')"></canvas><button onclick="log('saved')">Save</button>`,

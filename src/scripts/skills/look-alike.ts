@@ -1,5 +1,6 @@
+import { escapeRegExp } from '../../util/text.ts';
 import type { Skill } from './skill.ts';
-import { piecesOf } from './task-shape.ts';
+import { piecesOf, type Values } from './task-shape.ts';
 
 /** Each kind of word changes what is asked. The lists are English; in other languages only the model tells. */
 const QUALIFIERS = [
@@ -10,6 +11,12 @@ const QUALIFIERS = [
   /\b(today|tonight|tomorrow|yesterday|later|next (week|month|year))\b/i,
   /\b(undo|revert|reverse|why|how (do|can|to|would|should))\b/i,
 ];
+/** No other job may stand in for a deletion, nor a deletion for a job that can be taken back. */
+const DELETING = /\b(delete|erase|destroy|purge|wipe|permanently|for good)\b/i;
+const REMOVING = /\b(remove|trash|bin|discard|drop|rid|take\b.*\b(down|out|off)|throw)\b/i;
+/** A value with one of these may have swallowed a second job or a condition, or may describe a thing and not name it. */
+const MORE_THAN_A_VALUE =
+  /\b(and|but|then|if|unless|except)\b|;|^(the|an?|my|our|all|every\w*|each|any\w*|th(is|at|ese|ose)|her|him|it|them)\b/;
 const PREFIX = /^(un|re|de|dis|in|en|ex|im|non)-?(?=\p{L}{3})/u;
 const OPPOSITES = 'on off,in out,up down,open close,add remove,show hide,start stop,public private'.split(',');
 
@@ -18,6 +25,20 @@ const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+(?:[.@/:_-]
 const areOpposite = (one: string, other: string): boolean =>
   [one, one.replace(PREFIX, '')].some((stem) => [other, other.replace(PREFIX, '')].includes(stem)) ||
   OPPOSITES.some((pair) => pair === `${one} ${other}` || pair === `${other} ${one}`);
+
+/** Whether each value is plainly one: it is in quotes, or is no less of a value than the one that was recorded. */
+export function areValues(skill: Skill, values: Values, task: string): boolean {
+  return Object.entries(values).every(([name, value]) => {
+    const recorded = skill.values[name] ?? '';
+    if (value === recorded || new RegExp(`["'“‘„«]${escapeRegExp(value)}[.!?]?["'”’“»]`).test(task)) return true;
+    const isFigure = /^[\d.,:/-]+$/.test(recorded);
+    return (
+      !MORE_THAN_A_VALUE.test(value) &&
+      (!isFigure || /\d/.test(value)) &&
+      recorded.includes('@') === value.includes('@')
+    );
+  });
+}
 
 /**
  * Whether a task asks for other or more than a skill does, whatever a model makes of it. `rest` is the task without
@@ -28,6 +49,8 @@ export function looksDifferent(skill: Skill, rest: string): boolean {
   if (QUALIFIERS.some((kind) => kind.test(rest) && !kind.test(own))) return true;
   // A skill that is itself negative or conditional is not asked for by a task that is not.
   if (QUALIFIERS.slice(0, 2).some((kind) => kind.test(own) && !kind.test(rest))) return true;
+  const [deletes, asksTo] = [own, rest].map((text) => DELETING.test(text));
+  if (deletes !== asksTo && !REMOVING.test(deletes ? rest : own)) return true;
   const [known, said] = [wordsOf(own.toLowerCase()), wordsOf(rest.toLowerCase())];
   const added = said.filter((word) => !known.includes(word));
   const lacking = known.filter((word) => !said.includes(word));

@@ -6,29 +6,33 @@ import type { ReplyForm } from '../../core/model.ts';
 import { withoutReasoning } from '../../core/parse-reply.ts';
 import { spacedWords } from '../../util/text.ts';
 import { withValues } from '../script/script.ts';
-import { looksDifferent } from './look-alike.ts';
+import { areValues, looksDifferent } from './look-alike.ts';
 import type { KeptScript } from './skill.ts';
-import { formOf, outline, placeValues, readPlainly, readReply, restated, type Values } from './task-shape.ts';
+import { formOf, outline, placeValues, readPlainly, readReply, restated, trimmed, type Values } from './task-shape.ts';
 
 const MAX_OFFERED = 8;
 const MAX_TASK = 1000;
 const NONE = 'None';
 const VERDICTS = ['same', 'different', 'more'];
+/** For a model that can tell how sure it is. A wrong job costs far more than a lost shortcut. */
+const LEAST_SURE = 0.5;
 
 export interface Match {
   skill: KeptScript;
   values: Values;
 }
 
-async function ask(access: ModelAccess, question: Message, forms: ReplyForm[]): Promise<string> {
-  const { text } = await askModel(access, 'skill', access.prompts.renderChat(question), { kind: 'forms', forms });
-  return withoutReasoning(text).trim();
+async function ask(access: ModelAccess, question: Message, forms: ReplyForm[], weighed = false) {
+  const chat = access.prompts.renderChat(question);
+  const { text, confidence = 1 } = await askModel(access, 'skill', chat, { kind: 'forms', forms, weighed });
+  console.error('   conf', text, confidence);
+  return { text: withoutReasoning(text).trim(), confidence };
 }
 
 /** A value must be the task's own, and of its parameter's type. */
 function checked(skill: KeptScript, given: Values | undefined, task: string): Match[] {
   const placed = given && placeValues(task, given);
-  if (!placed || looksDifferent(skill, placed.rest)) return [];
+  if (!placed || !areValues(skill, placed.values, task) || looksDifferent(skill, placed.rest)) return [];
   try {
     withValues(skill.script, placed.values);
     return [{ skill, values: placed.values }];
@@ -59,11 +63,14 @@ export async function matchSkill(skills: KeptScript[], task: string, access: Mod
   const jobs = offered.map((skill) => userText(outline(skill)));
   const forms = [...offered.map((skill) => formOf(skill, task)), [NONE]];
   const reply = await ask(access, message('roles/skill', { task: words, jobs, none: NONE }), forms);
-  const [match, rival] = skills.flatMap((skill) => checked(skill, readReply(skill, reply), task));
+  const [match, rival] = skills.flatMap((skill) => {
+    const values = readReply(skill, reply.text);
+    return checked(skill, values && trimmed(skill, values), task);
+  });
   if (!match || rival) return undefined;
 
   const job = userText(restated(match.skill, match.values));
   const verdicts = VERDICTS.map((word) => [word]);
-  const verdict = await ask(access, message('skills/compare', { task: words, job }), verdicts);
-  return /^\W*same\W*$/i.test(verdict) ? match : undefined;
+  const verdict = await ask(access, message('skills/compare', { task: words, job }), verdicts, true);
+  return /^\W*same\W*$/i.test(verdict.text) && verdict.confidence >= LEAST_SURE ? match : undefined;
 }

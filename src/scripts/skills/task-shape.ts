@@ -81,6 +81,19 @@ export function readPlainly(skill: Skill, task: string): Values | undefined {
   return found && entries.every(({ length }) => length > 0) ? Object.fromEntries(entries) : undefined;
 }
 
+/** A model tends to copy a little more than the value: the "'s account" of a name, or the sign before a number. */
+export function trimmed({ values: recorded }: Skill, values: Values): Values {
+  const trim = (value: string, kind = '') =>
+    kind.startsWith('name')
+      ? value.replace(/['’]s( \p{Ll}+)*$/u, '')
+      : kind === 'figure 0'
+        ? value.replace(/^[\p{Sc}#]/u, '')
+        : value;
+  return Object.fromEntries(
+    Object.entries(values).map(([name, value]) => [name, trim(value, kindOf(recorded[name] ?? ''))]),
+  );
+}
+
 /** Each value as the task spells it, and the rest of the task. Undefined unless each has a place of its own there. */
 export function placeValues(task: string, values: Values): { values: Values; rest: string } | undefined {
   let rest = task;

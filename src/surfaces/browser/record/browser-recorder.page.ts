@@ -34,7 +34,7 @@ function onInput(event: Event): void {
 
 function onClipboard(event: ClipboardEvent): void {
   const field = fieldAt(targetOf(event));
-  if (field) willEdit(field);
+  if (field) willEdit(field, { inserts: event.clipboardData?.getData('text/plain') });
   if (!event.clipboardData?.files.length) return;
   report({ kind: 'gap', text: 'A file or a picture was pasted.', matters: true }, sight());
 }
@@ -55,6 +55,8 @@ const HANDLERS: { [Type in keyof WindowEventMap]?: (event: WindowEventMap[Type])
   pointerup(event) {
     onPointerUp(event);
     setTimeout(offerMarks);
+    // What the click itself brings up is no hover's doing.
+    setTimeout(() => passOver(document.documentElement));
   },
   pointercancel: onPointerCancel,
   mousedown() {},

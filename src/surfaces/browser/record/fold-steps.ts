@@ -14,6 +14,8 @@ export interface RawStep {
   sent: Sent[];
   /** It brought up the system's dialog for choosing files. */
   opensChooser?: boolean;
+  /** It answers "Leave this page?" for a move that is made with the browser's own controls, and comes after that. */
+  isEarly?: boolean;
 }
 
 type RawCall = RawStep & { deed: CallDeed };
@@ -111,6 +113,17 @@ function joinAll(steps: RawStep[]): RawStep[] {
   return kept;
 }
 
+/** With no move to follow, the person stayed or closed the tab, and a replay is never asked. */
+function inReplayOrder(steps: RawStep[]): RawStep[] {
+  return steps.flatMap((step, index) => {
+    const last = steps[index - 1];
+    if (step.isEarly) return [];
+    return last?.isEarly && isCall(last, /^dialog$/) && last.deed.args?.[0] && isCall(step, /^(navigate|back|reload)$/)
+      ? [step, last]
+      : step;
+  });
+}
+
 function toShown({ deed, targets, before, after, sent }: RawStep): ShownStep[] {
   const scene = { before, after, sent };
   if (deed.kind === 'mark' || deed.kind === 'gap') return [{ ...deed, ...scene }];
@@ -132,7 +145,7 @@ export function foldSteps(raw: RawStep[]): ShownStep[] {
     const at = real.indexOf(step);
     return explainStray(step, real[at - 1], step.after ?? real[at + 1]?.before);
   });
-  const steps = joinAll(explained).filter(({ opensChooser }) => !opensChooser);
+  const steps = inReplayOrder(joinAll(explained)).filter(({ opensChooser }) => !opensChooser);
   const withoutTabs = steps.filter((step, index) => {
     const next = steps.slice(index + 1).find((one) => !isKey(one, /Tab$/));
     return !isIdleTab(step, steps[index - 1], next);

@@ -22,6 +22,7 @@ const ANSWER_MS = 10_000;
 const SETTLE_MS = 2000;
 const END_MS = 4000;
 const BEAT_MS = 1000;
+const MIN_SIDE = 100;
 const NOTHING: Deed = { kind: 'nothing' };
 
 const source = readScript('browser-recorder');
@@ -64,7 +65,10 @@ export class Recorder implements Demonstration {
     const { rules, tabs } = this.#state;
     const tab = await tabs.ensure();
     const { cssLayoutViewport: size } = await tab.answer(tab.session.send('Page.getLayoutMetrics'));
-    if (this.#state.settings.cdp || this.#state.isRelayed) this.viewport = `${size.clientWidth}x${size.clientHeight}`;
+    // The person's own window decides how the site is laid out, and so which controls it has.
+    const isOwn = this.#state.settings.cdp || this.#state.isRelayed;
+    if (isOwn && Math.min(size.clientWidth, size.clientHeight) >= MIN_SIDE)
+      this.viewport = `${size.clientWidth}x${size.clientHeight}`;
     await this.#scenes.look(tab).catch(ignore);
     await rules.watchSends({ left: (sent) => this.#steps.at(-1)?.sent.push(sent), talked: ignore });
     // The whole recording is one call to those who tell a call's requests from the page's own.
@@ -140,6 +144,8 @@ export class Recorder implements Demonstration {
     return Promise.all([
       session.send('Runtime.addBinding', { name: STEP_REPORT, executionContextName: WORLD }),
       session.send('Page.addScriptToEvaluateOnNewDocument', { source, worldName: WORLD, runImmediately: true }),
+      // A page of a fixed size would reach past the edge of its window.
+      session === tab.session && session.send('Emulation.clearDeviceMetricsOverride').catch(ignore),
       // A person needs the dialog that is kept from an agent.
       session.send('Page.setInterceptFileChooserDialog', { enabled: false }),
       session.send('Page.enable', { enableFileChooserOpenedEvent: true }),
@@ -147,9 +153,18 @@ export class Recorder implements Demonstration {
   }
 
   #watchTab(tab: Tab, isOn: () => boolean): void {
+    let asksToLeave = false;
+    tab.session.on('Page.javascriptDialogOpening', ({ type }) => {
+      asksToLeave = type === 'beforeunload';
+    });
     tab.session.on('Page.javascriptDialogClosed', ({ result, userInput }) => {
       const args = result && userInput ? [true, userInput] : [result];
-      if (isOn()) this.#add(tab, { kind: 'call', name: 'dialog', keys: [], args });
+      if (!isOn()) return;
+      this.#append(this.#tabs.turnTo(tab));
+      const step = this.#append({ kind: 'call', name: 'dialog', keys: [], args });
+      // The browser's own buttons are heard of only once their page has come, which is after this question.
+      step.isEarly = asksToLeave && !this.#moves.get(tab)?.isPages;
+      this.#track(this.#lookAfter(tab));
     });
     const onMove = (move: Promise<Deed | undefined>): void => {
       if (!isOn()) return;
@@ -168,18 +183,18 @@ export class Recorder implements Demonstration {
     return step;
   }
 
-  #add(tab: Tab, deed: Deed): void {
-    this.#append(this.#tabs.turnTo(tab));
-    this.#append(deed);
-    this.#track(this.#lookAfter(tab));
-  }
-
   #hear(tab: Tab, document: PageDocument, report: StepReport, stack?: Protocol.Runtime.StackTrace): void {
     const { id, deed, seen, isScripted } = report;
     const known = this.#reported.get(document) ?? new Map<number, RawStep>();
     this.#reported.set(document, known);
     const step = known.get(id) ?? (seen && this.#open(tab, document, seen, !isScripted));
     if (!step) return;
+    if (known.has(id) && tab !== this.#tabs.front && deed.kind === 'call' && deed.name === 'type') {
+      // The person has been to another tab, and goes on typing where they were.
+      this.#steps.splice(this.#steps.indexOf(step), 1);
+      this.#append(this.#tabs.turnTo(tab));
+      this.#steps.push(step);
+    }
     known.set(id, step);
     const take = (): void => {
       step.deed = deed;

@@ -7,21 +7,18 @@ const MAX_TRAIL = 40;
 const LEVELS = 3;
 
 /** Where the pointer has been since the last click, and what could not be seen at each place. */
-let trail: { element: Element; shown: Set<Element> }[] = [];
+let trail: { element: Element; shown: Set<Element>; all: Set<Element> }[] = [];
 let clicked: Element | undefined;
 
-function shownNow(): Set<Element> | undefined {
-  const all = document.querySelectorAll(WATCHED);
-  if (all.length > MAX_WATCHED) return undefined;
-  return new Set([...all].filter((one) => one.checkVisibility({ opacityProperty: true, visibilityProperty: true })));
-}
+const isShown = (one: Element): boolean => one.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 
 export function passOver(element: Element): void {
-  const shown = shownNow();
-  if (!shown) return;
+  const all = new Set(document.querySelectorAll(WATCHED));
+  if (all.size > MAX_WATCHED) return;
+  const shown = new Set([...all].filter(isShown));
   // Of a stretch in which nothing came or went, only the ends tell anything.
   if (trail.length > 2 && trail.slice(-2).every((one) => one.shown.size === shown.size)) trail.pop();
-  trail = [...trail.slice(-MAX_TRAIL), { element, shown }];
+  trail = [...trail.slice(-MAX_TRAIL), { element, shown, all }];
 }
 
 export function beginTrail(from?: Element): void {
@@ -29,6 +26,9 @@ export function beginTrail(from?: Element): void {
   trail = [];
   passOver(document.documentElement);
 }
+
+const floats = (layer: Element, opener: Element): boolean =>
+  !layer.contains(opener) && /absolute|fixed/.test(getComputedStyle(layer).position);
 
 function isOpenerOf(opener: Element, target: Element): boolean {
   let levels = LEVELS;
@@ -51,6 +51,8 @@ export function hoversFor(target: Element, view: Sight): SeenControl[] {
       view.controls.find((one) => !one.isArea && around?.contains(one.element) && wasThere(one.element));
     if (!opener || opener.element === target || opener.element === clicked) continue;
     if (opener.element.closest(WATCHED) && !wasThere(opener.element)) continue;
+    // What was not there at all may be an answer that has come in meanwhile, unless it lies over the page as a menu does.
+    if (!trail[hiddenAt]?.all.has(watched) && !page.closest(target, (one) => floats(one, opener.element))) continue;
     if (isOpenerOf(opener.element, target) || around?.contains(target))
       return [...hoversFor(opener.element, view), opener];
   }

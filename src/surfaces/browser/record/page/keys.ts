@@ -1,5 +1,5 @@
 import { controlOf, correct, modifiersOf, page, report, retract, sight, targetOf } from './steps.ts';
-import { endTyping, enterIn, fieldAt, isTypingBlind, kindOf, willEdit } from './typing.ts';
+import { endTyping, enterIn, fieldAt, isBlind, kindOf, willEdit } from './typing.ts';
 
 const PRESSABLE = /^(.|Enter|Tab|Escape|Backspace|Delete|Insert|Home|End|Page(Up|Down)|Arrow\w+|F\d+)$/u;
 /** The browser's own. What they lead to, such as another page, is recorded in their place. */
@@ -24,7 +24,7 @@ function staysInField(field: Element, chord: string): boolean {
   const kind = kindOf(field);
   // On a Mac, Option makes characters.
   if (/^(.|(Shift\+)?Space|Alt\+(Shift\+)?\P{ASCII})$/u.test(chord)) return true;
-  if (isTypingBlind()) return /^(Control|Meta)\+v$/.test(chord);
+  if (isBlind(field)) return /^(Control|Meta)\+v$/.test(chord);
   return EDITING.test(chord) || (VERTICAL.test(chord) && (kind !== 'line' || field.matches('[type=number]')));
 }
 
@@ -37,10 +37,10 @@ export function onKeyDown(event: KeyboardEvent): void {
   const field = fieldAt(element);
   if (BROWSERS.test(chord)) return;
   if (field && staysInField(field, chord)) {
-    willEdit(field);
+    willEdit(field, { inserts: /^(Control|Meta)\+/.test(chord) || [...event.key].length > 1 ? '' : event.key });
     return;
   }
-  if (field && /^(Shift\+)?Enter$/.test(chord) && /^(lines|editor|code)$/.test(kindOf(field))) {
+  if (field && /^(Shift\+)?Enter$/.test(chord) && /^(lines|editor|code)$/.test(kindOf(field)) && !isBlind(field)) {
     enterIn(field, chord);
     return;
   }

@@ -21,6 +21,8 @@ interface Typing {
   start: string;
   value: string;
   isEdited: boolean;
+  /** What the latest key or paste has added to a field that no screen shows, and the browser may announce again. */
+  added?: string | undefined;
   timer?: ReturnType<typeof setTimeout> | undefined;
   /** An Enter that is reported as a key, unless the field turns out to have grown by it. */
   enter?: { id: number; size: number } | undefined;
@@ -42,7 +44,8 @@ const sizeOf = (field: Element): number => (isEditor(field) ? field.innerHTML : 
 
 export const isTypingIn = (element: Element): boolean => typing?.field === element;
 
-export const isTypingBlind = (): boolean => typing !== undefined && typing.key === undefined;
+/** Whether what a field holds cannot be read, so that its keys are recorded in place of its text. */
+export const isBlind = (field: Element): boolean => begin(field).key === undefined;
 
 function secretOf(field: Element): string | undefined {
   const purposes = field.getAttribute('autocomplete')?.split(/\s+/) ?? [];
@@ -104,7 +107,7 @@ function begin(field: Element): Typing {
   endTyping();
   const view = sight();
   const control = controlOf(view, field);
-  const key = control?.node.editable ? control.key : undefined;
+  const key = control?.element === field ? control.key : undefined;
   const start = key ? textOf(field) : '';
   typing = { id: newId(), field, view, key, start, value: start, isEdited: false };
   return typing;
@@ -114,10 +117,11 @@ function begin(field: Element): Typing {
 export function willEdit(field: Element, { isSure = false, inserts = '' } = {}): void {
   const one = begin(field);
   one.isEdited ||= isSure;
-  if (one.key === undefined && inserts) {
+  if (one.key === undefined && inserts && !(isSure && inserts === one.added)) {
     one.value += inserts;
     tell(one);
   }
+  one.added = isSure ? undefined : inserts;
   clearTimeout(one.timer);
   one.timer = setTimeout(() => afterEdit(one));
 }
