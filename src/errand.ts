@@ -52,7 +52,7 @@ export class Errand {
     this.keepUntilOver(startRecording(this.resources, { ...this.over(options), out: options?.out }));
 
   /** The kept scripts, which `run` plays for a task of their shape. */
-  readonly skills = {
+  readonly scripts = {
     /** Keeps a copy of a script, given by its path, or the export of a run. */
     keep: async (script: string, options?: KeepOptions): Promise<Skill> =>
       (await skillStore()).keepSkill(this.resources.environment, script, options),

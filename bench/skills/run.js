@@ -49,7 +49,7 @@ try {
   for (const [name, [task, values]] of Object.entries(skills)) {
     const lines = Object.entries(values).map(([parameter, value]) => `${parameter} = ${JSON.stringify(value)}`);
     writeFileSync(join(home, `${name}.py`), [`# task: ${task}`, `# url: ${url}`, ...lines, 'done("")'].join('\n'));
-    await errand.skills.keep(`${name}.py`);
+    await errand.scripts.keep(`${name}.py`);
   }
   const [inOtherWords, missed] = [await score(asked), await score(nearMisses.map((task) => [task]))];
   console.log(JSON.stringify({ set: flags.set, inOtherWords, nearMisses: { none: missed.none, wrong: missed.wrong } }));

@@ -33,8 +33,8 @@ test('a job that is recorded from the panel is downloaded, kept, and then asked 
   const link = await rig.panel.getByRole('link', { name: 'Download' }).getAttribute('href');
   expect(await (await fetch(link)).text()).toContain('click(control("button", "Deactivate"))');
 
-  const [, run] = /errand skills keep (\S+)/.exec(await rig.ending());
-  expect(await errand(['skills', 'keep', run], { env: { ERRAND_HOME: rig.home } })).toMatchObject({ code: 0 });
+  const [, run] = /errand scripts keep (\S+)/.exec(await rig.ending());
+  expect(await errand(['scripts', 'keep', run], { env: { ERRAND_HOME: rig.home } })).toMatchObject({ code: 0 });
   expect(await rig.run('Deactivate Ann Lee', [])).toContain('Done');
   expect(await rig.turn().innerText()).toContain('Using the kept script');
   expect(posts).toEqual(['Maya Lind', 'Ann Lee']);

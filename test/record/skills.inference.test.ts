@@ -15,7 +15,7 @@ test('a small embedded model fills a kept script from a task in other words', as
     maxSteps: 1,
   });
   onTestFinished(errand.close);
-  await errand.skills.keep('off.py');
+  await errand.scripts.keep('off.py');
   expect(await errand.run('Please deactivate Ann Lee for me')).toMatchObject({ status: 'done', skill: 'off' });
   expect(posts).toEqual(['Ann Lee']);
 });

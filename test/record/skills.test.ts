@@ -24,8 +24,9 @@ afterAll(() => errand.close());
 
 beforeEach(async () => {
   posts.splice(0);
-  for (const { name, path } of await errand.skills.list()) if (path.startsWith(home)) await errand.skills.remove(name);
-  await errand.skills.keep('deactivate.py');
+  for (const { name, path } of await errand.scripts.list())
+    if (path.startsWith(home)) await errand.scripts.remove(name);
+  await errand.scripts.keep('deactivate.py');
 });
 
 /** Runs a task with a model that gives these replies about skills, and gives up as the agent. */
@@ -61,6 +62,9 @@ test.each([
   ['a negation', 'Do not deactivate Ann Lee'],
   ['a condition', 'Deactivate Ann Lee if she has left'],
   ['a second job', 'Deactivate Ann Lee, then tell her'],
+  ['a second job with no value', 'Deactivate Ann Lee and tell her'],
+  ['a second sentence', 'Deactivate Ann Lee. Tell her boss.'],
+  ['a deletion', 'Delete Ann Lee'],
   ['a second person', 'Deactivate Ann Lee and Tom Berg'],
   ['a longer name', 'Please deactivate Ann Lee Jones'],
   ['a value that is not in the task', 'Please deactivate Ann Leeson'],
@@ -71,7 +75,7 @@ test.each([
 });
 
 test("a pick that fails the model's second look, or that it cannot put in form, goes to the agent", async () => {
-  expect(await ask('Delete Ann Lee', ['Deactivate "Ann Lee"', 'different'])).toMatchObject(BY_AGENT);
+  expect(await ask('Promote Ann Lee', ['Deactivate "Ann Lee"', 'different'])).toMatchObject(BY_AGENT);
   expect(await ask('Disable Ann Lee', ['I would deactivate her.'])).toMatchObject({
     ...BY_AGENT,
     roles: ['skill', 'agent'],
@@ -85,16 +89,16 @@ test('another site, another project on the site, a note, --no-skills or no kept 
   for (const options of [{ url: otherOrigin }, { skills: false }, { note: 'Never the boss.' }])
     expect(await ask(task, [], options)).toMatchObject(untouched);
   writeFileSync(join(cwd, 'deep.py'), script('/teams/red'));
-  await errand.skills.keep('deep.py', { name: 'deactivate', replace: true });
+  await errand.scripts.keep('deep.py', { name: 'deactivate', replace: true });
   expect(await ask(task, [], { url: `${origin}/teams/blue` })).toMatchObject(untouched);
   expect(await ask(task, [], { url: `${origin}/teams` })).toMatchObject({ skill: 'deactivate' });
-  await errand.skills.remove('deactivate');
+  await errand.scripts.remove('deactivate');
   expect(await ask(task)).toMatchObject(untouched);
   expect(posts).toEqual(['Ann Lee']);
 });
 
 test('two scripts that fit are none', async () => {
-  await errand.skills.keep('deactivate.py', { name: 'twin' });
+  await errand.scripts.keep('deactivate.py', { name: 'twin' });
   expect(await ask('Deactivate Ann Lee')).toMatchObject(BY_AGENT);
 });
 
@@ -118,17 +122,17 @@ test('an open workspace uses the skills of the site that it is on', async () => 
 test('a run is kept by its id, with a task in words, and nothing is replaced unasked', async () => {
   const { run } = await errand.replay('deactivate.py').result;
   const env = { ERRAND_HOME: home };
-  const kept = await command(['skills', 'keep', run, '--task', 'Lock out Maya Lind'], { env });
+  const kept = await command(['scripts', 'keep', run, '--task', 'Lock out Maya Lind'], { env });
   expect(kept.stdout).toContain('Lock out {{ name }}');
   expect(readFileSync(join(home, 'skills', 'lock-out.py'), 'utf8')).toMatch(/^# errand-script: 1\n/);
-  await expect(errand.skills.keep(run, { name: 'lock-out' })).rejects.toThrow('--replace');
-  await expect(errand.skills.keep(run, { name: '../up' })).rejects.toThrow('cannot name a skill');
-  await expect(errand.skills.keep(run, { task: 'Lock {{ nmae }}' })).rejects.toThrow('no parameter "nmae"');
-  await expect(errand.skills.remove('lockout')).rejects.toThrow('"lock-out"');
+  await expect(errand.scripts.keep(run, { name: 'lock-out' })).rejects.toThrow('--replace');
+  await expect(errand.scripts.keep(run, { name: '../up' })).rejects.toThrow('cannot name a skill');
+  await expect(errand.scripts.keep(run, { task: 'Lock {{ nmae }}' })).rejects.toThrow('no parameter "nmae"');
+  await expect(errand.scripts.remove('lockout')).rejects.toThrow('"lock-out"');
   writeFileSync(join(cwd, 'bare.py'), 'back()');
-  await expect(errand.skills.keep('bare.py')).rejects.toThrow('it has no task');
+  await expect(errand.scripts.keep('bare.py')).rejects.toThrow('it has no task');
   writeFileSync(join(home, 'skills', 'newer.py'), `# errand-script: 99\n${script()}`);
-  expect((await errand.skills.list()).map(({ name }) => name)).toEqual(['deactivate', 'lock-out']);
+  expect((await errand.scripts.list()).map(({ name }) => name)).toEqual(['deactivate', 'lock-out']);
   expect(notices.at(-1)).toContain('newer.py');
 });
 

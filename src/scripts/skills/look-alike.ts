@@ -17,6 +17,7 @@ const REMOVING = /\b(remove|trash|bin|discard|drop|rid|take\b.*\b(down|out|off)|
 /** A value with one of these may have swallowed a second job or a condition, or may describe a thing and not name it. */
 const MORE_THAN_A_VALUE =
   /\b(and|but|then|if|unless|except)\b|;|^(the|an?|my|our|all|every\w*|each|any\w*|th(is|at|ese|ose)|her|him|it|them)\b/;
+const COURTESY = /\b(go ahead and|please|thanks|thank you|will you|would you|for me)\b/gi;
 const PREFIX = /^(un|re|de|dis|in|en|ex|im|non)-?(?=\p{L}{3})/u;
 const OPPOSITES = 'on off,in out,up down,open close,add remove,show hide,start stop,public private'.split(',');
 
@@ -25,6 +26,18 @@ const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+(?:[.@/:_-]
 const areOpposite = (one: string, other: string): boolean =>
   [one, one.replace(PREFIX, '')].some((stem) => [other, other.replace(PREFIX, '')].includes(stem)) ||
   OPPOSITES.some((pair) => pair === `${one} ${other}` || pair === `${other} ${one}`);
+
+/** A clause with no value in it, joined on by "and" or following the whole job, is most likely another job. */
+function hasSecondJob(own: string, rest: string): boolean {
+  const said = rest.replace(COURTESY, ' ');
+  const isBare = (clause: string) => !clause.includes('\0') && /\p{L}/u.test(clause);
+  const [joined, allowed] = [said, own].map((text) => text.split(/\band\b|&/i)) as [string[], string[]];
+  if (joined.length > allowed.length && joined.some(isBare)) return true;
+  const clauses = said.split(/[,;.!?]\s|\s[-–—]\s|\n/);
+  const verb = wordsOf(own.toLowerCase())[0] ?? '';
+  const at = clauses.findIndex((clause) => clause.includes('\0') && wordsOf(clause.toLowerCase()).includes(verb));
+  return at >= 0 && !/[,;.]\s/.test(own) && clauses.slice(at + 1).some(isBare);
+}
 
 /** Whether each value is plainly one: it is in quotes, or is no less of a value than the one that was recorded. */
 export function areValues(skill: Skill, values: Values, task: string): boolean {
@@ -49,6 +62,7 @@ export function looksDifferent(skill: Skill, rest: string): boolean {
   if (QUALIFIERS.some((kind) => kind.test(rest) && !kind.test(own))) return true;
   // A skill that is itself negative or conditional is not asked for by a task that is not.
   if (QUALIFIERS.slice(0, 2).some((kind) => kind.test(own) && !kind.test(rest))) return true;
+  if (hasSecondJob(own, rest)) return true;
   const [deletes, asksTo] = [own, rest].map((text) => DELETING.test(text));
   if (deletes !== asksTo && !REMOVING.test(deletes ? rest : own)) return true;
   const [known, said] = [wordsOf(own.toLowerCase()), wordsOf(rest.toLowerCase())];

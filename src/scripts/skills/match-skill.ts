@@ -25,7 +25,6 @@ export interface Match {
 async function ask(access: ModelAccess, question: Message, forms: ReplyForm[], weighed = false) {
   const chat = access.prompts.renderChat(question);
   const { text, confidence = 1 } = await askModel(access, 'skill', chat, { kind: 'forms', forms, weighed });
-  console.error('   conf', text, confidence);
   return { text: withoutReasoning(text).trim(), confidence };
 }
 

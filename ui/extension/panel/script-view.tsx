@@ -17,7 +17,7 @@ export function ScriptView({ script, run }: { script: string; run: string }) {
         </button>
       </p>
       <p class="keep">
-        To ask for this job in words from now on: <code>{`errand skills keep ${run}${task}`}</code>
+        To ask for this job in words from now on: <code>{`errand scripts keep ${run}${task}`}</code>
       </p>
     </>
   );
