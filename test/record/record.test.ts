@@ -151,7 +151,6 @@ test('additions, tags, a mask and questions about leaving are done again', async
     await page.goto(`${origin}/help`);
     await button(page, 'Helpful').click();
   });
-  console.log(script);
   expect(script).toContain('append=True');
   await expectSameAgain(6);
 });

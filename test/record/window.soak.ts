@@ -9,7 +9,7 @@ import x11 from 'x11';
 import { startErrand, tempDir } from '../support/cli.ts';
 import { serveSite } from '../support/site.ts';
 
-const PATIENTLY = { timeout: 60_000 };
+const PATIENTLY = { timeout: 30_000 };
 const report = `<script>onload = () => fetch('/loaded' + location.pathname)</script>`;
 const site = await serveSite({
   '/': `<title>Start</title>${report}<form action=/found><input name=q aria-label=Search style="width: 100vw; height: 90vh"></form>`,
@@ -62,6 +62,9 @@ test.runIf(process.platform === 'linux')("a real window's mouse, keys and addres
   const server = spawn('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp', '-screen', '0', '1400x1000x24']);
   onTestFinished(() => void server.kill());
   const env = { DISPLAY: `:${Number(await once(server.stdout, 'data'))}`, WAYLAND_DISPLAY: '' };
+  const manager = spawn('openbox', ['--sm-disable', '--startup', 'echo ready'], { env: { ...process.env, ...env } });
+  onTestFinished(() => void manager.kill());
+  await once(manager.stdout, 'data');
   const hand = await hands(env.DISPLAY);
   const arrives = (path) => expect.poll(() => site.hits, PATIENTLY).toContain(`/loaded${path}`);
   const cwd = tempDir();
@@ -69,7 +72,8 @@ test.runIf(process.platform === 'linux')("a real window's mouse, keys and addres
   onTestFinished(() => void child.kill());
   await expect.poll(() => output.stderr, PATIENTLY).toMatch(/^Recording/m);
 
-  await hand.click(400, 400);
+  await sleep(3000);
+  await hand.click(400, 500);
   await hand.type('Blue mug\n');
   await arrives('/found');
   await hand.press('Control', 'l');

@@ -14,6 +14,7 @@ import {
 } from './page/pointer.ts';
 import { report, send, sight, targetOf } from './page/steps.ts';
 import { edited, endTyping, fieldAt, willEdit } from './page/typing.ts';
+import { TRAVERSING } from './report.ts';
 
 function onBeforeInput(event: InputEvent): void {
   const field = fieldAt(targetOf(event));
@@ -87,10 +88,7 @@ function onEvent(event: Event): void {
   } else if (/^(input|change)$/.test(event.type)) withTarget(onScriptedChange)(event);
 }
 
-function onNavigate(event: Event): void {
-  const { navigationType, userInitiated } = event as Event & { navigationType: string; userInitiated: boolean };
-  if (event.isTrusted && navigationType === 'traverse' && !userInitiated) send('traversed');
-}
+const onTraversing = (): void => send('traversed');
 
 const stopped = new AbortController();
 const { signal } = stopped;
@@ -117,8 +115,8 @@ const world = globalThis as { errandRecorder?: typeof recorder };
 world.errandRecorder?.stop();
 world.errandRecorder = recorder;
 keepListening(() => {
+  addEventListener(TRAVERSING, onTraversing, { signal });
   for (const type of Object.keys(HANDLERS)) addEventListener(type, onEvent, { capture: true, signal });
 });
-(window as { navigation?: EventTarget }).navigation?.addEventListener('navigate', onNavigate, { signal });
 if (document.readyState === 'loading') addEventListener('DOMContentLoaded', () => beginTrail(), { signal });
 else beginTrail();

@@ -25,7 +25,7 @@ const BEAT_MS = 1000;
 const MIN_SIDE = 100;
 const NOTHING: Deed = { kind: 'nothing' };
 
-const source = readScript('browser-recorder');
+const scripts = { recorder: readScript('browser-recorder'), history: readScript('browser-history') };
 
 /** Watches what a person does in the tab that it begins in, and in those that are opened from then on. */
 export class Recorder implements Demonstration {
@@ -137,13 +137,18 @@ export class Recorder implements Demonstration {
       const report: Report = JSON.parse(payload);
       const moves = this.#moves.get(tab);
       if (report !== 'traversed') this.#hear(tab, document, report, stack);
-      else if (moves) moves.isPages = true;
+      else if (moves) moves.asked = 'history';
     });
     session.on('Page.fileChooserOpened', (event) => isOn() && this.#track(this.#watchChooser(tab, event)));
     if (session === tab.session) this.#watchTab(tab, isOn);
     return Promise.all([
       session.send('Runtime.addBinding', { name: STEP_REPORT, executionContextName: WORLD }),
-      session.send('Page.addScriptToEvaluateOnNewDocument', { source, worldName: WORLD, runImmediately: true }),
+      session.send('Page.addScriptToEvaluateOnNewDocument', {
+        source: scripts.recorder,
+        worldName: WORLD,
+        runImmediately: true,
+      }),
+      session.send('Page.addScriptToEvaluateOnNewDocument', { source: scripts.history, runImmediately: true }),
       // A page of a fixed size would reach past the edge of its window.
       session === tab.session && session.send('Emulation.clearDeviceMetricsOverride').catch(ignore),
       // A person needs the dialog that is kept from an agent.
@@ -163,14 +168,15 @@ export class Recorder implements Demonstration {
       this.#append(this.#tabs.turnTo(tab));
       const step = this.#append({ kind: 'call', name: 'dialog', keys: [], args });
       // The browser's own buttons are heard of only once their page has come, which is after this question.
-      step.isEarly = asksToLeave && !this.#moves.get(tab)?.isPages;
+      step.isEarly = asksToLeave && !this.#moves.get(tab)?.asked;
       this.#track(this.#lookAfter(tab));
     });
     const onMove = (move: Promise<Deed | undefined>): void => {
       if (!isOn()) return;
       const [turn, step] = [this.#append(NOTHING), this.#append(NOTHING)];
+      const isBirth = tab.loading.commits === 1 && this.#tabs.wasOpenedByPage(tab);
       const placed = move.then((deed) => {
-        if (deed) [turn.deed, step.deed] = this.#tabs.move(tab, deed);
+        if (deed && !isBirth) [turn.deed, step.deed] = this.#tabs.move(tab, deed);
       });
       this.#track(placed.then(() => this.#lookAfter(tab)));
     };
@@ -224,7 +230,7 @@ export class Recorder implements Demonstration {
     if (isSure) turn.deed = this.#tabs.turnTo(tab);
     // A click that the page did not follow up is no excuse for the next navigation.
     const moves = this.#moves.get(tab);
-    if (moves && !tab.loading.isNavigating) moves.isPages = false;
+    if (moves && !tab.loading.isNavigating) moves.asked = undefined;
     if (tab.documents.size === 1 || this.#scenes.has(tab, document)) return step;
     // A control's name must tell it from those of every frame, which a quick person has given us no time to see.
     const complete = async () => {

@@ -5,6 +5,9 @@ import type { Seen } from '../page/look.ts';
 /** The function with which the recorder tells Node of a step. Only our isolated world has it. */
 export const STEP_REPORT = 'errandStep';
 
+/** The event with which the page's own world tells that it is going back or forward. */
+export const TRAVERSING = 'errand:traversing';
+
 export interface CallDeed {
   kind: 'call';
   name: string;

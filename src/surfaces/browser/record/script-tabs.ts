@@ -19,6 +19,8 @@ export class ScriptTabs {
   #others: Set<string> | undefined;
   readonly #met = new Set<string>();
   readonly #known: Tab[] = [];
+  /** Those that were still to load their first page when we met them. */
+  readonly #popups = new WeakSet<Tab>();
   #expectsUntil = 0;
 
   constructor(tabs: Tabs) {
@@ -36,6 +38,11 @@ export class ScriptTabs {
 
   watches({ id }: Tab): boolean {
     return this.#others !== undefined && !this.#others.has(id);
+  }
+
+  wasOpenedByPage(tab: Tab): boolean {
+    this.#meetNew();
+    return this.#popups.has(tab);
   }
 
   expectTab(): void {
@@ -73,6 +80,7 @@ export class ScriptTabs {
       else this.#tabs.adopt(entry).catch(ignore);
       if (!entry.tab || !(isPopup || isExpected)) continue;
       this.#known.push(entry.tab);
+      if (entry.isOurs) this.#popups.add(entry.tab);
       // A replay follows a page's pop-up by itself.
       this.front = isExpected ? undefined : entry.tab;
     }

@@ -61,13 +61,11 @@ export function typeDeed(field: Element, key: number, value = textOf(field), sta
   return { kind: 'call', name: 'type', keys: [key], args: [text], keywords, secret: secretOf(field), adds };
 }
 
-function tell(one: Typing, adds = false): void {
+function tell(one: Typing): void {
   const { id, field, key, value, start, view } = one;
   one.view = undefined;
-  if (key !== undefined) {
-    const deed = typeDeed(field, key, value, start);
-    report({ ...deed, adds: adds || deed.adds }, view, id);
-  } else if (secretOf(field) || !value) {
+  if (key !== undefined) report(typeDeed(field, key, value, start), view, id);
+  else if (secretOf(field) || !value) {
     report({ kind: 'gap', text: 'Something was entered in a field that no screen shows.', matters: true }, view, id);
   } else report({ kind: 'call', name: 'write', keys: [], args: [value] }, view, id);
 }
@@ -132,7 +130,10 @@ function afterEdit(one: Typing): void {
     read(one);
     return;
   }
-  tell(one, true);
+  const separator = one.value.slice(-1).replace(' ', 'Space');
+  one.value = one.value.slice(0, -1);
+  tell(one);
+  report({ kind: 'call', name: 'press', keys: [one.key], args: [separator] }, sight());
   if (typing === one) typing = undefined;
 }
 
