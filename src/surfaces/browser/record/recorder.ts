@@ -22,9 +22,10 @@ const ANSWER_MS = 10_000;
 const SETTLE_MS = 2000;
 const END_MS = 4000;
 const BEAT_MS = 1000;
+const MIN_SIDE = 100;
 const NOTHING: Deed = { kind: 'nothing' };
 
-const source = readScript('browser-recorder');
+const scripts = { recorder: readScript('browser-recorder'), history: readScript('browser-history') };
 
 /** Watches what a person does in the tab that it begins in, and in those that are opened from then on. */
 export class Recorder implements Demonstration {
@@ -64,7 +65,10 @@ export class Recorder implements Demonstration {
     const { rules, tabs } = this.#state;
     const tab = await tabs.ensure();
     const { cssLayoutViewport: size } = await tab.answer(tab.session.send('Page.getLayoutMetrics'));
-    if (this.#state.settings.cdp || this.#state.isRelayed) this.viewport = `${size.clientWidth}x${size.clientHeight}`;
+    // The person's own window decides how the site is laid out, and so which controls it has.
+    const isOwn = this.#state.settings.cdp || this.#state.isRelayed;
+    if (isOwn && Math.min(size.clientWidth, size.clientHeight) >= MIN_SIDE)
+      this.viewport = `${size.clientWidth}x${size.clientHeight}`;
     await this.#scenes.look(tab).catch(ignore);
     await rules.watchSends({ left: (sent) => this.#steps.at(-1)?.sent.push(sent), talked: ignore });
     // The whole recording is one call to those who tell a call's requests from the page's own.
@@ -133,13 +137,20 @@ export class Recorder implements Demonstration {
       const report: Report = JSON.parse(payload);
       const moves = this.#moves.get(tab);
       if (report !== 'traversed') this.#hear(tab, document, report, stack);
-      else if (moves) moves.isPages = true;
+      else if (moves) moves.asked = 'history';
     });
     session.on('Page.fileChooserOpened', (event) => isOn() && this.#track(this.#watchChooser(tab, event)));
     if (session === tab.session) this.#watchTab(tab, isOn);
     return Promise.all([
       session.send('Runtime.addBinding', { name: STEP_REPORT, executionContextName: WORLD }),
-      session.send('Page.addScriptToEvaluateOnNewDocument', { source, worldName: WORLD, runImmediately: true }),
+      session.send('Page.addScriptToEvaluateOnNewDocument', {
+        source: scripts.recorder,
+        worldName: WORLD,
+        runImmediately: true,
+      }),
+      session.send('Page.addScriptToEvaluateOnNewDocument', { source: scripts.history, runImmediately: true }),
+      // A page of a fixed size would reach past the edge of its window.
+      session === tab.session && session.send('Emulation.clearDeviceMetricsOverride').catch(ignore),
       // A person needs the dialog that is kept from an agent.
       session.send('Page.setInterceptFileChooserDialog', { enabled: false }),
       session.send('Page.enable', { enableFileChooserOpenedEvent: true }),
@@ -147,15 +158,25 @@ export class Recorder implements Demonstration {
   }
 
   #watchTab(tab: Tab, isOn: () => boolean): void {
+    let asksToLeave = false;
+    tab.session.on('Page.javascriptDialogOpening', ({ type }) => {
+      asksToLeave = type === 'beforeunload';
+    });
     tab.session.on('Page.javascriptDialogClosed', ({ result, userInput }) => {
       const args = result && userInput ? [true, userInput] : [result];
-      if (isOn()) this.#add(tab, { kind: 'call', name: 'dialog', keys: [], args });
+      if (!isOn()) return;
+      this.#append(this.#tabs.turnTo(tab));
+      const step = this.#append({ kind: 'call', name: 'dialog', keys: [], args });
+      // The browser's own buttons are heard of only once their page has come, which is after this question.
+      step.isEarly = asksToLeave && !this.#moves.get(tab)?.asked;
+      this.#track(this.#lookAfter(tab));
     });
     const onMove = (move: Promise<Deed | undefined>): void => {
       if (!isOn()) return;
       const [turn, step] = [this.#append(NOTHING), this.#append(NOTHING)];
+      const isBirth = tab.loading.commits === 1 && this.#tabs.wasOpenedByPage(tab);
       const placed = move.then((deed) => {
-        if (deed) [turn.deed, step.deed] = this.#tabs.move(tab, deed);
+        if (deed && !isBirth) [turn.deed, step.deed] = this.#tabs.move(tab, deed);
       });
       this.#track(placed.then(() => this.#lookAfter(tab)));
     };
@@ -168,18 +189,18 @@ export class Recorder implements Demonstration {
     return step;
   }
 
-  #add(tab: Tab, deed: Deed): void {
-    this.#append(this.#tabs.turnTo(tab));
-    this.#append(deed);
-    this.#track(this.#lookAfter(tab));
-  }
-
   #hear(tab: Tab, document: PageDocument, report: StepReport, stack?: Protocol.Runtime.StackTrace): void {
     const { id, deed, seen, isScripted } = report;
     const known = this.#reported.get(document) ?? new Map<number, RawStep>();
     this.#reported.set(document, known);
     const step = known.get(id) ?? (seen && this.#open(tab, document, seen, !isScripted));
     if (!step) return;
+    if (known.has(id) && tab !== this.#tabs.front && deed.kind === 'call' && deed.name === 'type') {
+      // The person has been to another tab, and goes on typing where they were.
+      this.#steps.splice(this.#steps.indexOf(step), 1);
+      this.#append(this.#tabs.turnTo(tab));
+      this.#steps.push(step);
+    }
     known.set(id, step);
     const take = (): void => {
       step.deed = deed;
@@ -209,7 +230,7 @@ export class Recorder implements Demonstration {
     if (isSure) turn.deed = this.#tabs.turnTo(tab);
     // A click that the page did not follow up is no excuse for the next navigation.
     const moves = this.#moves.get(tab);
-    if (moves && !tab.loading.isNavigating) moves.isPages = false;
+    if (moves && !tab.loading.isNavigating) moves.asked = undefined;
     if (tab.documents.size === 1 || this.#scenes.has(tab, document)) return step;
     // A control's name must tell it from those of every frame, which a quick person has given us no time to see.
     const complete = async () => {

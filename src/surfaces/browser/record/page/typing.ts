@@ -21,6 +21,8 @@ interface Typing {
   start: string;
   value: string;
   isEdited: boolean;
+  /** What the latest key or paste has added to a field that no screen shows, and the browser may announce again. */
+  added?: string | undefined;
   timer?: ReturnType<typeof setTimeout> | undefined;
   /** An Enter that is reported as a key, unless the field turns out to have grown by it. */
   enter?: { id: number; size: number } | undefined;
@@ -42,7 +44,8 @@ const sizeOf = (field: Element): number => (isEditor(field) ? field.innerHTML : 
 
 export const isTypingIn = (element: Element): boolean => typing?.field === element;
 
-export const isTypingBlind = (): boolean => typing !== undefined && typing.key === undefined;
+/** Whether what a field holds cannot be read, so that its keys are recorded in place of its text. */
+export const isBlind = (field: Element): boolean => begin(field).key === undefined;
 
 function secretOf(field: Element): string | undefined {
   const purposes = field.getAttribute('autocomplete')?.split(/\s+/) ?? [];
@@ -58,13 +61,11 @@ export function typeDeed(field: Element, key: number, value = textOf(field), sta
   return { kind: 'call', name: 'type', keys: [key], args: [text], keywords, secret: secretOf(field), adds };
 }
 
-function tell(one: Typing, adds = false): void {
+function tell(one: Typing): void {
   const { id, field, key, value, start, view } = one;
   one.view = undefined;
-  if (key !== undefined) {
-    const deed = typeDeed(field, key, value, start);
-    report({ ...deed, adds: adds || deed.adds }, view, id);
-  } else if (secretOf(field) || !value) {
+  if (key !== undefined) report(typeDeed(field, key, value, start), view, id);
+  else if (secretOf(field) || !value) {
     report({ kind: 'gap', text: 'Something was entered in a field that no screen shows.', matters: true }, view, id);
   } else report({ kind: 'call', name: 'write', keys: [], args: [value] }, view, id);
 }
@@ -104,7 +105,7 @@ function begin(field: Element): Typing {
   endTyping();
   const view = sight();
   const control = controlOf(view, field);
-  const key = control?.node.editable ? control.key : undefined;
+  const key = control?.element === field ? control.key : undefined;
   const start = key ? textOf(field) : '';
   typing = { id: newId(), field, view, key, start, value: start, isEdited: false };
   return typing;
@@ -114,10 +115,11 @@ function begin(field: Element): Typing {
 export function willEdit(field: Element, { isSure = false, inserts = '' } = {}): void {
   const one = begin(field);
   one.isEdited ||= isSure;
-  if (one.key === undefined && inserts) {
+  if (one.key === undefined && inserts && !(isSure && inserts === one.added)) {
     one.value += inserts;
     tell(one);
   }
+  one.added = isSure ? undefined : inserts;
   clearTimeout(one.timer);
   one.timer = setTimeout(() => afterEdit(one));
 }
@@ -128,7 +130,10 @@ function afterEdit(one: Typing): void {
     read(one);
     return;
   }
-  tell(one, true);
+  const separator = one.value.slice(-1).replace(' ', 'Space');
+  one.value = one.value.slice(0, -1);
+  tell(one);
+  report({ kind: 'call', name: 'press', keys: [one.key], args: [separator] }, sight());
   if (typing === one) typing = undefined;
 }
 
