@@ -67,7 +67,12 @@ export function showEvent(event: RunEvent): [text: string, tone?: Tone][] {
       return [[`Using the kept script "${event.skill}"${values.length > 0 ? ` with ${values.join(', ')}` : ''}.`]];
     }
     case 'misfit':
-      return [[numbered(`Line ${event.line} no longer fits, so the agent takes over.`), 'yellow']];
+      return [
+        [
+          numbered(`${event.line ? `Line ${event.line}` : 'A line'} no longer fits, so the agent repairs it.`),
+          'yellow',
+        ],
+      ];
     case 'decided':
       return event.thought ? [[numbered(event.thought), 'dim']] : [];
     case 'called': {

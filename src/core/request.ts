@@ -46,6 +46,8 @@ export const wasSentTo = (address: string, sent: readonly Pick<Sent, 'method' | 
   sent.some(({ method, url }) => method === 'GET' && url === address.replace(/#.*/s, ''));
 
 export interface SendWatcher {
+  /** From now on, under later watchers too, the browser itself must not make a request a second time. */
+  forbidsResends?: boolean;
   /** Whether a send may leave. It is held until then; without this, nothing is held. */
   allows?(request: OutgoingRequest): Promise<boolean>;
   /** Gets each send that left. Its `status` is filled in if the answer comes later. */

@@ -46,6 +46,8 @@ export interface RunOptions<Data = unknown> extends SettingOptions<Data> {
     signIn?: object | undefined;
     /** The task is a client model's wording, so a host in it is not one that the user has named. */
     isRelayed?: boolean;
+    /** A script is playing, so nobody would notice a request that the browser made twice. */
+    isUnattended?: boolean;
     wrapModel?(model: Model, spec: string, settings: Settings): Model;
   };
 }

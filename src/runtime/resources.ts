@@ -120,6 +120,8 @@ export class Resources {
       (await this.providerOf(name, own)).open(ids),
     );
     try {
+      if (options.hooks?.isUnattended && !settings.keepAlive)
+        await surface.watchSends?.({ forbidsResends: true, left() {}, talked() {} });
       if (signIn) await surface.restoreState?.(signIn);
       return surface;
     } catch (error) {

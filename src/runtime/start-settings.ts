@@ -30,6 +30,10 @@ export const startSettings = {
     filesBehind: (folder) =>
       (isFolder(folder) ? readdirSync(folder).sort() : []).map((name) => join(folder, name)).filter(isFile),
   }),
+  keepAlive: setting(z.boolean().default(false), {
+    help: 'let a script reuse connections, on which the browser sends a request again if they drop',
+    can: offIsTighter,
+  }),
   scriptWait: setting(z.number().min(0).max(600).default(5), {
     help: 'how long a script waits for a control or a text to appear',
     can: 'tune',

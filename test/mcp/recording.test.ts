@@ -39,6 +39,7 @@ search = "Mug"
 type(control("textbox", "Name"), name)
 type_secret(control("textbox", "Password"), "PW")
 click(control("button", "Add"))
+expect_sent("POST /add", status=200, page="/add")
 expect("User added successfully")
 type(control("textbox", "Search"), search)
 click(control("link", search))

@@ -41,6 +41,8 @@ name = "Maya"
 click(control("link", "Order form"))
 type(control("textbox", "Name"), name)
 click(control("button", "Send"))
+expect_sent("POST /order", status=303, page="/thanks")
+expect("Thank you")
 order_number = text("Order number")
 done(f"Your order number is {order_number}.")
 `);
@@ -143,11 +145,11 @@ test('what the user answered is asked again', async () => {
   expect([(await replay(run, answering('0815'))).status, hits()]).toEqual(['done', ['0815']]);
 });
 
-test('--heal lets the agent take over, and the mended script needs no model', async () => {
+test('--heal lets the agent repair a line, and the mended script needs no model', async () => {
   const page = (name) => `<label>Name <input id=n></label>
     <button onclick="fetch('/hit?' + n.value); this.after('Ticket: T-' + n.value.length)">${name}</button>`;
   const path = save(
-    'name = "Maya"\ntype(control("textbox", "Name"), name)\nclick(control("button", "Send"))\ndone("x")',
+    'name = "Maya"\ntype(control("textbox", "Name"), name)\nclick(control("button", "Send"))\ndone(text("Ticket"))',
   );
   const old = readFileSync(path, 'utf8');
   html = page('Submit');

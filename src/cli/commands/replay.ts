@@ -9,7 +9,7 @@ export function define(command: Command): void {
   command
     .argument('<run or file>', 'a script, or a run: its id, the start or end of it, or "last"')
     .option('--set <NAME=VALUE>', "a value for one of the script's parameters", pairs)
-    .option('--heal', 'let the agent take over at a call that no longer fits, and save the mended script')
+    .option('--heal', 'repair a line that no longer fits, with a model if need be, and save the mended script')
     .option('--json', 'print the result as one JSON object');
   addSettingFlags(command).action((script: string, { set: values, heal, json }) =>
     withContext(command, async ({ errand, terminal }) => {

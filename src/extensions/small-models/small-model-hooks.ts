@@ -16,7 +16,8 @@ export function smallModelHooks(host: RunExtensionHost<SmallModelSettings>): Ext
     ...(settings.requireEvidence && cautionHooks(run, user)),
     async strategy(options, next) {
       const stepByStep = () => next(settings.guide ? { ...options, notation } : options);
-      if (!settings.explore || settings.strategy !== 'direct' || wantsData) return stepByStep();
+      // A script asks for one line's repair, where the explorer would set out on the whole task.
+      if (!settings.explore || run.scripted || settings.strategy !== 'direct' || wantsData) return stepByStep();
       return (await import('./explore/explore.ts')).explore(host, stepByStep);
     },
   };

@@ -1,6 +1,6 @@
 import { wholly } from '../../core/page-text.ts';
 import { cutAt } from './names.ts';
-import { type Sight, type Trace, traceValue, wordsOf } from './trace-value.ts';
+import { type Sight, stemsOf, type Trace, traceValue, wordsOf } from './trace-value.ts';
 
 const MAX_TRACED = 2000;
 /** Words that claim nothing. Any other must be a label's or a parameter's, or it may no longer be true. */
@@ -40,8 +40,17 @@ export function traceAnswer(
   const labels = () => traces.flatMap(({ place }) => [place.near, place.column ?? '', place.like ?? '']).join(' ');
   const prose = () =>
     cutAt(answer, [...traces, ...parameters.map((value) => ({ value }))]).filter((part) => typeof part === 'string');
-  const trace = (value: string) =>
-    value && !wholly(value, 'i').test(`${given} ${labels()}`) ? traceValue(value, sights, subject) : undefined;
+  // "Open day 2023" is one answer. Read as the value of "Open day", it would find no other and yet pass for fresh.
+  const isOwnLabel = ({ place: { near, column }, isSure }: Trace) =>
+    !column &&
+    wholly(near).test(answer) &&
+    !wholly(near, 'i').test(given) &&
+    (/\d/.test(near) || (!isSure && !stemsOf(near).some((stem) => stemsOf(given).includes(stem))));
+  const trace = (value: string) => {
+    const found = value && !wholly(value, 'i').test(`${given} ${labels()}`) && traceValue(value, sights, subject);
+    const isValue = (text: string) => traces.some((one) => one.value === text);
+    return found && !isOwnLabel(found) && !isValue(found.place.near) ? found : undefined;
+  };
   for (const value of candidatesIn(answer, sights)) {
     const found = prose().some((part) => wholly(value).test(part)) && trace(value);
     if (found) traces.push(found);

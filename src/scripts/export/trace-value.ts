@@ -1,15 +1,9 @@
 import type { RunEvent } from '../../core/events.ts';
-import {
-  bare,
-  type Line,
-  linesOf,
-  type Piece,
-  readValues,
-  type ValuePlace,
-  wholly,
-  widthOf,
-} from '../../core/page-text.ts';
-import { isFigure } from '../../util/text.ts';
+import { wholly, withoutAddresses } from '../../core/page-text.ts';
+import { fold, isFigure } from '../../util/text.ts';
+import { parseScreen } from '../page/parse-screen.ts';
+import { bare, type Line, linesOf, type Piece, readValues, type ValuePlace, widthOf } from '../page/read-values.ts';
+import { screenOf } from './recorded-steps.ts';
 
 const LABEL_WORDS = 6;
 const MAX_LABEL = 80;
@@ -24,21 +18,23 @@ export interface Sight {
 export interface Trace {
   value: string;
   place: ValuePlace;
+  /** The page sets its label off as one, by a colon or a cell. */
+  isSure: boolean;
   /** The index of the sight that has it. */
   index: number;
 }
 
 export function sightsOf(events: readonly RunEvent[]): Sight[] {
   return events.flatMap((event, index) => {
-    if (event.type === 'observed') return { index, lines: linesOf(event.screen) };
+    if (event.type === 'observed') return { index, lines: linesOf(screenOf(event)) };
     const isReading = event.type === 'called' && event.ok && event.call.startsWith('read(');
-    return isReading ? { index, lines: linesOf(event.text).slice(1) } : [];
+    return isReading ? { index, lines: linesOf(parseScreen(withoutAddresses(event.text))).slice(1) } : [];
   });
 }
 
 export const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
-const stemsOf = (text: string): string[] =>
+export const stemsOf = (text: string): string[] =>
   wordsOf(text).flatMap((word) => (word.length >= STEM || /\P{ASCII}/u.test(word) ? word.slice(0, STEM) : []));
 
 /** The places that might lead to the value in a piece, the surest first. `isSure` is false for one that only leads it. */
@@ -57,7 +53,7 @@ function* placesFor(value: string, piece: Piece, row: number, lines: Line[]): Ge
   }
   const line = lines[row] ?? [];
   const isLabel = (one: Piece | undefined): one is Piece =>
-    !!one && !isFigure(one.text) && one.text.length <= MAX_LABEL;
+    !!one && !isFigure(one.text) && one.text.length <= MAX_LABEL && !fold(one.text).includes(fold(value));
   const rowName = line.find((one) => isLabel(one) && one.cell < piece.cell);
   if (rowName && widthOf(line) > 2) {
     let top = row;
@@ -68,7 +64,14 @@ function* placesFor(value: string, piece: Piece, row: number, lines: Line[]): Ge
   }
   const previous = line[line.indexOf(piece) - 1];
   const label = previous ?? lines[row - 1]?.at(-1);
-  if (isLabel(label)) yield [{ near: bare(label.text), like }, Boolean(previous) || bare(label.text) !== label.text];
+  // In a table's row, the cell before a value is another value.
+  const isData = widthOf(line) > 2 && previous && previous.cell > 0 && previous.cell < piece.cell;
+  if (!isLabel(label) || (isData && bare(label.text) === label.text)) return;
+  // If the value is missing the next time, the next label moves up into its place.
+  const following = previous ? undefined : lines[row + 1]?.[0];
+  const until =
+    following?.kind === 'text' && isLabel(following) && !/[\d:：.]/.test(following.text) ? following.text : undefined;
+  yield [{ near: bare(label.text), like, until }, Boolean(previous) || bare(label.text) !== label.text];
 }
 
 /**
@@ -85,11 +88,9 @@ export function traceValue(value: string, sights: Sight[], subject: string): Tra
     );
     const isAsked = ({ near, column = '' }: ValuePlace) => stemsOf(`${near} ${column}`).some((stem) => asked.has(stem));
     const sound = places.filter(([place]) => readValues(lines, place).join('\0') === value);
-    const [place] =
-      sound.find(([one]) => isAsked(one)) ??
-      sound.find(([, isSure]) => isTelling || (isSure && value.length > 2)) ??
-      [];
-    if (place) return { value, place, index };
+    const [place, isSure = false] =
+      sound.find(([one]) => isAsked(one)) ?? sound.find(([, isSet]) => isTelling || (isSet && value.length > 2)) ?? [];
+    if (place) return { value, place, index, isSure };
   }
   return undefined;
 }

@@ -3,8 +3,9 @@ import type { RunContext } from '../../agent/run-context.ts';
 import type { EventOf, RunEvent } from '../../core/events.ts';
 import { wasSentTo } from '../../core/request.ts';
 import { mayHaveSent, type RecordedCall, recordedCalls } from '../../runs/recorded-calls.ts';
+import { NOT_READY } from './misfit.ts';
 import type { Variables } from './played.ts';
-import { NOT_READY, type Player } from './player.ts';
+import type { Player } from './player.ts';
 
 /** Whether loading an address again gives the same page and sends nothing: a form may be sent by its query. */
 function canBeLoadedAgain({ navigated, bound, sent }: CallResult, address: string): boolean {
@@ -18,7 +19,7 @@ export function checkpointer(run: RunContext, player: Player): (line: number, va
   let noted: CallResult | undefined;
   return async (line, variables) => {
     const last = player.steps.latest.at(-1)?.results[0];
-    if (!last || last === noted) return;
+    if (!last || last === noted || player.checks.isInDoubt) return;
     noted = last;
     const { location: address, tab } = await player.steps.current();
     if ((tab?.count ?? 1) > 1 || !canBeLoadedAgain(last, address)) return;

@@ -1,8 +1,9 @@
 import { callFromPython } from '../../agent/strategies/code-values.ts';
 import { CONTROL_PARAMETERS } from '../../core/call.ts';
 import type { Expression, Statement } from '../script/parse-plain.ts';
+import { Misfit } from './misfit.ts';
 import type { Played, Variables } from './played.ts';
-import { Misfit, type Player } from './player.ts';
+import type { Player } from './player.ts';
 
 /** The functions whose value is text, which is all that an f-string or a variable is trusted with here. */
 const GIVE_TEXT = ['text', 'quoted', 'ask_user'];
@@ -65,13 +66,15 @@ export async function playPlain(
 ): Promise<Played> {
   let variables = given;
   for (const { line, target, expression } of statements) {
-    await before(line, variables);
+    // What a call sent is known only to this run, so its check is no place to go on from.
+    if (expression.kind !== 'call' || expression.name !== 'expect_sent') await before(line, variables);
+    Object.assign(player, { line, variables });
     try {
       const value = await evaluate(expression, variables, player);
       if (target) variables = { ...variables, [target]: String(value) };
     } catch (error) {
       if (!(error instanceof Misfit)) throw error;
-      return { stop: { line, cause: error, variables } };
+      return { stop: { line, cause: error } };
     }
     if (player.ending) break;
   }

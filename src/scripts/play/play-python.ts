@@ -6,8 +6,9 @@ import type { Loss } from '../../sandbox/interpreter.ts';
 import { type HostFunction, Sandbox, type SandboxOptions } from '../../sandbox/sandbox.ts';
 import { didYouMean } from '../../util/nearest.ts';
 import { nameOf, type Script } from '../script/script.ts';
+import { Misfit } from './misfit.ts';
 import type { Played } from './played.ts';
-import { Misfit, type Player } from './player.ts';
+import type { Player } from './player.ts';
 import PREFLIGHT from './preflight.py';
 
 const LOSSES: Record<Loss, string> = {

@@ -1,29 +1,33 @@
-import { adviceEvent, type RunContext } from '../../agent/run-context.ts';
-import { RunOver } from '../../agent/run-over.ts';
-import { userText } from '../../agent/step-request.ts';
+import { maySend } from '../../agent/may-send.ts';
+import { type Outcome, RunOver } from '../../agent/run-over.ts';
 import { ErrandError } from '../../core/errors.ts';
 import type { EventOf } from '../../core/events.ts';
-import { message } from '../../core/message.ts';
+import { readJournal } from '../../runs/journal.ts';
 import type { Perform, RunParts } from '../../runtime/run-request.ts';
 import { shorten } from '../../util/text.ts';
+import { asksToSignIn, isNamedSignIn } from '../page/sign-in-page.ts';
 import { parsePlain } from '../script/parse-plain.ts';
 import { nameOf, type Script, valuesOf } from '../script/script.ts';
 import { checkpointer } from './checkpoints.ts';
+import { isHealable, Misfit } from './misfit.ts';
 import { needsNoInterpreter, playPlain } from './play-plain.ts';
 import type { Played } from './played.ts';
 import { Player } from './player.ts';
+import { rehearse } from './rehearse.ts';
+import { lastAct } from './what-left.ts';
 
-const MAX_REST_CHARACTERS = 1500;
 const MAX_TITLE_CHARACTERS = 80;
 const SCRIPT_FAULT = /^errors\/(bad-arguments|secrets\/(unknown|placeholder|not-kept)|browser\/upload-(off|refused))$/;
-/** A rule or the user said no, which is not for an agent to get round. */
-const REFUSED = /declined$|-blocked$|not-allowed$|wrong-place$/;
 
 interface Playback {
+  /** As it was written. */
+  written: Script;
   /** With its values in place. */
   script: Script;
   heal: boolean;
   from?: EventOf<'reached'> | undefined;
+  /** It ends before this line, or before any send. */
+  rehearsesTo?: number | undefined;
 }
 
 async function play({ script, from }: Playback, player: Player, { run, places, settings }: RunParts): Promise<Played> {
@@ -38,60 +42,71 @@ async function play({ script, from }: Playback, player: Player, { run, places, s
   return playPython(script, player, { cache: places.cache, seconds: settings.pythonTime });
 }
 
-/** Gives the agent the script's steps as its own, and tells it where they stopped. */
-function handOver(
-  script: Script,
-  misfit: Omit<EventOf<'misfit'>, 'type' | 'at' | 'step'>,
-  player: Player,
-  run: RunContext,
-) {
-  const { history, operator } = run;
-  const { line, call, reason, variables } = misfit;
-  const rest = variables
-    ? script.source
-        .split('\n')
-        .slice(line)
-        .filter((one) => !/^\s*(#|$|done\(|fail\()/.test(one))
-    : [];
-  const known = Object.entries(variables ?? valuesOf(script)).map(([name, value]) => ({ name, value: String(value) }));
-  const vars = { call, values: known, rest: shorten(rest.join('\n'), MAX_REST_CHARACTERS) };
-  const advice = message('replay/take-over', { ...operator.admit(vars), reason });
-  run.emit({ type: 'misfit', ...operator.redact(misfit) });
-  run.emit(adviceEvent(run, advice));
-  history.folded = player.steps.leftOut;
-  for (const step of player.steps.latest) history.add({ ...step, action: userText(step.action) });
-  history.add({ number: run.meter.steps, thought: '', action: '', results: [], advice: [advice] });
-  operator.forget();
+async function playToEnd(playback: Playback, player: Player, parts: RunParts): Promise<Played> {
+  const played = await play(playback, player, parts);
+  try {
+    if (!played.stop && !player.ending) await player.finish();
+    return played;
+  } catch (error) {
+    if (!(error instanceof Misfit)) throw error;
+    return { ...played, stop: { line: player.line ?? 0, cause: error } };
+  }
 }
 
-/** Plays a script. With `heal`, the agent does the rest from the call that no longer fits. */
+/** Notes what each call is for, and says at the end whether a run that is not done is safe to run again. */
+function watchSends({ run, places }: RunParts, { checks }: Player): void {
+  run.operator.use({
+    guard: (call, screen) => checks.begin(call, screen),
+    finish(result) {
+      const act = result.status !== 'done' && lastAct(run, readJournal(places.home, run.id), checks.purposes);
+      if (!act) return;
+      result.mayHaveActed = true;
+      if (!result.cause || act.isFaint || result.answer.includes('may have taken effect')) return;
+      const warning = `${shorten(act.text, 200)} may have taken effect, so check before you run it again.`;
+      result.answer = `${result.answer.replace(/(?<![.!?])$/, '.')} ${warning}`;
+    },
+  });
+}
+
+async function failure({ script, heal }: Playback, player: Player, at: string, misfit: Misfit): Promise<Outcome> {
+  const screen = await player.steps.current();
+  // A site may keep a form to sign in beside everything, and a script that has worked beside it needs none.
+  const hasWorkedBeside = player.steps.latest.some(({ results: [made] }) => {
+    const isWork = made?.ok && made.bound && maySend(made.bound) && !made.bound.targets.get('id')?.editable;
+    return isWork && asksToSignIn(made.screen);
+  });
+  const isAtDoor = asksToSignIn(screen) && (isNamedSignIn(screen) || !hasWorkedBeside);
+  const signedOut = misfit.code === 'errors/replay/signed-out' || isAtDoor;
+  // The cause often lies earlier, such as a refused sign-in, and the place gives it away.
+  const place = screen.title ? ` The screen was "${shorten(screen.title, MAX_TITLE_CHARACTERS)}".` : '';
+  const canHeal = !heal && script.task && isHealable(misfit) && !player.missesRecord;
+  const advice = isAtDoor ? ' It asks to sign in.' : canHeal ? ' --heal may repair that line.' : '';
+  const answer = `${at} ${misfit.message}${place}${advice}`;
+  return { status: 'failed', cause: 'script', answer, ...(signedOut && { signedOut }) };
+}
+
+/** Plays a script. With `heal`, a line that no longer fits is repaired, and the script goes on. */
 export const playScript =
   (playback: Playback): Perform =>
   async (parts, agent) => {
     const { run, settings } = parts;
-    const { script, heal } = playback;
-    const player = new Player(run, settings.scriptWait);
-    const { stop, ...played } = await play(playback, player, parts);
+    const { script, written, heal, rehearsesTo } = playback;
+    const [values, defaults] = [valuesOf(script), valuesOf(written)];
+    const given = Object.entries(values).flatMap(([name, value]) => (value === defaults[name] ? [] : value));
+    const player = new Player(run, { seconds: settings.scriptWait, values: Object.values(values), given });
+    watchSends(parts, player);
+    if (rehearsesTo !== undefined) rehearse(run, player, rehearsesTo);
+    if (heal) (await import('../heal/healer.ts')).healWhilePlaying({ parts, player, script, written, agent });
+    const { stop, ...played } = await playToEnd(playback, player, parts);
     const output = run.operator.redact(played.output ?? '');
     if (output) run.emit({ type: 'computed', role: 'script', code: 'print(…)', ok: true, text: output });
     if (!stop) {
       const ending = player.ending ?? { status: 'done', answer: output };
       return player.gaveOld ? { ...ending, answer: `[old] ${ending.answer}`, old: true } : ending;
     }
-    const { line, cause, variables } = stop;
+    const { line, cause } = stop;
     const at = `${nameOf(script)}${line ? `:${line}` : ''}:`;
     if (typeof cause === 'string') throw new RunOver({ status: 'failed', cause: 'script', answer: `${at} ${cause}` });
-    const { call, code, message: reason } = cause;
-    if (SCRIPT_FAULT.test(code)) throw new ErrandError('input', `${at} ${reason}`);
-    const canHeal = !REFUSED.test(code);
-    if (!heal || !canHeal) {
-      const advice = canHeal && script.task ? ' With --heal, the agent takes over there.' : '';
-      // The cause often lies earlier, such as a refused sign-in, and the place gives it away.
-      const { title } = await player.steps.current();
-      const place = title ? ` The screen was "${shorten(title, MAX_TITLE_CHARACTERS)}".` : '';
-      throw new RunOver({ status: 'failed', cause: 'script', answer: `${at} ${reason}${place}${advice}` });
-    }
-    handOver(script, { line, call, reason, variables }, player, run);
-    const ending = await agent();
-    return player.gaveOld ? { ...ending, old: true } : ending;
+    if (SCRIPT_FAULT.test(cause.code)) throw new ErrandError('input', `${at} ${cause.message}`);
+    throw new RunOver(await failure(playback, player, at, cause));
   };

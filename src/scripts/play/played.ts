@@ -1,4 +1,4 @@
-import type { Misfit } from './player.ts';
+import type { Misfit } from './misfit.ts';
 
 export type Variables = Record<string, string | number>;
 
@@ -10,7 +10,5 @@ export interface Played {
     line: number;
     /** A call that did not work, or a fault of the script's own. */
     cause: Misfit | string;
-    /** Only for a plain script. */
-    variables?: Variables;
   };
 }

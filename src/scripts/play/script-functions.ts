@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { type Action, controlArgument } from '../../core/action.ts';
+import { type Control, hasState } from '../../core/screen.ts';
 
 const words = z.string().trim().min(1);
+const request = z.string().regex(/^[A-Za-z]+ +\/\S*$/);
 const seconds = z.number().min(0).max(600).optional();
 
 /** What a script can call beside the agent's own calls. */
@@ -10,13 +12,33 @@ export const SCRIPT_FUNCTIONS = {
     near: words,
     column: words.optional(),
     like: z.string().includes('{}').optional(),
+    until: words.optional(),
   }),
   expect: z.object({ what: z.unknown(), seconds }),
   exists: z.object({ what: z.unknown(), seconds }),
   check: z.object({ id: controlArgument() }),
   uncheck: z.object({ id: controlArgument() }),
+  expand: z.object({ id: controlArgument() }),
+  collapse: z.object({ id: controlArgument() }),
+  dismiss: z.object({ what: z.unknown() }),
+  expect_sent: z.object({
+    request,
+    status: z.number().int().min(200).max(399).optional(),
+    page: z.string().startsWith('/').optional(),
+  }),
+  may_fail: z.object({ request }),
   old: z.object({ value: z.unknown() }),
   quoted: z.object({ value: z.string() }),
+};
+
+const isOn = (control: Control): boolean => hasState(control, 'checked') || hasState(control, 'pressed');
+
+/** The functions that click a control only if it is not yet so. */
+export const STATE_SETTERS = {
+  check: isOn,
+  uncheck: (control: Control) => !isOn(control) && !hasState(control, 'mixed'),
+  expand: (control: Control) => hasState(control, 'expanded'),
+  collapse: (control: Control) => hasState(control, 'collapsed'),
 };
 
 type FunctionName = keyof typeof SCRIPT_FUNCTIONS;

@@ -14,10 +14,15 @@ export class ScriptSteps implements Seeker {
   /** The latest steps, for an agent that takes over. */
   readonly latest: Step[] = [];
   leftOut = 0;
+  /** Whether a call has loaded a page. */
+  hasMoved = false;
   private readonly run: RunContext;
+  private readonly afterLook: () => Promise<unknown>;
 
-  constructor(run: RunContext) {
+  /** `afterLook` may clear the way for whatever is being waited for. */
+  constructor(run: RunContext, afterLook: () => Promise<unknown>) {
     this.run = run;
+    this.afterLook = afterLook;
     this.signal = run.signal;
     const search = run.operator.actions.find(({ does }) => does === 'search');
     this.find = search && ((text) => this.perform({ name: search.name, args: [text], keywords: {} }));
@@ -27,8 +32,10 @@ export class ScriptSteps implements Seeker {
     return this.run.operator.current(this.signal);
   }
 
-  look(): Promise<Screen> {
-    return this.run.operator.look(this.signal);
+  async look(): Promise<Screen> {
+    await this.run.operator.look(this.signal);
+    await this.afterLook();
+    return this.current();
   }
 
   /** The step limit is for a model: only the time limit ends a script. */
@@ -42,6 +49,7 @@ export class ScriptSteps implements Seeker {
   async perform(call: Call): Promise<CallResult> {
     await this.beginStep();
     const result = await this.run.operator.perform(call, this.signal);
+    this.hasMoved ||= Boolean(result.navigated);
     this.latest.push({ number: this.run.meter.steps, thought: '', action: result.call, results: [result], advice: [] });
     this.leftOut += this.latest.splice(0, this.latest.length - STEPS_KEPT).length;
     return result;

@@ -19,7 +19,7 @@ export interface Sought<Match> {
   matches(screen: Screen): Match[];
 }
 
-const hasMore = ({ above, below, cut, nodes }: Screen): boolean =>
+export const hasMore = ({ above, below, cut, nodes }: Screen): boolean =>
   Boolean(above || below || cut) || nodes.some((node) => hasState(node, 'scrollable'));
 
 /** Visits every place that has the hint, as the first need not be the only one. Leaves a single match in view. */

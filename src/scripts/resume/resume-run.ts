@@ -10,8 +10,6 @@ import type { Run } from '../../runtime/start-run.ts';
 import { isPortable } from '../../runtime/stored-settings.ts';
 import { writeAtomically } from '../../util/files.ts';
 import { recordedOptions } from '../recorded-options.ts';
-import { parseScript } from '../script/script.ts';
-import { mending } from '../script-run.ts';
 import { goOn } from './go-on.ts';
 import { resumedScript } from './resume-script.ts';
 import { lastPageSend, unsureCalls } from './unsure-calls.ts';
@@ -70,14 +68,15 @@ function goOnFrom(past: RunEvent[], resources: Resources, options: ResumeOptions
   const extensions = [unsureCalls(unsure, scripted ? undefined : lastPageSend(past))];
   const perform = goOn({ message, at });
   if (!scripted && past[0].model === SCRIPT_MODEL) return undefined;
-  if (scripted)
-    extensions.push(mending(parseScript(scripted.source, journal === undefined ? scripted.path : undefined)));
+  // A mended script is saved beside its file, which on another machine may be any other.
+  const script = scripted && (journal === undefined ? scripted : { ...scripted, path: undefined });
+  if (script) given.hooks = { ...given.hooks, isUnattended: true };
   return start({
     task: opening.task,
     options: recordedOptions(resources, opening, given, journal === undefined ? () => true : isPortable),
     past,
     extensions,
-    ...(scripted ? resumedScript(past, scripted, heal ?? scripted.heal, perform) : { perform }),
+    ...(script ? resumedScript(past, script, heal ?? script.heal, perform) : { perform }),
   });
 }
 

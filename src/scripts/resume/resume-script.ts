@@ -15,7 +15,8 @@ export function resumedScript(
   const { from, sent } = wayBack(past);
   const agentHasBegun = past.some(({ type }) => type === 'asked' || type === 'decided');
   if (agentHasBegun || (sent && heal)) return { perform: byAgent };
-  const script = withValues(parseScript(source, path), values);
+  const written = parseScript(source, path);
+  const script = withValues(written, values);
   return {
     script: { heal },
     async perform(parts, agent) {
@@ -23,11 +24,11 @@ export function resumedScript(
         const answer =
           `The script broke off after ${sent.call}, which may have taken effect, so it was not played again. ` +
           `Check that, or let the agent finish with "errand resume ${parts.run.id} --heal".`;
-        return { status: 'needs_user', answer };
+        return { status: 'needs_user', answer, mayHaveActed: true };
       }
       // From the top, the site must be as the script first met it: with its cookie banner, and signed out.
       await comeBack(parts, { at: from?.address ?? parts.settings.url, afresh: !from });
-      return playScript({ script, heal, from })(parts, agent);
+      return playScript({ written, script, heal, from })(parts, agent);
     },
   };
 }

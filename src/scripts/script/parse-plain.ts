@@ -17,8 +17,10 @@ export interface Statement {
 
 const MAX_DEPTH = 32;
 const CONSTANTS = new Map(Object.entries({ True: true, False: false, None: null }));
-const NAME = /[A-Za-z_]\w*/y;
-const ASSIGNED = /[A-Za-z_]\w*(?=[ \t]*=(?!=))/y;
+/** The pattern of a name in Python, for the flag `u`. */
+export const IDENTIFIER = String.raw`[\p{XID_Start}_]\p{XID_Continue}*`;
+const NAME = new RegExp(IDENTIFIER, 'uy');
+const ASSIGNED = new RegExp(String.raw`${IDENTIFIER}(?=[ \t]*=(?!=))`, 'uy');
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?/y;
 const STRING = /f?(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')/y;
 const BLANK_LINES = /(?:[ \t]*(?:#.*)?\n)*/y;
@@ -26,7 +28,7 @@ const LINE_END = /[ \t]*(?:#.*)?\n/y;
 const SPACE = /[ \t]*/y;
 const SPACE_IN_BRACKETS = /(?:[ \t\n]|#.*)*/y;
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f', '\\': '\\', '"': '"', "'": "'" };
-const FORMAT_PIECE = /\{\{|\}\}|\{([A-Za-z_]\w*)(?:\(([A-Za-z_]\w*)\))?\}|[^{}]+|[{}]/g;
+const FORMAT_PIECE = new RegExp(String.raw`\{\{|\}\}|\{(${IDENTIFIER})(?:\((${IDENTIFIER})\))?\}|[^{}]+|[{}]`, 'gu');
 
 class NotPlain extends Error {}
 

@@ -3,13 +3,13 @@ import { Numeral, readNumeral } from '../../core/numeral.ts';
 import { readText } from '../../util/files.ts';
 import { refuseNewerFormat } from '../../util/json-lines.ts';
 import { didYouMean } from '../../util/nearest.ts';
-import { parsePlain } from './parse-plain.ts';
+import { IDENTIFIER, parsePlain } from './parse-plain.ts';
 import { pythonLiteral } from './python-literal.ts';
 
 export const SCRIPT_VERSION = 1;
 const MAX_BYTES = 2 ** 20;
 const HEADER_LINE = /^#\s*(errand-script|task|url|surface|viewport)\s*:\s*(.*?)\s*$/;
-const ASSIGNMENT = /^([A-Za-z_]\w*)\s*=(?!=)\s*(.*)$/;
+const ASSIGNMENT = new RegExp(String.raw`^(${IDENTIFIER})\s*=(?!=)\s*(.*)$`, 'u');
 /** What may stand among the parameters. */
 const PREAMBLE = /^(\s*(#.*)?$|import |from )/;
 

@@ -45,6 +45,7 @@ export class NetworkRules {
   readonly #filters = new Set<RequestFilter>();
   readonly #onFiltered: (reason: Message) => void;
   readonly #sessions = new Set<Session>();
+  #forbidsResends = false;
   /** How to stop each request that is being decided. */
   readonly #undecided = new Set<() => Promise<unknown>>();
 
@@ -69,7 +70,8 @@ export class NetworkRules {
   }
 
   async watchSends(watcher: SendWatcher): Promise<void> {
-    const isChange = !watcher.allows !== !this.sends.watcher?.allows;
+    const isChange = !watcher.allows !== !this.sends.watcher?.allows || watcher.forbidsResends;
+    this.#forbidsResends ||= watcher.forbidsResends ?? false;
     this.sends.watcher = watcher;
     if (isChange) await this.#update();
   }
@@ -105,6 +107,8 @@ export class NetworkRules {
       session.send('Fetch.enable', { patterns, handleAuthRequests: true }),
       // A service worker could answer for a host without our seeing the request.
       bypass && session.send('Network.setBypassServiceWorker', { bypass }),
+      // If a connection that it has used before drops, Chromium sends the request again, a POST too.
+      this.#forbidsResends && session.send('Network.setExtraHTTPHeaders', { headers: { Connection: 'close' } }),
     ]);
   }
 

@@ -1,0 +1,144 @@
+import { spawnSync } from 'node:child_process';
+import { describe, expect, test } from 'vitest';
+import { processesUsing } from '../browser/processes.ts';
+import { errand, tempDir } from '../support/cli.ts';
+import { failed, LOCK, OLD_LOCK, seeOther, staffRig, withStatus } from './staff.ts';
+
+const { state, record, save, replay } = staffRig();
+const form = (fields) => `<form method=post action=/save>${fields}<button>Save</button></form>`;
+const SAVE = 'click(control("button", "Save"))';
+
+describe.each([
+  ['an export', async () => (await record('/staff', LOCK, { names: { name: 'Maya Lind' } })).path],
+  ['an old script', async () => save(OLD_LOCK, '/staff')],
+])('%s', (kind, make) => {
+  let made;
+  const script = () => (made ??= make());
+
+  test('works on the record that it is given, and on no look-alike', async () => {
+    const path = await script();
+    expect(await replay(path, { values: { name: 'Tom Berg' } })).toMatchObject({ status: 'done', posts: ['Tom Berg'] });
+    for (const name of ['Ann Lee', 'Eva Holm', 'Jo Park']) {
+      const result = await replay(path, { values: { name } });
+      expect([result.status, result.posts, result.mayHaveActed], name).toEqual(['failed', [], undefined]);
+    }
+  });
+
+  test.each([
+    ['a 500', withStatus(500), failed('HTTP 500', { mayHaveActed: true })],
+    ['a page that asks to sign in', seeOther('/tor'), failed('sign in', { signedOut: true })],
+    ['an error page', seeOther('/broken'), failed('HTTP 500', { mayHaveActed: true })],
+    ['a dropped connection', (response) => void response.destroy(), failed('may have taken effect')],
+  ])('is not done after %s, and has sent once', async (_, answer, result) => {
+    const path = await script();
+    state.answer = answer;
+    expect(await replay(path)).toMatchObject({ ...result, posts: ['Maya Lind'] });
+  });
+
+  test.runIf(kind === 'an export').each([
+    ['another page', seeOther('/start'), 'the recording arrived at /staff'],
+    ['a page where there was a redirect', () => '<p>Hm</p>', 'the recording got 303'],
+    ['its page without the words that confirmed it', seeOther('/staff?ok=silent'), 'was not found'],
+  ])('is not done at %s', async (_, answer, words) => {
+    const path = await script();
+    state.answer = answer;
+    expect(await replay(path)).toMatchObject(failed(words));
+  });
+});
+
+test('a refusal that kept the request out is safe to run again', async () => {
+  const path = save(OLD_LOCK, '/staff');
+  for (const answer of [withStatus(422), seeOther('/login?next=/staff')]) {
+    state.answer = answer;
+    const { status, mayHaveActed } = await replay(path);
+    expect([status, mayHaveActed]).toEqual(['failed', undefined]);
+  }
+});
+
+test('a request in the background is waited for and checked, unless the script lets it fail', async () => {
+  state.html = `<button onclick="fetch('/api/save', { method: 'POST', keepalive: false })">Save</button>`;
+  state.answer = (response) => void setTimeout(withStatus(500), 700, response);
+  expect(await replay(save(SAVE))).toMatchObject(failed('POST /api/save was answered with HTTP 500'));
+  state.answer = withStatus(500);
+  expect((await replay(save(`may_fail("POST /api/{}")\n${SAVE}`))).status).toBe('done');
+  state.html = '<button>Save</button>';
+  expect(await replay(save(`${SAVE}\nexpect_sent("POST /api/save")`))).toMatchObject(failed('was not sent'));
+});
+
+test('a form that the browser or the site hands back fails a script that did not expect that', async () => {
+  state.html = form('<input name=a type=email aria-label=Mail>');
+  const fill = (mail, more = '') => save(`type(control("textbox", "Mail"), "${mail}")\n${SAVE}\n${more}`);
+  expect(await replay(fill('nobody'))).toMatchObject(failed('"Mail" is marked as invalid', { posts: [] }));
+  state.answer = () => `<p>Not saved: a@b.test is taken</p>${state.html}`;
+  expect(await replay(fill('a@b.test', 'expect("a@b.test")'))).toMatchObject(failed('the site says "Not saved'));
+  expect((await replay(fill('a@b.test', 'expect("is taken")'))).status).toBe('done');
+});
+
+test('a tab that crashes once its form has arrived may have taken effect', async () => {
+  const folder = tempDir();
+  state.html = form('<input name=a value=1>');
+  state.answer = (response) => {
+    const renderers = processesUsing(folder).filter(({ line }) => line.includes('--type=renderer'));
+    spawnSync('kill', ['-KILL', ...renderers.map(({ pid }) => String(pid))]);
+    setTimeout(() => response.destroy(), 300);
+  };
+  const { stdout } = await errand(['replay', save(SAVE), '--json'], { env: { TMPDIR: folder } });
+  expect(JSON.parse(stdout)).toMatchObject(failed('may have taken effect', { mayHaveActed: true }));
+  expect(state.posts).toEqual(['a=1']);
+});
+
+test('expect wants whole words, in a clause that does not deny them', async () => {
+  const cases = {
+    'Not saved: the name is taken': false,
+    'Your changes could not be saved.': false,
+    'Unsaved changes': false,
+    'Saved? Saving failed': true,
+    'Nicht gespeichert': false,
+    'No errors. Changes saved!': true,
+    'Order no. 7 saved': true,
+  };
+  for (const [words, isSaid] of Object.entries(cases)) {
+    state.html = `<p>${words}</p>`;
+    const { status } = await replay(save(`expect("${words.startsWith('Nicht') ? 'Gespeichert' : 'Saved'}")`));
+    expect(status, words).toBe(isSaid ? 'done' : 'failed');
+  }
+});
+
+test('text gives a value, and never the next label or the words of an error', async () => {
+  const read = (path) => replay(save('done(text("Tracking number"))', path));
+  for (const html of [
+    '<table><tr><th>Tracking number<td><tr><th>Carrier<td>DHL</table>',
+    '<dl><dt>Tracking number<dd><dt>Carrier<dd>DHL</dl>',
+    '<p>Tracking number:</p><p>Carrier: DHL</p>',
+    '<p>Tracking number could not be loaded</p>',
+  ]) {
+    state.html = html;
+    expect(await read(), html).toMatchObject(failed('no value'));
+  }
+  expect(await read('/broken')).toMatchObject(failed('HTTP 500'));
+  state.html = '<dl><dt>Tracking number<dd>Z-9<dt>Carrier<dd>DHL</dl>';
+  expect((await read()).answer).toBe('Z-9');
+});
+
+describe('a field that changes its value after it was typed', () => {
+  const field = (code) => `<input name=a aria-label=Amount onblur="${code}">`;
+  const CLAMPED = field('this.value = Math.min(this.value, 50)');
+  const TYPE = 'type(control("textbox", "Amount"), "120")';
+
+  test.each([
+    ['on blur', form(CLAMPED), SAVE],
+    ['before a send by script', `${CLAMPED}<button onclick="fetch('/save', { method: 'POST' })">Save</button>`, SAVE],
+    ['before Enter in another', form(`${CLAMPED}<input aria-label=Note>`), 'type(control("textbox", "Note"), "x\\n")'],
+  ])('%s is not sent', async (_, html, last) => {
+    state.html = html;
+    expect(await replay(save(`${TYPE}\n${last}`))).toMatchObject(failed('changed "120" to "50"', { posts: [] }));
+  });
+
+  test('is sent if it only writes the value in its own way, or a button was meant to change it', async () => {
+    state.html = form(
+      `${field('this.value = Number(this.value).toFixed(2)')}<button type=button onclick="a.value++">More</button>`,
+    );
+    expect((await replay(save(`${TYPE}\n${SAVE}`))).posts).toEqual(['a=120.00']);
+    expect((await replay(save(`${TYPE}\nclick(control("button", "More"))\n${SAVE}`))).posts).toEqual(['a=121']);
+  });
+});
