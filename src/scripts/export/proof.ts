@@ -1,8 +1,8 @@
 import { wholly } from '../../core/page-text.ts';
 import { printSentence } from '../../core/print-screen.ts';
 import { isControl, type Screen, type ScreenNode, screenLines } from '../../core/screen.ts';
+import { cellCount, linesSaying, messageLines, TABLE_CELLS } from '../../extensions/common/page/wording.ts';
 import { kindOf } from '../page/address-kind.ts';
-import { cellCount, linesSaying, messageLines, TABLE_CELLS } from '../page/wording.ts';
 import type { Step } from './recorded-steps.ts';
 
 const MAX_CHARACTERS = 100;

@@ -1,6 +1,6 @@
 import { wholly } from '../../core/page-text.ts';
+import type { ValuePlace } from '../../extensions/common/page/read-values.ts';
 import { fold } from '../../util/text.ts';
-import type { ValuePlace } from '../page/read-values.ts';
 import { pythonString } from '../script/python-literal.ts';
 import { tokensIn } from './address-tokens.ts';
 import { cutAt, joined, Names, type Stand } from './names.ts';

@@ -1,8 +1,16 @@
 import type { RunEvent } from '../../core/events.ts';
 import { wholly, withoutAddresses } from '../../core/page-text.ts';
+import {
+  bare,
+  type Line,
+  linesOf,
+  type Piece,
+  readValues,
+  type ValuePlace,
+  widthOf,
+} from '../../extensions/common/page/read-values.ts';
 import { fold, isFigure } from '../../util/text.ts';
 import { parseScreen } from '../page/parse-screen.ts';
-import { bare, type Line, linesOf, type Piece, readValues, type ValuePlace, widthOf } from '../page/read-values.ts';
 import { screenOf } from './recorded-steps.ts';
 
 const LABEL_WORDS = 6;

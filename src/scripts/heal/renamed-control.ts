@@ -1,6 +1,6 @@
 import type { ControlReference } from '../../core/call.ts';
 import { type Control, isControl, type Screen } from '../../core/screen.ts';
-import { denies } from '../page/wording.ts';
+import { denies } from '../../extensions/common/page/wording.ts';
 import { findTargets, referenceWith } from '../play/find-target.ts';
 
 /** Words that a button may gain or lose and still do the same. "Delete all" and "Save draft" do not. */

@@ -1,8 +1,8 @@
 import { isSearch } from '../../core/is-search.ts';
 import { wholly } from '../../core/page-text.ts';
 import { type Control, isControl, type Screen, type ScreenNode, screenLines } from '../../core/screen.ts';
+import { cellCount, TABLE_CELLS } from '../../extensions/common/page/wording.ts';
 import { fold } from '../../util/text.ts';
-import { cellCount, TABLE_CELLS } from './wording.ts';
 
 const LINES_ABOVE = 8;
 /** Marks that join two parts of one name or address: Lee-Smith, O'Lee, ann.lee, ann_lee@. */

@@ -1,7 +1,7 @@
 import { printSentence } from '../../core/print-screen.ts';
 import { hasState, type Screen } from '../../core/screen.ts';
+import { messageLines, refuses } from '../../extensions/common/page/wording.ts';
 import { asksToSignIn } from './sign-in-page.ts';
-import { messageLines, refuses } from './wording.ts';
 
 const MAX_MESSAGE = 200;
 const ERROR_IN_QUERY = /[?&](?:err|error|errors|failed)=(?!0|false|&|$)[^&]*|=(?:error|failed|failure|denied)(?=&|$)/i;

@@ -7,10 +7,10 @@ import { message } from '../../core/message.ts';
 import { looksSameSite } from '../../core/same-site.ts';
 import type { Screen } from '../../core/screen.ts';
 import type { HostedRun } from '../../extensions/common/extension-host.ts';
+import { linesSaying } from '../../extensions/common/page/wording.ts';
 import { isOfKind, isRequestOfKind, kindOf, pathOf } from '../page/address-kind.ts';
 import { asksToSignIn, isSignInAddress, saysSignOut } from '../page/sign-in-page.ts';
 import { troubleOn } from '../page/trouble.ts';
-import { linesSaying } from '../page/wording.ts';
 import { type Purpose, purposeOf, subjectOf, submits } from './call-kind.ts';
 
 /** As long as a page may take to load. */

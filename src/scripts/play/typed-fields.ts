@@ -8,8 +8,8 @@ import { controlById } from '../../core/find-control.ts';
 import { message } from '../../core/message.ts';
 import { labelOf } from '../../core/print-screen.ts';
 import { type Control, hasState, type Screen } from '../../core/screen.ts';
+import { linesSaying } from '../../extensions/common/page/wording.ts';
 import { shorten } from '../../util/text.ts';
-import { linesSaying } from '../page/wording.ts';
 import { purposeOf, subjectOf, submits } from './call-kind.ts';
 
 const MAX_SHOWN = 200;

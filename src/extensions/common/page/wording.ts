@@ -1,6 +1,6 @@
-import { wholly } from '../../core/page-text.ts';
-import { printSentence } from '../../core/print-screen.ts';
-import { isControl, type Screen, type ScreenNode, screenLines } from '../../core/screen.ts';
+import { wholly } from '../../../core/page-text.ts';
+import { printSentence } from '../../../core/print-screen.ts';
+import { isControl, type Screen, type ScreenNode, screenLines } from '../../../core/screen.ts';
 
 const anyOf = (words: string): string => String.raw`(?<![\p{L}\p{N}])(?:${words})(?![\p{L}\p{N}])`;
 

@@ -1,6 +1,6 @@
-import { wholly } from '../../core/page-text.ts';
-import { isControl, type Screen, screenLines } from '../../core/screen.ts';
-import { escapeRegExp, fold } from '../../util/text.ts';
+import { wholly } from '../../../core/page-text.ts';
+import { isControl, type Screen, screenLines } from '../../../core/screen.ts';
+import { escapeRegExp, fold } from '../../../util/text.ts';
 import { denies } from './wording.ts';
 
 /** A run of text, or a control as `name: value`. An empty cell is a piece with no text. */
