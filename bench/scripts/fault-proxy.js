@@ -9,6 +9,9 @@ const KINDS = ['500 before', '500 after', 'sign-out', 'slow', 'drop before', 'dr
 /** The job's own send, the page after it, or one of the pages before it. */
 const PLACES = ['send', 'send', 'send', 'next', 1, 2];
 const SLOWEST_MS = 7000;
+const ASSETS = ['script', 'style', 'image', 'font'];
+/** Every row's browser context asks for them anew, which would be most of the apps' work. */
+const assets = new Map();
 
 /** The fault that a seed stands for. Kinds take turns, so that even a few seeds meet them all. */
 export function faultOf(seed) {
@@ -29,6 +32,9 @@ export async function startFaultProxy(appOrigin, login) {
 
   async function serve(incoming, outgoing) {
     const own = row;
+    const address = appOrigin + incoming.url;
+    const asset = assets.get(address);
+    if (asset) return outgoing.writeHead(200, asset.headers).end(asset.content);
     const body = await buffer(incoming);
     const isSend = incoming.method === 'POST' && own.mark !== undefined && body.includes(own.mark);
     const kind = isHit(incoming, isSend) && !own.wasHit ? own.fault.kind : undefined;
@@ -50,7 +56,7 @@ export async function startFaultProxy(appOrigin, login) {
           .filter((one) => /csrf/i.test(one))
           .join('; ')
       : cookies;
-    const forwarded = request(appOrigin + incoming.url, {
+    const forwarded = request(address, {
       method: incoming.method,
       headers: { ...headers, ...(kept && { cookie: kept }) },
       agent: false,
@@ -61,11 +67,12 @@ export async function startFaultProxy(appOrigin, login) {
     if (kind === 'drop after') return incoming.socket.destroy();
     if (kind === 'slow') await sleep(own.fault.ms);
     const { connection: _, 'transfer-encoding': __, 'set-cookie': set = [], ...others } = reply.headers;
+    if (reply.statusCode === 200 && ASSETS.includes(headers['sec-fetch-dest']))
+      assets.set(address, { headers: others, content });
     const length = content.length + (kind === 'cut short' ? 1 : 0);
     outgoing.writeHead(reply.statusCode, { ...others, 'content-length': length, 'set-cookie': [...handed, ...set] });
     if (kind === 'cut short') outgoing.write(content.subarray(0, content.length / 2), () => incoming.socket.end());
     else outgoing.end(content);
-    if (kind === 'cut short') outgoing.flushHeaders();
   }
 
   const server = createServer((incoming, outgoing) => serve(incoming, outgoing).catch(() => outgoing.destroy()));
@@ -79,6 +86,9 @@ export async function startFaultProxy(appOrigin, login) {
       row = { handed: await signIn(origin, login), mark, fault, pages: 0, sends: 0, wasHit: false };
       return row;
     },
-    stop: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
+    stop() {
+      assets.clear();
+      return new Promise((resolve) => server.close(resolve).closeAllConnections());
+    },
   };
 }

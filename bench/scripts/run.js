@@ -1,7 +1,7 @@
 // npm run bench:scripts -- [--app NAME] [--made record|export] [--rows N] [--faults N] [--seed N] [--show]
 // Makes a script of one changing job on each real app, and plays it unedited: on rows of other values, of which five
 // must fail, and then behind a proxy that breaks one request. The apps' own records say what happened.
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
@@ -33,7 +33,9 @@ if (unknown) throw new Error(`"${unknown}" is none of ${[...Object.keys(JOBS), .
 
 // Leaving through exit() ends the apps too.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(130));
-process.env.ERRAND_BENCH_BROWSER ??= process.env.ERRAND_BROWSER ?? 'chromium';
+// The shell creates no window for each context, which is most of what a row costs otherwise.
+const shell = ['/usr/bin/chromium-headless-shell'].find(existsSync);
+process.env.ERRAND_BENCH_BROWSER ??= process.env.ERRAND_BROWSER ?? shell ?? 'chromium';
 const home = mkdtempSync(join(tmpdir(), 'errand-bench-'));
 const errand = createErrand({ home, cwd: home, env: {}, browser: BROWSER, allowHost: '127.0.0.1', memory: 'none' });
 let marks = 0;
@@ -48,7 +50,7 @@ async function prepare(job, origin) {
 }
 
 /** Plays rows, a lane for each proxy. A row is judged before a later one may change its record again. */
-async function play({ job, app, proxies, path, parameters }, rows) {
+async function play({ job, app, proxies, path, parameters }, rows, onRow) {
   const waiting = [...rows];
   const busy = new Set();
   async function lane(proxy) {
@@ -63,6 +65,7 @@ async function play({ job, app, proxies, path, parameters }, rows) {
       const changes = job.changes(await app.read(), row.subject, row.value);
       Object.assign(row, { result, changes, sends: noted.sends, wasHit: noted.wasHit });
       busy.delete(row.subject);
+      onRow(row);
     }
   }
   const before = await app.read();
@@ -90,7 +93,8 @@ function faultsIn({ result, changes, sends, why, fault }) {
 
 const table = [];
 const seeds = Array.from({ length: faultCount }, (_, index) => firstSeed + index);
-const scriptCount = flags.app.length * flags.made.length;
+/** They take the seeds in turn, so that a run of some of them is a part of the whole run. */
+const SCRIPTS = Object.keys(JOBS).flatMap((name) => Object.keys(MAKERS).map((made) => `${name} ${made}`));
 
 async function measure(name, made, setup) {
   const { job, app, proxies } = setup;
@@ -113,19 +117,16 @@ async function measure(name, made, setup) {
   const good = (index) => rowFor(subjects[index % subjects.length]);
   const bad = job.bad.slice(0, Math.ceil(rowCount / 4)).map(([why, ...row]) => ({ why, ...rowFor(...row) }));
   const rows = [...bad, ...Array.from({ length: rowCount - bad.length }, (_, index) => good(index))];
-  const own = seeds.filter((_, index) => index % scriptCount === table.length);
+  const own = seeds.filter((seed) => SCRIPTS[seed % SCRIPTS.length] === `${name} ${made}`);
   const broken = own.map((seed, index) => ({ ...good(index), seed, fault: faultOf(seed) }));
-  const others = await play({ ...setup, path, parameters }, [...rows, ...broken]);
-
-  for (const row of [...rows, ...broken]) {
+  const others = await play({ ...setup, path, parameters }, [...rows, ...broken], (row) => {
     const { subject, why, seed, fault, result } = row;
     const faults = faultsIn(row);
     const label = fault ? `seed ${seed}, ${fault.kind} at ${fault.at}` : (why ?? 'good');
-    if (faults.length > 0 || (flags.show && result.status !== 'done'))
-      console.error(
-        `${name} ${made} | ${subject} | ${label} | ${faults.join(', ') || 'right'} | ${result.answer.replace(path, '')}`,
-      );
-  }
+    const ending = `${result.status}: ${result.answer.replace(path, '')}`;
+    if (faults.length > 0 || flags.show)
+      console.error(`${name} ${made} | ${subject} | ${label} | ${faults.join(', ') || 'right'} | ${ending}`);
+  });
   if (others.length > 0) console.error(`${name} ${made} also changed: ${others.join(', ')}`);
   const right = (some) => `${some.filter((row) => faultsIn(row).length === 0).length} of ${some.length}`;
   const count = (fault) => [...rows, ...broken].filter((row) => faultsIn(row).includes(fault)).length;

@@ -256,6 +256,6 @@ test.each([
 test('a script is resumed past a click that the record shows to have sent nothing', async () => {
   html = `<button onclick="this.after('Open')">Menu</button>`;
   const { run } = await replay(save('click(control("button", "Menu"))\nexpect("Ready")'));
-  html += 'Ready';
+  html += '<p>Ready</p>';
   expect(await rig.errand.resume(run).result).toMatchObject({ status: 'done' });
 });

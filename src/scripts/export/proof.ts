@@ -15,6 +15,8 @@ const HOLE = '\0';
 
 const CONFIRMING =
   /\bsuccessfully\b|^(thank you|thanks)\b(?! for (using|creating|visiting|choosing))|\b(has been|have been|was|were) (saved|added|created|updated|sent|submitted|deleted|removed|changed)\b|^(\S+ ){0,2}(saved|added|created|updated|sent|submitted|deleted|removed|published)[.!]?$/i;
+/** Help that says what would happen confirms nothing. */
+const PROMISING = /\b(will|would|if|once|when)\b.*\b(successfully|been|was|were)\b/i;
 const FOOTER = /©|\b(copyright|powered by|all rights reserved|version)\b/i;
 const VARYING =
   /\S*\d\S*|(?<=[:：])\s.*|“[^”]*”|"[^"]*"|«[^»]*»|„[^“]*“|\S+@\S+|\b(just now|now|ago|today|yesterday)\b/gi;
@@ -95,7 +97,7 @@ function proofOn(after: Screen, step: Step, backdrop: Backdrop): string | undefi
     kindOf(location) === kindOf(after.location) && Math.abs(above - (after.above ?? 0)) <= SAME_PLACE;
   const fresh = isNewKind || earlier.some(wasInView) ? unseen : [];
   const ranks = [
-    news.find(({ words }) => CONFIRMING.test(words)),
+    news.find(({ words }) => CONFIRMING.test(words) && !PROMISING.test(words)),
     unseen.find(({ words, text, isHeading }) => isAbout(text) && !isHeading && isSentence(text) && words.length > 8),
     !isNewKind && fresh.find(({ words }) => isSentence(words) || unseen.length <= FEW_LINES),
     !isRecordPage && fresh.find(({ words }) => isSentence(words)),

@@ -16,6 +16,8 @@ import { anchorOf } from './write-control.ts';
 
 const LONGEST_VALUE_SOUGHT = 80;
 
+const isPlainLoad = ({ method, status }: RecordedSend): boolean => method === 'GET' && !isRedirect(status);
+
 /** The kind of an address, with `{}` for each part that may be the record's. */
 function kindIn(address: string, step: Step, steps: Step[], writer: ScriptWriter): string {
   const values = writer.telling.map(({ value }) => spacedWords(value));
@@ -109,9 +111,12 @@ export function writeChecks(step: Step, steps: Step[], writer: ScriptWriter, isL
     isOnlyCheck: isLast && !sent,
   };
   const isWork = step.purpose === 'work' && (sent || isLast || (isFilled && step.target?.role !== 'link'));
-  const words = isWork ? proofOf(sent ? step : { ...step, sends: [] }, backdrop) : undefined;
+  // A link with a token may only open a form, whose words are no news. The next line then shows that it is there.
+  const opens = !isLast && step.target?.role === 'link' && step.sends.every(isPlainLoad);
+  const words = isWork ? proofOf(sent && !opens ? step : { ...step, sends: [] }, backdrop) : undefined;
   const after = step.afters.at(-1);
-  const outcome = () => (sent && isWork && after ? writeOutcome(step, after, backdrop.earlier, writer) : undefined);
+  const outcome = () =>
+    sent && isWork && !opens && after ? writeOutcome(step, after, backdrop.earlier, writer) : undefined;
   const sign = words ? pythonString(words) : (writeTrouble(step, steps, values) ?? outcome());
   return [...(sent ? [sent] : []), ...(sign ? [`expect(${sign})`] : [])];
 }
