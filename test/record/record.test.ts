@@ -22,7 +22,7 @@ async function expectSameAgain(count, options) {
   await expect.poll(() => posts.length, PATIENTLY).toBe(count);
   const recorded = posts.splice(0);
   const { status, answer } = await replay(options);
-  expect(status, answer).toBe('done');
+  expect(status, `${answer}\n${readFileSync(join(home, 'job.py'))}`).toBe('done');
   expect(posts).toEqual(recorded);
 }
 

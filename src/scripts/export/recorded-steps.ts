@@ -80,8 +80,10 @@ export function stepsOf(events: readonly RunEvent[]): Step[] {
 export const hasFailed = ({ status }: RecordedSend): boolean => status !== null && status >= 400;
 
 /** The request by which a call did its work, as far as a journal tells that from a page's other requests. */
-export function mainSendOf({ sends, before, arrival, target, calling, parsed: { name }, purpose }: Step) {
-  const isTyping = /^(type|type_secret|write)$/.test(name) && !calling?.sends;
+export function mainSendOf({ sends, before, arrival, target, parsed: { name, args, keywords }, purpose }: Step) {
+  // What a page sends while a text grows need not be sent for that text as a whole.
+  const isTyping =
+    /^(type|type_secret|write)$/.test(name) && !String(keywords.text ?? args[name === 'write' ? 0 : 1]).endsWith('\n');
   if (purpose === 'search' || isTyping || /^(scroll|hover|find|navigate|open_tab|back)$/.test(name)) return undefined;
   const ours = sends.filter(({ url }) => looksSameSite(url, before.location) || looksSameSite(url, arrival));
   const isLeaving = target?.role === 'link' && arrival !== before.location;
