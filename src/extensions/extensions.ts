@@ -1,5 +1,6 @@
 import { advice } from './advice/extension.ts';
 import { behaviour } from './behaviour/extension.ts';
+import { checks } from './checks/extension.ts';
 import { confirmation } from './confirm/confirmation.ts';
 import { readOnly } from './confirm/read-only.ts';
 import { takeover } from './confirm/takeover.ts';
@@ -44,6 +45,7 @@ export const EXTENSIONS = [
   collectingForClients,
   structuredAnswer,
   extract,
+  checks,
   debugging,
   webSearch,
   instruments,

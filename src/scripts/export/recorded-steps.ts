@@ -30,7 +30,7 @@ export interface Step extends RecordedCall {
   purpose: Purpose;
 }
 
-const ONLY_WAITS = /^(wait|read|inspect|done|fail|remember|tabs)\(/;
+const ONLY_WAITS = /^(wait|read|inspect|done|fail|remember|tabs|expect|text|screenshot|console|requests?)\(/;
 
 const parsed = new WeakMap<RunEvent, Screen>();
 

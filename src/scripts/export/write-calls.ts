@@ -1,4 +1,4 @@
-import { ControlReference, type Literal, PointReference } from '../../core/call.ts';
+import { ControlReference, type Literal, PointReference, printLiteral } from '../../core/call.ts';
 import { textBefore } from '../../core/control-labels.ts';
 import type { RunEvent, Target } from '../../core/events.ts';
 import { controlById } from '../../core/find-control.ts';
@@ -16,6 +16,9 @@ import { columnOf, writeControl } from './write-control.ts';
 /** They only inform a model, or change what it remembers. */
 const FOR_THE_MODEL =
   /^(read|inspect|tabs|remember|look|done|fail|propose_rule|(save|search|forget)_(memory|knowledge))$/;
+/** Only a client has these calls. */
+const FOR_DEBUGGING = /^(screenshot|console|requests?)$/;
+const BEYOND_SCRIPTS = /^(resize|save_pdf|evaluate)$/;
 const TICKED = ['checkbox', 'switch', 'menuitemcheckbox'];
 /** The argument that holds what a call puts into the page, by its place and its name. */
 const INPUTS: Record<string, (number | string)[]> = {
@@ -63,6 +66,9 @@ function fieldOf(step: Step, value: string, later: Step[]): Field {
 function writeCall(step: Step, later: Step[], writer: ScriptWriter, as?: string): string | undefined {
   const { parsed: call, calling, index, target: first } = step;
   if (FOR_THE_MODEL.test(call.name)) return undefined;
+  if (writer.material.isFromClient && FOR_DEBUGGING.test(call.name)) return undefined;
+  if (writer.material.isFromClient && BEYOND_SCRIPTS.test(call.name))
+    return comment(`Left out, as a script cannot do it: ${step.call}`);
   const unmet = [...(calling?.targets ?? [])];
   let warning = '';
   const control = (target: Target) => {
@@ -81,6 +87,7 @@ function writeCall(step: Step, later: Step[], writer: ScriptWriter, as?: string)
     const isInput = INPUTS[call.name]?.includes(key) && value !== null;
     const target = !isInput && unmet[0] && isTarget(value, unmet[0]) && unmet.shift();
     if (target) return control(target);
+    if (value instanceof ControlReference) return printLiteral(value);
     if (isInput) return input(value);
     if (call.name === 'collect') return `old(${pythonLiteral(value)})`;
     if (typeof value !== 'string' || KEEP_LITERALS.includes(call.name)) return pythonLiteral(value);

@@ -1,21 +1,15 @@
 import { z } from 'zod';
 import { type Action, controlArgument } from '../../core/action.ts';
 import { type Control, hasState } from '../../core/screen.ts';
+import { EXPECT_ARGUMENTS, TEXT_ARGUMENTS } from '../../extensions/common/page/arguments.ts';
 
-const words = z.string().trim().min(1);
 const request = z.string().regex(/^[A-Za-z]+ +\/\S*$/);
-const seconds = z.number().min(0).max(600).optional();
 
 /** What a script can call beside the agent's own calls. */
 export const SCRIPT_FUNCTIONS = {
-  text: z.object({
-    near: words,
-    column: words.optional(),
-    like: z.string().includes('{}').optional(),
-    until: words.optional(),
-  }),
-  expect: z.object({ what: z.unknown(), seconds }),
-  exists: z.object({ what: z.unknown(), seconds }),
+  text: TEXT_ARGUMENTS,
+  expect: EXPECT_ARGUMENTS,
+  exists: EXPECT_ARGUMENTS,
   check: z.object({ id: controlArgument() }),
   uncheck: z.object({ id: controlArgument() }),
   expand: z.object({ id: controlArgument() }),
