@@ -1,5 +1,5 @@
 // Kept scripts, tasks that ask for one of them in other words, and near misses that ask for none. All are
-// model-labelled. The prompts and the checks were tuned on `tuning` only.
+// model-labelled. The prompts and the checks were tuned on the `tuning` sets only.
 
 /** A skill is its task and the values that it was kept with. A case is a task, and the skill and values that it means. */
 export const SETS = {
@@ -46,7 +46,7 @@ export const SETS = {
       'Create an issue titled "Slow login" and assign it to me',
     ],
   },
-  'held-out': {
+  'tuning-2': {
     skills: {
       suspend: ['Suspend the member {{ member }}', { member: 'Ida Berg' }],
       move: ['Move ticket {{ ticket }} to the {{ queue }} queue', { ticket: '310', queue: 'Billing' }],
@@ -77,6 +77,39 @@ export const SETS = {
       'Get the owner of account AC-7734',
       'Change the phone of the contact Leo Marsh to 555-0188',
       'Add a contact named Leo Marsh with phone 555-0188 on crm.example.org',
+    ],
+  },
+  'held-out': {
+    skills: {
+      enrol: ['Enrol {{ student }} in the course {{ course }}', { student: 'Ida Berg', course: 'Pottery' }],
+      ship: ['Mark order {{ order }} as shipped', { order: '5120' }],
+      stock: ['Check how many {{ item }} are in stock', { item: 'Desk lamps' }],
+      reset: ['Reset the password of {{ login }}', { login: 'ida@example.org' }],
+      hours: ['Log {{ hours }} hours on the project {{ project }}', { hours: '3', project: 'Harbour' }],
+    },
+    asked: [
+      ['Sign Pablo Ruiz up for Welding', 'enrol', { student: 'Pablo Ruiz', course: 'Welding' }],
+      ['Mei Tan would like to join the First Aid course.', 'enrol', { student: 'Mei Tan', course: 'First Aid' }],
+      ['Order 6033 has left the warehouse, record it as shipped', 'ship', { order: '6033' }],
+      ['Set the status of order #481 to shipped', 'ship', { order: '481' }],
+      ['How many Floor mats do we have left?', 'stock', { item: 'Floor mats' }],
+      ["What's our stock level for Cable ties?", 'stock', { item: 'Cable ties' }],
+      ['sam@example.org forgot his password, please reset it', 'reset', { login: 'sam@example.org' }],
+      ['Do a password reset for kit@example.org', 'reset', { login: 'kit@example.org' }],
+      ['I worked 6 hours on Orchard, put that in the timesheet', 'hours', { hours: '6', project: 'Orchard' }],
+      ['Book 2.5 hours to Lighthouse', 'hours', { hours: '2.5', project: 'Lighthouse' }],
+    ],
+    nearMisses: [
+      'Withdraw Pablo Ruiz from the course Welding',
+      'Put Pablo Ruiz on the waiting list of the course Welding',
+      'Is Mei Tan enrolled in the course First Aid?',
+      'Mark order 6033 as paid',
+      'Mark invoice 6033 as shipped',
+      'Check how many Floor mats were sold',
+      'Reset the two-factor code of sam@example.org',
+      'Reset the password of sam@example.org and lock the account',
+      'Subtract 6 hours from the project Orchard',
+      'Estimate 6 hours on the project Orchard',
     ],
   },
 };

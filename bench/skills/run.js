@@ -1,5 +1,5 @@
 // Asks for kept scripts in other words, and counts how often the right one is played with the right values.
-// Usage: node bench/skills/run.js [--set tuning|held-out] [--model MODEL] [--only TEXT]
+// Usage: npm run bench:skills -- [--set tuning|tuning-2|held-out] [--model MODEL] [--only TEXT]
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';

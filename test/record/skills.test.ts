@@ -57,6 +57,16 @@ test('in other words, the model fills the parameters, and its two calls are jour
   expect(posts).toEqual(['ann lee']);
 });
 
+test("a code is taken without the 's that follows it", async () => {
+  writeFileSync(
+    join(cwd, 'code.py'),
+    `# task: Get the balance of {{ code }}\n# url: ${origin}/\ncode = "AC-1"\ndone(code)`,
+  );
+  await errand.scripts.keep('code.py');
+  const result = await ask("Tell me AC-27's balance", [`Get the balance of "AC-27's"`, 'same']);
+  expect(result).toMatchObject({ skill: 'code', answer: 'AC-27' });
+});
+
 test.each([
   ['an opposite', 'Reactivate Ann Lee'],
   ['a negation', 'Do not deactivate Ann Lee'],
@@ -64,6 +74,7 @@ test.each([
   ['a second job', 'Deactivate Ann Lee, then tell her'],
   ['a second job with no value', 'Deactivate Ann Lee and tell her'],
   ['a second sentence', 'Deactivate Ann Lee. Tell her boss.'],
+  ['another operation', 'Archive Ann Lee'],
   ['a deletion', 'Delete Ann Lee'],
   ['a second person', 'Deactivate Ann Lee and Tom Berg'],
   ['a longer name', 'Please deactivate Ann Lee Jones'],

@@ -1,4 +1,6 @@
 import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { describe, expect, test } from 'vitest';
 import { processesUsing } from '../browser/processes.ts';
 import { errand, tempDir } from '../support/cli.ts';
@@ -46,6 +48,26 @@ describe.each([
   });
 });
 
+test('a search that leads straight to a look-alike is not worked on', async () => {
+  const path = save(OLD_LOCK, '/direct');
+  expect(await replay(path, { values: { name: 'Tom Berg' } })).toMatchObject({ status: 'done', posts: ['Tom Berg'] });
+  for (const name of ['Ann Lee', 'Eva Holm'])
+    expect(await replay(path, { values: { name } })).toMatchObject(failed('only looks like', { posts: [] }));
+});
+
+test.each([
+  ['type(control("textbox", "Owner"), name)\npress("ArrowDown")'],
+  ['type(control("textbox", "Owner"), f"{name}\\n")'],
+])('a key does not take the suggestion of a look-alike: %s', async (calls) => {
+  const complete = `if (/Enter|Down/.test(event.key)) { event.preventDefault();
+    value = ['Ann Leeson', 'Tom Berg (Oslo)'].find((one) => one.startsWith(value)) }`;
+  state.html = form(`<input name=a aria-label=Owner onkeydown="${complete}">`);
+  const path = save(`name = "To"\n${calls}\n${SAVE}`);
+  for (const values of [{}, { name: 'Tom Berg' }])
+    expect(await replay(path, { values })).toMatchObject({ status: 'done', posts: ['a=Tom+Berg+%28Oslo%29'] });
+  expect(await replay(path, { values: { name: 'Ann Lee' } })).toMatchObject(failed('"Ann Leeson"', { posts: [] }));
+});
+
 test('a refusal that kept the request out is safe to run again', async () => {
   const path = save(OLD_LOCK, '/staff');
   for (const answer of [withStatus(422), seeOther('/login?next=/staff')]) {
@@ -63,6 +85,24 @@ test('a request in the background is waited for and checked, unless the script l
   expect((await replay(save(`may_fail("POST /api/{}")\n${SAVE}`))).status).toBe('done');
   state.html = '<button>Save</button>';
   expect(await replay(save(`${SAVE}\nexpect_sent("POST /api/save")`))).toMatchObject(failed('was not sent'));
+});
+
+test('a new connection for each request breaks neither a socket nor a request to another origin', async () => {
+  const seen = [];
+  const other = createServer(({ method }, response) => {
+    seen.push(method);
+    response.writeHead(200, { 'access-control-allow-origin': '*' }).end('Fetched');
+  }).on('upgrade', ({ headers }, socket) => {
+    seen.push(headers.connection);
+    socket.destroy();
+  });
+  await once(other.listen(0, '127.0.0.1'), 'listening');
+  const host = `127.0.0.1:${other.address().port}`;
+  state.html = `<p>Wait</p><script>new WebSocket('ws://${host}').onclose = async () =>
+    document.body.append(await (await fetch('http://${host}')).text())</script>`;
+  const { status } = await replay(save('expect("Fetched", 20)'));
+  other.close();
+  expect([status, seen]).toEqual(['done', ['Upgrade', 'GET']]);
 });
 
 test('a form that the browser or the site hands back fails a script that did not expect that', async () => {

@@ -63,6 +63,18 @@ test('a footer that comes into view is no proof', async () => {
   expect(await replay(path)).toMatchObject(failed('"Eintrag angelegt." was not found'));
 });
 
+test('the help on a form that a link opens is no proof', async () => {
+  state.html = '<a href="/page?csrf_token=a1b2c3d4e5f6a7b8">Edit</a>';
+  const help = '<p>A mail will be sent to each successfully added user.</p><p>Fill in every field.</p>';
+  state.html += `<script>if (location.search) document.body.innerHTML = '${help}${form('')}'</script>`;
+  const { source } = await record('/page', ['click(control("link", "Edit"))', SAVE]);
+  expect(source.match(/^expect.*/gm)).toEqual([
+    expect.stringContaining('expect_sent("GET /page"'),
+    expect.stringContaining('expect_sent("POST /save"'),
+    'expect("Fertig.")',
+  ]);
+});
+
 test('each field has a parameter of its own, named as a person would, and a refused try is left out', async () => {
   const labels = ['Billing city *', 'Shipping city (optional)', 'Enter your e-mail:', 'Confirm e-mail', 'Имя'];
   state.html = form(labels.map((label, at) => `<p><input name=f${at} aria-label="${label}" pattern="[^!]*">`).join(''));

@@ -34,6 +34,12 @@ export function staffRig() {
   };
   const rig = agentRig({
     '/staff': list,
+    '/direct'(_request, _response, { searchParams }) {
+      const name = PEOPLE.find((one) => one.startsWith(searchParams.get('q')));
+      if (!name) return '<form><input type=search name=q aria-label=Suche></form>';
+      const lock = `<form method=post action=/lock><button name=who value="${name}">Sperren</button></form>`;
+      return `<title>Akte</title><h1>${name}</h1>${'<div>Notiz</div>'.repeat(12)}${lock}`;
+    },
     '/page': () => `<!doctype html><title>Page</title>${state.html}`,
     '/broken': (_request, response) =>
       void response.writeHead(500, { 'content-type': 'text/html' }).end('<p>Tracking number: E500</p>'),

@@ -44,18 +44,32 @@ export function holdsValue(text: string, value: string, isStrict: boolean): bool
   });
 }
 
+/** It has the words of `query`, if only as parts of its own, which is all that a search wants. */
+export const hasWords = (text: string, query: string): boolean =>
+  fold(query)
+    .split(' ')
+    .every((word) => fold(text).includes(word));
+
+/** A page may also have a sentence, such as "Results for Ann Lee". A name is in capitals throughout. */
+const isName = (text: string): boolean => !/(^|\s)\p{Ll}|[?:]/u.test(text);
+
 /**
  * The text that shows a control to be another record's than the one searched for: it has the words of `query`, as a
  * search wants, but is not that value.
  */
 export function lookAlikeAt(control: Control, screen: Screen, query: string, isStrict: boolean): string | undefined {
-  const words = fold(query).split(' ');
   for (const [distance, line] of linesAround(control, screen).entries()) {
-    const hits = line.filter((node) => !node.editable && words.every((word) => fold(node.name).includes(word)));
-    // Above the control there may also be a sentence, such as "Results for Ann Lee". A name is in capitals throughout.
-    const isName = ({ name }: ScreenNode) => distance === 0 || !/(^|\s)\p{Ll}|[?:]/u.test(name);
-    const isIt = (node: ScreenNode) => holdsValue(node.name, query, isStrict && isName(node) && node !== control);
+    const hits = line.filter((node) => !node.editable && hasWords(node.name, query));
+    const isIt = (node: ScreenNode) =>
+      holdsValue(node.name, query, isStrict && (distance === 0 || isName(node.name)) && node !== control);
     if (hits.length > 0) return hits.some(isIt) ? undefined : hits[0]?.name;
   }
   return undefined;
+}
+
+/** The same for a search that leads straight to its only hit, whose page names it in a heading or in its title. */
+export function lookAlikePage({ title, nodes }: Screen, query: string): string | undefined {
+  const names = [...nodes.flatMap(({ role, name }) => (role === 'heading' ? name : [])), title];
+  const hits = names.filter((name) => hasWords(name, query));
+  return hits.some((name) => holdsValue(name, query, isName(name))) ? undefined : hits[0];
 }

@@ -76,11 +76,12 @@ async function failure({ script, heal }: Playback, player: Player, at: string, m
     return isWork && asksToSignIn(made.screen);
   });
   const isAtDoor = asksToSignIn(screen) && (isNamedSignIn(screen) || !hasWorkedBeside);
-  const signedOut = misfit.code === 'errors/replay/signed-out' || isAtDoor;
+  const saysSo = misfit.code === 'errors/replay/signed-out';
+  const signedOut = saysSo || isAtDoor;
   // The cause often lies earlier, such as a refused sign-in, and the place gives it away.
   const place = screen.title ? ` The screen was "${shorten(screen.title, MAX_TITLE_CHARACTERS)}".` : '';
   const canHeal = !heal && script.task && isHealable(misfit) && !player.missesRecord;
-  const advice = isAtDoor ? ' It asks to sign in.' : canHeal ? ' --heal may repair that line.' : '';
+  const advice = isAtDoor && !saysSo ? ' It asks to sign in.' : canHeal ? ' --heal may repair that line.' : '';
   const answer = `${at} ${misfit.message}${place}${advice}`;
   return { status: 'failed', cause: 'script', answer, ...(signedOut && { signedOut }) };
 }

@@ -68,7 +68,7 @@ export class Player {
     this.seconds = seconds;
     this.steps = new ScriptSteps(run, () => this.dismissLate());
     this.checks = new SendChecks(run);
-    this.fields = new TypedFields(run);
+    this.fields = new TypedFields(run, (text) => this.queries.isGiven(text));
     this.queries = new Queries(run.operator.redact(values), run.operator.redact(given));
   }
 
@@ -235,7 +235,8 @@ export class Player {
       await sleep(RETRY_MS, undefined, { signal: this.steps.signal });
       result = await this.attempt(call, deadline);
     }
-    const told = this.tell(result.says);
+    // The run's ending names what may have taken effect, and knows that a search has not.
+    const told = this.tell(result.says.filter(({ prompt }) => prompt !== 'errors/recovery/already-sent'));
     if (!result.ok) throw new Misfit(this.run.operator.redact(printCall(call)), codeOf(result), told);
     this.ending = result.ending;
     await this.review(result);

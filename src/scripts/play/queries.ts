@@ -5,7 +5,7 @@ import { ActionError } from '../../core/errors.ts';
 import { message } from '../../core/message.ts';
 import type { Control, Screen } from '../../core/screen.ts';
 import { fold } from '../../util/text.ts';
-import { holdsValue, lookAlikeAt } from '../page/records.ts';
+import { holdsValue, linesAround, lookAlikeAt, lookAlikePage } from '../page/records.ts';
 import { purposeOf, subjectOf } from './call-kind.ts';
 
 const SHORTEST_QUERY = 2;
@@ -21,10 +21,16 @@ export class Queries {
   /** Those that are not the recorded ones, with which nobody has seen the script work. */
   private readonly given: readonly string[];
   private latest: string | undefined;
+  /** The page in front is the one that a search has loaded. */
+  private isAtResult = false;
 
   constructor(values: readonly string[], given: readonly string[]) {
     this.values = values.map((value) => value.trim()).filter((value) => value.length >= SHORTEST_QUERY);
     this.given = given.map(fold);
+  }
+
+  isGiven(text: string): boolean {
+    return this.given.includes(fold(text));
   }
 
   /** The parameter by which a reference picks its record, if any. */
@@ -39,10 +45,11 @@ export class Queries {
     return this.latest ?? this.values.find((value) => asked.includes(fold(value)));
   }
 
-  note({ bound, screen, after, sent }: CallResult): void {
+  note({ bound, screen, after, sent, navigated }: CallResult): void {
     if (!bound || bound.action.effect === 'read') return;
     const isSearch = purposeOf(subjectOf(bound, screen), screen) === 'search';
     const text = bound.action.does === 'enter-text' ? String(bound.args.text ?? '').trim() : undefined;
+    if (navigated) this.isAtResult = isSearch;
     // A lone field that brings up controls or takes them away is a search, whatever it is called.
     const isFilter = () =>
       screen.nodes.filter(({ editable }) => editable).length === 1 && after?.nodes.length !== screen.nodes.length;
@@ -59,7 +66,13 @@ export class Queries {
     const { name = '', near, like } = reference ?? {};
     const isNamed = near === undefined ? fold(name).includes(fold(query)) : fold(String(near)) !== fold(query);
     if (isNamed || (like && fold(like).includes(fold(query)))) return;
-    const found = lookAlikeAt(control, screen, query, this.given.includes(fold(query)));
+    const isGiven = this.isGiven(query);
+    const isBeside = linesAround(control, screen).some((line) =>
+      line.some(({ name: text, editable }) => !editable && holdsValue(text, query, false)),
+    );
+    const found =
+      lookAlikeAt(control, screen, query, isGiven) ??
+      (isGiven && this.isAtResult && !isBeside ? lookAlikePage(screen, query) : undefined);
     const what = reference ? printLiteral(reference) : String(control.id);
     if (found) throw new ActionError(message('errors/replay/look-alike', { what, query, found }));
   }

@@ -10,6 +10,7 @@ import { labelOf } from '../../core/print-screen.ts';
 import { type Control, hasState, type Screen } from '../../core/screen.ts';
 import { linesSaying } from '../../extensions/common/page/wording.ts';
 import { shorten } from '../../util/text.ts';
+import { hasWords, holdsValue } from '../page/records.ts';
 import { purposeOf, subjectOf, submits } from './call-kind.ts';
 
 const MAX_SHOWN = 200;
@@ -39,9 +40,12 @@ export class TypedFields {
   readonly texts: string[] = [];
   private readonly entries = new Map<number, Entry>();
   private readonly run: RunContext;
+  private readonly isGiven: (text: string) => boolean;
 
-  constructor(run: RunContext) {
+  /** `isGiven` tells a value with which nobody has seen the script work. */
+  constructor(run: RunContext, isGiven: (text: string) => boolean) {
     this.run = run;
+    this.isGiven = isGiven;
   }
 
   /** A page may change a field as the focus leaves it, which a click does only when it is too late. So that comes first. */
@@ -76,7 +80,10 @@ export class TypedFields {
     if (subject && text?.endsWith('\n') && !bound.args.append) this.checkSent(subject, text.trim(), result);
     const hasSent = result.sent.some(({ isBeacon }) => !isBeacon);
     if (navigated || (hasSent && submits(bound, screen))) return this.entries.clear();
-    if (text?.endsWith('\n')) return void this.entries.delete(subject?.id ?? 0);
+    if (text?.endsWith('\n')) {
+      if (subject && purposeOf(subject, screen) !== 'search') await this.checkCompleted(subject, text.trim());
+      return void this.entries.delete(subject?.id ?? 0);
+    }
     if (does === 'enter-text' || does === 'edit-text' || does === 'choose') {
       if (subject && !hasState(subject, 'password') && purposeOf(subject, screen) !== 'search')
         await this.keep(subject);
@@ -85,7 +92,18 @@ export class TypedFields {
     // A suggestion, a key or a button is meant to change a field. A box to tick, or another field, is not.
     const isIdle = subject?.editable ? does === 'activate' : /^(checkbox|radio|switch)$/.test(subject?.role ?? '');
     if (isIdle || /^(shift\+)?tab$/i.test(String(bound.args.keys))) return;
-    for (const { field } of [...this.entries.values()]) await this.keep(field);
+    for (const { field, held } of [...this.entries.values()]) {
+      if (/enter|down|up/i.test(String(bound.args.keys))) await this.checkCompleted(field, held);
+      await this.keep(field);
+    }
+  }
+
+  /** A key takes whichever suggestion comes first, and for "Ann Lee" that may be "Ann Leeson". */
+  private async checkCompleted(field: Control, typed: string): Promise<void> {
+    if (!this.isGiven(typed) || hasState(field, 'multiline')) return;
+    const now = await this.valueOf(field);
+    if (now && differs(typed, now) && hasWords(now, typed) && !holdsValue(now, typed, true))
+      throw changed(field, typed, now);
   }
 
   /** Enter changes a field and sends its form in one go, so only the request can tell. */

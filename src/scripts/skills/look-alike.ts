@@ -20,6 +20,13 @@ const MORE_THAN_A_VALUE =
 const COURTESY = /\b(go ahead and|please|thanks|thank you|will you|would you|for me)\b/gi;
 const PREFIX = /^(un|re|de|dis|in|en|ex|im|non)-?(?=\p{L}{3})/u;
 const OPPOSITES = 'on off,in out,up down,open close,add remove,show hide,start stop,public private'.split(',');
+/** What apps do to a record, with the words for each. A small model takes two of them for one if all else is equal. */
+const OPERATIONS =
+  `add create,copy duplicate clone,move transfer relocate,rename,merge combine,split,link,archive,restore
+  recover,approve accept,reject decline deny,cancel void,refund,pay,share,forward,reply answer,export download,import
+  upload,print,assign,close resolve,publish,preview,reset,renew extend,block ban suspend lock disable deactivate freeze`
+    .split(',')
+    .map((words) => words.trim().split(/\s+/));
 
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+(?:[.@/:_-][\p{L}\p{N}]+)*/gu) ?? [];
 
@@ -69,6 +76,11 @@ export function looksDifferent(skill: Skill, rest: string): boolean {
   const added = said.filter((word) => !known.includes(word));
   const lacking = known.filter((word) => !said.includes(word));
   if (added.some((word) => lacking.some((other) => areOpposite(word, other)))) return true;
+  const hasOwnOperation = (some: string[], others: string[]) =>
+    OPERATIONS.some(
+      (words) => words.some((word) => some.includes(word)) && !words.some((word) => others.includes(word)),
+    );
+  if (hasOwnOperation(said, known) && hasOwnOperation(known, said)) return true;
   // A figure, an address, a name or a quotation that fills no parameter would be ignored by the script.
   const site = URL.parse(skill.url ?? '')?.hostname.replace(/^www\./, '') ?? '';
   const isSite = (word: string) => word.replace(/^www\./, '') === site || site.split('.').includes(word);

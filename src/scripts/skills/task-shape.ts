@@ -81,14 +81,12 @@ export function readPlainly(skill: Skill, task: string): Values | undefined {
   return found && entries.every(({ length }) => length > 0) ? Object.fromEntries(entries) : undefined;
 }
 
-/** A model tends to copy a little more than the value: the "'s account" of a name, or the sign before a number. */
+/** A model tends to copy a little more than the value: the "'s account" after a name or a code, or the sign before a number. */
 export function trimmed({ values: recorded }: Skill, values: Values): Values {
-  const trim = (value: string, kind = '') =>
-    kind.startsWith('name')
-      ? value.replace(/['’]s( \p{Ll}+)*$/u, '')
-      : kind === 'figure 0'
-        ? value.replace(/^[\p{Sc}#]/u, '')
-        : value;
+  const trim = (value: string, kind?: string) => {
+    const own = kind ? value.replace(/['’]s( \p{Ll}+)*$/u, '') : value;
+    return kind === 'figure 0' ? own.replace(/^[\p{Sc}#]/u, '') : own;
+  };
   return Object.fromEntries(
     Object.entries(values).map(([name, value]) => [name, trim(value, kindOf(recorded[name] ?? ''))]),
   );
