@@ -140,7 +140,7 @@ test('additions, tags, a mask and questions about leaving are done again', async
     await page.keyboard.press('Control+End');
     await page.keyboard.type(' New ones.');
     await page.getByLabel('Tags').click();
-    await page.keyboard.type('red,blue,', { delay: 20 });
+    await page.keyboard.type('red,blue,');
     await page.getByLabel('Phone').click();
     await page.keyboard.type('5550101');
     await button(page, 'Keep').click();

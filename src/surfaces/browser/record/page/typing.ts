@@ -94,6 +94,7 @@ function settleEnter(): void {
 /** Reports what is still unreported. Whatever is typed after this is another step. */
 export function endTyping(): void {
   settleEnter();
+  settleTag();
   // What a page makes of a plain field later on is not the person's doing.
   if (typing && (typing.timer || (isEditor(typing.field) && !typing.view))) read(typing);
   typing = undefined;
@@ -113,6 +114,7 @@ function begin(field: Element): Typing {
 
 /** The person is about to change a field. The page may do that in the browser's stead, as a mask or an editor does. */
 export function willEdit(field: Element, { isSure = false, inserts = '' } = {}): void {
+  settleTag();
   const one = begin(field);
   one.isEdited ||= isSure;
   if (one.key === undefined && inserts && !(isSure && inserts === one.added)) {
@@ -125,11 +127,19 @@ export function willEdit(field: Element, { isSure = false, inserts = '' } = {}):
 }
 
 /** A list of tags takes the text out of its field at a comma, and so what follows is another step. */
+const isTaken = ({ field, value }: Typing): boolean => /[,; ]$/.test(value) && textOf(field) === '' && !isEditor(field);
+
+/** On a busy machine, the next key comes before the timer. */
+function settleTag(): void {
+  if (typing?.timer && isTaken(typing)) afterEdit(typing);
+}
+
 function afterEdit(one: Typing): void {
-  if (one.key === undefined || !/[,; ]$/.test(one.value) || textOf(one.field) !== '' || isEditor(one.field)) {
+  if (one.key === undefined || !isTaken(one)) {
     read(one);
     return;
   }
+  clearTimeout(one.timer);
   const separator = one.value.slice(-1).replace(' ', 'Space');
   one.value = one.value.slice(0, -1);
   tell(one);
