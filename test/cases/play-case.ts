@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { findId, idOf } from '../browser/rig.ts';
 
 const MAX_SCROLLS = 30;
+const REPORT_MS = 5000;
 const CALL_NAMES = { doubleClick: 'double_click', rightClick: 'right_click', selectText: 'select_text' };
 const quote = JSON.stringify;
 
@@ -25,8 +26,6 @@ export async function playCase(mcp, site, { id, page, folder, steps, mustShow, m
   site.reports.delete(id);
   await mcp.act(`navigate("${site.origin}/${page}")`);
   let screen = await mcp.observe();
-  // A reply has only what is new, so a control may have been named in any of them. The latest comes first.
-  let known = screen;
   for (const text of mustShow) expect(screen).toContain(text);
   for (const text of mustNotShow) expect(screen).not.toContain(text);
   for (const step of steps) {
@@ -36,14 +35,13 @@ export async function playCase(mcp, site, { id, page, folder, steps, mustShow, m
     }
     let tries = step.until ? MAX_SCROLLS : 1;
     do {
-      const calls = callFor(step, known, folder);
-      const reply = await mcp.call('act', { calls });
+      const calls = callFor(step, screen, folder);
+      const reply = await mcp.call('act', { calls, whole: true });
       if (process.env.SHOW_REPLIES) console.log(`> ${calls}\n${reply.text}`);
       expect(reply.isError, reply.text).toBe(false);
       screen = reply.text;
-      known = `Page: \n${screen.replace(/Gone: .*/g, '')}\n${known}`;
-    } while (--tries && !findId(known, step.until));
+    } while (--tries && !findId(screen, step.until));
   }
-  await expect.poll(() => site.reports.get(id), { message: screen }).toBe(value);
+  await vi.waitFor(() => expect(site.reports.get(id), screen).toBe(value), REPORT_MS);
   if (/\| tab \d of/.test(await mcp.observe())) await mcp.act('close_tab()');
 }
