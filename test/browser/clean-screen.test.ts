@@ -39,6 +39,19 @@ describe('what is a control', () => {
     ).toEqual(['Saved yesterday', 'button "Help"']);
   });
 
+  test("a framework's root and a menu's dividing line are not, but items that arrows reach are", async () => {
+    const events =
+      'click dblclick mousedown mouseup pointerdown pointerup contextmenu keydown keyup keypress drop mouseover';
+    expect(
+      await shown(`<div id="root">Ready</div>
+        <ul role="menu"><li role="presentation" tabindex="0" style="display: block; height: 9px"></ul>
+        <div style="display: flex; gap: 99px"><div>Name</div><div>Size</div></div>
+        <ul style="height: 60px; margin: 0; overflow: auto; padding-bottom: 9px"><li><span><span class="file" tabindex="0">a.txt</span></span>
+        <li class="is-selected" style="height: 99px"><span><span class="file" tabindex="-1">b.txt</span></span></ul>
+        <script>for (const type of '${events}'.split(' ')) root.addEventListener(type, () => {})</script>`),
+    ).toEqual(['Ready', 'Name | Size', 'list "" scrollable', 'button "a.txt"', 'button "b.txt" selected']);
+  });
+
   test('rows are, where their table listens, and they keep their columns', async () => {
     const screen = await show(`<table onclick="event.target.closest('tr').className = 'selected'">
       <thead><tr><th>Item<th>Price</thead><tr><td>Mug<td>$4<tr><td><a href="#tea">Tea</a><td>$2</table>`);
@@ -88,6 +101,14 @@ describe('names', () => {
       await show(`<a href="#a" title="Watch [alt-w]" style="${BOX}"></a> <a href="#b" accesskey="e">Edit [e]</a>
       <button>Bold (Ctrl+B)</button> <button role="menuitem">Copy <span>Ctrl+C</span></button> <a href="#c">Note [a]</a> <button>C++</button>`);
     expect(screen.match(/"[^"]*"/g).map(JSON.parse)).toEqual(['Watch', 'Edit', 'Bold', 'Copy', 'Note [a]', 'C++']);
+  });
+
+  test("leave out a menu's lone key and an icon's set, and an editor has its box's", async () => {
+    expect(
+      await shown(`<div role="menuitem">Rename <span class="item-shortcut">F2</span></div><div role="menuitem">Map F2</div>
+        <div><button><svg data-icon="line-set:folder" style="${BOX}"></svg></button></div>
+        <div aria-label="Query"><div><div contenteditable>x</div></div></div>`),
+    ).toEqual(['menuitem "Rename"', 'menuitem "Map F2"', 'button "folder"', 'textbox "Query" = "x" multiline']);
   });
 
   test('in a table are by row and column', async () => {

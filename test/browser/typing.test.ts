@@ -74,6 +74,31 @@ test('words are selected, formatted and written over, and each effect says so', 
   expect(reply).toMatch(/(?=.*bold "Friday")(?=.*italic "Friday")/);
 });
 
+test('text that an editor spreads over new blocks is read back across them, and never typed twice', async () => {
+  const blocks = (change) =>
+    show(`<p contenteditable aria-label=Block>One</p><script>document.onpaste = (event) => {
+      event.preventDefault();
+      const [, ...lines] = event.clipboardData.getData('text/plain').split('\\n');
+      event.target.insertAdjacentHTML('afterend', lines.map((line) => '<p contenteditable>' + ${change} + '</p>').join(''));
+    }</script>`);
+  const append = 'type(@{Block}, "\\nTwo\\nThree", append=True)';
+  await blocks('line');
+  const reply = await act(append);
+  expect(reply).not.toContain('Error');
+  expect(screenOf(reply).match(/= "[^"]*"/g)).toEqual(['= "One"', '= "Two"', '= "Three"']);
+  await blocks('line.slice(0, 3)');
+  expect(await act(append)).toMatch(differs('One\nTwo\nThr'));
+});
+
+test('an editor keeps its id while its list item changes, and the shade at its caret is no format', async () => {
+  await show(`<style>:focus b { background: silver }</style>
+    <ul><li><span id=count>Not run</span><div contenteditable aria-label=Cell>1 + 1</div></ul>
+    <button onclick="count.textContent = 'Run once'">Run</button>`);
+  const reply = await act('click(@{Run})\nselect_text(@{Cell}, "+")\npress("Control+b")');
+  expect(reply).toMatch(said('effects/browser/editing', { gained: [{ format: 'bold', words: '+' }], lost: [] }));
+  expect(reply).not.toMatch(/Error|highlighted/);
+});
+
 test('a value that is shown in part says so, can be read whole, and is not typed back', async () => {
   const lines = Array.from({ length: 200 }, (_, index) => `line ${index + 1}`).join('\n');
   const screen = await show(

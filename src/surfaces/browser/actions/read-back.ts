@@ -13,11 +13,13 @@ export interface Entry {
 }
 
 export interface Reading {
-  /** `passed on`: the page has moved the text into tags, or into a box for each character. */
+  /** `passed on`: the page has moved the text into tags, into blocks, or into a box for each character. */
   verdict: Likeness | 'passed on' | 'unreadable';
   /** Absent if the field has gone. */
   field?: Typed;
   held?: string;
+  /** The page has made new blocks of the text, which typing again would double. */
+  isSpread?: boolean;
 }
 
 function compare({ kind, type, selected }: Field, wanted: string, held: string): Likeness {
@@ -44,8 +46,7 @@ function isPassedOn({ kind, value, others, surroundings }: Typed, text: string):
 
 const squeezed = (text: string): string => text.replace(/\s+/g, '');
 
-/** Reads the field that was typed in, and compares that with what it should hold. */
-export async function readBack(place: FieldPlace, { text, whole }: Entry): Promise<Reading> {
+async function readField(place: FieldPlace, { text, whole }: Entry): Promise<Reading> {
   const field = await place.document.call('readTyped');
   if (!field) return { verdict: 'unreadable' };
   const isDrawn = squeezed(field.value).includes(squeezed(text));
@@ -63,6 +64,16 @@ export async function readBack(place: FieldPlace, { text, whole }: Entry): Promi
   if (held === undefined) return { verdict: 'unreadable', field };
   const verdict = compare(field, whole, held);
   return { verdict: verdict === 'different' && isPassedOn(field, text) ? 'passed on' : verdict, field, held };
+}
+
+/** Reads the field that was typed in, and compares that with what it should hold. */
+export async function readBack(place: FieldPlace, entry: Entry): Promise<Reading> {
+  const reading = await readField(place, entry);
+  const isWrong = reading.verdict === 'different' || reading.verdict === 'unreadable';
+  const held = isWrong ? await place.document.call('readBlocks') : undefined;
+  if (held === undefined) return reading;
+  const isKept = compareRichText(entry.whole ?? entry.text, held) !== 'different';
+  return { ...reading, ...(isKept && { verdict: 'passed on' }), held, isSpread: true };
 }
 
 const QUOTED = 200;

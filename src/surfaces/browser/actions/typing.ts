@@ -62,7 +62,7 @@ async function focus(steps: Steps, { document, id }: Place, where?: Span | 'all'
 }
 
 /** Selects, and gives an editor the time to learn of it. */
-async function select(steps: Steps, place: Place, where: Span | 'all' | 'end'): Promise<Field> {
+async function select(steps: Steps, place: Place, where: Span | 'all' | 'end') {
   const field = await focus(steps, place, where);
   if (!field.isSelected) await press(place.tab, where === 'all' ? SELECT_ALL : `${SELECT_ALL} ArrowRight`);
   else if (isEditor(field)) await steps.settle();
@@ -73,7 +73,7 @@ async function replace(steps: Steps, place: Place, text: string, way: Way, isRet
   const field = await select(steps, place, 'all');
   // A paste replaces code by itself. Over words, a rich editor may make a link of it.
   if (field.kind === 'code' ? !text && (field.value || field.isWindowed) : field.value) {
-    await focus(steps, place);
+    if (isEditor(field) || !field.isSelected) await focus(steps, place);
     await press(place.tab, 'Backspace');
     if (isRetry || isEditor(field)) await steps.settle();
   }
@@ -83,8 +83,8 @@ async function replace(steps: Steps, place: Place, text: string, way: Way, isRet
 }
 
 /** Typing again is of no use at a field's limit, and may do harm once the page has had the whole text. */
-function mayRetry({ verdict, field }: Reading, text: string): boolean {
-  if (verdict !== 'different' || !field || field.others.length > 0) return false;
+function mayRetry({ verdict, field, isSpread }: Reading, text: string): boolean {
+  if (verdict !== 'different' || !field || isSpread || field.others.length > 0) return false;
   const wasWhole = field.reached !== undefined && compareTyped(text, field.reached) !== 'different';
   return !(wasWhole && !field.value) && text.length <= (field.maxLength ?? MAX_TEXT) && field.type !== 'number';
 }
@@ -112,13 +112,14 @@ async function enter(
 }
 
 /** Adds to what the field holds, so it tries another way only if the first did nothing at all. */
-const add = (steps: Steps, place: Place, field: Field, before: string | undefined, entry: Entry) =>
+const add = (steps: Steps, place: Place, field: Field, before: string | undefined, entry: Entry, where?: 'end') =>
   enter(
     steps,
     place,
     entry,
     waysFor(field, entry.text),
     async (way) => {
+      if (where) await select(steps, place, where);
       await focus(steps, place);
       if (entry.text) await way(place, entry.text);
     },
@@ -211,8 +212,7 @@ export async function typeInto(
   if (append) {
     const before = await wholeText(target, field.isWindowed ? field : await focus(steps, target));
     entry.whole = before === undefined ? undefined : before + text;
-    await select(steps, target, 'end');
-    reading = await add(steps, target, field, before, entry);
+    reading = await add(steps, target, field, before, entry, 'end');
   } else if (filling === 'edit' && kind === 'editor') reading = await edit(steps, target, field, text);
   else {
     if (!filling && field.part && text.length > SAMPLE) {

@@ -64,9 +64,15 @@ function isDelegatedTo(row: Element): boolean {
   return false;
 }
 
+/** A framework such as React listens at each of its roots for every event, whatever is inside. */
+const isFrameworkRoot = (own: Listener[]): boolean =>
+  new Set(own.map(({ type }) => type)).size >= TRAIT_OF_EVENT.size - 1;
+
 export function traitsOf(element: HTMLElement): number {
+  const own = listeners.get(element) ?? [];
+  if (own.length > 1 && isFrameworkRoot(own)) return 0;
   let traits = 0;
-  for (const { type } of listeners.get(element) ?? []) traits |= TRAIT_OF_EVENT.get(type) ?? 0;
+  for (const { type } of own) traits |= TRAIT_OF_EVENT.get(type) ?? 0;
   if (traits & TRAIT.click && onlyDelegates(element)) traits &= ~TRAIT.click;
   if (element.onclick || element.onmousedown || element.onmouseup || element.onpointerdown) traits |= TRAIT.click;
   if (element.ondblclick || element.oncontextmenu) traits |= TRAIT.click;

@@ -110,6 +110,7 @@ const isTimestamp = (element: Element, content: Item[]): boolean =>
 function isFurniture(element: Element, hints: Hints, content: Item[]): boolean {
   const role = explicitRole(element);
   if (role === 'separator' || role === 'scrollbar' || element.localName === 'hr') return true;
+  if (content.length === 0 && element.matches('[role=menu] > :is([role=presentation], [role=none])')) return true;
   if (hints.pointer || hints.draggable) return false;
   if (content.length === 0) return REGION_ROLE.test(role) || DIVIDER_CLASS.test(classOf(element));
   return !(hints.traits & TRAIT.click) && isTimestamp(element, content);

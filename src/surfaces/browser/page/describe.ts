@@ -50,9 +50,15 @@ export const optionText = (option: HTMLOptionElement): string => squeeze(option.
 export const choosableOptions = (select: HTMLSelectElement): HTMLOptionElement[] =>
   [...select.options].filter((option) => !option.hidden && !option.closest('option[disabled], optgroup[disabled]'));
 
-/** Menus and pagers mark the list item around the current link. */
-const tabClass = ({ parentElement }: Element): string =>
-  parentElement?.localName === 'li' ? classOf(parentElement) : '';
+/** Menus, pagers and lists of files mark the list item around the current control. */
+function tabClass(element: Element): string {
+  const parent = element.parentElement;
+  if (parent?.localName === 'li') return classOf(parent);
+  const item = parent?.parentElement;
+  return item?.localName === 'li' && item.querySelector('a, button, input, [tabindex]') === element
+    ? classOf(item)
+    : '';
+}
 
 export const isSelectedRow = (row: Element): boolean =>
   row.ariaSelected

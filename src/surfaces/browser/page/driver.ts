@@ -17,7 +17,16 @@ import { isSelector } from './seek.ts';
 import { begin, end, settle } from './settle.ts';
 import { survey } from './survey.ts';
 import { readTable, readTables, weighTable } from './table.ts';
-import { copySelection, endKeyGuard, focusField, paste, readTyped, takeField, takeFocusedField } from './typing.ts';
+import {
+  copySelection,
+  endKeyGuard,
+  focusField,
+  paste,
+  readBlocks,
+  readTyped,
+  takeField,
+  takeFocusedField,
+} from './typing.ts';
 import { searchVirtualLists } from './virtual-lists.ts';
 
 /** Makes a function of an element into one of its key. `null` means that the element is gone. */
@@ -110,6 +119,7 @@ export const driver = {
   takeFocusedField,
   focusField,
   readTyped,
+  readBlocks,
   paste,
   copySelection: () => copySelection(),
   editingChange,

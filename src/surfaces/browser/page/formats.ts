@@ -26,7 +26,9 @@ function formatsAt(element: Element, editor: Element): string[] {
     if (textDecorationLine.includes('line-through')) names.add('struck');
     if (byTag) continue;
     if (textDecorationLine.includes('underline')) names.add('underlined');
-    if (display === 'inline' && backgroundColor !== 'rgba(0, 0, 0, 0)') names.add('highlighted');
+    // An editor may shade the bold or italic words that its caret is in.
+    const isShaded = display === 'inline' && backgroundColor !== 'rgba(0, 0, 0, 0)';
+    if (isShaded && !one.matches('strong, b, em, i, s, u')) names.add('highlighted');
   }
   const [own, base] = [styleOf(element), styleOf(editor)];
   const isHeading = [...names].some((name) => name.startsWith('heading'));

@@ -24,6 +24,14 @@ function hidesPanel({ lastElementChild: panel }: Element): boolean {
   return !panel.checkVisibility({ visibilityProperty: true }) && Boolean(panel.textContent?.trim());
 }
 
+/** In a list that is one stop for the Tab key, only the current item can be tabbed to, and arrows reach the others. */
+function isReachedByArrows(element: Element): boolean {
+  const kind = element.getAttribute('tabindex') === '-1' && element.classList[0];
+  if (!kind) return false;
+  const list = (element.closest('li') ?? element).parentElement;
+  return Boolean(list?.querySelector(`${CSS.escape(element.localName)}.${CSS.escape(kind)}[tabindex="0"]`));
+}
+
 const isDataRow = (row: Element): boolean =>
   !row.closest('thead, tfoot') && row.querySelector(':scope > td, [role=cell], [role=gridcell]') !== null;
 
@@ -67,6 +75,7 @@ export function hintsOf(
     draggable ||
     traits & (TRAIT.click | TRAIT.hover) ||
     (takesFocus && !/panel|cell|dialog/.test(role)) ||
+    (!role && isReachedByArrows(element)) ||
     (scope.row === element && element.ariaSelected !== null && !element.querySelector('[role=gridcell]')) ||
     hidesPanel(element);
   const isPlace = scope.cell === element && !pointer && !draggable && isPlaceInGrid(element, role, outer, traits);

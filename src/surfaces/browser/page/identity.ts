@@ -1,6 +1,6 @@
-import { parentOf, textPieces } from './dom.ts';
+import { focusedElement, parentOf, textPieces } from './dom.ts';
 import type { Item } from './item.ts';
-import { itemOf } from './roles.ts';
+import { isEditor, itemOf } from './roles.ts';
 
 /** What the list item around a control showed, and where it stood. */
 interface Showing {
@@ -14,6 +14,8 @@ interface Known {
   /** Its role, name and box. */
   look: string;
   showing: Showing | undefined;
+  /** An editor's first words. */
+  words: string;
 }
 
 const byKey = new Map<number, Known>();
@@ -32,6 +34,14 @@ function isRecycled(was: Showing | undefined, now: Showing | undefined): boolean
   const lost = was.texts.filter((text) => !now.texts.includes(text));
   if (!lost.length) return false;
   return lost[0] === was.texts[0] || was.place !== now.place || lost.length > was.texts.length / 2;
+}
+
+const wordsIn = (element: Element): string => (isEditor(element) ? (element.textContent ?? '').slice(0, 200) : '');
+
+/** An editor stays itself while it is being typed in or keeps its text, whatever changes around it. */
+function isAnother({ element, showing, words }: Known, now: Showing | undefined): boolean {
+  if (!isRecycled(showing, now)) return false;
+  return !(isEditor(element) && (element === focusedElement() || (words && words === wordsIn(element))));
 }
 
 /** Whether all that was taken out with `old` has been put back, word for word, around `fresh`. */
@@ -65,9 +75,9 @@ export function keysFor(items: Item[]): (number | undefined)[] {
     const twin = removed.get(look);
     const known = byElement.get(element) ?? (twin && isRedrawn(twin.element, element) ? twin : undefined);
     removed.delete(look);
-    const isSame = known && !isRecycled(known.showing, showing) && (byKey.get(known.key) ?? known) === known;
+    const isSame = known && !isAnother(known, showing) && (byKey.get(known.key) ?? known) === known;
     if (known && !isSame && byKey.get(known.key) === known) byKey.delete(known.key);
-    return remember({ key: isSame ? known.key : ++lastKey, element, look, showing });
+    return remember({ key: isSame ? known.key : ++lastKey, element, look, showing, words: wordsIn(element) });
   });
 }
 
@@ -75,5 +85,5 @@ export function keysFor(items: Item[]): (number | undefined)[] {
 export function elementWith(key: number): Element | undefined {
   const known = byKey.get(key);
   if (!known?.element.isConnected) return undefined;
-  return known.showing && isRecycled(known.showing, showingOf(itemOf(known.element))) ? undefined : known.element;
+  return known.showing && isAnother(known, showingOf(itemOf(known.element))) ? undefined : known.element;
 }

@@ -13,7 +13,7 @@ const FILLER_WORD =
   /^(btn|button|icon|img|image|ui|js|el|ng|is|has|input|field|form|control|wrapper|container|default|primary|secondary|pull|left|right|flat|xs|sm|md|lg|col|o|txt|active|hide|state|corner|all|widget|label|picker|[a-z]{2}(?<!ok|up|no|go|to|cc|id))$/;
 /** The words in an id or a class that say what a control is for. Others mislead more often than they help. */
 const KNOWN_WORDS = new Set(
-  `add address align all amount attach back background bookmark calendar cancel cart city clear close collapse color
+  `add address align all amount attach back background bookmark calendar cancel cart city clear close collapse collapser color
    comment confirm copy date delete dismiss down download edit editor email expand favorite filter forward heart help
    home info like login logout menu message minus more next password pause phone play plus prev previous print quantity
    redo refresh remove reply save search send settings share sort spinner star subject submit toggle trash undo up
@@ -31,6 +31,9 @@ const TOOLTIPS = [
 const CHORD = String.raw`(?:(?:ctrl|control|alt|shift|cmd|command|meta|option|strg)\s?[+-]\s?|[⌘⌥⇧⌃]\s?\+?)+(?:\w{1,10}|[^\s\w])`;
 const BRACKETED_CHORD = new RegExp(String.raw`\s*[[(]${CHORD}[\])]$`, 'i');
 const FINAL_CHORD = new RegExp(String.raw`\s+${CHORD}$`, 'i');
+
+/** Alone, these are a shortcut only in an element of their own. */
+const LONE_KEY = /^(F\d\d?|Del(ete)?|Ins(ert)?|Esc(ape)?|Enter|Backspace)$/;
 
 /** `firstName`, `first_name` and `first-name` as words. Generated names, such as `x7f3a`, give none. */
 function wordsOf(identifier: string | null | undefined, keep: (word: string) => boolean = () => true): string {
@@ -81,6 +84,13 @@ export function givenName(element: Element): { name: string; labels: Element[] }
   return { name, labels };
 }
 
+/** The label of the nearest box that has one, where this is the only field in it. */
+export function boxLabel(field: Element): string {
+  const box = field.parentElement?.closest('[aria-label]');
+  const isOwn = box?.querySelectorAll('input, textarea, [contenteditable]:not([contenteditable=false])').length === 1;
+  return isOwn ? squeeze(box.ariaLabel) : '';
+}
+
 export function tooltipOf(element: Element): string {
   for (const attribute of TOOLTIPS) {
     const text = squeeze(element.getAttribute(attribute));
@@ -99,6 +109,9 @@ export function withoutShortcut(name: string, element: Element, role: string): s
   if (!isInMenu && !/[\])]$|[⌘⌥⇧⌃]|\+/.test(name)) return name;
   let bare = name.replace(BRACKETED_CHORD, '');
   if (isInMenu || element.querySelector('kbd')) bare = bare.replace(FINAL_CHORD, '');
+  const hint = isInMenu && element.querySelector('kbd, [class*=shortcut i], [class*=accel i], [class*=keybinding i]');
+  const key = squeeze(hint ? hint.textContent : '');
+  if (LONE_KEY.test(key) && bare.endsWith(key)) bare = bare.slice(0, -key.length).trim();
   if (element.hasAttribute('accesskey')) bare = bare.replace(/\s*\[.\]$/, '');
   return bare || name;
 }
@@ -109,7 +122,7 @@ function iconWords(element: Element): string {
   }
   if (element.localName === 'use') return telling(element.getAttribute('href')?.replace(/.*#/, '') ?? '');
   if (element.localName.includes('icon')) return wordsOf(element.getAttribute('name') ?? element.getAttribute('icon'));
-  return wordsOf(element.getAttribute('data-icon')) || fileWords(element.getAttribute('src'));
+  return wordsOf(element.getAttribute('data-icon')?.replace(/.*:/, '')) || fileWords(element.getAttribute('src'));
 }
 
 /** What a style writes before and after the element. */

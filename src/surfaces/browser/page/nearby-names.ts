@@ -4,8 +4,8 @@ import { closest, encloses, hasWords, parentOf, squeeze } from './dom.ts';
 import { heightOf, onOneLine } from './geometry.ts';
 import type { Item } from './item.ts';
 import { joinText } from './lines.ts';
-import { codeName, iconName, tooltipOf, withoutShortcut } from './names.ts';
-import { CHECKABLE_ROLE, FIELD_ROLE } from './roles.ts';
+import { boxLabel, codeName, iconName, tooltipOf, withoutShortcut } from './names.ts';
+import { CHECKABLE_ROLE, FIELD_ROLE, isEditor } from './roles.ts';
 import { forgetHeadings, isNamedByTable, rowName, withRow } from './row-names.ts';
 
 const MAX_LABEL = 40;
@@ -44,6 +44,11 @@ function isNeighbours(run: Item[], control: Item, earlier: Item | undefined): bo
   return block !== undefined && earlier !== undefined && encloses(block, earlier.element);
 }
 
+function isInRow(text: Item, items: Item[]): boolean {
+  const earlier = items[items.indexOf(text) - 1];
+  return earlier?.kind === 'text' && onOneLine(earlier.box, text.box);
+}
+
 /** The text that a person would take for the control's label. */
 function nearbyLabel(items: Item[], index: number, control: Item, taken: Set<Item>): Item[] | undefined {
   // The number beside a slider is its neighbour's value.
@@ -60,7 +65,8 @@ function nearbyLabel(items: Item[], index: number, control: Item, taken: Set<Ite
     Math.abs(control.box.top - box.bottom) < heightOf(box) * 2 && box.left < control.box.right;
   const [before, after] = [textBeside(items, index, -1), textBeside(items, index, 1)];
   if (CHECKABLE_ROLE.test(control.node.role)) return fits(after, isBeside) ?? fits(before, isBeside);
-  if (control.isArea) return fits(before, isAbove);
+  // The last of a row of column headings is above a list, too.
+  if (control.isArea) return before[0] && isInRow(before[0], items) ? undefined : fits(before, isAbove);
   const earlier = items
     .slice(Math.max(0, index - 8), index)
     .findLast((item) => item.kind === 'control' && !item.isArea);
@@ -120,6 +126,7 @@ function nameByPlace(items: Item[], index: number, control: Item, taken: Set<Ite
   return (
     squeeze(hint) ||
     tooltipOf(element) ||
+    (isEditor(element) ? boxLabel(element) : '') ||
     (control.row || CHECKABLE_ROLE.test(node.role) ? rowName(control) : '') ||
     codeName(element) ||
     (element.localName === 'input' ? '' : iconName(element))

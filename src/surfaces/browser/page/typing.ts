@@ -4,7 +4,7 @@ import { closest, elementAt, nextFrame, parentOf, renderedText } from './dom.ts'
 import { drawnEditor, keyboardTarget } from './editors.ts';
 import { exactText, type Field, markSecret, readField } from './fields.ts';
 import { type Box, boxOf, centreOf } from './geometry.ts';
-import { isTextInput } from './roles.ts';
+import { isEditor, isTextInput } from './roles.ts';
 
 /** The field that a call is typing in. A key would not do, as the page may replace the element meanwhile. */
 interface Typing {
@@ -17,6 +17,8 @@ interface Typing {
   others: Set<Element>;
   /** The text around it before anything was typed. */
   surroundings: string;
+  /** The editors that were there before, if the field is one. */
+  editors: Set<Element> | undefined;
 }
 
 export interface Typed extends Field {
@@ -62,6 +64,8 @@ function textAround(element: Element): string {
   return renderedText(around ?? null).slice(0, 20_000);
 }
 
+const allEditors = (): Element[] => [...document.querySelectorAll('[contenteditable]')].filter(isEditor);
+
 const attributesOf = (element: Element): string =>
   ['type', 'name', 'aria-label', 'placeholder'].map((name) => element.getAttribute(name)).join();
 
@@ -95,6 +99,7 @@ export function takeField(element: Element, holdsSecret?: boolean): Field {
     holdsSecret: field.isSecret,
     others: new Set(),
     surroundings: textAround(element),
+    editors: field.kind === 'editor' ? new Set(allEditors()) : undefined,
   };
   return field;
 }
@@ -126,6 +131,13 @@ export function readTyped(): Typed | undefined {
     others: [...typing.others].map((other) => (other as HTMLInputElement).value),
     surroundings: surroundings === typing.surroundings ? '' : surroundings,
   };
+}
+
+/** Where each block is an editor of its own: the field's text with that of the blocks that the page has made since. */
+export function readBlocks(): string | undefined {
+  const { element, editors } = typing ?? {};
+  const blocks = editors ? allEditors().filter((one) => one === element || (!editors.has(one) && exactText(one))) : [];
+  return blocks.some((one) => one !== element) ? blocks.map(exactText).join('\n') : undefined;
 }
 
 /** Sends a clipboard event that carries its own data, so the real clipboard is neither read nor written. */
