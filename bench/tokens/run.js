@@ -49,9 +49,10 @@ function wholeScreen(home) {
   return events.map((line) => JSON.parse(line)).findLast(({ type }) => type === 'observed').screen;
 }
 
-/** The lines of a screen that the client has never been given, ids aside. */
+/** The lines of a screen that the client has never been given, but for ids and what a reply says in another way. */
 function unread(screen, read) {
-  const plain = (text) => text.replace(/\[\d+\] /g, '');
+  const plain = (text) =>
+    text.replace(/\[\d+\] |(?<=") selected| options: .*?(?= \[| \||$)|(?<=checkbox) "[^"]*"(?=.* \|)/gm, '');
   return screen.split('\n').filter((line) => !plain(read).includes(plain(line)));
 }
 

@@ -13,12 +13,19 @@ const page = (_, __, { pathname }) => `<title>${pathname}</title>
   <table id=stock>${pathname === '/Reports' ? '' : NAMES.map(row).join('')}</table><h2>Tools</h2>
   <button onclick="stock.tBodies[0].append(stock.rows[0])">Rotate</button><button onclick="stock.rows[0].remove()">Drop</button>`;
 
+const file = (name) =>
+  `<tr><td><input type=checkbox aria-label="Choose the file ${name}"><td><a href=/${name}>${name}</a><td>2 kB`;
+const files = (_, __, { searchParams }) =>
+  `<h1>Files</h1><table>${NAMES.filter((name) => name !== searchParams.get('gone'))
+    .map(file)
+    .join('')}</table><p>${'Kept for a year. '.repeat(9)}`;
+
 let site;
 let mcp;
 let first;
 const act = async (calls, more) => (await mcp.call('act', { calls, ...more })).text;
 beforeAll(async () => {
-  site = await serveSite({ '*': page });
+  site = await serveSite({ '/files': files, '*': page });
   mcp = await connectMcp();
   first = await act(`navigate("${site.origin}/Home")`);
 });
@@ -56,4 +63,12 @@ test('the next page leaves out the menu, which can still be unfolded and used', 
   expect(await act('click(control("link", "Customers"))')).toContain('# Page /Customers');
   // Another site may call anything by the same names.
   expect(await act(`navigate("${site.otherOrigin}/Reports")`)).toContain('link "Customers"');
+});
+
+test('a list that has lost a row is not told as the same list, and its boxes are named once', async () => {
+  const whole = await act(`navigate("${site.origin}/files")`);
+  expect(whole.match(/Choose the file/g)).toHaveLength(1);
+  expect(whole.match(/\[\d+\] checkbox "…" \| \[\d+\] link/g)).toHaveLength(NAMES.length - 1);
+  const folds = (await act(`navigate("${site.origin}/files?gone=Elm")`)).match(/as before: .*/g);
+  expect(folds).toEqual(['as before: "Choose the file Ash" to "Cedar"', 'as before: "Choose the file Fir" to "Maple"']);
 });

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff/lib/diff/array.js';
-import { printScreen } from '../../core/print-screen.ts';
-import type { Screen } from '../../core/screen.ts';
+import { printNode, printScreen } from '../../core/print-screen.ts';
+import type { Screen, ScreenNode } from '../../core/screen.ts';
 import { shorten } from '../../util/text.ts';
 
 const MAX_GONE_NAMED = 6;
@@ -27,9 +27,14 @@ const OWN_LINE = /^(Page|App|Window|In front|More above|More below|Cut):/;
 /** What a line is about: its first control, or the kind of a line of Errand's own. */
 const subjectOf = (line: string): string | number | undefined => OWN_LINE.exec(line)?.[1] ?? idsIn(line)[0];
 
+const optionsOf = ({ nodes }: Screen) => new Map(nodes.map(({ id, options }) => [id, options?.join('\n')]));
+
 /** The lines of `after` that `before` did not have in that place. One that `told` already quotes is left out. */
 export function changedLines(before: Screen, after: Screen, told: string): ChangedLines {
-  const [old = [], now = []] = [before, after].map((screen) => printScreen(screen).split('\n'));
+  const [oldOptions, newOptions] = [optionsOf(before), optionsOf(after)];
+  const hasSameOptions = ({ id }: ScreenNode) => oldOptions.get(id) === newOptions.get(id);
+  const print = (node: ScreenNode) => printNode(hasSameOptions(node) ? { ...node, options: [], moreOptions: 0 } : node);
+  const [old = [], now = []] = [before, after].map((screen) => printScreen(screen, print).split('\n'));
   const subjects = new Set(now.map(subjectOf).filter((subject) => subject !== undefined));
   const oldSubjects = new Set(old.map(subjectOf).filter((subject) => subject !== undefined));
   const present = new Set(now.flatMap(idsIn));

@@ -1,11 +1,12 @@
 import { controlById } from '../../core/find-control.ts';
 import { message } from '../../core/message.ts';
-import { printHeader, printNodes, printScreen, quote } from '../../core/print-screen.ts';
-import { type Bounds, isControl, type Screen, type ScreenNode } from '../../core/screen.ts';
+import { printHeader, printNode, printNodes, printScreen, quote } from '../../core/print-screen.ts';
+import { type Bounds, hasState, isControl, type Screen, type ScreenNode } from '../../core/screen.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
 import { shorten } from '../../util/text.ts';
 import { changedLines } from './changed-lines.ts';
-import { SeenNavigation } from './navigation.ts';
+import { repeatedLabels } from './row-labels.ts';
+import { SeenLines } from './seen-lines.ts';
 
 /** A screen of no more characters than this is as quickly read as an account of its changes. */
 const SMALL_SCREEN = 400;
@@ -34,7 +35,7 @@ function sectionOf(nodes: ScreenNode[], index: number): ScreenNode[] {
 export class ShownScreens {
   private last: Screen | undefined;
   private folded: ScreenNode[][] = [];
-  private readonly navigation = new SeenNavigation();
+  private readonly lines = new SeenLines();
   private readonly prompts: Prompts;
 
   constructor(prompts: Prompts) {
@@ -50,15 +51,16 @@ export class ShownScreens {
   brief(screen: Screen, told: string): string {
     const whole = printScreen(screen);
     if (whole.length <= SMALL_SCREEN) return this.whole(screen);
-    const runs = this.navigation.repeatedIn(screen);
+    const runs = this.lines.repeatedIn(screen);
     const page = this.fold(screen, runs);
     const changes =
       this.last && this.prompts.render(message('mcp/changes', { ...changedLines(this.last, screen, told) }));
     this.note(screen);
     if (changes !== undefined && changes.length < page.length * MAX_CHANGE) return changes;
     this.folded = runs;
-    const header = `${printHeader(screen)}\n`;
-    return `${told}\n`.endsWith(header) ? page.slice(header.length) : page;
+    const header = printHeader(screen);
+    const isTold = told.endsWith(header) || told.split('\n').at(-1)?.includes(`${header}. `);
+    return isTold ? page.slice(header.length + 1) : page;
   }
 
   /** The menu that was left out with this control in it, or what the control holds, or else its section. */
@@ -77,19 +79,21 @@ export class ShownScreens {
   /** The surface has been used by something else, or the client may have lost what it read. */
   forget(): void {
     this.last = undefined;
-    this.navigation.forget();
+    this.lines.forget();
   }
 
   private note(screen: Screen): void {
     this.last = screen;
-    this.navigation.note(screen);
+    this.lines.note(screen);
   }
 
   private fold(screen: Screen, runs: ScreenNode[][]): string {
     const left = new Set(runs.flatMap((run) => run.slice(1)));
     const marks = new Map(runs.map((run) => [run[0], this.markOf(run)]));
     const nodes = screen.nodes.filter((node) => !left.has(node));
-    return printScreen({ ...screen, nodes }, (node) => marks.get(node) ?? printNodes([node]));
+    const repeated = repeatedLabels({ ...screen, nodes });
+    const print = (node: ScreenNode) => printNode(repeated.has(node) ? { ...node, name: '…' } : node);
+    return printScreen({ ...screen, nodes }, (node) => marks.get(node) ?? print(node));
   }
 
   private markOf(run: ScreenNode[]): string {
@@ -98,6 +102,7 @@ export class ShownScreens {
       id: end?.id,
       name: quote(shorten(end?.name ?? '', NAME_LENGTH)),
     }));
-    return this.prompts.render(message('mcp/repeated', { first, last }));
+    const selected = controls.filter((control) => hasState(control, 'selected')).map(({ name }) => quote(name));
+    return this.prompts.render(message('mcp/repeated', { first, last, selected }));
   }
 }
