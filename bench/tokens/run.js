@@ -102,7 +102,7 @@ async function measure(app, task, browser, folder) {
   try {
     const before = await records();
     await errand.call('act', { calls: 'resize(1280, 720)' });
-    await act(`navigate(${JSON.stringify(origin + task.start)})`);
+    await act(`navigate(${JSON.stringify(origin + (app.home ?? task.start))})`);
     for (const { name, text, words } of callsOf(task.reference)) {
       if (name !== 'dialog') await peerLooks?.(words, location());
       await act(text.replace(/^check\(/, 'click('));

@@ -45,6 +45,9 @@ export function controlReference(args: unknown[], keywords: Record<string, unkno
   if (!isText(role) || !isText(name) || !isText(like) || !isText(css)) return undefined;
   if (!isText(near) && typeof near !== 'number') return undefined;
   if (nth !== undefined && !(typeof nth === 'number' && Number.isInteger(nth) && nth > 0)) return undefined;
+  // A row's box has no name worth giving. Of buttons, the nearest might be any.
+  if (/^(checkbox|radio|switch)$/.test(role ?? '') && near !== undefined && (name ?? like ?? css) === undefined)
+    return new ControlReference(role ?? '', '', near, { nth, like: '{}' });
   const isNamed = css !== undefined || (role !== undefined && (name ?? like) !== undefined);
   if (!isNamed || (name && like !== undefined)) return undefined;
   return new ControlReference(role ?? '', name ?? '', near, { nth, like, css });

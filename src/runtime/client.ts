@@ -50,6 +50,14 @@ export interface Reply {
 
 type Told = Pick<CallResult, 'call' | 'ok' | 'says' | 'bound' | 'value'>;
 
+/** Without the lists of what came and went, for a call whose screen follows. */
+const briefly = (result: Told): Told => ({
+  ...result,
+  says: result.says.map((said) =>
+    said.prompt === 'effects/changed' ? message(said.prompt, { ...said.vars, brief: true }) : said,
+  ),
+});
+
 /** Looks and calls for a client, such as a program or a model at the other end of MCP. No agent is involved. */
 export class Client {
   readonly operator: Operator;
@@ -75,9 +83,15 @@ export class Client {
 
   async extract(instruction: string, schema: object | undefined, signal: AbortSignal): Promise<Extraction> {
     const { extractData } = await import('../extensions/data/extract/extract-data.ts');
-    return extractData(this.parts, instruction, schema, signal).catch((error) => {
-      throw error instanceof ActionError ? new ErrandError('input', this.render(error.advice)) : error;
-    });
+    return extractData(this.parts, instruction, schema, signal).catch(this.throwInWords);
+  }
+
+  screenshot(): Promise<Uint8Array> {
+    return this.operator.screenshot().catch(this.throwInWords);
+  }
+
+  evaluate(expression: string): Promise<unknown> {
+    return this.operator.evaluate(expression).catch(this.throwInWords);
   }
 
   /** The whole screen, or the part of it around one control. */
@@ -91,9 +105,11 @@ export class Client {
   /** Makes calls as a step of a run in the journal, and tells only what the client has not read yet. */
   async reply(calls: string, whole: boolean | undefined, signal: AbortSignal): Promise<Reply> {
     const done = await this.journal.step(await this.operator.current(signal), () => this.perform(calls, signal));
-    const { ok, effects, screen, results, picture } = done;
+    const { ok, screen, results, picture } = done;
     const last = results.at(-1);
     const isReport = ok && last?.bound?.action.does === 'report';
+    const effects =
+      whole || isReport ? done.effects : this.tell(results.map((one) => (one === last ? briefly(one) : one)));
     const printed = whole ? this.shown.whole(screen) : isReport ? '' : this.shown.brief(screen, effects);
     const needsUser = last?.says[0]?.prompt === NEEDS_USER;
     return { ok, needsUser, text: `${effects}\n\n${withNotes(printed, done)}`.trimEnd(), picture };
@@ -119,13 +135,22 @@ export class Client {
       const advice = error instanceof RunOver ? message(NEEDS_USER, { question: error.message }) : error.advice;
       results = [{ call: '', ok: false, says: [operator.admit(advice)] }];
     }
-    const told = results.map(({ call, ok, says }) => ({ call, ok, says }));
-    const effects = prompts.render(message('mcp/effects', { results: told }));
+    const effects = this.tell(results);
     const screen = await (results.at(-1)?.bound ? operator.current(signal) : operator.look(signal));
     const picture = results.map(({ value }) => value).findLast((value) => value instanceof Uint8Array);
     const seen = { ...(await this.describe(screen, signal)), ...(picture && { picture }) };
     return { ok: results.every(({ ok }) => ok), effects, results, ...seen };
   }
+
+  private tell(results: Told[]): string {
+    const told = results.map(({ call, ok, says }) => ({ call, ok, says }));
+    return this.parts.prompts.render(message('mcp/effects', { results: told }));
+  }
+
+  /** An `ActionError` only names a prompt, which tells a program or a person nothing. */
+  private readonly throwInWords = (error: unknown): never => {
+    throw error instanceof ActionError ? new ErrandError('input', this.render(error.advice)) : error;
+  };
 
   private render(said: Message): string {
     return this.parts.prompts.render(this.operator.redact(said));

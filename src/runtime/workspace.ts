@@ -138,11 +138,10 @@ export class Workspace {
     this.launch({ task, options, detour: this.detour }, true) as Run<Data>;
 
   /** The value of a JavaScript expression in the page. */
-  readonly evaluate = async (expression: string): Promise<unknown> =>
-    (await this.openClient()).operator.evaluate(expression);
+  readonly evaluate = async (expression: string): Promise<unknown> => (await this.openClient()).evaluate(expression);
 
   /** A PNG of what is in view, with secrets blacked out. */
-  readonly screenshot = async (): Promise<Uint8Array> => (await this.openClient()).operator.screenshot();
+  readonly screenshot = async (): Promise<Uint8Array> => (await this.openClient()).screenshot();
 
   readonly close = async (): Promise<void> => {
     (await this.client)?.journal.end();

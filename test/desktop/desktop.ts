@@ -48,7 +48,7 @@ export function useDesktop(options) {
     async connect() {
       const mcp = await connectMcp(['--surface', 'desktop'], desktop.rig.env);
       opened.push(mcp);
-      return hands(mcp.observe, (calls) => mcp.call('act', { calls }));
+      return hands(mcp.observe, (calls) => mcp.call('act', { calls, whole: true }));
     },
   };
   beforeAll(async () => {

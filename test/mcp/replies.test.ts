@@ -42,7 +42,7 @@ test('a small change comes without the rest of the screen, and with its row', as
 test('a row that moved is shown in its new place, and one that went is named', async () => {
   const [, last] = /\[(\d+)\] button "Sell Maple"/.exec(first);
   expect(await act(press('Rotate'))).toContain(`After [${last}]:\n+ Ash table`);
-  expect(await act(press('Drop'))).toContain('- Birch table');
+  expect((await act(press('Drop'))).match(/.*Birch table/g)).toEqual(['- Birch table']);
 });
 
 test('a part is had by an id in it, and read prints no screen', async () => {
@@ -70,5 +70,6 @@ test('a list that has lost a row is not told as the same list, and its boxes are
   expect(whole.match(/Choose the file/g)).toHaveLength(1);
   expect(whole.match(/\[\d+\] checkbox "…" \| \[\d+\] link/g)).toHaveLength(NAMES.length - 1);
   const folds = (await act(`navigate("${site.origin}/files?gone=Elm")`)).match(/as before: .*/g);
+  expect(await act('click(control("checkbox", near="Larch"))')).toContain('"Choose the file Larch" checked');
   expect(folds).toEqual(['as before: "Choose the file Ash" to "Cedar"', 'as before: "Choose the file Fir" to "Maple"']);
 });

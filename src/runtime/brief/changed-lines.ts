@@ -2,6 +2,7 @@ import { diffArrays } from 'diff/lib/diff/array.js';
 import { printNode, printScreen } from '../../core/print-screen.ts';
 import type { Screen, ScreenNode } from '../../core/screen.ts';
 import { shorten } from '../../util/text.ts';
+import { tersePrinter } from './terse-printer.ts';
 
 const MAX_GONE_NAMED = 6;
 const GONE_LENGTH = 50;
@@ -33,7 +34,9 @@ const optionsOf = ({ nodes }: Screen) => new Map(nodes.map(({ id, options }) => 
 export function changedLines(before: Screen, after: Screen, told: string): ChangedLines {
   const [oldOptions, newOptions] = [optionsOf(before), optionsOf(after)];
   const hasSameOptions = ({ id }: ScreenNode) => oldOptions.get(id) === newOptions.get(id);
-  const print = (node: ScreenNode) => printNode(hasSameOptions(node) ? { ...node, options: [], moreOptions: 0 } : node);
+  const terse = tersePrinter(after);
+  const print = (node: ScreenNode) =>
+    node.options && !hasSameOptions(node) ? terse(node) : printNode({ ...node, options: [], moreOptions: 0 });
   const [old = [], now = []] = [before, after].map((screen) => printScreen(screen, print).split('\n'));
   const subjects = new Set(now.map(subjectOf).filter((subject) => subject !== undefined));
   const oldSubjects = new Set(old.map(subjectOf).filter((subject) => subject !== undefined));

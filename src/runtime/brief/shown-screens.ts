@@ -1,12 +1,12 @@
 import { controlById } from '../../core/find-control.ts';
 import { message } from '../../core/message.ts';
-import { printHeader, printNode, printNodes, printScreen, quote } from '../../core/print-screen.ts';
+import { printHeader, printNodes, printScreen, quote } from '../../core/print-screen.ts';
 import { type Bounds, hasState, isControl, type Screen, type ScreenNode } from '../../core/screen.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
 import { shorten } from '../../util/text.ts';
 import { changedLines } from './changed-lines.ts';
-import { repeatedLabels } from './row-labels.ts';
 import { SeenLines } from './seen-lines.ts';
+import { tersePrinter } from './terse-printer.ts';
 
 /** A screen of no more characters than this is as quickly read as an account of its changes. */
 const SMALL_SCREEN = 400;
@@ -91,8 +91,7 @@ export class ShownScreens {
     const left = new Set(runs.flatMap((run) => run.slice(1)));
     const marks = new Map(runs.map((run) => [run[0], this.markOf(run)]));
     const nodes = screen.nodes.filter((node) => !left.has(node));
-    const repeated = repeatedLabels({ ...screen, nodes });
-    const print = (node: ScreenNode) => printNode(repeated.has(node) ? { ...node, name: '…' } : node);
+    const print = tersePrinter({ ...screen, nodes });
     return printScreen({ ...screen, nodes }, (node) => marks.get(node) ?? print(node));
   }
 
