@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
-import { join, posix, sep } from 'node:path';
+import { join, posix } from 'node:path';
 import { ErrandError, explainFileError } from '../core/errors.ts';
-import { packagePath } from '../util/package-root.ts';
+import { SHIPPED_FOLDER } from '../util/files.ts';
 import type { Compiled } from './compile.ts';
 import type { FrontMatter } from './front-matter.ts';
 import { nearestPrompt } from './nearest-prompt.ts';
@@ -16,7 +16,6 @@ export const SUPPLIED: Layer = { name: 'supplied', folder: '' };
 
 /** Only those who work on Errand itself edit its own prompts, so these are not looked at on every quick step. */
 const SHIPPED_REFRESH_MS = 2000;
-const SHIPPED_FOLDER = packagePath('prompts') + sep;
 
 export const isShipped = ({ path }: PromptFile): boolean => path.startsWith(SHIPPED_FOLDER);
 

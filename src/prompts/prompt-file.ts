@@ -1,7 +1,6 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { explainFileError } from '../core/errors.ts';
-import { readText } from '../util/files.ts';
-import { packagePath } from '../util/package-root.ts';
+import { isShippedFile, readText } from '../util/files.ts';
 import { isInside } from '../util/paths.ts';
 import { type Compiled, compile } from './compile.ts';
 import { type Source, TemplateError } from './template/fault.ts';
@@ -71,15 +70,13 @@ export class PromptFile {
       throw new TemplateError({ file: this.path, text: '' }, 0, text);
     };
     if (!exists) fail('This file is gone, or is a link to nothing.');
+    if (isShippedFile(this.path)) return { file: this.path, text: readText(this.path) };
     if (!isInside(realpathSync.native(this.layer.folder), realpathSync.native(this.path))) {
       fail(`This is a link to a file outside ${this.layer.folder}. Copy the file instead.`);
     }
     const stats = statSync(this.path);
     if (!stats.isFile()) fail('This is not a regular file.');
     if (stats.size > MAX_TEMPLATE_BYTES) fail('The file is over the limit of 1 MiB for a template.');
-    // Every start reads the shipped ones, which are known to be UTF-8.
-    const isOurs = isInside(packagePath('prompts'), this.path);
-    const text = isOurs ? readFileSync(this.path, 'utf8').replaceAll('\r\n', '\n') : readText(this.path);
-    return { file: this.path, text };
+    return { file: this.path, text: readText(this.path) };
   }
 }

@@ -14,10 +14,11 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, extname, resolve } from 'node:path';
+import { dirname, extname, resolve, sep } from 'node:path';
 import type * as Iconv from 'iconv-lite';
 import type * as Jschardet from 'jschardet';
 import { ErrandError, explainFileError } from '../core/errors.ts';
+import { packagePath } from './package-root.ts';
 import { destinationOf, isThere } from './paths.ts';
 import { requireModule } from './require-module.ts';
 
@@ -47,8 +48,14 @@ export function encodingOf(bytes: Uint8Array): string {
 export const decodeText = (bytes: Uint8Array, encoding = encodingOf(bytes)): string =>
   iconv().decode(bytes, encoding).replace(/\r\n?/g, '\n');
 
+export const SHIPPED_FOLDER = packagePath('prompts') + sep;
+
+export const isShippedFile = (path: string): boolean => resolve(path).startsWith(SHIPPED_FOLDER);
+
 export function readText(path: string, maxBytes = MAX_TEXT_BYTES): string {
   try {
+    // Every start reads some of these. They are known to be UTF-8, so the detector need not be loaded.
+    if (isShippedFile(path)) return readFileSync(path, 'utf8').replaceAll('\r\n', '\n');
     if (statSync(path).size > maxBytes) {
       throw new ErrandError('input', `${path} is over the limit of ${maxBytes.toLocaleString('en')} bytes.`);
     }
