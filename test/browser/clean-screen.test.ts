@@ -111,6 +111,14 @@ describe('names', () => {
     ).toEqual(['menuitem "Rename"', 'menuitem "Map F2"', 'button "folder"', 'textbox "Query" = "x" multiline']);
   });
 
+  test("of a custom editor come from its label, and a row's from its first cell alone", async () => {
+    expect(
+      await shown(`<style>[role=gridcell] { display: inline-block }</style>
+        <p><label for="reply">Reply</label></p><p>Be brief.</p><rich-text id="reply" contenteditable style="display: block">Hi</rich-text>
+        <div role="row" onclick="0" style="cursor: pointer"><div role="gridcell">Bolt</div><div role="gridcell">M8</div></div>`),
+    ).toEqual(['Be brief.', 'textbox "Reply" = "Hi" multiline', 'row "Bolt" | M8']);
+  });
+
   test('in a table are by row and column', async () => {
     expect(
       await shown(`<table><tr><td><th>Good<th>Poor<tr><td>Food<td><input type=radio><td><input type=radio></table>

@@ -41,6 +41,21 @@ test("a field's own formatting passes, and is told", async () => {
   expect(screenOf(reply)).toContain('red green');
 });
 
+test('an editor may pass its text on to tags', async () => {
+  await show(`<div><span id=tags></span><span contenteditable aria-label=Tags style="padding: 9px"
+    oninput="if (innerText.endsWith(',')) { tags.append(innerText.replaceAll(',', ' ')); innerText = '' }"></span></div>`);
+  const reply = await act('type(@{Tags}, "red,green,")');
+  expect(reply).not.toContain('Error');
+  expect(screenOf(reply).match(/red green/g)).toHaveLength(1);
+});
+
+test('words go in with one key, unless the field takes only keys, and a code with one for each character', async () => {
+  await show(`<label>Name <input onkeyup="event.key.length === 1 && (document.title += event.key)"></label>
+    <label>Strict <input onbeforeinput="return event.data?.length === 1 || !event.data"></label>`);
+  expect(await act('type(@{Name}, "Maya Lind")\ntype(@{Name}, "AB12")')).toContain('Page: dAB12 ');
+  expect(screenOf(await act('type(@{Strict}, "Maya Lind")'))).toContain('"Strict" = "Maya Lind"');
+});
+
 test('a field that the page replaces is followed, and stray keys reach no shortcut', async () => {
   await show(`<p id=box><input name=q aria-label=Search value=old></p><p id=out></p><script>
     box.oninput = ({ target }) => target.value || setTimeout(() => (box.innerHTML = '<input name=q aria-label=Search>'));

@@ -36,7 +36,7 @@ function compare({ kind, type, selected }: Field, wanted: string, held: string):
 }
 
 function isPassedOn({ kind, value, others, surroundings }: Typed, text: string): boolean {
-  if (kind !== 'line' && kind !== 'lines') return false;
+  if (kind === 'code' || (kind === 'editor' && text.includes('\n'))) return false;
   if (others.length > 0) return essence([value, ...others].join('')) === essence(text);
   if (!text.endsWith(value) || !surroundings) return false;
   const taken = text.slice(0, text.length - value.length);

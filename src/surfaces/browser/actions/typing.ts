@@ -19,6 +19,9 @@ const MAX_SLOW_TEXT = 40;
 /** So much of a text identifies it. */
 const SAMPLE = 40;
 
+/** Plain words. A code, a number or a list is typed key by key, since masks and tag fields act on each. */
+const WORDS = /^\p{L}{2,} [^,;]*[^\s,;]$/u;
+
 /** A field, and its id unless it is out of view. */
 type Place = FieldPlace & { id?: number | undefined };
 
@@ -47,8 +50,10 @@ function waysFor({ kind }: Field, text: string): Way[] {
   const hasLines = text.includes('\n');
   if (kind === 'code') return [byPaste, atOnce];
   if (kind === 'editor') return hasLines ? [byPaste, byKeys] : [withLastKey, byPaste];
-  if (kind === 'lines') return [hasLines ? withLastKey : byKeys, atOnce];
-  return [byKeys, ...(text.length <= MAX_SLOW_TEXT ? [bySlowKeys] : []), atOnce];
+  if (kind === 'lines' && hasLines) return [withLastKey, atOnce];
+  const quick = WORDS.test(text) ? [withLastKey] : [];
+  if (kind === 'lines') return [...quick, byKeys, atOnce];
+  return [...quick, byKeys, ...(text.length <= MAX_SLOW_TEXT ? [bySlowKeys] : []), atOnce];
 }
 
 const isEditor = ({ kind }: Field): boolean => kind === 'editor' || kind === 'code';
@@ -71,6 +76,7 @@ async function select(steps: Steps, place: Place, where: Span | 'all' | 'end') {
 
 async function replace(steps: Steps, place: Place, text: string, way: Way, isRetry: boolean): Promise<void> {
   const field = await select(steps, place, 'all');
+  if (way === withLastKey && field.isSelected && !isEditor(field)) return void (await way(place, text));
   // A paste replaces code by itself. Over words, a rich editor may make a link of it.
   if (field.kind === 'code' ? !text && (field.value || field.isWindowed) : field.value) {
     if (isEditor(field) || !field.isSelected) await focus(steps, place);

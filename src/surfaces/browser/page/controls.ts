@@ -58,7 +58,7 @@ function absorb(control: Item, source: Element, content: Item[]): Item[] {
     return /^\d*$/.test(shown) ? others : content;
   }
   if (shown.length > MAX_NAME || node.role === 'row') {
-    const lead = texts.filter((item) => item.flow === texts[0]?.flow);
+    const lead = texts.filter((item) => item.flow === texts[0]?.flow && item.cell === texts[0]?.cell);
     const title = squeeze(joinText(lead));
     node.name = shorten(title, MAX_NAME);
     return title === node.name ? content.filter((item) => !lead.includes(item)) : content;

@@ -62,6 +62,13 @@ function labelText(node: Node, control: Element): string {
   return display === 'inline' ? text : ` ${text} `;
 }
 
+/** A custom element's own `labels` can be seen only by the page's scripts. */
+function labelsOf(element: Element, root: Document | ShadowRoot): Element[] {
+  const isCustom = element.id && element.localName.includes('-');
+  const pointing = () => (isCustom ? root.querySelectorAll(`label[for="${CSS.escape(element.id)}"]`) : []);
+  return [...((element as HTMLInputElement).labels ?? pointing())];
+}
+
 /** The name that the page's author gave, and the elements that show it. */
 export function givenName(element: Element): { name: string; labels: Element[] } {
   const borrowed = editorName(element, (field) => givenName(field).name);
@@ -78,7 +85,7 @@ export function givenName(element: Element): { name: string; labels: Element[] }
       .join(' '),
   );
   if (referencedName) return { name: referencedName, labels: referenced };
-  const labels = [...((element as HTMLInputElement).labels ?? [])];
+  const labels = labelsOf(element, root);
   const name =
     squeeze(element.getAttribute('aria-label')) || squeeze(labels.map((one) => labelText(one, element)).join(' '));
   return { name, labels };
