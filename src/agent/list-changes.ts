@@ -4,6 +4,7 @@ import { shorten } from '../util/text.ts';
 
 const ITEMS_SHOWN = 4;
 const ITEM_LENGTH = 100;
+const NAME_LENGTH = 40;
 const NOTICE_LENGTH = 240;
 
 /** Running text with links in it is one item, so that a notice keeps its links' words. */
@@ -28,10 +29,17 @@ function importanceOf(node: ScreenNode, targets: number[]): number {
   return node.role === 'button' && !node.states?.length ? 0 : 1;
 }
 
+/** A long name gives way to the value and the states, which are what has changed. */
+function printItem(node: ScreenNode): string {
+  const whole = printNode(node);
+  if (node.partOf === 'notice') return shorten(whole, NOTICE_LENGTH);
+  const givesWay = whole.length > ITEM_LENGTH && isControl(node) && (node.value || node.states?.length);
+  return shorten(givesWay ? printNode({ ...node, name: shorten(node.name, NAME_LENGTH) }) : whole, ITEM_LENGTH);
+}
+
 /** The first few of a screen's changed nodes, and how many more there are. */
 export function listChanges(changed: ScreenNode[], screen: Screen, byImportance = true, targets: number[] = []) {
   const items = changed.length > 0 ? inSentences(changed, screen).filter((node) => isControl(node) || node.name) : [];
   if (byImportance) items.sort((a, b) => importanceOf(b, targets) - importanceOf(a, targets));
-  const print = (node: ScreenNode) => shorten(printNode(node), node.partOf === 'notice' ? NOTICE_LENGTH : ITEM_LENGTH);
-  return { shown: items.slice(0, ITEMS_SHOWN).map(print), more: Math.max(0, items.length - ITEMS_SHOWN) };
+  return { shown: items.slice(0, ITEMS_SHOWN).map(printItem), more: Math.max(0, items.length - ITEMS_SHOWN) };
 }

@@ -113,6 +113,8 @@ export async function describeChange(before: Screen, after: Screen, call: Circum
       added.filter(isInPlace).filter(isNews),
       removed.filter(isNews),
     ];
+  // The controls at the top of a page that has loaded again were there before, out of view.
+  else if (reloaded && hasWindowScrolled) added = added.filter((node) => !isControl(node));
 
   const order = isOnlyReordered && !scrolled ? reordered(steadyNodes(before), steadyNodes(after)) : [];
   const moved = before.location !== after.location || before.title !== after.title;

@@ -69,6 +69,13 @@ test('a form that posts back to its own address tells what changed, with a notic
   }
 });
 
+test('a page that has loaded again does not tell the controls at its top as new', async () => {
+  await show(`<script>history.scrollRestoration = 'manual'</script><a href="/a">Home</a>
+    <p style="margin-top: 2000px"><button onclick="location.reload()">Again</button></p>`);
+  await act('scroll("bottom")');
+  expect(await effectOf('click(@{Again})')).not.toContain('Home');
+});
+
 describe('a notice', () => {
   const toast = (attributes, text, then = 'toast.remove()') => `document.body.insertAdjacentHTML('beforeend',
     '<div id="toast" ${attributes}>${text}</div>'); setTimeout(() => ${then}, 250)`;

@@ -86,12 +86,16 @@ describe('after a navigation', () => {
 
 describe('read and find', () => {
   test('read gives the address of each link, and find matches across one', async () => {
-    await show('<p>The order “<a href="/orders/7?x=1">Seven</a>” was saved. <a href="#top">Up</a></p>');
-    expect(await act('read()')).toContain(`Seven <${site.origin}/orders/7?x=1> ” was saved. Up\n`);
+    await show(
+      '<p>The order “<a href="/orders/7?x=1">Seven</a>” was saved. <a href="#top">Up</a></p>' +
+        '<p><a href="/out?sectok=4f2a">Log out</a></p><p><a href="https://shop.test/a">Shop</a></p>',
+    );
+    expect(await act('read()')).toContain('Seven (/orders/7?x=1) ” was saved. Up\nLog out\nShop <https://shop.test/a>');
     const excerpts = ['The order “Seven” was saved. Up'];
     expect(await act('find("“Seven” was")')).toContain(
       says('effects/browser/found', { number: 1, count: 1, excerpts }),
     );
+    expect(await act('navigate("/orders/7?x=1")')).toContain(`${site.origin}/orders/7?x=1`);
   });
 
   test('find reaches the end of a long field', async () => {

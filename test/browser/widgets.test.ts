@@ -79,3 +79,17 @@ test('a long text scrolls to its bottom in one call', async () => {
   expect(screen).toContain('scrollable');
   expect(screenOf(await act('scroll("bottom", @{Terms})'))).toMatch(/"Agree"$/);
 });
+
+test('select opens a list that the page draws, searches it, and takes only the exact option', async () => {
+  const label = 'Customer, as written in the contract that was signed with them, and not as the courier knows them';
+  const page = `<div role=combobox tabindex=0 id=box aria-label="${label}" onclick="list.hidden = false; q.focus()">None</div>
+    <div id=list hidden><input id=q aria-label=Search><div id=found></div></div><script>
+    q.oninput = () => (found.innerHTML = ['Ann Lee', 'Ann Leeson'].filter((name) => name.includes(q.value))
+      .map((name) => '<div role=option>' + name + '</div>').join(''));
+    found.onclick = ({ target }) => { box.textContent = target.textContent; list.hidden = true }</script>`;
+  await show(page);
+  // The effect, on the first line, has the value in spite of the long name.
+  expect(await act(`select(@{${label}}, "Ann Lee")`)).toMatch(/^.*…" = "Ann Lee"/);
+  await show(page);
+  expect(await act(`select(@{${label}}, "Ann")`)).toMatch(/Nothing was chosen.*"Ann Lee" "Ann Leeson".*= "None"/s);
+});

@@ -10,6 +10,7 @@ import type { Click, Driver, Outcome, Place } from '../common/driver.ts';
 import type { HeldKey } from '../common/keys.ts';
 import { mayHaveCalendar, pickFromCalendar } from './actions/calendar.ts';
 import { drag } from './actions/dragging.ts';
+import { chooseFromDropDown } from './actions/drop-down.ts';
 import { withEditing } from './actions/editing-effect.ts';
 import { inspect } from './actions/inspect.ts';
 import { typeAt, wheelAt } from './actions/point-actions.ts';
@@ -98,6 +99,9 @@ export class BrowserDriver implements Driver {
   }
 
   select(id: number, option: string): Outcome {
+    const list = controlById(this.#screen, id);
+    if (list?.role === 'combobox' && !list.options)
+      return chooseFromDropDown(this.state, this.#screen, list, option, this.signal);
     return this.#editing(
       this.#on(id, async (target) => {
         const { document, key } = target;

@@ -37,5 +37,5 @@ export async function inspect(target: PageControl, shown: Control | undefined): 
     tooltip: tooltip === name ? undefined : tooltip,
     ...(isHidden && { formats: [] }),
   });
-  return isAsked ? { ...told, says: [...told.says, effect('caret-at-end')] } : told;
+  return isAsked ? { ...told, says: [effect('caret-at-end'), ...told.says] } : told;
 }

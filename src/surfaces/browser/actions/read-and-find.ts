@@ -1,5 +1,6 @@
 import type { Effect } from '../../../core/action.ts';
 import { printLine, printSentence } from '../../../core/print-screen.ts';
+import { addressActs } from '../../../core/request.ts';
 import { hasState, inLines, type ScreenNode } from '../../../core/screen.ts';
 import { chunks, MATCH_CONTEXT, MATCHES_SHOWN, PART_LENGTH } from '../../common/text.ts';
 import type { BrowserState } from '../browser-state.ts';
@@ -19,14 +20,19 @@ function asText({ node }: Found): ScreenNode {
   return { role: 'text', name: hasState(node, 'checked') ? `${name} ✓` : name, ...(node.join && { join: node.join }) };
 }
 
-/** As `asText`, with a link's address behind it, unless that is a place on the same page. */
+/** As `asText`, with a link's address behind it, unless that is on the same page or acts, as one with the session's token does. */
 function withAddress(found: Found, location: string): ScreenNode {
   const node = asText(found);
   const url = URL.parse(found.node.href ?? '');
   if (!url || !/^(https?|file|mailto|tel):$/.test(url.protocol) || url.href.length > MAX_ADDRESS) return node;
   const isHere = /^#[^/!]/.test(url.hash) && url.href.replace(/#.*/s, '') === location.replace(/#.*/s, '');
   url.username = url.password = '';
-  return isHere || node.name === url.href ? node : { ...node, name: `${node.name} <${url.href}>` };
+  if (isHere || node.name === url.href || addressActs(url.href)) return node;
+  const isOwn =
+    url.protocol.startsWith('http') && location.startsWith(`${url.origin}/`) && !url.pathname.startsWith('//');
+  // In angle brackets, a path would look like a closing tag.
+  const address = isOwn ? `(${url.href.slice(url.origin.length)})` : `<${url.href}>`;
+  return { ...node, name: `${node.name} ${address}` };
 }
 
 /** What a look at the whole page has left out. `reached` is how far into a virtual list a search got. */
