@@ -1,6 +1,7 @@
-// npm run bench:tokens -- [--app NAME] [--no-peer] [--show]
+// npm run bench:tokens -- [--app NAME] [--no-peer] [--show] [--earlier CLI.js]
 // Makes each reference's calls one at a time through `errand mcp`, and counts the tokens that the client reads.
-// Playwright MCP is attached to the same browser and only looks, so it is charged nothing for acting.
+// Playwright MCP is attached to the same browser and only looks, so it is charged nothing for acting. So is an
+// earlier build of Errand, which gave the whole screen after every call.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
@@ -17,7 +18,12 @@ import { BROWSER, local, peerFile, prepare } from '../browser/prepare.js';
 
 const APPS = { 'django-admin': djangoAdmin, dokuwiki, gitea };
 const { values } = parseArgs({
-  options: { app: { type: 'string', multiple: true }, 'no-peer': { type: 'boolean' }, show: { type: 'boolean' } },
+  options: {
+    app: { type: 'string', multiple: true },
+    'no-peer': { type: 'boolean' },
+    show: { type: 'boolean' },
+    earlier: { type: 'string' },
+  },
 });
 
 const callsOf = (reference) =>
@@ -52,7 +58,7 @@ function wholeScreen(home) {
 /** The lines of a screen that the client has never been given, but for ids and what a reply says in another way. */
 function unread(screen, read) {
   const plain = (text) =>
-    text.replace(/\[\d+\] |(?<=") selected| options: .*?(?= \[| \||$)|(?<=checkbox) "[^"]*"(?=.* \|)/gm, '');
+    text.replace(/\[\d+\] | (selected|focused)\b| options: .*?(?= \[| \||$)|(?<=checkbox) "[^"]*"(?=.* \|)/gm, '');
   return screen.split('\n').filter((line) => !plain(read).includes(plain(line)));
 }
 
@@ -83,7 +89,8 @@ async function measure(app, task, browser, folder) {
   const peer = values['no-peer']
     ? undefined
     : await connectMcp([peerFile('@playwright/mcp/cli.js'), ...peerFlags], place);
-  const sums = { calls: 0, now: 0, whole: 0, find: 0, look: 0, lost: 0 };
+  const earlier = values.earlier && (await connectMcp([values.earlier, 'mcp', '--cdp', browser.address], place));
+  const sums = { earlier: 0, calls: 0, now: 0, whole: 0, find: 0, look: 0, lost: 0 };
   const peerLooks = peer && peerReader(peer, sums);
   let [read, screen] = ['', ''];
   const location = () => screen.split('\n')[0];
@@ -95,7 +102,10 @@ async function measure(app, task, browser, folder) {
     sums.calls++;
     sums.now += countTokens(reply);
     sums.whole += countTokens(`${reply.split('\n\n')[0]}\n\n${screen}`);
-    const lost = /^(expect|text)\(/.test(calls) ? [] : unread(screen, read);
+    const isCheck = /^(expect|text)\(/.test(calls);
+    if (earlier && !isCheck && !/^In front: (alert|confirm|prompt)/m.test(screen))
+      sums.earlier += countTokens(`${reply.split('\n\n')[0]}\n\n${await earlier.call('observe', {})}`);
+    const lost = isCheck ? [] : unread(screen, read);
     if (lost.length > 0) console.error(`${task.id}: never shown: ${lost.join(' / ')}`);
     sums.lost += lost.length;
   }
@@ -114,7 +124,7 @@ async function measure(app, task, browser, folder) {
       throw new Error(`${task.id} was not solved.`);
     return sums;
   } finally {
-    await Promise.all([errand.stop(), peer?.stop()]);
+    await Promise.all([errand.stop(), peer?.stop(), earlier?.stop()]);
     await stop();
   }
 }
@@ -139,6 +149,7 @@ const perTask = (sum) => Math.round(sum / totals.tasks).toLocaleString('en');
 const rows = {
   Errand: totals.now,
   'Errand, with the whole screen after every call': totals.whole,
+  'The earlier build': totals.earlier,
   'Playwright MCP, looking at the main part of each new page': totals.look,
   'Playwright MCP, only searching for names that it knows beforehand': totals.find,
 };

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff/lib/diff/array.js';
 import { printNode, printScreen } from '../../core/print-screen.ts';
-import type { Screen, ScreenNode } from '../../core/screen.ts';
+import { hasState, type Screen, type ScreenNode } from '../../core/screen.ts';
 import { shorten } from '../../util/text.ts';
 import { tersePrinter } from './terse-printer.ts';
 
@@ -30,6 +30,15 @@ const subjectOf = (line: string): string | number | undefined => OWN_LINE.exec(l
 
 const optionsOf = ({ nodes }: Screen) => new Map(nodes.map(({ id, options }) => [id, options?.join('\n')]));
 
+/** That the focus has left a control is no news. */
+function unfocused(screen: Screen, after: Screen): Screen {
+  const holder = after.nodes.find((node) => hasState(node, 'focused'));
+  const nodes = screen.nodes.map((node) =>
+    node.id === holder?.id ? node : { ...node, states: node.states?.filter((state) => state !== 'focused') },
+  );
+  return { ...screen, nodes };
+}
+
 /** The lines of `after` that `before` did not have in that place. One that `told` already quotes is left out. */
 export function changedLines(before: Screen, after: Screen, told: string): ChangedLines {
   const [oldOptions, newOptions] = [optionsOf(before), optionsOf(after)];
@@ -37,7 +46,9 @@ export function changedLines(before: Screen, after: Screen, told: string): Chang
   const terse = tersePrinter(after);
   const print = (node: ScreenNode) =>
     node.options && !hasSameOptions(node) ? terse(node) : printNode({ ...node, options: [], moreOptions: 0 });
-  const [old = [], now = []] = [before, after].map((screen) => printScreen(screen, print).split('\n'));
+  const [old = [], now = []] = [before, after].map((screen) =>
+    printScreen(unfocused(screen, after), print).split('\n'),
+  );
   const subjects = new Set(now.map(subjectOf).filter((subject) => subject !== undefined));
   const oldSubjects = new Set(old.map(subjectOf).filter((subject) => subject !== undefined));
   const present = new Set(now.flatMap(idsIn));

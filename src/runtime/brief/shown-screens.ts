@@ -56,7 +56,7 @@ export class ShownScreens {
     const changes =
       this.last && this.prompts.render(message('mcp/changes', { ...changedLines(this.last, screen, told) }));
     this.note(screen);
-    if (changes !== undefined && changes.length < page.length * MAX_CHANGE) return changes;
+    if (changes !== undefined && changes.length < Math.min(page.length, whole.length * MAX_CHANGE)) return changes;
     this.folded = runs;
     const header = printHeader(screen);
     const isTold = told.endsWith(header) || told.split('\n').at(-1)?.includes(`${header}. `);
