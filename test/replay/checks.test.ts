@@ -87,6 +87,13 @@ test('a request in the background is waited for and checked, unless the script l
   expect(await replay(save(`${SAVE}\nexpect_sent("POST /api/save")`))).toMatchObject(failed('was not sent'));
 });
 
+test('a failure names each request of the last call that may have taken effect', async () => {
+  const send = (path) => `await fetch('${path}', { method: 'POST' });`;
+  state.html = `<button onclick="(async () => { ${send('/save')} ${send('/next')} })()">Save</button>`;
+  const result = await replay(save(`${SAVE}\nexpect("Saved")`));
+  expect(result).toMatchObject(failed('POST /save and POST /next may have taken effect'));
+});
+
 test('a new connection for each request breaks neither a socket nor a request to another origin', async () => {
   const seen = [];
   const other = createServer(({ method }, response) => {

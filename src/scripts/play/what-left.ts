@@ -30,8 +30,10 @@ export function lastAct(
   purposes: ReadonlyMap<number, Purpose>,
 ): { text: string; isFaint?: boolean } | undefined {
   const isWork = (step: number) => (purposes.get(step) ?? 'work') === 'work';
-  const send = run.evidence.sends.findLast(({ step, sent }) => isWork(step) && !sent.isBeacon && !wasRefused(sent));
-  if (send) return { text: describeSend(send.sent) };
+  const sends = run.evidence.sends.filter(({ step, sent }) => isWork(step) && !sent.isBeacon && !wasRefused(sent));
+  // A call's last request may only fetch the next page, after another has done the work.
+  const last = sends.flatMap(({ step, sent }) => (step === sends.at(-1)?.step ? describeSend(sent) : []));
+  if (last.length > 0) return { text: [...new Set(last)].join(' and ') };
   const made = recordedCalls(events).findLast((call) => isWork(call.step) && mayHaveActedUnseen(call));
   return made && { text: made.call, isFaint: made.called?.ok && made.called.talked };
 }
