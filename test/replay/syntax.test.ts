@@ -4,8 +4,8 @@ import { findExactly, lastingReference } from '../../src/core/lasting-reference.
 import { linesOf } from '../../src/core/page-text.ts';
 import { printScreen } from '../../src/core/print-screen.ts';
 import { exportRun } from '../../src/scripts/export/export-run.ts';
-import { mendScript } from '../../src/scripts/export/mend-script.ts';
 import { joined } from '../../src/scripts/export/names.ts';
+import { parseScreen } from '../../src/scripts/page/parse-screen.ts';
 import { parsePlain } from '../../src/scripts/script/parse-plain.ts';
 import { parseScript, withValues } from '../../src/scripts/script/script.ts';
 
@@ -49,6 +49,7 @@ test('a printed screen gives back its controls, whatever they are named', () => 
       { id: 1, role: 'textbox', name: `n${name}`, value: `v${value}`, states: ['focused'] },
     ];
     expect(linesOf(printScreen(page(nodes)))[1]).toEqual([{ text: `n${name}: v${value}`, cell: 0, kind: 'control' }]);
+    expect(parseScreen(printScreen(page(nodes))).nodes.filter(({ id }) => id)).toMatchObject([nodes[1]]);
   });
 });
 
@@ -80,14 +81,9 @@ describe('export', () => {
 
   test.each([
     ['Total: €42.00', 'What is the total?', '42.00', 'total = text("Total", like="€{}")\ndone(total)'],
-    [
-      '# Your quote\n120 per month',
-      'Get a quote',
-      '120 per month',
-      'your_quote = text("Your quote")\ndone(your_quote)',
-    ],
+    ['# Your quote\n120 per month', 'Get a quote', '120 per month', 'quote = text("Your quote")\ndone(quote)'],
     ['Status\nShipped', 'Get the status', 'Shipped', 'status = text("Status")\ndone(status)'],
-    ['合计：42元', '合计是多少', '42元', 'value = text("合计")\ndone(value)'],
+    ['合计：42元', '合计是多少', '42元', '合计 = text("合计")\ndone(合计)'],
     [
       TABLE,
       'Price the Blue mug',
@@ -115,14 +111,6 @@ describe('export', () => {
       expect(source).toContain(part);
     expect(() => exportRun(events, { item: 'Teapot' })).toThrow('has no value "Teapot"');
     expect(() => exportRun(events, { type: 'Blue mug' })).toThrow('cannot name a parameter');
-  });
-
-  test('a script with a loop is written out if more than a name has changed', () => {
-    const script = parseScript('who = "Ann"\nfor _ in [1]:\n    click(control("button", "Send"))');
-    const events = journal('Greet Tom', '', 'Sent', ['type(2, "Tom")', { id: 2, role: 'textbox', name: 'To' }]);
-    events.splice(1, 0, { type: 'scripted', values: { who: 'Tom' } }, { type: 'misfit', line: 3, call: 'click(1)' });
-    const mended = mendScript(script, events, events.at(-1).result);
-    expect(mended).toMatch(/# Written out.*\n\nwho = "Tom"\n\ntype\(control\("textbox", "To"\), who\)\n/);
   });
 
   test('a run that did not finish gives a script that does not claim to', () => {

@@ -29,5 +29,6 @@ export function orderReply(prompt) {
   if (shown) return act(`done(${JSON.stringify(shown)})`);
   if (prompt.includes('may or may not have taken effect')) return act('done("Perhaps sent")');
   const [, button] = /\[(\d+)\] button/.exec(screen);
+  if (prompt.includes('A script made the steps so far')) return act(`click(${button})`);
   return act(`type(control("textbox", "Name"), ${JSON.stringify(nameIn(prompt))})`, `click(${button})`);
 }
