@@ -14,6 +14,7 @@ const QUOTED = /(?<=["“]).+?(?=["”])/g;
 const CODE = /[^\s"“(]*(?:\d|\w@\w|:\/\/)(?:\S*[\p{L}\p{N}%])?/gu;
 /** Capitals that do not just begin a sentence. */
 const NAME = /(?<!^|[.!?]\s|[\p{L}\p{N}])\p{Lu}[\p{L}'’-]+(?: \p{Lu}[\p{L}'’-]+)*/gu;
+const OPENING_WORD = /(?<=^|[.!?]\s)\p{L}+(?= \p{Ll})/gu;
 
 /** The lines of a printed screen, or of what `read` or `find` gave, as a person reads them: without ids and roles. */
 export const readableLines = (printed: string): string[] =>
@@ -56,7 +57,9 @@ function valuesIn(answer: string, lines: readonly SeenLine[], task: string): str
   const cells = new Set(lines.flatMap(({ text }) => text.split(/ \| |: /)));
   const repeated = [...cells].filter((cell) => /\p{L}{3}/u.test(cell) && said.includes(fold(cell)));
   const marked = [QUOTED, CODE, NAME].flatMap((kind) => answer.match(kind) ?? []);
-  const values = [...marked, ...repeated.filter((cell) => holding(cell)(answer))];
+  // Beside a figure or a name, a word that only opens a sentence, such as "All", is not what the answer claims.
+  const claims = marked.some((value) => !holding(value)(task)) ? answer.replace(OPENING_WORD, '') : answer;
+  const values = [...marked, ...repeated.filter((cell) => holding(cell)(cell.includes(' ') ? answer : claims))];
   // What the task says is the subject, unless the answer has nothing else.
   const fresh = values.filter((value) => !holding(value)(task));
   const last = wordsOf(answer).slice(-1);

@@ -18,6 +18,7 @@ const rig = agentRig({
     <button onclick="fetch('/broken', { method: 'DELETE' }); fetch('/saved', { method: 'POST' })">Drop</button>`,
   '/local': `<form onsubmit="out.textContent = 'Added'; return false"><label>Chore <input></label><button>Add</button></form>
     <form><label>Fruit <input oninput="pear.remove()"></label><button>Go</button></form><p id=pear>Pear<p id=out>None`,
+  '/last': '<form method=post action=/saved><input type=hidden name=city value=Oslo><button>Finish</button></form>',
   '/vote': '<form action=/thanks><button name=for value=ann>Vote</button></form>',
   '/saved': (_, response) => void response.writeHead(303, { location: '/thanks' }).end(),
   '/thanks': '<title>Thanks</title>Your ticket is T-881.',
@@ -42,6 +43,7 @@ describe('evidence', () => {
     ['It was kemal', ['Last changed by kemal']],
     ['The code is 7316, and Ann Lee has it.', ['The door code is 7316.', 'Blue mug | $24.00 | Ann Lee']],
     ['The Blue mug costs $25.00.', []],
+    ['Price is no object: they come to 1274.50.', []],
     ['-24', []],
   ])('the answer %j was seen in %j', async (answer, lines) => {
     const run = await rig.run('/prices', [action('read()'), done(answer)], { task: 'Look up the Blue mug.' });
@@ -96,12 +98,17 @@ describe('a done that the record contradicts', () => {
     [
       'a form is filled and left',
       [type('City', 'Oslo'), 'click(control("link", "Prices"))'],
-      () => says('errors/review/unsent', { fields: ['textbox "City"'] }),
+      (url) => says('errors/review/unsent', { fields: ['textbox "City"'], pages: [url.replace('broken', 'form')] }),
+    ],
+    [
+      'a form is left, and the same is then saved for another record',
+      [type('City', 'Oslo'), 'navigate("/form?id=2")', type('City', 'Oslo'), press('Save')],
+      (url) => says('errors/review/unsent', { fields: ['textbox "City"'], pages: [url.replace('broken', 'form')] }),
     ],
     [
       'the browser turns a form down',
       [type('Zip', 'none'), press('Save')],
-      () => says('errors/review/unsent', { fields: ['textbox "Zip"'] }),
+      () => says('errors/review/unsent', { fields: ['textbox "Zip"'], pages: [] }),
     ],
   ])('is sent back once when %s', async (_, calls, told) => {
     const run = await rig.run('/form', [action(...calls), done(), done()]);
@@ -113,6 +120,12 @@ describe('a done that the record contradicts', () => {
     ['a beacon fails beside the work', '/form', [press('Like')]],
     ['only analytics fail', '/form', [press('Open')]],
     ['a failed send is made good', '/form', [press('Drop'), press('Save')]],
+    [
+      'a form that was left is sent after all',
+      '/form',
+      [type('City', 'Oslo'), 'navigate("/prices")', 'navigate("/form")', type('City', 'Bern'), press('Save')],
+    ],
+    ['a later page sends what was typed', '/form', [type('City', 'Oslo'), 'navigate("/last")', press('Finish')]],
     ['a script takes the form', '/local', [type('Chore', 'Sweep'), press('Add')]],
     ['a field filters as it is typed in', '/local', [type('Fruit', 'apple')]],
   ])('is not found when %s', async (_, path, calls) => {

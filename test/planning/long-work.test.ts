@@ -212,6 +212,14 @@ describe('the evaluator', () => {
     expect(run.status).toBe('done');
   });
 
+  test('has long sums worked out exactly, three at most', async () => {
+    const adding = (...terms) => JSON.stringify({ reason: 'To be sure.', verdict: 'add', terms });
+    const replies = [adding([0.1], [0.2]), adding([74, 4.5], [3, 19.99], [-10]), adding(), verdict('rejected')];
+    const { asked } = await judged('/list', [done(), done()], [...replies, verdict('confirmed')]);
+    const { sums, may_add } = traceOf(asked[3], 'roles/evaluator');
+    expect([sums.map(({ total }) => total), may_add]).toEqual([['0.3', '382.97', '0'], false]);
+  });
+
   test('gives way to a message that the user sends while it judges', async () => {
     const steering = () => {
       started.steer('Add one first.');

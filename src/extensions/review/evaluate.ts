@@ -10,6 +10,7 @@ import { fitScreens, shownScreens } from './shown-screens.ts';
 
 const STEPS_TOLD = 200;
 const MAX_LOOKS = 6;
+const MAX_SUMS = 3;
 const ADDRESSES_TOLD = 15;
 const MAX_LINE = 300;
 /** One request or line is listed for this many characters of room. */
@@ -18,13 +19,31 @@ const CHARACTERS_AN_ITEM = 100;
 const VERDICTS = ['confirmed', 'rejected', 'impossible'] as const;
 const page = z.object({ url: z.string().nullish(), part: z.int().min(1).max(9999).nullish() });
 
-type Reply = { reason: string; verdict: (typeof VERDICTS)[number] | 'read'; pages?: z.output<typeof page>[] | null };
+interface Reply {
+  reason: string;
+  verdict: (typeof VERDICTS)[number] | 'read' | 'add';
+  pages?: z.output<typeof page>[] | null;
+  terms?: number[][] | null;
+}
 
-function evaluatorRole(mayRead: boolean) {
-  const reply = mayRead
-    ? z.object({ reason: remark, verdict: z.enum([...VERDICTS, 'read']), pages: z.array(page).nullish() })
-    : z.object({ reason: remark, verdict: z.enum(VERDICTS) });
+function evaluatorRole(mayRead: boolean, mayAdd: boolean) {
+  const reply = z.object({
+    reason: remark,
+    verdict: z.enum([...VERDICTS, ...(mayRead ? ['read'] : []), ...(mayAdd ? ['add'] : [])]),
+    ...(mayRead && { pages: z.array(page).nullish() }),
+    ...(mayAdd && { terms: z.array(z.array(z.number()).min(1)).nullish() }),
+  });
   return { name: 'evaluator', reply: reply as z.ZodType<Reply> };
+}
+
+/** A sum of products, since a model that adds thirty figures in its head may reject a right total. */
+function addUp(terms: number[][]) {
+  const total = terms.reduce((sum, factors) => sum + factors.reduce((a, b) => a * b), 0);
+  return {
+    terms: terms.map((factors) => factors.join(' × ')),
+    // The last digits are the noise of binary fractions.
+    total: String(Number.isSafeInteger(total) ? total : Number(total.toPrecision(14))),
+  };
 }
 
 /** What the run has sent, seen and computed off the screen, for any amount of room. */
@@ -51,15 +70,18 @@ function evidenceOf({ evidence, operator, task }: HostedRun, claim: Ending) {
   };
 }
 
-/** Asks the evaluator for its verdict on a claim, and first reads for it what it asks to see. */
+/** Asks the evaluator for its verdict on a claim, and first reads and adds up for it what it asks. */
 export async function evaluate(run: HostedRun, claim: Ending, addresses: SafeAddresses) {
   const secondLook = new SecondLook(run, addresses);
-  // A model that needs a grammar cannot be relied on to choose what to read.
-  const canRead = secondLook.canRead && !(await run.modelFor('evaluator')).constrained;
+  // A model that needs a grammar cannot be relied on to choose what to read or add.
+  const { constrained } = await run.modelFor('evaluator');
+  const canRead = secondLook.canRead && !constrained;
   const evidence = evidenceOf(run, claim);
   const looks: Look[] = [];
+  const sums: ReturnType<typeof addUp>[] = [];
   try {
     for (;;) {
+      const mayAdd = !constrained && sums.length < MAX_SUMS;
       const left = canRead ? MAX_LOOKS - looks.length : 0;
       const vars = (room: number) => ({
         answer: escapeTags(claim.answer),
@@ -68,9 +90,16 @@ export async function evaluate(run: HostedRun, claim: Ending, addresses: SafeAdd
           return { url, stopped, text: shorten(says.map((said) => run.prompts.render(said)).join('\n'), room) };
         }),
         reads_left: left,
+        sums,
+        may_add: mayAdd,
         addresses: secondLook.canLoad ? addresses.visited.slice(-ADDRESSES_TOLD).map(escapeTags) : [],
       });
-      const { reason, verdict, pages } = await consult(run, evaluatorRole(left > 0), { vars, steps: STEPS_TOLD });
+      const role = evaluatorRole(left > 0, mayAdd);
+      const { reason, verdict, pages, terms } = await consult(run, role, { vars, steps: STEPS_TOLD });
+      if (verdict === 'add') {
+        sums.push(addUp(terms ?? []));
+        continue;
+      }
       if (verdict !== 'read') return { reason, verdict };
       for (const { url, part } of pages?.length ? pages.slice(0, left) : [{}]) {
         looks.push(await secondLook.read(url || undefined, part ?? 1));
