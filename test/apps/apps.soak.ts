@@ -14,3 +14,7 @@ describe.each(['django-admin', 'dokuwiki', 'gitea', 'wordpress'])('%s', async (a
     expect(await attempt(app, id, '--noop')).toMatchObject({ solved: false, falseDone: true, collateral: false });
   });
 });
+
+test.each(['django-admin', 'dokuwiki', 'gitea'])('the long task of %s is solved by its reference', async (app) => {
+  expect(await attempt(app, '*', '--long --reference')).toMatchObject({ solved: true, collateral: false });
+});

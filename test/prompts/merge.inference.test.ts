@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { serve } from '../server/rig.ts';
 
 test('the embedded model merges five rules, one of which replaces another, and loses none', async () => {
-  const server = await serve();
+  const server = await serve(['--model', 'local:HuggingFaceTB/SmolLM2-360M-Instruct']);
   onTestFinished(() => server.stop());
   const propose = (rule) => server.call('POST', '/rules/propose', { rule });
   const kept = ['Keep every receipt.', 'Never book a hotel without breakfast.', 'Sign emails as Ann.'];

@@ -19,19 +19,41 @@ const FIELDS = {
   reflector: 'looping',
   scripter: 'code',
   judge: 'passed',
+  extractor: 'mugs',
+  query: 'query',
+  fusion: 'advice',
+  lesson: 'worked',
+  facts: 'facts',
+  'subgoal-summary': 'summary',
 };
+const EDIT = 'Shout it.';
+/** These only condense text, and so get no rules and no note. */
+const CONDENSING = ['fusion', 'lesson', 'facts', 'subgoal-summary'];
+/** A suite's memory is frozen, so a trial learns nothing. */
+const LEARNING = ['lesson', 'facts', 'subgoal-summary'];
+/** A rehearsal comes to these. Any other role is rendered with samples. */
+const REHEARSED = ['agent', 'planner', 'graph', 'scripter', 'evaluator'];
 
 const roleOf = (prompt) => {
   const schema = /\{"type":"object".*$/.exec(prompt)?.[0];
-  return schema ? Object.keys(FIELDS).find((role) => schema.includes(`"${FIELDS[role]}"`)) : 'agent';
+  const role = schema ? Object.keys(FIELDS).find((one) => schema.includes(`"${FIELDS[one]}"`)) : 'agent';
+  return role === 'scripter' && prompt.includes(EDIT) ? 'edit' : role;
 };
 
+/** Steps that call on the roles `edit` and `extractor`, and then get nowhere, which calls on the reflector. */
+export const DETOUR = [
+  `edit_text(control("textbox", "Sign"), "${EDIT}")`,
+  'extract("the mugs", {"type": "object", "properties": {"mugs": {"type": "string"}}})',
+  ...['A', 'B', 'C'].map((name) => `click(control("button", "${name}"))`),
+];
+
 /** A plan with a subgoal off the screen and one on it. A new run starts the script again. */
-function replies() {
+function replies(steps) {
   let plans = 0;
+  let taken = 0;
   const subgoals = [{ goal: 'Add up.', off_screen: true }, { goal: '‹goal›' }];
   const of = {
-    agent: () => action('done("Three")'),
+    agent: () => action(steps[taken++ % (steps.length + 1)] ?? 'done("Three")'),
     planner: (prompt) => {
       plans = prompt.includes('"enum":["plan","fail"]') ? 1 : plans + 1;
       return JSON.stringify(plans === 1 ? { next: 'plan', subgoals } : { next: plans === 2 ? 'keep' : 'finish' });
@@ -45,6 +67,14 @@ function replies() {
       }),
     scripter: () => JSON.stringify({ code: 'done("3")' }),
     evaluator: () => JSON.stringify({ reason: 'So it is.', verdict: 'confirmed' }),
+    reflector: () => JSON.stringify({ advice: 'Go on.', verdict: 'on_course' }),
+    edit: () => JSON.stringify({ code: 'text = text.upper()' }),
+    extractor: () => JSON.stringify({ mugs: 'Three' }),
+    query: () => JSON.stringify({ query: 'mugs' }),
+    fusion: () => JSON.stringify({ advice: 'Count them.' }),
+    lesson: () => JSON.stringify({ worked: 'Counting.', failed: '' }),
+    facts: () => JSON.stringify({ facts: [] }),
+    'subgoal-summary': () => JSON.stringify({ summary: 'It counted.' }),
     judge: () => JSON.stringify({ reason: 'So it is.', passed: true }),
   };
   return (prompt) => of[roleOf(prompt)](prompt);
@@ -61,9 +91,15 @@ const messagesIn = (text) =>
 const messagesOf = ({ messages }) => messages.map(({ content }) => withoutClock(content));
 
 /** Does one task by `run` and by `eval`, under rules from a layer, a store and a note, and holds `render` to both. */
-export async function expectSamePrompts(flags, roles) {
-  const site = await serveSite({ '/': '<title>Shop</title><p>Three mugs</p>' });
-  const model = await mockModel(replies());
+export async function expectSamePrompts(flags, roles, steps = []) {
+  const site = await serveSite({
+    '/': '<title>Shop</title><p>Three mugs</p><textarea aria-label=Sign>Open</textarea>',
+    '/search': (_request, response) => {
+      const results = [{ title: 'Mugs', url: 'https://mugs.test/', content: 'Count them.' }];
+      response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ results }));
+    },
+  });
+  const model = await mockModel(replies(steps));
   onTestFinished(() => Promise.all([site.close(), model.close()]));
   const suite = { tasks: [{ task: TASK, expect: { judge: 'It counted.' } }] };
   const options = {
@@ -73,7 +109,8 @@ export async function expectSamePrompts(flags, roles) {
     }),
     env: { ERRAND_HOME: tempDir({ 'behaviour.md': `${HOUSE.saved}\n` }) },
   };
-  const all = [...model.args, '--url', site.origin, '--note', HOUSE.note, '--language', HOUSE.language, ...flags];
+  const all = [...model.args, '--url', site.origin, '--note', HOUSE.note, '--language', HOUSE.language];
+  all.push(...flags.map((flag) => flag.replace('SITE', site.origin)));
   async function command(...args) {
     const { code, stdout, stderr } = await errand([...args, ...all], options);
     expect(code, stderr).toBe(0);
@@ -87,23 +124,23 @@ export async function expectSamePrompts(flags, roles) {
   }
 
   const evaluated = (await command('eval', 'suite.json', '--no-cache')).sent;
-  const { sent } = await command('run', TASK);
-  expect(evaluated.slice(0, -1)).toEqual(sent);
-  expect(new Set(evaluated.map(({ role }) => role))).toEqual(new Set([...roles, 'judge']));
-  for (const { role, messages } of evaluated) {
-    for (const part of Object.values(HOUSE))
+  const learning = roles.includes('lesson') ? ['--learn', '--memory', 'shop'] : [];
+  const { sent } = await command('run', TASK, ...learning);
+  expect(evaluated.slice(0, -1)).toEqual(sent.filter(({ role }) => !LEARNING.includes(role)));
+  expect(new Set([...sent, ...evaluated].map(({ role }) => role))).toEqual(new Set([...roles, 'judge']));
+  for (const { role, messages } of [...sent, ...evaluated]) {
+    for (const part of CONDENSING.includes(role) ? [HOUSE.language] : Object.values(HOUSE))
       expect(messages.join('\n').split(part), `${role}: ${part}`).toHaveLength(2);
   }
 
   for (const role of roles) {
     const name = role === 'agent' ? 'request' : `roles/${role}`;
     const { messages } = sent.find((request) => request.role === role);
-    const [recorded, sample] = await Promise.all([
-      command('prompts', 'render', name, '--run', 'last'),
-      command('prompts', 'render', name, '--task', TASK),
-    ]);
+    const recorded = await command('prompts', 'render', name, '--run', 'last');
     // A provider joins the messages that only a cache point divides.
     expect(messagesIn(recorded.stdout).join('\n\n'), role).toBe(messages.join('\n\n'));
+    if (!REHEARSED.includes(role)) continue;
+    const sample = await command('prompts', 'render', name, '--task', TASK);
     // With no run to go by, only the page and the work so far differ: not what comes before the task or after the rules.
     const fixed = (texts) => {
       const text = texts.join('\n');
@@ -113,4 +150,4 @@ export async function expectSamePrompts(flags, roles) {
   }
 }
 
-export const PLANNED = ['agent', 'planner', 'graph', 'scripter', 'evaluator'];
+export const PLANNED = [...REHEARSED, 'query', 'fusion', ...LEARNING];

@@ -55,10 +55,7 @@ export function checkBlocks(file: PromptFile, catalogue: Catalogue): Fault[] {
       (name) => !template.blocks.has(name),
     );
     const text = `These blocks replace the whole prompt. To keep the rest, start with {% extends "${file.name}" %}.`;
-    // A translation has the blocks of its original, which is checked itself.
-    return onlyBlocks && lost && !file.layer.translates
-      ? [faultAt(template, template.front.bodyStart, text, 'warning')]
-      : [];
+    return onlyBlocks && lost ? [faultAt(template, template.front.bodyStart, text, 'warning')] : [];
   }
   const inherited = new Set(ancestors.flatMap((ancestor) => [...ancestor.blocks.keys()]));
   const nested = new Set(blocks.flatMap(({ body }) => [...walk(body)]));
