@@ -19,6 +19,9 @@ const MAX_SLOW_TEXT = 40;
 /** So much of a text identifies it. */
 const SAMPLE = 40;
 
+/** Plain words. A code, a number or a list is typed key by key, since masks and tag fields act on each. */
+const WORDS = /^\p{L}{2,} [^,;]*[^\s,;]$/u;
+
 /** A field, and its id unless it is out of view. */
 type Place = FieldPlace & { id?: number | undefined };
 
@@ -47,8 +50,10 @@ function waysFor({ kind }: Field, text: string): Way[] {
   const hasLines = text.includes('\n');
   if (kind === 'code') return [byPaste, atOnce];
   if (kind === 'editor') return hasLines ? [byPaste, byKeys] : [withLastKey, byPaste];
-  if (kind === 'lines') return [hasLines ? withLastKey : byKeys, atOnce];
-  return [byKeys, ...(text.length <= MAX_SLOW_TEXT ? [bySlowKeys] : []), atOnce];
+  if (kind === 'lines' && hasLines) return [withLastKey, atOnce];
+  const quick = WORDS.test(text) ? [withLastKey] : [];
+  if (kind === 'lines') return [...quick, byKeys, atOnce];
+  return [...quick, byKeys, ...(text.length <= MAX_SLOW_TEXT ? [bySlowKeys] : []), atOnce];
 }
 
 const isEditor = ({ kind }: Field): boolean => kind === 'editor' || kind === 'code';
@@ -62,7 +67,7 @@ async function focus(steps: Steps, { document, id }: Place, where?: Span | 'all'
 }
 
 /** Selects, and gives an editor the time to learn of it. */
-async function select(steps: Steps, place: Place, where: Span | 'all' | 'end'): Promise<Field> {
+async function select(steps: Steps, place: Place, where: Span | 'all' | 'end') {
   const field = await focus(steps, place, where);
   if (!field.isSelected) await press(place.tab, where === 'all' ? SELECT_ALL : `${SELECT_ALL} ArrowRight`);
   else if (isEditor(field)) await steps.settle();
@@ -71,9 +76,10 @@ async function select(steps: Steps, place: Place, where: Span | 'all' | 'end'): 
 
 async function replace(steps: Steps, place: Place, text: string, way: Way, isRetry: boolean): Promise<void> {
   const field = await select(steps, place, 'all');
+  if (way === withLastKey && field.isSelected && !isEditor(field)) return void (await way(place, text));
   // A paste replaces code by itself. Over words, a rich editor may make a link of it.
   if (field.kind === 'code' ? !text && (field.value || field.isWindowed) : field.value) {
-    await focus(steps, place);
+    if (isEditor(field) || !field.isSelected) await focus(steps, place);
     await press(place.tab, 'Backspace');
     if (isRetry || isEditor(field)) await steps.settle();
   }
@@ -83,8 +89,8 @@ async function replace(steps: Steps, place: Place, text: string, way: Way, isRet
 }
 
 /** Typing again is of no use at a field's limit, and may do harm once the page has had the whole text. */
-function mayRetry({ verdict, field }: Reading, text: string): boolean {
-  if (verdict !== 'different' || !field || field.others.length > 0) return false;
+function mayRetry({ verdict, field, isSpread }: Reading, text: string): boolean {
+  if (verdict !== 'different' || !field || isSpread || field.others.length > 0) return false;
   const wasWhole = field.reached !== undefined && compareTyped(text, field.reached) !== 'different';
   return !(wasWhole && !field.value) && text.length <= (field.maxLength ?? MAX_TEXT) && field.type !== 'number';
 }
@@ -112,13 +118,14 @@ async function enter(
 }
 
 /** Adds to what the field holds, so it tries another way only if the first did nothing at all. */
-const add = (steps: Steps, place: Place, field: Field, before: string | undefined, entry: Entry) =>
+const add = (steps: Steps, place: Place, field: Field, before: string | undefined, entry: Entry, where?: 'end') =>
   enter(
     steps,
     place,
     entry,
     waysFor(field, entry.text),
     async (way) => {
+      if (where) await select(steps, place, where);
       await focus(steps, place);
       if (entry.text) await way(place, entry.text);
     },
@@ -211,8 +218,7 @@ export async function typeInto(
   if (append) {
     const before = await wholeText(target, field.isWindowed ? field : await focus(steps, target));
     entry.whole = before === undefined ? undefined : before + text;
-    await select(steps, target, 'end');
-    reading = await add(steps, target, field, before, entry);
+    reading = await add(steps, target, field, before, entry, 'end');
   } else if (filling === 'edit' && kind === 'editor') reading = await edit(steps, target, field, text);
   else {
     if (!filling && field.part && text.length > SAMPLE) {
