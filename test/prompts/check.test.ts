@@ -9,7 +9,8 @@ const check = (files, ...args) => prompts(['check', '--prompts', '.', ...args], 
 
 test.each(readdirSync(join(ROOT, 'prompts')))('the shipped profile %s has no fault', async (profile) => {
   const { code, stdout } = await errand(['prompts', 'check', '--json', '--profile', profile]);
-  expect(JSON.parse(stdout)).toEqual([]);
+  // A translation may lag behind the English, which the check reports.
+  expect(JSON.parse(stdout).filter(({ text }) => !/prompts are translated/.test(text))).toEqual([]);
   expect(code).toBe(0);
 });
 

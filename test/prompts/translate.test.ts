@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { compareParts } from '../../src/prompts/translation/lost-parts.ts';
-import { explainFaults, faultsIn, listOriginals } from '../../src/prompts/translation/translation.ts';
+import { explainFaults, faultsIn, listOriginals, Translation } from '../../src/prompts/translation/translation.ts';
 import { parseText } from '../../src/prompts/write-out.ts';
+import { packagePath } from '../../src/util/package-root.ts';
 
 test.each([
   ['{{ a }} and {{ a }}', '{{ a }} und', ['{{ a }}'], []],
@@ -25,4 +26,12 @@ test('the prompts of every shipped profile are to be translated, and each passes
   expect(originals.map(({ key }) => key)).not.toContain('words');
   for (const original of originals)
     expect(explainFaults(faultsIn(original, original.file.source.text)), original.key).toBe('');
+});
+
+test('the German profile has every role, and nearly every other prompt', () => {
+  const german = new Translation('Deutsch', packagePath('prompts', 'german'));
+  const originals = listOriginals();
+  const missing = originals.filter((one) => german.standingOf(one).state === 'missing').map(({ key }) => key);
+  expect(missing.filter((key) => /(^|\/)(roles\/|role$|system$)/.test(key))).toEqual([]);
+  expect(missing.length / originals.length).toBeLessThan(0.1);
 });

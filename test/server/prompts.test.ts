@@ -31,7 +31,11 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([server.stop(), site.close(), model.close()]));
 
-const textOf = (chat) => chat.map(({ parts }) => parts.map(({ text }) => text).join('')).join('\n');
+/** A provider joins the messages that only a cache point divides, with a blank line. */
+const textOf = (chat) =>
+  chat
+    .map(({ role, parts }, at) => (role === chat[at - 1]?.role ? '\n' : '') + parts.map(({ text }) => text).join(''))
+    .join('\n');
 
 test('gives every request as the model got it, and makes the same again from its variables', async () => {
   const { text } = (await server.get(`/prompt?name=task&run=${run}`)).starters[0];
