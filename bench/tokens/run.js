@@ -1,7 +1,6 @@
-// npm run bench:tokens -- [--app NAME] [--no-peer] [--show] [--earlier CLI.js]
+// npm run bench:tokens -- [--app NAME] [--no-peer] [--show]
 // Makes each reference's calls one at a time through `errand mcp`, and counts the tokens that the client reads.
-// Playwright MCP is attached to the same browser and only looks, so it is charged nothing for acting. So is an
-// earlier build of Errand, which gave the whole screen after every call.
+// Playwright MCP is attached to the same browser and only looks, so it is charged nothing for acting.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
@@ -18,12 +17,7 @@ import { BROWSER, local, peerFile, prepare } from '../browser/prepare.js';
 
 const APPS = { 'django-admin': djangoAdmin, dokuwiki, gitea };
 const { values } = parseArgs({
-  options: {
-    app: { type: 'string', multiple: true },
-    'no-peer': { type: 'boolean' },
-    show: { type: 'boolean' },
-    earlier: { type: 'string' },
-  },
+  options: { app: { type: 'string', multiple: true }, 'no-peer': { type: 'boolean' }, show: { type: 'boolean' } },
 });
 
 const callsOf = (reference) =>
@@ -89,8 +83,7 @@ async function measure(app, task, browser, folder) {
   const peer = values['no-peer']
     ? undefined
     : await connectMcp([peerFile('@playwright/mcp/cli.js'), ...peerFlags], place);
-  const earlier = values.earlier && (await connectMcp([values.earlier, 'mcp', '--cdp', browser.address], place));
-  const sums = { earlier: 0, calls: 0, now: 0, whole: 0, find: 0, look: 0, lost: 0 };
+  const sums = { calls: 0, now: 0, whole: 0, find: 0, look: 0, lost: 0 };
   const peerLooks = peer && peerReader(peer, sums);
   let [read, screen] = ['', ''];
   const location = () => screen.split('\n')[0];
@@ -102,10 +95,7 @@ async function measure(app, task, browser, folder) {
     sums.calls++;
     sums.now += countTokens(reply);
     sums.whole += countTokens(`${reply.split('\n\n')[0]}\n\n${screen}`);
-    const isCheck = /^(expect|text)\(/.test(calls);
-    if (earlier && !isCheck && !/^In front: (alert|confirm|prompt)/m.test(screen))
-      sums.earlier += countTokens(`${reply.split('\n\n')[0]}\n\n${await earlier.call('observe', {})}`);
-    const lost = isCheck ? [] : unread(screen, read);
+    const lost = /^(expect|text)\(/.test(calls) ? [] : unread(screen, read);
     if (lost.length > 0) console.error(`${task.id}: never shown: ${lost.join(' / ')}`);
     sums.lost += lost.length;
   }
@@ -124,7 +114,7 @@ async function measure(app, task, browser, folder) {
       throw new Error(`${task.id} was not solved.`);
     return sums;
   } finally {
-    await Promise.all([errand.stop(), peer?.stop(), earlier?.stop()]);
+    await Promise.all([errand.stop(), peer?.stop()]);
     await stop();
   }
 }
@@ -149,7 +139,6 @@ const perTask = (sum) => Math.round(sum / totals.tasks).toLocaleString('en');
 const rows = {
   Errand: totals.now,
   'Errand, with the whole screen after every call': totals.whole,
-  'The earlier build': totals.earlier,
   'Playwright MCP, looking at the main part of each new page': totals.look,
   'Playwright MCP, only searching for names that it knows beforehand': totals.find,
 };

@@ -20,12 +20,15 @@ const files = (_, __, { searchParams }) =>
     .map(file)
     .join('')}</table><p>${'Kept for a year. '.repeat(9)}`;
 
+const CHOICE = `<div><select aria-label=Wood>${NAMES.map((name) => `<option>${name}`).join('')}</select></div>`;
+const LINES = `<p>${'Each line takes one wood. '.repeat(30)}</p><button onclick="this.insertAdjacentHTML('afterend', '${CHOICE}')">Add</button>`;
+
 let site;
 let mcp;
 let first;
 const act = async (calls, more) => (await mcp.call('act', { calls, ...more })).text;
 beforeAll(async () => {
-  site = await serveSite({ '/files': files, '*': page });
+  site = await serveSite({ '/files': files, '/lines': LINES, '*': page });
   mcp = await connectMcp();
   first = await act(`navigate("${site.origin}/Home")`);
 });
@@ -72,4 +75,12 @@ test('a list that has lost a row is not told as the same list, and its boxes are
   const folds = (await act(`navigate("${site.origin}/files?gone=Elm")`)).match(/as before: .*/g);
   expect(await act('click(control("checkbox", near="Larch"))')).toContain('"Choose the file Larch" checked');
   expect(folds).toEqual(['as before: "Choose the file Ash" to "Cedar"', 'as before: "Choose the file Fir" to "Maple"']);
+});
+
+test('a list of options is printed once', async () => {
+  await act(`navigate("${site.origin}/lines")`);
+  expect(await act(press('Add'))).toContain(`options: ${NAMES.join(', ')}`);
+  expect(await act(press('Add'))).toMatch(/\+ \[\d+\] combobox "Wood" = "Ash" options: /);
+  const page = await act(['reload()', press('Add'), press('Add')].join('\n'));
+  expect(page.split('\n\n')[1].match(/options: (Ash|as \[)/g)).toEqual(['options: Ash', 'options: as [']);
 });

@@ -30,7 +30,7 @@ export function tersePrinter(screen: Screen): typeof printNode {
     if (repeated.has(node)) return printNode({ ...node, name: '…' });
     const isLong = (node.options?.length ?? 0) >= MIN_OPTIONS;
     const first = isLong ? screen.nodes.find((other) => listOf(other) === listOf(node)) : undefined;
-    if (!first || first === node) return printNode(node);
+    if (!first || first.id === node.id) return printNode(node);
     return `${printNode({ ...node, options: [], moreOptions: 0 })} options: as [${first.id}]`;
   };
 }
