@@ -1,12 +1,12 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
-const INSTALLED = ['mousepad', 'featherpad', 'gnome-calculator'];
+const INSTALLED = ['mousepad', 'featherpad', 'gnome-calculator', 'libreoffice', 'thunar'];
 const OWN = { 'gtk-form': 'Order Form', 'qt-form': 'Qt Order Form', 'qt-canvas': 'Board' };
 
 // The calculator downloads exchange rates when it starts.
@@ -39,6 +39,18 @@ function kill(pid) {
   }
 }
 
+/** LibreOffice's command is a launcher, whose child does the work. */
+function withChildren(pid) {
+  try {
+    const children = readdirSync(`/proc/${pid}/task`).flatMap(
+      (task) => readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').match(/\d+/g) ?? [],
+    );
+    return [pid, ...children.map(Number).flatMap(withChildren)];
+  } catch {
+    return [pid];
+  }
+}
+
 function hasEnded(pid) {
   try {
     return readFileSync(`/proc/${pid}/status`, 'utf8').includes('(zombie)');
@@ -65,6 +77,26 @@ function installPrograms(root) {
   }
 }
 
+/** Sets LibreOffice up as it is after its first days: with no tip, welcome bar or offer to recover files. */
+function settleOffice(home) {
+  const settings = [
+    ['Office.Common/Misc', 'ShowTipOfTheDay', false],
+    ['Office.Common/Misc', 'FirstRun', false],
+    ['Office.Common/Misc', 'UseLocking', false],
+    ['Office.Recovery/RecoveryInfo', 'Enabled', false],
+    ['Setup/Product', 'ooSetupLastVersion', '99.0'],
+  ].map(
+    ([path, name, value]) =>
+      `<item oor:path="/org.openoffice.${path}"><prop oor:name="${name}"><value>${value}</value></prop></item>`,
+  );
+  const folder = join(home, '.config/libreoffice/4/user');
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(
+    join(folder, 'registrymodifications.xcu'),
+    `<oor:items xmlns:oor="http://openoffice.org/2001/registry">${settings.join('')}</oor:items>`,
+  );
+}
+
 /** A desktop of its own: Xvfb, a session bus, a window manager and an empty home folder. */
 export async function startRig({ size = '1280x800' } = {}) {
   const root = mkdtempSync(join(tmpdir(), 'errand-desktop-'));
@@ -74,6 +106,7 @@ export async function startRig({ size = '1280x800' } = {}) {
   }
   writeFileSync(join(root, 'pids'), '');
   installPrograms(root);
+  settleOffice(home);
   const env = {
     PATH: `${join(root, 'bin')}:${process.env.PATH}`,
     HOME: home,
@@ -90,6 +123,7 @@ export async function startRig({ size = '1280x800' } = {}) {
     QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1',
     GSETTINGS_BACKEND: 'memory',
     GSK_RENDERER: 'cairo',
+    SAL_USE_VCLPLUGIN: 'gtk3',
   };
   const services = [];
   const serve = ([command, ...args], stdio) => {
@@ -111,7 +145,7 @@ export async function startRig({ size = '1280x800' } = {}) {
 
   const pids = () => readFileSync(join(root, 'pids'), 'utf8').split('\n').filter(Boolean).map(Number);
   async function endPrograms() {
-    const running = pids();
+    const running = pids().flatMap(withChildren);
     running.forEach(kill);
     await until(() => running.every(hasEnded), 'the programs to end');
     writeFileSync(join(root, 'pids'), '');
