@@ -50,8 +50,8 @@ export function createApp(services: Services, token: string) {
 
   app.notFound((context) => context.json({ error: 'There is no such route. /api/openapi.json lists them.' }, 404));
   app.onError((error, context) => {
-    const { status, message } = refusalOf(error);
-    return context.json({ error: message }, status);
+    const { status, message, faults } = refusalOf(error);
+    return context.json({ error: message, faults }, status);
   });
   return app;
 }

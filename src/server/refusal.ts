@@ -1,14 +1,17 @@
 import { ErrandError, errorText, explainFileError } from '../core/errors.ts';
+import type { FieldFault } from './field-faults.ts';
 
 type Status = 400 | 401 | 403 | 404 | 409 | 413 | 429 | 500 | 502 | 503;
 
 /** A request that will not be met, with the HTTP status that says why. */
 export class Refusal extends Error {
   readonly status: Status;
+  readonly faults: FieldFault[] | undefined;
 
-  constructor(status: Status, message: string) {
+  constructor(status: Status, message: string, faults?: FieldFault[]) {
     super(message);
     this.status = status;
+    this.faults = faults;
   }
 }
 

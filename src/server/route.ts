@@ -2,6 +2,7 @@ import type { Context } from 'hono';
 import type { z } from 'zod';
 import { errorText } from '../core/errors.ts';
 import { didYouMean } from '../util/nearest.ts';
+import { faultOf } from './field-faults.ts';
 import { Refusal } from './refusal.ts';
 import type { Services } from './services.ts';
 
@@ -16,6 +17,8 @@ export interface Route<Input extends z.ZodObject = z.ZodObject, Output = unknown
   /** The shape of a JSON reply, or the media type of a `Response`. */
   reply: z.ZodType | string;
   status?: 201;
+  /** The body is a file, which the handler takes with `readBytes`, and the input is in the query. */
+  upload?: true;
   handle(input: z.output<Input>, services: Services, context: Context): Output | Promise<Output>;
 }
 
@@ -34,20 +37,22 @@ export function splitKey(key: string): { method: string; path: string } {
   return { method, path: `/api${path}` };
 }
 
-async function readBody({ req }: Context): Promise<string> {
+export async function readBytes({ req }: Context, most = MAX_BODY_BYTES): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of req.raw.body ?? []) {
     size += chunk.length;
-    if (size <= MAX_BODY_BYTES) chunks.push(chunk);
+    if (size <= most) chunks.push(chunk);
     if (size > MAX_DISCARDED_BYTES) break;
   }
-  if (size > MAX_BODY_BYTES) throw new Refusal(413, 'The body is over the limit of 2 MiB.');
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  if (size <= most) return Buffer.concat(chunks);
+  const limit =
+    most === MAX_BODY_BYTES ? 'body is over the limit of 2 MiB' : `file is over the limit of ${most / 1e6} MB`;
+  throw new Refusal(413, `The ${limit}.`);
 }
 
 async function bodyOf(context: Context): Promise<object> {
-  const text = await readBody(context);
+  const text = new TextDecoder().decode(await readBytes(context));
   let body: unknown;
   try {
     body = JSON.parse(text.trim() || '{}');
@@ -58,9 +63,10 @@ async function bodyOf(context: Context): Promise<object> {
   throw new Refusal(400, 'The body must be a JSON object.');
 }
 
-export async function readInput({ input }: Route, context: Context): Promise<Record<string, unknown>> {
+export async function readInput({ input, upload }: Route, context: Context): Promise<Record<string, unknown>> {
   const { req } = context;
-  const given = { ...(['GET', 'HEAD'].includes(req.method) ? req.query() : await bodyOf(context)), ...req.param() };
+  const inQuery = upload || ['GET', 'HEAD'].includes(req.method);
+  const given = { ...(inQuery ? req.query() : await bodyOf(context)), ...req.param() };
   const known = Object.keys(input.shape);
   const stray = Object.keys(given).find((key) => !known.includes(key));
   if (stray !== undefined) {
@@ -68,6 +74,7 @@ export async function readInput({ input }: Route, context: Context): Promise<Rec
   }
   const parsed = input.safeParse(given);
   if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.slice(0, 5).map(({ path, message }) => `"${path.join('.')}": ${message}.`);
-  throw new Refusal(400, faults.join(' '));
+  const issues = parsed.error.issues.slice(0, 5);
+  const sentences = issues.map(({ path, message }) => `"${path.join('.')}": ${message}.`);
+  throw new Refusal(400, sentences.join(' '), issues.map(faultOf));
 }

@@ -1,4 +1,5 @@
 import type { InputOf, ReplyOf, RouteKey } from '../../src/server/api.ts';
+import { faultInWords, plainWords } from './plain-words.ts';
 
 export type { InputOf, ReplyOf };
 
@@ -26,7 +27,7 @@ interface Connection {
 const DEADLINE_MS = 15 * 60_000;
 
 export function createApi({ origin, token, onStatus }: Connection) {
-  /** The response to a route, for those that reply with something other than JSON. */
+  /** The response to a route, for those that reply with something other than JSON. `init.body` is a file to upload. */
   async function open<Key extends RouteKey>(key: Key, input: InputOf<Key>, init: RequestInit = {}): Promise<Response> {
     const [method = '', pattern = ''] = key.split(' ');
     const fields = new Map<string, unknown>(Object.entries(input).filter(([, value]) => value !== undefined));
@@ -35,24 +36,30 @@ export function createApi({ origin, token, onStatus }: Connection) {
       fields.delete(name);
       return encodeURIComponent(value);
     });
-    const query = new URLSearchParams(method === 'GET' ? [...fields].map(([name, value]) => [name, `${value}`]) : []);
+    const inQuery = method === 'GET' || Boolean(init.body);
+    const query = new URLSearchParams(inQuery ? [...fields].map(([name, value]) => [name, `${value}`]) : []);
     let response: Response;
     try {
       response = await fetch(`${origin}/api${path}${query.size > 0 ? `?${query}` : ''}`, {
         method,
-        body: method === 'GET' ? undefined : JSON.stringify(Object.fromEntries(fields)),
-        headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json', ...init.headers },
+        body: inQuery ? init.body : JSON.stringify(Object.fromEntries(fields)),
+        headers: {
+          authorization: `Bearer ${token}`,
+          ...(!inQuery && { 'content-type': 'application/json' }),
+          ...init.headers,
+        },
         signal: init.signal ?? AbortSignal.timeout(DEADLINE_MS),
       });
     } catch (error) {
       if (init.signal?.aborted) throw error;
       onStatus?.(0);
-      throw new ApiError(0, 'Errand’s server does not answer. Start it with “errand serve”.');
+      throw new ApiError(0, 'Errand’s server does not answer. Start it again.');
     }
     onStatus?.(response.status);
     if (response.ok) return response;
     const refusal = await response.json().catch(() => ({}));
-    throw new ApiError(response.status, refusal.error ?? `The server answered ${response.status}.`);
+    const words = refusal.faults?.map(faultInWords).join(' ') ?? plainWords(refusal.error ?? '');
+    throw new ApiError(response.status, words || `The server answered ${response.status}.`);
   }
 
   async function call<Key extends RouteKey>(
@@ -64,7 +71,10 @@ export function createApi({ origin, token, onStatus }: Connection) {
     return (await open(key, input, { signal: deadline })).json();
   }
 
-  return { open, call };
+  const upload = async <Key extends RouteKey>(key: Key, input: InputOf<Key>, body: Blob): Promise<ReplyOf<Key>> =>
+    (await open(key, input, { body })).json();
+
+  return { open, call, upload };
 }
 
 export type Api = ReturnType<typeof createApi>;

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from 'preact/hooks';
 import { watched } from './watched.ts';
 
 /** Where the studio is: `#/view?key=value`. All that is worth a link or a reload is kept there. */
@@ -22,6 +23,18 @@ export function linkTo(view: string, query: Query = {}): string {
 
 export function goTo(view: string, query?: Query): void {
   location.hash = linkTo(view, query);
+}
+
+/** A `goTo` for after a wait. It does nothing once the component has gone, so a late reply moves nobody who has moved on. */
+export function useGoTo(): typeof goTo {
+  const isHere = useRef(true);
+  useEffect(
+    () => () => {
+      isHere.current = false;
+    },
+    [],
+  );
+  return (view, query) => void (isHere.current && goTo(view, query));
 }
 
 /** Browsers ignore an address that is rewritten too often, as it is while an arrow key is held. */
