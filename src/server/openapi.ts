@@ -10,11 +10,11 @@ function jsonSchema(schema: z.ZodType) {
 
 const json = (schema: object) => ({ 'application/json': { schema } });
 
-function operationOf(key: string, { summary, input, reply, status }: Route) {
+function operationOf(key: string, { summary, input, reply, status, upload }: Route) {
   const { method, path } = splitKey(key);
   const { properties = {}, required = [] } = jsonSchema(input);
   const inPath = (name: string) => path.split('/').includes(`:${name}`);
-  const inBody = (name: string) => method !== 'GET' && !inPath(name);
+  const inBody = (name: string) => method !== 'GET' && !upload && !inPath(name);
   const fields = Object.entries(properties);
   const body = {
     type: 'object',
@@ -22,6 +22,7 @@ function operationOf(key: string, { summary, input, reply, status }: Route) {
     required: required.filter(inBody),
     additionalProperties: false,
   };
+  const content = upload ? { 'application/octet-stream': {} } : json(body);
   return {
     operationId: key.toLowerCase().replace(/\W+(\w)/g, (_, letter: string) => letter.toUpperCase()),
     summary,
@@ -33,7 +34,7 @@ function operationOf(key: string, { summary, input, reply, status }: Route) {
         required: required.includes(name),
         schema,
       })),
-    requestBody: fields.some(([name]) => inBody(name)) ? { required: true, content: json(body) } : undefined,
+    requestBody: upload || fields.some(([name]) => inBody(name)) ? { required: true, content } : undefined,
     responses: {
       [status ?? 200]: {
         description: 'Done',

@@ -8,7 +8,7 @@ import type { Services } from './services.ts';
 /** Stepping through a run asks for the same journal again and again. */
 let lastRead: { path: string; size: number; events: RunEvent[] } | undefined;
 
-function journalOf(home: string, run: string): RunEvent[] {
+export function journalOf(home: string, run: string): RunEvent[] {
   const path = journalPath(home, run);
   const size = statSync(path, { throwIfNoEntry: false })?.size;
   if (size === undefined) throw new Refusal(404, `There is no run "${run}".`);

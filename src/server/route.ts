@@ -16,6 +16,8 @@ export interface Route<Input extends z.ZodObject = z.ZodObject, Output = unknown
   /** The shape of a JSON reply, or the media type of a `Response`. */
   reply: z.ZodType | string;
   status?: 201;
+  /** The body is a file, which the handler takes with `readBytes`, and the input is in the query. */
+  upload?: true;
   handle(input: z.output<Input>, services: Services, context: Context): Output | Promise<Output>;
 }
 
@@ -34,20 +36,22 @@ export function splitKey(key: string): { method: string; path: string } {
   return { method, path: `/api${path}` };
 }
 
-async function readBody({ req }: Context): Promise<string> {
+export async function readBytes({ req }: Context, max: number, tooLarge: string): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of req.raw.body ?? []) {
     size += chunk.length;
-    if (size <= MAX_BODY_BYTES) chunks.push(chunk);
+    if (size <= max) chunks.push(chunk);
     if (size > MAX_DISCARDED_BYTES) break;
   }
-  if (size > MAX_BODY_BYTES) throw new Refusal(413, 'The body is over the limit of 2 MiB.');
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  if (size > max) throw new Refusal(413, tooLarge);
+  return Buffer.concat(chunks);
 }
 
 async function bodyOf(context: Context): Promise<object> {
-  const text = await readBody(context);
+  const text = new TextDecoder().decode(
+    await readBytes(context, MAX_BODY_BYTES, 'The body is over the limit of 2 MiB.'),
+  );
   let body: unknown;
   try {
     body = JSON.parse(text.trim() || '{}');
@@ -58,9 +62,12 @@ async function bodyOf(context: Context): Promise<object> {
   throw new Refusal(400, 'The body must be a JSON object.');
 }
 
-export async function readInput({ input }: Route, context: Context): Promise<Record<string, unknown>> {
+export async function readInput({ input, upload }: Route, context: Context): Promise<Record<string, unknown>> {
   const { req } = context;
-  const given = { ...(['GET', 'HEAD'].includes(req.method) ? req.query() : await bodyOf(context)), ...req.param() };
+  const given = {
+    ...(upload || ['GET', 'HEAD'].includes(req.method) ? req.query() : await bodyOf(context)),
+    ...req.param(),
+  };
   const known = Object.keys(input.shape);
   const stray = Object.keys(given).find((key) => !known.includes(key));
   if (stray !== undefined) {

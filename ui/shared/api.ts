@@ -35,12 +35,13 @@ export function createApi({ origin, token, onStatus }: Connection) {
       fields.delete(name);
       return encodeURIComponent(value);
     });
-    const query = new URLSearchParams(method === 'GET' ? [...fields].map(([name, value]) => [name, `${value}`]) : []);
+    const inQuery = method === 'GET' || init.body !== undefined;
+    const query = new URLSearchParams(inQuery ? [...fields].map(([name, value]) => [name, `${value}`]) : []);
     let response: Response;
     try {
       response = await fetch(`${origin}/api${path}${query.size > 0 ? `?${query}` : ''}`, {
         method,
-        body: method === 'GET' ? undefined : JSON.stringify(Object.fromEntries(fields)),
+        body: inQuery ? init.body : JSON.stringify(Object.fromEntries(fields)),
         headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json', ...init.headers },
         signal: init.signal ?? AbortSignal.timeout(DEADLINE_MS),
       });
@@ -64,7 +65,12 @@ export function createApi({ origin, token, onStatus }: Connection) {
     return (await open(key, input, { signal: deadline })).json();
   }
 
-  return { open, call };
+  /** For a route whose body is a file. */
+  async function upload<Key extends RouteKey>(key: Key, input: InputOf<Key>, body: BodyInit): Promise<ReplyOf<Key>> {
+    return (await open(key, input, { body, headers: { 'content-type': 'application/octet-stream' } })).json();
+  }
+
+  return { open, call, upload };
 }
 
 export type Api = ReturnType<typeof createApi>;
