@@ -22,7 +22,7 @@ function operationOf(key: string, { summary, input, reply, status, upload }: Rou
     required: required.filter(inBody),
     additionalProperties: false,
   };
-  const content = upload ? { 'application/octet-stream': {} } : fields.some(([name]) => inBody(name)) && json(body);
+  const content = upload ? { 'application/octet-stream': {} } : json(body);
   return {
     operationId: key.toLowerCase().replace(/\W+(\w)/g, (_, letter: string) => letter.toUpperCase()),
     summary,
@@ -34,7 +34,7 @@ function operationOf(key: string, { summary, input, reply, status, upload }: Rou
         required: required.includes(name),
         schema,
       })),
-    requestBody: content ? { required: true, content } : undefined,
+    requestBody: upload || fields.some(([name]) => inBody(name)) ? { required: true, content } : undefined,
     responses: {
       [status ?? 200]: {
         description: 'Done',

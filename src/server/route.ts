@@ -37,22 +37,22 @@ export function splitKey(key: string): { method: string; path: string } {
   return { method, path: `/api${path}` };
 }
 
-export async function readBytes({ req }: Context, most = MAX_BODY_BYTES): Promise<Buffer> {
+export async function readBytes({ req }: Context, max: number, tooLarge: string): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of req.raw.body ?? []) {
     size += chunk.length;
-    if (size <= most) chunks.push(chunk);
+    if (size <= max) chunks.push(chunk);
     if (size > MAX_DISCARDED_BYTES) break;
   }
-  if (size <= most) return Buffer.concat(chunks);
-  const limit =
-    most === MAX_BODY_BYTES ? 'body is over the limit of 2 MiB' : `file is over the limit of ${most / 1e6} MB`;
-  throw new Refusal(413, `The ${limit}.`);
+  if (size > max) throw new Refusal(413, tooLarge);
+  return Buffer.concat(chunks);
 }
 
 async function bodyOf(context: Context): Promise<object> {
-  const text = new TextDecoder().decode(await readBytes(context));
+  const text = new TextDecoder().decode(
+    await readBytes(context, MAX_BODY_BYTES, 'The body is over the limit of 2 MiB.'),
+  );
   let body: unknown;
   try {
     body = JSON.parse(text.trim() || '{}');
@@ -65,8 +65,10 @@ async function bodyOf(context: Context): Promise<object> {
 
 export async function readInput({ input, upload }: Route, context: Context): Promise<Record<string, unknown>> {
   const { req } = context;
-  const inQuery = upload || ['GET', 'HEAD'].includes(req.method);
-  const given = { ...(inQuery ? req.query() : await bodyOf(context)), ...req.param() };
+  const given = {
+    ...(upload || ['GET', 'HEAD'].includes(req.method) ? req.query() : await bodyOf(context)),
+    ...req.param(),
+  };
   const known = Object.keys(input.shape);
   const stray = Object.keys(given).find((key) => !known.includes(key));
   if (stray !== undefined) {

@@ -36,18 +36,14 @@ export function createApi({ origin, token, onStatus }: Connection) {
       fields.delete(name);
       return encodeURIComponent(value);
     });
-    const inQuery = method === 'GET' || Boolean(init.body);
+    const inQuery = method === 'GET' || init.body !== undefined;
     const query = new URLSearchParams(inQuery ? [...fields].map(([name, value]) => [name, `${value}`]) : []);
     let response: Response;
     try {
       response = await fetch(`${origin}/api${path}${query.size > 0 ? `?${query}` : ''}`, {
         method,
         body: inQuery ? init.body : JSON.stringify(Object.fromEntries(fields)),
-        headers: {
-          authorization: `Bearer ${token}`,
-          ...(!inQuery && { 'content-type': 'application/json' }),
-          ...init.headers,
-        },
+        headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json', ...init.headers },
         signal: init.signal ?? AbortSignal.timeout(DEADLINE_MS),
       });
     } catch (error) {
@@ -71,8 +67,10 @@ export function createApi({ origin, token, onStatus }: Connection) {
     return (await open(key, input, { signal: deadline })).json();
   }
 
-  const upload = async <Key extends RouteKey>(key: Key, input: InputOf<Key>, body: Blob): Promise<ReplyOf<Key>> =>
-    (await open(key, input, { body })).json();
+  /** For a route whose body is a file. */
+  async function upload<Key extends RouteKey>(key: Key, input: InputOf<Key>, body: BodyInit): Promise<ReplyOf<Key>> {
+    return (await open(key, input, { body, headers: { 'content-type': 'application/octet-stream' } })).json();
+  }
 
   return { open, call, upload };
 }
