@@ -38,7 +38,9 @@ export const writeText = (path, blocks) =>
   writeDocument(
     path,
     'text',
-    blocks.map((block, at) => (Array.isArray(block) ? table(`Table${at}`, block) : `<text:p>${block}</text:p>`)).join(''),
+    blocks
+      .map((block, at) => (Array.isArray(block) ? table(`Table${at}`, block) : `<text:p>${block}</text:p>`))
+      .join(''),
   );
 
 const ITEMS = ['Lamp', 'Desk', 'Chair', 'Shelf', 'Mug', 'Rug', 'Clock'];

@@ -104,6 +104,10 @@ export interface Surface {
   demonstrate?(onChange: () => void): Promise<Demonstration>;
   /** A field's whole text, exactly. Absent if the screen never shortens or re-spaces a value. */
   textOf?(id: number, signal?: AbortSignal): Promise<string>;
+  /** @internal The text that calls have copied since this was last asked, where the clipboard is the surface's own. */
+  takeCopied?(): Promise<string | undefined>;
+  /** @internal Makes a text from another surface the one that is pasted next. */
+  offerToPaste?(text: string): Promise<void>;
   /** Gives out only ids above this one. For a resumed run, before its first look. */
   skipIds?(last: number): void;
   /**

@@ -138,7 +138,7 @@ export class Resources {
     const kind = SURFACES[name];
     if (!kind) throw new ErrandError('input', `There is no surface "${name}".`);
     const { places, reporter, env } = this.environment;
-    return this.providers.get([kind.group, groupOf(settings, kind.group)], () =>
+    return this.providers.get([kind.group, groupOf(settings, kind.group), kind.borrows && settings[kind.borrows]], () =>
       kind.provider(settings, { home: places.home, cache: places.cache, reporter, env }),
     );
   }

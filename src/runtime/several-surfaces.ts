@@ -32,8 +32,10 @@ function combine(members: Surface[], first: Surface): Surface {
         const next = members.find((member) => member.name === name.trim().toLowerCase());
         if (!next) throw new ActionError(message('errors/no-such-surface', { name, surfaces: names }));
         const navigated = next !== current;
+        const copied = next.offerToPaste && (await browser?.takeCopied?.());
+        if (copied) await next.offerToPaste?.(copied);
         current = next;
-        return { navigated };
+        return { navigated, says: copied ? [message('effects/carried')] : [] };
       },
     });
   const browser = members.find(({ visit }) => visit);
@@ -53,7 +55,7 @@ function combine(members: Surface[], first: Surface): Surface {
     get textOf() {
       return current.textOf;
     },
-    table: browser && (async (which, signal) => current.table?.(which, signal)),
+    table: members.some(({ table }) => table) ? async (which, signal) => current.table?.(which, signal) : undefined,
     wholePage: async (signal) => current.wholePage?.(signal),
     tables: async (signal) => current.tables?.(signal),
     get seek() {

@@ -7,6 +7,8 @@ import type { Settings } from './settings.ts';
 interface SurfaceKind {
   /** The settings that tell one provider from another. */
   group: SettingGroup;
+  /** A setting of another group that does so too. */
+  borrows?: keyof Settings;
   provider(
     settings: Settings,
     host: { home: string; cache: string; reporter: Reporter; env: NodeJS.ProcessEnv },
@@ -34,6 +36,7 @@ export const SURFACES: Record<string, SurfaceKind> = {
   },
   desktop: {
     group: 'Desktop',
+    borrows: 'allowPath',
     provider: async (...args) => (await import('../surfaces/desktop/desktop-provider.ts')).desktopProvider(...args),
     actions: async () => (await import('../surfaces/desktop/desktop-actions.ts')).desktopActions(noDriver),
   },

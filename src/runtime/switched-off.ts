@@ -7,7 +7,7 @@ const SCRIPTERS_HTTP = 'http';
 export function switchedOff(settings: Settings): string[] {
   return [
     ...settings.without,
-    ...(settings.allowPath.length === 0 ? ['upload'] : []),
+    ...(settings.allowPath.length === 0 ? ['upload', 'open_file'] : []),
     ...(grantedHosts(settings).length === 0 ? [SCRIPTERS_HTTP] : []),
   ];
 }

@@ -160,6 +160,7 @@ export async function openSurface(
     missesSendsOf: ({ submits, opensTab }) =>
       Boolean(submits && (tabs.current?.loading.sockets.size || (opensTab && state.isRelayed))),
     filterRequests: (filter) => rules.addFilter(filter),
+    takeCopied: () => turn(() => state.clipboard.take()),
     takeEvidence: () => evidence.take(),
     skipIds: (last) => state.skipIds(last),
     ...(context && contextState(tabs, root, context, signIn)),

@@ -61,7 +61,7 @@ export const browserSettings = {
     { help: 'open pages only on this host (*.shop.test covers its subdomains)', can: commonHosts, value: 'HOST' },
   ),
   allowPath: setting(z.array(z.string().min(1)).default([]), {
-    help: 'a file or folder that the agent may upload from',
+    help: 'a file or folder that the agent may upload from, or open on the desktop',
     can: 'reach files',
     value: 'PATH',
     path: true,

@@ -7,7 +7,8 @@ export const isScrollable: ControlTest = (control) => hasState(control, 'scrolla
 export const takesText: ControlTest = (control) => isEnabled(control) && control.editable === true;
 
 export const holdsLines: ControlTest = (control) =>
-  takesText(control) && hasState(control, 'multiline') && Boolean(control.value);
+  takesText(control) &&
+  (/^(paragraph|heading)$/.test(control.role) || (hasState(control, 'multiline') && Boolean(control.value)));
 /** One of several things that are selected with a click, and opened with two. */
 export const isItem: ControlTest = (control) =>
   isEnabled(control) && /^(row|gridcell|listitem|treeitem|option)$/.test(control.role);

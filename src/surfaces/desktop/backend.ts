@@ -1,5 +1,6 @@
 import type { Raster } from '../../core/raster.ts';
 import type { Bounds, NodeState, Point } from '../../core/screen.ts';
+import type { CellPlace, Sheet } from './sheet/sheet.ts';
 
 export interface DesktopWindow {
   key: string;
@@ -11,6 +12,24 @@ export interface DesktopWindow {
   bounds: Bounds;
   active: boolean;
   dialog: boolean;
+}
+
+/** From one offset of a JavaScript string to another. */
+export type TextRange = [start: number, end: number];
+
+/** A paragraph of a document, in view or not. */
+export interface Passage {
+  handle: string;
+  text: string;
+  /** The same for the paragraphs in one row of a table. */
+  row?: string;
+  column?: number;
+}
+
+/** The body of a document, from its first paragraph to its last unless a deadline cut it short. */
+export interface Flow {
+  passages: Passage[];
+  isWhole: boolean;
 }
 
 /** One node of an accessibility tree. */
@@ -38,6 +57,18 @@ export interface Widget {
   invoked?: boolean;
   /** How many screens of its rows or text lie out of view. */
   beyond?: { above: number; below: number };
+  /** Asks the program whether a click at its middle would meet it. Only where `bounds` may be wrong. */
+  confirm?(): Promise<boolean>;
+  /** The button that opens a combobox's list, where that is a widget of its own. */
+  opener?: Widget;
+  /** It is the grid of a spreadsheet. */
+  sheet?: Sheet;
+  /** It is a cell of one. */
+  cell?: { sheet: Sheet; place: CellPlace };
+  /** It is the page area of a word processor. This reads its body for at most so long. */
+  flow?(ms: number): Promise<Flow>;
+  /** It is a paragraph there, and `name` is its text. */
+  paragraph?: { caret?: number | undefined; selection?: TextRange | undefined; inTable: boolean };
   children: Widget[];
 }
 
@@ -50,6 +81,8 @@ export interface Tree {
   unreadMenu?: Bounds | undefined;
   /** A list was left out, as it has too many rows for the backend. */
   skipsList?: boolean;
+  /** A document has to be scrolled before it tells truly what is in view. */
+  isStale?: boolean;
   /** How many windows the program believes it shows, where that is known. */
   windows?: number;
 }
@@ -58,6 +91,8 @@ export interface Tree {
 export type Scope = 'view' | 'whole';
 
 export const OPTIONS_SHOWN = 20;
+/** How long one call may read a long list, sheet or document. */
+export const READING_MS = 20_000;
 export const WIDGET_LIMITS: Record<Scope, number> = { view: 3000, whole: 30_000 };
 export const TEXT_LIMITS: Record<Scope, number> = { view: 2000, whole: 1_000_000 };
 
@@ -84,12 +119,17 @@ export interface Access {
   invoke(handle: string): Promise<boolean>;
   focus(handle: string): Promise<boolean>;
   text(handle: string): Promise<string | undefined>;
-  /** All the choices of a combobox whose widget leaves some out. */
+  /** All the choices of a combobox whose widget leaves some out, or of an open list. */
   options?(handle: string): Promise<string[]>;
   setText(handle: string, text: string): Promise<boolean>;
   setNumber(handle: string, value: number): Promise<boolean>;
   /** Scrolls a text field to what follows `before`. */
   showText(handle: string, before: string): Promise<boolean>;
+  /** Here and below, `whole` is the field's text, into which the offsets point. */
+  select(handle: string, whole: string, start: number, end: number): Promise<boolean>;
+  /** What is selected, or else the empty range at the caret. */
+  selection?(handle: string, whole: string): Promise<TextRange | undefined>;
+  replace?(handle: string, whole: string, start: number, end: number, text: string): Promise<boolean>;
 }
 
 /** Another program's window that lies over the one at hand. */

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Effect } from '../../core/action.ts';
+import { ActionError } from '../../core/errors.ts';
 import { printScreen } from '../../core/print-screen.ts';
 import type { Screen } from '../../core/screen.ts';
 import type { IdCounter } from '../../core/surface.ts';
 import { poll } from '../common/poll.ts';
+import { CarriedText } from './act/paste.ts';
 import { type Backend, type DesktopWindow, NotResponding } from './backend.ts';
 import { fault } from './faults.ts';
 import type { Programs } from './programs/programs.ts';
@@ -11,6 +13,7 @@ import { ControlIds } from './see/control-ids.ts';
 import type { Listed } from './see/list-widgets.ts';
 import { titleOf } from './see/other-windows.ts';
 import { NO_WINDOW, type Snapshot, takeSnapshot } from './see/snapshot.ts';
+import { addressOf, type CellPlace } from './sheet/sheet.ts';
 
 const POLL_MS = 40;
 const QUIET_MS = 120;
@@ -19,6 +22,8 @@ const PASSAGE_MS = 1500;
 const RAISE_MS = 3000;
 const SETTLE_MS = 3000;
 const REPAINT_MS = 100;
+/** As many as one call can name. */
+const CELLS_NAMED = 2;
 
 export interface ListedControl extends Listed {
   id: number;
@@ -44,7 +49,9 @@ export class Desktop {
   readonly backend: Backend;
   readonly programs: Programs;
   snapshot: Snapshot = NO_WINDOW;
+  readonly carried = new CarriedText();
   private readonly ids: ControlIds;
+  private named: { table: string; place: CellPlace }[] = [];
   private signal: AbortSignal | undefined;
 
   constructor(backend: Backend, programs: Programs, counter: IdCounter) {
@@ -62,11 +69,16 @@ export class Desktop {
     return this.explained(async () => (await this.look()).screen);
   }
 
+  /** For work that may be refused with no harm to the call. */
+  readonly unlessRefused = (error: unknown): undefined => {
+    if (error instanceof ActionError) return undefined;
+    throw error;
+  };
+
   /** Runs one call, and says whether it led to another window. */
   perform(call: () => Promise<Effect | undefined>, signal: AbortSignal): Promise<Effect> {
     const before = this.snapshot.window?.key;
-    this.signal = signal;
-    return this.explained(async () => ({ ...(await call()), navigated: this.snapshot.window?.key !== before }));
+    return this.explained(async () => ({ ...(await call()), navigated: this.snapshot.window?.key !== before }), signal);
   }
 
   /** Looks at the active window, or at the frontmost allowed one. */
@@ -125,6 +137,13 @@ export class Desktop {
     return { ...found, id };
   }
 
+  /** From the next look on, this cell of the sheet in view is listed as a control. */
+  nameCell(place: CellPlace): void {
+    const table = this.snapshot.listed.find(({ widget }) => widget.sheet)?.widget.key ?? '';
+    const others = this.named.filter((one) => one.table === table && addressOf(one.place) !== addressOf(place));
+    this.named = [...others, { table, place }].slice(-CELLS_NAMED);
+  }
+
   /** Waits for the screen to react and come to rest. Programs send no events to rely on, so it keeps looking. */
   async settle({ newWindow = false } = {}): Promise<void> {
     const [began, from] = [performance.now(), this.snapshot];
@@ -156,7 +175,9 @@ export class Desktop {
   private async lookAt(window: DesktopWindow, windows: DesktopWindow[]): Promise<Snapshot> {
     const others = windows.filter(({ key }) => key !== window.key);
     try {
-      this.snapshot = await takeSnapshot(this.backend, window, others, this.ids);
+      this.snapshot = await takeSnapshot(this.backend, window, others, this.ids, ({ key }) =>
+        this.named.flatMap(({ table, place }) => (table === key ? [place] : [])),
+      );
     } catch (error) {
       this.snapshot = { ...NO_WINDOW, window, frozen: true };
       if (this.backend.listsFrozen) this.snapshot.view = await this.backend.onScreen(window.bounds);
@@ -166,7 +187,8 @@ export class Desktop {
   }
 
   /** Turns a program's silence into advice. */
-  async explained<Result>(work: () => Promise<Result>): Promise<Result> {
+  async explained<Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    this.signal = signal;
     try {
       return await work();
     } catch (error) {

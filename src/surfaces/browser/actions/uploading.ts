@@ -1,7 +1,6 @@
-import { realpathSync, statSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { basename } from 'node:path';
 import type { Effect } from '../../../core/action.ts';
-import { isInside } from '../../../util/paths.ts';
+import { allowedPath } from '../../common/allowed-path.ts';
 import type { PageControl } from '../browser-state.ts';
 import { effect, fault } from '../faults.ts';
 import { about, aimAt, click } from '../pointer.ts';
@@ -9,22 +8,10 @@ import { until } from '../until.ts';
 
 const CHOOSER_MS = 2000;
 
-function realPath(path: string): string | undefined {
-  try {
-    return realpathSync(path);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The file that `path` names, which must lie under an allowed path even once links are followed. */
 export function allowedFile(path: string, allowed: readonly string[]): string {
   if (!allowed.length) throw fault('upload-off');
-  const roots = allowed.flatMap((root) => realPath(root) ?? []);
-  const bases = roots.map((root) => (statSync(root).isFile() ? dirname(root) : root));
-  const file = [process.cwd(), ...bases]
-    .map((base) => realPath(resolve(base, path)))
-    .find((found) => found && roots.some((root) => isInside(root, found)) && statSync(found).isFile());
+  const file = allowedPath(path, allowed);
   // The same answer whether or not the file exists, so that nothing outside can be probed for.
   if (!file) throw fault('upload-refused', { path, allowed });
   return file;

@@ -1,12 +1,16 @@
+import type { Effect } from '../../../core/action.ts';
 import { nearest } from '../../../util/nearest.ts';
+import type { Outcome } from '../../common/driver.ts';
 import { OPTIONS_SHOWN, type Widget } from '../backend.ts';
 import type { Desktop } from '../desktop.ts';
-import { fault } from '../faults.ts';
+import { effect, fault } from '../faults.ts';
 import type { Snapshot } from '../see/snapshot.ts';
 import { holdKeyboard, KEYS_AT_ONCE, pressKeys } from './keyboard.ts';
 import { clickOn } from './pointer.ts';
+import { MAX_TURNS, scrollAt, wheelPoint } from './scroll.ts';
 
 const OPEN_MS = 2000;
+const ROWS_PER_NOTCH = 3;
 
 const bare = (name: string): string =>
   name
@@ -40,9 +44,59 @@ async function walkTo(desktop: Desktop, index: number): Promise<void> {
 
 const opensList = ({ role }: Widget): boolean => ['combobox', 'menuitem'].includes(role);
 
+/** Opens a list whose combobox tells neither its choices nor its choice, and reads both. It stays open. */
+async function openList(desktop: Desktop, id: number): Promise<{ options: string[]; value: string | undefined }> {
+  const { widget, ...rest } = await desktop.target(id);
+  const { opener = widget } = widget;
+  if (!widget.states.includes('expanded')) await clickOn(desktop, { ...rest, widget: opener, box: opener.bounds });
+  if (!(await desktop.poll(OPEN_MS, async () => popupItems(await desktop.look()).length > 0))) {
+    throw fault('no-options', { id });
+  }
+  const items = popupItems(desktop.snapshot).map((item) => item.widget);
+  const list = desktop.snapshot.listed.find((item) => item.widget.floating && item.kind === 'scroller');
+  const all = list && (await desktop.backend.access.options?.(list.widget.handle));
+  return {
+    options: all?.length ? all : items.map(({ name }) => name),
+    value: items.find(({ states }) => states.includes('selected'))?.name,
+  };
+}
+
+export async function readChoices(desktop: Desktop, id: number): ReturnType<typeof openList> {
+  const choices = await openList(desktop, id);
+  await pressKeys(desktop, 'Escape');
+  return choices;
+}
+
+async function chooseUnseen(desktop: Desktop, id: number, wanted: string): Promise<Effect> {
+  const { options } = await openList(desktop, id);
+  const option = pick(options, wanted);
+  if (option === undefined) {
+    await pressKeys(desktop, 'Escape');
+    throw unknown(wanted, options);
+  }
+  const shown = () => popupItems(desktop.snapshot).find(({ widget }) => widget.name === option);
+  const list = desktop.snapshot.listed.find(({ widget, kind }) => widget.floating && kind === 'scroller');
+  for (let turn = 0; list?.box && !shown() && turn < MAX_TURNS; turn++) {
+    const items = popupItems(desktop.snapshot);
+    const distance = options.indexOf(option) - options.lastIndexOf(items[items.length >> 1]?.widget.name ?? '');
+    const notches = Math.ceil(Math.abs(distance) / ROWS_PER_NOTCH);
+    await scrollAt(desktop, wheelPoint(desktop, list.box), distance < 0 ? 'up' : 'down', notches);
+  }
+  const item = shown();
+  if (item) await clickOn(desktop, item);
+  else await pressKeys(desktop, 'Escape');
+  // The choice may have closed the dialog, or opened another.
+  const now = desktop.find(id)?.widget;
+  if (item && (!now || now.states.includes('disabled'))) return { changed: true };
+  const value = now?.editable ? now.value : (await readChoices(desktop, id)).value;
+  if (value !== option) throw fault('option-differs', { id, value: value ?? '' });
+  return { says: now?.editable ? [] : [effect('chosen', { id, option })], changed: true };
+}
+
 /** Opens a drop-down list or a menu, and picks from it as a person would. */
-export async function chooseOption(desktop: Desktop, id: number, wanted: string): Promise<undefined> {
+export async function chooseOption(desktop: Desktop, id: number, wanted: string): Outcome {
   const target = await desktop.target(id);
+  if (target.widget.opener) return chooseUnseen(desktop, id, wanted);
   const { handle, moreOptions, role, floating, children } = target.widget;
   const options = (moreOptions ? await desktop.backend.access.options?.(handle) : target.widget.options) ?? [];
   // A click on an item with no submenu would run it.
@@ -67,4 +121,5 @@ export async function chooseOption(desktop: Desktop, id: number, wanted: string)
 
   const now = desktop.snapshot.listed.find(({ widget }) => widget.key === target.widget.key)?.widget.value;
   if (role === 'combobox' && now && now !== option) throw fault('option-differs', { id, value: now });
+  return undefined;
 }

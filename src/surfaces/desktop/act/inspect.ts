@@ -4,7 +4,9 @@ import type { Screen } from '../../../core/screen.ts';
 import { inspection, isRedacted } from '../../common/inspection.ts';
 import type { Desktop } from '../desktop.ts';
 import { fault } from '../faults.ts';
-import { withPlainBreaks } from './type-text.ts';
+import { moveToCell } from '../sheet/move-to-cell.ts';
+import { readChoices } from './choose-option.ts';
+import { withPlainBreaks } from './edit-text.ts';
 
 export async function inspect(desktop: Desktop, id: number, screen: Screen): Promise<Effect> {
   await desktop.refresh();
@@ -13,6 +15,17 @@ export async function inspect(desktop: Desktop, id: number, screen: Screen): Pro
   const { access } = desktop.backend;
   const shown = controlById(screen, id);
   const isHidden = widget.states.includes('password') || isRedacted(shown?.value);
+  const named = { id, role: widget.role, name: widget.name };
+  if (widget.cell && !isHidden) {
+    const { sheet, place } = widget.cell;
+    // Only the formula bar tells a formula.
+    const current = widget.states.includes('focused') ? widget : (await moveToCell(desktop, sheet, place)).widget;
+    const text = (await sheet.cell(place))?.text;
+    return inspection({ ...named, value: current.value, text: text === current.value ? undefined : text });
+  }
+  if (widget.opener && !widget.editable && !widget.states.includes('disabled')) {
+    return inspection({ ...named, name: shown?.name ?? '', ...(await readChoices(desktop, id)) });
+  }
   const whole = !isHidden && widget.role === 'textbox' ? await access.text(widget.handle) : undefined;
   return inspection({
     id,

@@ -2,7 +2,7 @@ import type { Chord } from '../backend.ts';
 import type { Desktop, ListedControl } from '../desktop.ts';
 import { fault } from '../faults.ts';
 import { COMMAND, chordsOf } from './parse-keys.ts';
-import { clickAt, pointOn } from './pointer.ts';
+import { clickAt, surePointOn } from './pointer.ts';
 
 const FOCUS_MS = 500;
 /** So many keys may be sent on one check of where they go. */
@@ -19,6 +19,9 @@ function isSystemChord({ modifiers, key }: Chord): boolean {
   if (meta || key === 'Meta' || (ctrl && (alt || key === 'Escape' || /^F(?:[1-3]|[7-9]|1\d)$/.test(key)))) return true;
   return Boolean(alt) && /^(?:Tab|Escape|Space|`|F(?!4$)\d+)$/.test(key);
 }
+
+const isPaste = ({ modifiers, key }: Chord): boolean =>
+  key === 'v' ? modifiers.includes(COMMAND) : key === 'Insert' && modifiers.includes('Shift');
 
 /** Makes sure that keys would go to the window that was last seen. */
 export async function holdKeyboard(desktop: Desktop): Promise<void> {
@@ -38,7 +41,7 @@ export async function focus(desktop: Desktop, target: ListedControl): Promise<vo
   // A click would set off anything but a field.
   if (target.widget.role !== 'textbox' && target.widget.role !== 'spinbutton')
     throw fault('cannot-focus', { id: target.id });
-  await clickAt(desktop, pointOn(desktop, target));
+  await clickAt(desktop, await surePointOn(desktop, target));
 }
 
 export async function pressKeys(desktop: Desktop, keys: string, id?: number): Promise<undefined> {
@@ -46,6 +49,7 @@ export async function pressKeys(desktop: Desktop, keys: string, id?: number): Pr
   if (desktop.programs.limited && chords.some(isSystemChord)) throw fault('system-keys');
   if (id !== undefined) await focus(desktop, await desktop.target(id));
   for (const chord of chords) {
+    if (isPaste(chord)) await desktop.carried.beforePaste();
     // With no limit on programs, the desktop's own shortcuts work even when no window is open.
     if (desktop.snapshot.window || desktop.programs.limited) await pressChord(desktop, chord);
     else await desktop.backend.input.press(chord);

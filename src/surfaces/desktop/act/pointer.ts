@@ -9,6 +9,7 @@ import { toDesktop, toPicture } from '../see/picture.ts';
 // Every point here is a pixel of the screenshot.
 
 const OPENS_DIALOG = /(?:…|\.\.\.)\s*$/;
+const PASTES = /^paste\b/i;
 const TOOLTIP_MS = 750;
 const CHECK_BOX_REACH = 24;
 
@@ -30,6 +31,13 @@ export function pointOn(desktop: Desktop, { widget, box }: Listed): Point {
   return centreOf(toPicture(marked ? { ...box, width: Math.min(box.width, CHECK_BOX_REACH) } : box, view));
 }
 
+/** As `pointOn`, once the program has confirmed that the control lies there. */
+export async function surePointOn(desktop: Desktop, target: Listed): Promise<Point> {
+  const point = pointOn(desktop, target);
+  if ((await target.widget.confirm?.()) === false) throw fault('misplaced', { name: target.widget.name });
+  return point;
+}
+
 /** `newWindow` waits longer, for a window that the click is expected to open. */
 export async function clickAt(
   desktop: Desktop,
@@ -43,10 +51,11 @@ export async function clickAt(
 }
 
 export async function clickOn(desktop: Desktop, target: Listed): Promise<undefined> {
-  const { handle, invoked, name } = target.widget;
-  const newWindow = OPENS_DIALOG.test(name);
+  const { handle, invoked, name, role } = target.widget;
+  const newWindow = OPENS_DIALOG.test(name) && !target.widget.paragraph;
+  if (PASTES.test(name) && /^(?:button|menuitem)$/.test(role)) await desktop.carried.beforePaste();
   if (invoked && (await desktop.backend.access.invoke(handle))) await desktop.settle({ newWindow });
-  else await clickAt(desktop, pointOn(desktop, target), {}, newWindow);
+  else await clickAt(desktop, await surePointOn(desktop, target), {}, newWindow);
 }
 
 export async function hoverAt(desktop: Desktop, point: Point): Promise<undefined> {

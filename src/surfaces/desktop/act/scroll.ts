@@ -40,6 +40,18 @@ export async function scrollAt(
   await desktop.settle();
 }
 
+/** Scrolls a notch each way, if a document has to move before it tells what is in view. */
+export async function refreshStale(desktop: Desktop): Promise<void> {
+  const page = desktop.snapshot.listed.find(({ widget }) => widget.flow);
+  if (!desktop.snapshot.isStale || !page?.box || desktop.snapshot.screen.front) return;
+  const point = await aim(desktop, wheelPoint(desktop, page.box));
+  const first = page.widget.beyond?.above ? -1 : 1;
+  for (const turn of [first, -first]) {
+    await desktop.backend.input.wheel(point, 0, turn);
+    await desktop.settle();
+  }
+}
+
 /** How many screens of an area lie that way now, if it tells. */
 function roomIn({ snapshot }: Desktop, area: Listed | undefined, direction: Direction): number | undefined {
   const now = snapshot.listed.find(({ widget }) => widget.key === area?.widget.key);

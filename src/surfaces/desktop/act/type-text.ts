@@ -7,6 +7,8 @@ import { chunks, parseTyping } from '../../common/text.ts';
 import type { Widget } from '../backend.ts';
 import type { Desktop, ListedControl } from '../desktop.ts';
 import { effect, fault } from '../faults.ts';
+import { typeInCell } from '../sheet/type-in-cell.ts';
+import { fieldWithCaret, rewrite, withPlainBreaks, writeAtCaret } from './edit-text.ts';
 import { focus, holdKeyboard, KEYS_AT_ONCE, pressChord } from './keyboard.ts';
 import { COMMAND } from './parse-keys.ts';
 import { clickAt } from './pointer.ts';
@@ -15,8 +17,6 @@ const MAX_LENGTH = 100_000;
 const MAX_KEYSTROKES = 2000;
 
 const READ_BACK_MS = 1000;
-
-export const withPlainBreaks = (text: string): string => text.replace(/\r\n?|[\u2028\u2029]/g, '\n');
 
 const isNumeric = ({ role }: Widget): boolean => role === 'slider' || role === 'spinbutton';
 const toNumber = (text = ''): number => Number.parseFloat(text.replace(',', '.'));
@@ -96,23 +96,55 @@ async function typeAt(desktop: Desktop, point: Point, typed: string, append: boo
   return { says: [message('effects/typed-at-point')] };
 }
 
-export async function typeText(desktop: Desktop, id: Place, typed: string, append = false): Promise<Effect> {
+function checkText(typed: string): void {
   if (typed.length > MAX_LENGTH) throw fault('too-long', { limit: MAX_LENGTH });
   if (/[^\P{Cc}\t\r\n]|\p{Cs}/u.test(typed)) throw fault('cannot-type');
-  if (typeof id !== 'number') return typeAt(desktop, id, typed, append);
-  const target = await desktop.target(id);
-  if (!target.widget.editable) throw fault('not-a-field', { id, options: target.widget.role === 'combobox' });
+}
+
+/** Has `put` enter the text in the form that the field takes, and then presses Enter if the text asks for that. */
+async function enterText(
+  desktop: Desktop,
+  { id, widget }: ListedControl,
+  typed: string,
+  put: (text: string) => Promise<boolean>,
+): Promise<Effect> {
   const { text, enter } = parseTyping(typed);
   const lines = text.split('\n');
-  const multiline = target.widget.states.includes('multiline');
-
-  await focus(desktop, target);
-  if (!(await (append ? add : fill)(desktop, target, lines.join(multiline ? '\n' : ' '))))
-    throw fault('text-differs', { id, enter });
+  const multiline = widget.states.includes('multiline') || widget.paragraph !== undefined;
+  if (!(await put(lines.join(multiline ? '\n' : ' ')))) throw fault('text-differs', { id, enter });
   if (enter) {
     await desktop.refresh();
     await pressChord(desktop, { modifiers: [], key: 'Enter' });
   }
   await desktop.settle();
   return { says: lines.length > 1 && !multiline ? [effect('one-line')] : [] };
+}
+
+/** Puts text at the caret, over any selection. A cell that is not being edited takes it whole, as it does from keys. */
+export async function writeText(desktop: Desktop, typed: string): Promise<Effect> {
+  checkText(typed);
+  const target = await fieldWithCaret(desktop);
+  const { cell, states, handle } = target.widget;
+  if (cell && !cell.sheet.editor) return typeInCell(desktop, cell, parseTyping(typed), false);
+  return enterText(desktop, target, typed, async (text) => {
+    const isHidden = states.includes('password');
+    const written = isHidden ? undefined : await writeAtCaret(desktop, target, text);
+    if (written !== undefined) return written;
+    await typeByKeys(desktop, text, { replace: false });
+    const holds = async () => withPlainBreaks((await desktop.backend.access.text(handle)) ?? '').includes(text);
+    return isHidden || Boolean(await desktop.poll(READ_BACK_MS, holds));
+  });
+}
+
+export async function typeText(desktop: Desktop, id: Place, typed: string, append = false): Promise<Effect> {
+  checkText(typed);
+  if (typeof id !== 'number') return typeAt(desktop, id, typed, append);
+  const target = await desktop.target(id);
+  if (!target.widget.editable) throw fault('not-a-field', { id, options: target.widget.role === 'combobox' });
+  const { cell, paragraph } = target.widget;
+  if (cell) return typeInCell(desktop, cell, parseTyping(typed), append);
+  await focus(desktop, target);
+  return enterText(desktop, target, typed, (text) =>
+    paragraph ? rewrite(desktop, target, text, append) : (append ? add : fill)(desktop, target, text),
+  );
 }

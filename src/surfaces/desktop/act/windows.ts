@@ -1,7 +1,11 @@
+import { basename } from 'node:path';
 import { nearest } from '../../../util/nearest.ts';
+import { isFile, isFolder } from '../../../util/paths.ts';
+import { allowedPath } from '../../common/allowed-path.ts';
 import type { DesktopWindow } from '../backend.ts';
 import type { Desktop } from '../desktop.ts';
 import { fault } from '../faults.ts';
+import { openerOf } from '../programs/file-opener.ts';
 import { launch } from '../programs/launch.ts';
 import { owns } from '../programs/program.ts';
 import { titleOf } from '../see/other-windows.ts';
@@ -47,6 +51,31 @@ export async function openApp(desktop: Desktop, name: string): Promise<undefined
     if (!own && started.fault) throw fault('start-failed', { name: program.name, fault: started.fault });
     // A launcher may hand over to a program of another name.
     return own ?? (performance.now() - started.at > HANDOVER_MS && fresh[0]);
+  });
+  if (!window) throw fault('no-window-opened', { name: program.name, seconds: START_SECONDS });
+  return show(desktop, window);
+}
+
+/** Opens a file or a folder under the allowed paths in the program that the system has for it. */
+export async function openFile(desktop: Desktop, given: string): Promise<undefined> {
+  const { allowPath: allowed } = desktop.programs;
+  const path = allowedPath(given, allowed, (found) => isFile(found) || isFolder(found));
+  // The same answer whether or not the file exists, so that nothing outside can be probed for.
+  if (!path) throw fault('file-refused', { path: given, allowed });
+  const program = await openerOf(path, desktop.programs);
+  const before = await desktop.windows();
+  const started = launch(program);
+  const isTitled = ({ title }: DesktopWindow) => title.includes(basename(path));
+  const window = await desktop.poll(START_SECONDS * 1000, async () => {
+    const windows = await desktop.windows();
+    const isLate = performance.now() - started.at > HANDOVER_MS;
+    const fresh = windows.filter(({ key, title }) => !before.some((old) => old.key === key && old.title === title));
+    // A program that has the file open already only raises that window.
+    const raised = windows.find((one) => isTitled(one) && one.active && (isLate || started.hasEnded));
+    const found = fresh.find((one) => isTitled(one) || one.dialog) ?? raised;
+    if (!found && started.fault) throw fault('start-failed', { name: program.name, fault: started.fault });
+    const isNew = (one: DesktopWindow) => !before.some(({ key }) => key === one.key);
+    return found ?? (isLate && fresh.find((one) => isNew(one) && (program.names.length === 0 || owns(program, one))));
   });
   if (!window) throw fault('no-window-opened', { name: program.name, seconds: START_SECONDS });
   return show(desktop, window);

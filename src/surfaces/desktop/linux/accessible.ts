@@ -12,7 +12,9 @@ const NOWHERE = -(2 ** 30);
 const STATE_BITS = {
   active: 1,
   checked: 4,
+  defunct: 6,
   editable: 7,
+  enabled: 8,
   expandable: 9,
   expanded: 10,
   focused: 12,
@@ -22,6 +24,7 @@ const STATE_BITS = {
   selected: 23,
   sensitive: 24,
   showing: 25,
+  vertical: 29,
   visible: 30,
   managesDescendants: 31,
   indeterminate: 32,
@@ -64,6 +67,37 @@ export class Accessible {
     return (await this.property<string>('Accessible', 'Name')) ?? '';
   }
 
+  text(): Promise<string | undefined> {
+    return this.call('Text', 'GetText', 'ii', 0, -1);
+  }
+
+  /** Whether GTK itself made it, as a program may mix widgets of its own with GTK's. */
+  async isGtk(): Promise<boolean> {
+    const attributes = await this.call<[string, string][]>('Accessible', 'GetAttributes');
+    return attributes?.some(([name, value]) => name === 'toolkit' && value === 'gtk') ?? false;
+  }
+
+  /** The first selection, in the toolkit's own offsets. */
+  async selection(): Promise<[number, number] | undefined> {
+    const { destination, path } = this;
+    const request = { destination, path, interface: 'org.a11y.atspi.Text', member: 'GetSelection' };
+    const [from = 0, to = 0] = (await this.bus.callForAll<number[]>({ ...request, signature: 'i', body: [0] })) ?? [];
+    return from === to || from < 0 || to < 0 ? undefined : [Math.min(from, to), Math.max(from, to)];
+  }
+
+  async parent(): Promise<Accessible | undefined> {
+    return this.follow(await this.property('Accessible', 'Parent'));
+  }
+
+  async cellAt(row: number, column: number): Promise<Accessible | undefined> {
+    return this.follow(await this.call('Table', 'GetAccessibleAt', 'ii', row, column));
+  }
+
+  /** Another object on the same bus. */
+  other(handle: string): Accessible {
+    return new Accessible(this.bus, handle);
+  }
+
   async childCount(): Promise<number> {
     return (await this.property<number>('Accessible', 'ChildCount')) ?? 0;
   }
@@ -102,9 +136,13 @@ export class Accessible {
     return this.call('Text', 'GetOffsetAtPoint', 'iiu', x, y, SCREEN_COORDINATES);
   }
 
-  async label(): Promise<Accessible | undefined> {
+  label(): Promise<Accessible | undefined> {
+    return this.related(LABELLED_BY);
+  }
+
+  async related(relation: number): Promise<Accessible | undefined> {
     const relations = await this.call<[number, Reference[]][]>('Accessible', 'GetRelationSet');
-    return this.follow(relations?.find(([type]) => type === LABELLED_BY)?.[1][0]);
+    return this.follow(relations?.find(([type]) => type === relation)?.[1][0]);
   }
 
   private follow(reference: Reference | undefined): Accessible | undefined {

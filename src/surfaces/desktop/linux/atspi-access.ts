@@ -9,6 +9,20 @@ const MAX_OPTIONS = 2000;
 
 const lengthOf = (field: Accessible) => field.property<number>('Text', 'CharacterCount');
 
+async function textOf(field: Accessible): Promise<string | undefined> {
+  const length = await lengthOf(field);
+  return length ? field.call<string>('Text', 'GetText', 'ii', 0, length) : length === 0 ? '' : undefined;
+}
+
+/** GTK counts characters, while Qt and LibreOffice count as JavaScript does. The length that a field gives tells which. */
+async function offsetsIn(field: Accessible, whole: string) {
+  const isSame = (await lengthOf(field)) === whole.length;
+  return {
+    toField: (offset: number) => (isSame ? offset : [...whole.slice(0, offset)].length),
+    fromField: (offset: number) => (isSame ? offset : [...whole].slice(0, offset).join('').length),
+  };
+}
+
 export function atspiAccess(bus: Bus, applications: Applications): Access {
   const at = (handle: string) => new Accessible(bus, handle);
   const isQt = (field: Accessible) => applications.toolkitOf(field) === 'qt';
@@ -25,12 +39,11 @@ export function atspiAccess(bus: Bus, applications: Applications): Access {
   return {
     invoke: async (handle) => Boolean(await at(handle).call('Action', 'DoAction', 'i', 0)),
     focus: async (handle) => Boolean(await at(handle).call('Component', 'GrabFocus')),
-    async text(handle) {
-      const length = await lengthOf(at(handle));
-      return length ? at(handle).call<string>('Text', 'GetText', 'ii', 0, length) : length === 0 ? '' : undefined;
-    },
+    text: (handle) => textOf(at(handle)),
     async options(handle) {
-      const lists = await Promise.all((await at(handle).children()).map((child) => optionsOf(child, MAX_OPTIONS)));
+      const isList = (await at(handle).property('Table', 'NRows')) !== undefined;
+      const holders = isList ? [at(handle)] : await at(handle).children();
+      const lists = await Promise.all(holders.map((holder) => optionsOf(holder, MAX_OPTIONS)));
       return lists.reduce<string[]>(
         (longest, { options }) => (options.length > longest.length ? options : longest),
         [],
@@ -47,6 +60,41 @@ export function atspiAccess(bus: Bus, applications: Applications): Access {
       await at(handle).setNumber(value);
       return true;
     },
-    showText: (handle, before) => moveCaret(at(handle), isQt(at(handle)) ? before.length : [...before].length),
+    async showText(handle, before) {
+      const field = at(handle);
+      const isAstral = /[\u{10000}-\u{10ffff}]/u.test(before);
+      const offsets = isAstral ? await offsetsIn(field, (await textOf(field)) ?? '') : undefined;
+      return moveCaret(field, offsets?.toField(before.length) ?? before.length);
+    },
+    async select(handle, whole, start, end) {
+      const field = at(handle);
+      const range = [start, end].map((await offsetsIn(field, whole)).toField);
+      const holds = async () => String(await field.selection()) === String(range);
+      // Moving the caret drops every other selection, to which the new one would be added.
+      await moveCaret(field, range[0] ?? 0);
+      await field.call('Text', 'AddSelection', 'ii', ...range);
+      if (!(await holds())) await field.call('Text', 'SetSelection', 'iii', 0, ...range);
+      return holds();
+    },
+    async selection(handle, whole) {
+      const field = at(handle);
+      const [{ fromField }, selected, caret = -1] = await Promise.all([
+        offsetsIn(field, whole),
+        field.selection(),
+        field.property<number>('Text', 'CaretOffset'),
+      ]);
+      const [start, end] = selected ?? [caret, caret];
+      return start < 0 ? undefined : [fromField(start), fromField(end)];
+    },
+    async replace(handle, whole, start, end, text) {
+      const field = at(handle);
+      const { toField } = await offsetsIn(field, whole);
+      const length = isQt(field) ? text.length : Buffer.byteLength(text);
+      // What is put in behind the old words takes their formatting.
+      if (text && !(await field.call('EditableText', 'InsertText', 'isi', toField(end), text, length))) return false;
+      return (
+        start === end || Boolean(await field.call('EditableText', 'DeleteText', 'ii', toField(start), toField(end)))
+      );
+    },
   };
 }

@@ -17,7 +17,7 @@ interface Request {
 
 interface Client {
   connection: EventEmitter;
-  invoke(request: Request, answered: (error: unknown, value: unknown) => void): void;
+  invoke(request: Request, answered: (error: unknown, ...values: unknown[]) => void): void;
 }
 
 const { createClient } = dbus as unknown as {
@@ -46,7 +46,11 @@ export class Bus {
   }
 
   /** The first value of the reply, or nothing if the reply is an error, as it is for a widget that is gone. */
-  call<Value>(request: Request): Promise<Value | undefined> {
+  async call<Value>(request: Request): Promise<Value | undefined> {
+    return (await this.callForAll<[Value]>(request))?.[0];
+  }
+
+  callForAll<Values>(request: Request): Promise<Values | undefined> {
     return new Promise((resolve, reject) => {
       const fail = (error: Error) => {
         finish();
@@ -60,9 +64,9 @@ export class Bus {
       this.waiting.add(fail);
       if (this.socket.destroyed) return this.close();
       this.batch();
-      this.client.invoke(request, (error, value) => {
+      this.client.invoke(request, (error, ...values) => {
         finish();
-        resolve(error ? undefined : (value as Value));
+        resolve(error ? undefined : (values as Values));
       });
     });
   }

@@ -4,7 +4,7 @@ import { gtk4Name } from '../gtk4-name.ts';
 import type { Accessible, States } from './accessible.ts';
 import type { Application } from './applications.ts';
 
-const UNNAMED = new Set(['generic', 'scrollpane', 'region', 'menubar']);
+const UNNAMED = new Set(['generic', 'scrollpane', 'region', 'menubar', 'spreadsheet', 'page', 'rootpane', 'toolbar']);
 const LABELLED = new Set(['textbox', 'password', 'spinbutton', 'slider', 'combobox', 'switch', 'progressbar']);
 const TEXTS = new Set(['text', 'paragraph', 'heading', 'status', 'tooltip']);
 const PRINTED_ROLES: Record<string, string> = {
@@ -12,6 +12,10 @@ const PRINTED_ROLES: Record<string, string> = {
   password: 'textbox',
   icon: 'option',
   scrollpane: 'region',
+  page: 'region',
+  spreadsheet: 'generic',
+  rootpane: 'generic',
+  toolbar: 'generic',
 };
 
 interface Known {
@@ -20,9 +24,13 @@ interface Known {
   extents: Bounds | undefined;
   scope: Scope;
   toolkit: Application['toolkit'];
+  /** LibreOffice draws it itself. */
+  isOffice: boolean;
+  /** It lies on a word processor's page, in a table or not. */
+  onPage: 'body' | 'table' | undefined;
 }
 
-type Facts = Pick<Widget, 'role' | 'name' | 'hint' | 'states' | 'value' | 'editable' | 'beyond'>;
+type Facts = Pick<Widget, 'role' | 'name' | 'hint' | 'states' | 'value' | 'editable' | 'beyond' | 'paragraph'>;
 
 function statesOf({ role, is }: Known): NodeState[] {
   const field = role === 'textbox' || role === 'password';
@@ -33,7 +41,8 @@ function statesOf({ role, is }: Known): NodeState[] {
     selected: is('selected') && !role.startsWith('menu'),
     expanded: is('expanded'),
     collapsed: is('expandable') && !is('expanded'),
-    disabled: !is('sensitive'),
+    // GTK 4 sets only the first of these, and LibreOffice's documents only the second.
+    disabled: !is('sensitive') && !is('enabled'),
     readonly: field && (!is('editable') || is('readOnly')),
     required: is('required'),
     invalid: is('invalid'),
@@ -72,9 +81,31 @@ async function ownName(accessible: Accessible, { role, toolkit }: Known): Promis
   return toolkit === 'gtk4' ? gtk4Name(name) : name;
 }
 
+async function describeParagraph(paragraph: Accessible, { role, is, onPage }: Known): Promise<Facts> {
+  const [name = '', offset = -1, selection] = await Promise.all([
+    paragraph.text(),
+    paragraph.property<number>('Text', 'CaretOffset'),
+    paragraph.selection(),
+  ]);
+  // A paragraph may keep the state after the caret has left it.
+  const caret = is('focused') && offset >= 0 ? offset : undefined;
+  const editable = is('editable');
+  return {
+    role: editable || role === 'heading' ? role : 'text',
+    name,
+    states: caret === undefined ? [] : ['focused'],
+    editable,
+    paragraph: { caret, selection, inTable: onPage === 'table' },
+  };
+}
+
 /** Asks for what a widget of its role can tell. It is a `leaf` if its children would add nothing. */
 export async function describeWidget(accessible: Accessible, known: Known): Promise<{ facts: Facts; leaf: boolean }> {
-  const { role, is } = known;
+  const { role, is, onPage } = known;
+  if (onPage && (role === 'paragraph' || role === 'heading')) {
+    return { facts: await describeParagraph(accessible, known), leaf: true };
+  }
+  if (onPage && role === 'cell') return { facts: { role: 'generic', name: '', states: [] }, leaf: false };
   const [own, content] = await Promise.all([ownName(accessible, known), contentOf(accessible, known)]);
   const facts: Facts = { role: PRINTED_ROLES[role] ?? role, name: own, states: statesOf(known), ...content };
   if (role === 'combobox') {
@@ -87,6 +118,7 @@ export async function describeWidget(accessible: Accessible, known: Known): Prom
   }
   if (role === 'paragraph')
     Object.assign(facts, { role: 'text', name: content.value?.replaceAll('\ufffc', ' ') ?? '' });
+  if (role === 'text' && !own && known.isOffice) facts.name = (await accessible.text()) ?? '';
   if (role === 'menu' && own) facts.role = 'menuitem';
   if (role === 'password') {
     if (facts.value) facts.states.push('filled');

@@ -1,5 +1,5 @@
 import type { Bounds } from '../../../core/screen.ts';
-import type { Widget } from '../backend.ts';
+import { READING_MS, type Widget } from '../backend.ts';
 import type { Accessible } from './accessible.ts';
 
 const SHORT_LIST = 100;
@@ -51,7 +51,8 @@ export async function readAllRows(
   const [count, columns] = await Promise.all([list.childCount(), columnsOf(list)]);
   const end = Math.min(count, limit);
   const rows: Widget[] = [];
-  for (let from = 0; from < end; from += BATCH) {
+  const deadline = performance.now() + READING_MS;
+  for (let from = 0; from < end && performance.now() < deadline; from += BATCH) {
     const batch = range(from, Math.min(end, from + BATCH)).map(async (index): Promise<Widget> => {
       const row = await list.child(index);
       // They are not drawn, so they get places in a grid that keeps each row on a line.

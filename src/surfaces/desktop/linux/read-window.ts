@@ -52,5 +52,11 @@ export async function readWindow(
     } else if (shown) windows++;
   }
   const unread = application.toolkit === 'qt' && root && !holdsPopup(root);
-  return { root, cut: walk.cut, windows, unreadMenu: unread ? popups.find(({ menu }) => menu) : undefined };
+  return {
+    root,
+    cut: walk.cut,
+    isStale: walk.isStale,
+    windows,
+    unreadMenu: unread ? popups.find(({ menu }) => menu) : undefined,
+  };
 }

@@ -11,6 +11,8 @@ export interface Popup extends Bounds {
   menu: boolean;
 }
 
+type Owned = DesktopWindow & { parent: string };
+
 const grow = (box: Bounds, [left = 0, right = 0, top = 0, bottom = 0]: number[], sign: number): Bounds => ({
   x: box.x - sign * left,
   y: box.y - sign * top,
@@ -37,7 +39,17 @@ export class XWindows {
       this.server.numbers(root, '_NET_ACTIVE_WINDOW'),
     ]);
     const windows = await Promise.all(stack.reverse().map((id) => this.describe(id, id === active)));
-    return windows.filter((window) => window !== undefined);
+    const listed = windows.filter((window) => window !== undefined);
+    // LibreOffice's dialogs have a class of their own, but are a part of Calc or Writer to whoever allows those.
+    const ownerOf = (window: Owned, depth = 0): Owned => {
+      const parent = listed.find(({ key, pid }) => key === window.parent && pid !== undefined && pid === window.pid);
+      return parent && depth < listed.length ? ownerOf(parent, depth + 1) : window;
+    };
+    return listed.map((window) => {
+      const { parent: _, ...own } = window;
+      const { program } = ownerOf(window);
+      return program === own.program ? own : { ...own, program, aliases: [own.program, ...own.aliases] };
+    });
   }
 
   async boundsOf(id: number): Promise<Bounds | undefined> {
@@ -91,7 +103,7 @@ export class XWindows {
     return this.sameClient(hit, window) || hit === (await this.frameOf(Number(window.key)));
   }
 
-  private async describe(id: number, active: boolean): Promise<DesktopWindow | undefined> {
+  private async describe(id: number, active: boolean): Promise<Owned | undefined> {
     const { server } = this;
     const [bounds, title, oldTitle, classes, [pid], [parent], furniture] = await Promise.all([
       this.boundsOf(id),
@@ -113,6 +125,7 @@ export class XWindows {
       bounds,
       active,
       dialog: Boolean(parent),
+      parent: String(parent),
     };
   }
 

@@ -45,6 +45,8 @@ export function parseDesktopEntry(id: string, text: string): Program | undefined
     name,
     names: names.map(simplify).filter(Boolean),
     kinds: [...kinds, ...categories].map(simplify).filter(Boolean),
+    entry: id,
+    windowClass: fields.get('StartupWMClass'),
     command: [file, ...args],
   };
 }

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { readText } from '../../../util/files.ts';
 import { parseDesktopEntry } from './desktop-entry.ts';
+import { packagedApps } from './packaged-apps.ts';
 import { type Program, simplify } from './program.ts';
 
 /** A folder or an entry that cannot be read holds no program. */
@@ -19,6 +20,18 @@ const filesIn = (folder: string, ending: string, recursive: boolean): string[] =
     .filter((file) => file.endsWith(ending))
     .sort();
 
+/** Calc and Writer are both started by `libreoffice`, so that name tells the windows of neither. */
+const apart = (programs: Program[]): Program[] =>
+  programs.map((program) => {
+    const { command, windowClass, names } = program;
+    const suite = simplify(basename(command[0]));
+    const isShared = programs.some(
+      (other) => other.command[0] === command[0] && other.windowClass && other.windowClass !== windowClass,
+    );
+    if (!windowClass || simplify(windowClass) === suite || !isShared || !names.includes(suite)) return program;
+    return { ...program, suite, names: names.filter((name) => name !== suite) };
+  });
+
 function desktopEntries(): Program[] {
   const { XDG_DATA_HOME: own, XDG_DATA_DIRS: shared } = process.env;
   const folders = [own || join(homedir(), '.local/share'), ...(shared || '/usr/local/share:/usr/share').split(':')];
@@ -34,7 +47,7 @@ function desktopEntries(): Program[] {
         );
     }
   }
-  return [...entries.values()].filter((program) => program !== undefined);
+  return apart([...entries.values()].filter((program) => program !== undefined));
 }
 
 function openedBy(opener: [string, ...string[]], folders: string[], ending: string, recursive: boolean): Program[] {
@@ -60,5 +73,5 @@ export function installedPrograms(): Program[] {
   if (process.platform !== 'win32') return desktopEntries();
   const folders = [process.env.APPDATA, process.env.ProgramData].filter((folder) => folder !== undefined);
   const menus = folders.map((folder) => join(folder, 'Microsoft/Windows/Start Menu/Programs'));
-  return openedBy(['explorer.exe'], menus, '.lnk', true);
+  return [...openedBy(['explorer.exe'], menus, '.lnk', true), ...(attempt(packagedApps) ?? [])];
 }

@@ -11,6 +11,7 @@ interface Started {
   at: number;
   /** Set once it is known to have failed. */
   fault?: string;
+  hasEnded?: boolean;
 }
 
 /** Starts a program with no shell and none of our keys. It outlives the run, as it may hold unsaved work. */
@@ -23,6 +24,7 @@ export function launch({ command: [file, ...args] }: Program): Started {
     started.fault = error.message;
   });
   child.on('exit', (code, signal) => {
+    started.hasEnded = true;
     // Windows' explorer.exe ends with 1 even when all went well.
     if (code !== 0 && process.platform !== 'win32') started.fault = signal ?? `exit code ${code}`;
   });

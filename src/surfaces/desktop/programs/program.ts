@@ -7,6 +7,11 @@ export interface Program {
   names: string[];
   /** What sort of program it is, such as "text editor", simplified. */
   kinds: string[];
+  /** The command that it shares with the other programs of a suite, simplified. */
+  suite?: string;
+  /** The name of its `.desktop` file, and the class of its windows if that file gives it. */
+  entry?: string;
+  windowClass?: string;
   command: [string, ...string[]];
 }
 

@@ -17,21 +17,26 @@ function ancestors(pid = process.ppid): number[] {
   }
 }
 
+const answersTo = ({ names, suite }: Program, name: string): boolean => names.includes(name) || suite === name;
+
 /** The programs that the agent may see, open and touch. */
 export class Programs {
   readonly limited: boolean;
   /** For the user, about names that may be misspelt. */
   readonly warnings: string[];
+  /** The files and folders that it may open in them. */
+  readonly allowPath: readonly string[];
   private readonly allowed: Set<string>;
   private readonly own = ancestors();
 
-  constructor(allowApp: readonly string[]) {
+  constructor(allowApp: readonly string[], allowPath: readonly string[] = []) {
+    this.allowPath = allowPath;
     const given = allowApp.map(simplify).filter(Boolean);
     this.limited = allowApp.length > 0;
     const installed = this.limited ? installedPrograms() : [];
-    const named = installed.filter(({ names }) => names.some((name) => given.includes(name)));
+    const named = installed.filter((program) => given.some((name) => answersTo(program, name)));
     this.warnings = allowApp
-      .filter((name) => !named.some(({ names }) => names.includes(simplify(name))))
+      .filter((name) => !named.some((program) => answersTo(program, simplify(name))))
       .map((name) => {
         const guess = didYouMean(
           name,
@@ -47,14 +52,17 @@ export class Programs {
     return this.limited ? namesOf(window).some((name) => this.allowed.has(name)) : !this.own.includes(window.pid ?? 0);
   }
 
+  usable(): Program[] {
+    return installedPrograms().filter(({ names }) => !this.limited || names.some((known) => this.allowed.has(known)));
+  }
+
   /** The installed programs that an everyday name fits best. */
   called(name: string): [Program, ...Program[]] {
     const wanted = simplify(name.replace(/^the\s+|\s+(?:app|application|program)$/gi, ''));
-    const installed = installedPrograms();
-    const usable = installed.filter(({ names }) => !this.limited || names.some((known) => this.allowed.has(known)));
+    const usable = this.usable();
     const tests: ((program: Program) => boolean)[] = [
       (program) => simplify(program.name) === wanted,
-      ({ names }) => names.includes(wanted),
+      (program) => answersTo(program, wanted),
       ({ kinds }) => kinds.includes(wanted),
       ({ names }) => wanted.length > 2 && names.some((known) => known.includes(wanted)),
     ];

@@ -17,14 +17,16 @@ export interface Listed {
   box: Bounds | undefined;
   /** It is in the window's menu bar. */
   inBar: boolean;
+  /** How it is printed beside the one before it, where their boxes do not decide that. */
+  join?: 'cell' | 'none';
 }
 
 export const descendants = (widget: Widget): Widget[] =>
   widget.children.flatMap((child) => [child, ...descendants(child)]);
 
 /** How far the content of a scrolling area reaches beyond it, in screens. */
-function overflowOf({ role, bounds, children, beyond }: Widget): Widget['beyond'] {
-  if (beyond || !bounds?.height || (role !== 'region' && role !== 'generic')) return beyond;
+function overflowOf({ role, bounds, children, beyond, flow }: Widget): Widget['beyond'] {
+  if (beyond || flow || !bounds?.height || (role !== 'region' && role !== 'generic')) return beyond;
   const content = children
     .flatMap((child) => (role === 'region' && child.role === 'generic' ? [child, ...child.children] : [child]))
     .find((child) => !child.floating && (child.bounds?.height ?? 0) > bounds.height + OVERFLOW)?.bounds;
@@ -48,6 +50,7 @@ function named(widget: Widget): Widget {
 /** Whether a control only wraps the real one, as a menu button does its toggle, or a combobox its text field. */
 function wraps(widget: Widget): boolean {
   const inner = (role: string) => descendants(widget).some((child) => child.role === role && !child.floating);
+  if (widget.opener) return false;
   if (widget.role === 'combobox') return !widget.options?.length && inner('textbox');
   return widget.role === 'button' && inner('button');
 }
@@ -65,7 +68,10 @@ function inFront(listed: Listed[]): Listed[] {
     return [...listed.filter(({ widget, inBar }) => inBar && !widget.floating), ...floating];
   }
   const hidden = (box: Bounds) => floating.some((popup) => popup.box && holds(popup.box, centreOf(box)));
-  return listed.filter(({ widget, box }) => widget.floating || widget.role === 'combobox' || !box || !hidden(box));
+  return listed.filter(
+    ({ widget, box }) =>
+      widget.floating || widget.role === 'combobox' || widget.sheet || widget.flow || !box || !hidden(box),
+  );
 }
 
 /** The texts and controls of a tree, in reading order. */
@@ -74,15 +80,19 @@ export function listWidgets(root: Widget, window: Bounds, scope: Scope): Listed[
   function visit(raw: Widget, outerClip: Bounds | undefined, inBar: boolean, owner?: Widget): void {
     const clip = raw.role === 'menubar' ? undefined : outerClip;
     const box = raw.bounds && (clip ? intersection(raw.bounds, clip) : raw.bounds);
-    const shows = scope === 'whole' || (box !== undefined && Math.min(box.width, box.height) >= SLIVER);
+    const isUnplaced = raw.paragraph !== undefined && !raw.bounds;
+    const shows = scope === 'whole' || isUnplaced || (box !== undefined && Math.min(box.width, box.height) >= SLIVER);
     const beyond = overflowOf(raw);
     let widget = raw;
     if (HOLDERS.has(raw.role)) {
       const role = raw.role === 'generic' ? 'region' : raw.role;
       // A viewport overflows just as the pane around it does.
       const repeats = raw.role === 'generic' && listed.at(-1)?.widget.children.includes(raw);
-      const scrolls = shows && !repeats && beyond && beyond.above + beyond.below > 0;
+      const scrolls = shows && !repeats && (raw.sheet || raw.flow || (beyond && beyond.above + beyond.below > 0));
       if (scrolls) listed.push({ widget: { ...raw, role, beyond }, kind: 'scroller', box, inBar });
+    } else if (raw.paragraph) {
+      if (shows && (raw.editable || raw.name))
+        listed.push({ widget, kind: raw.editable ? 'control' : 'text', box, inBar });
     } else if (owner && isLabel(raw, owner) && owner.name.includes(raw.name.trim())) {
       return;
     } else if (TEXTS.has(raw.role) || raw.role === 'progressbar') {

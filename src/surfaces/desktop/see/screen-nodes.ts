@@ -1,3 +1,4 @@
+import { quote } from '../../../core/print-screen.ts';
 import type { Bounds, ScreenNode } from '../../../core/screen.ts';
 import { shorten } from '../../../util/text.ts';
 import { abreast } from '../../common/geometry.ts';
@@ -11,9 +12,14 @@ const TEXT_LENGTH = 2000;
 
 function controlNode({ widget, kind }: Listed, id: number): ScreenNode {
   const { role, name, value, options, editable, beyond } = widget;
-  const node: ScreenNode = { id, role, name: shorten(name, NAME_LENGTH), states: [...widget.states] };
+  const node: ScreenNode = {
+    id,
+    role,
+    name: shorten(name, widget.paragraph ? TEXT_LENGTH : NAME_LENGTH),
+    states: [...widget.states],
+  };
   if (kind === 'scroller' || (beyond && beyond.above + beyond.below > 0)) node.states?.push('scrollable');
-  if (value) node.value = value;
+  if (value) node.value = widget.cell ? shorten(value, NAME_LENGTH) : value;
   if (editable) node.editable = true;
   if (options?.length) {
     node.options = options.slice(0, OPTIONS_SHOWN);
@@ -29,7 +35,27 @@ function textNode({ role, name, value }: Widget): ScreenNode {
   return role === 'progressbar' ? { ...node, ambient: true } : node;
 }
 
-export function sharesLine(previous: Listed | undefined, { box, kind }: Listed): boolean {
+/** Only whole words are quoted: a piece of a secret would not be known for one. */
+function caretNote({ name, paragraph }: Widget): ScreenNode[] {
+  const note = (text: string): ScreenNode[] => [{ role: 'text', name: `(${text})`, join: 'inline' }];
+  const { caret, selection } = paragraph ?? {};
+  if (selection) {
+    const [start, end] = selection;
+    if (start === 0 && end >= name.length) return note('all selected');
+    const words = name.slice(start, end);
+    const isWhole = /(?:^|\s)\p{P}?$/u.test(name.slice(0, start)) && /^\p{P}?(?:\s|$)/u.test(name.slice(end));
+    return note(
+      `selected: ${isWhole && words.length <= NAME_LENGTH ? quote(words) : `characters ${start + 1} to ${end}`}`,
+    );
+  }
+  if (caret === undefined || name === '') return [];
+  return note(
+    `caret ${caret === 0 ? 'at the start' : caret >= name.length ? 'at the end' : `after character ${caret}`}`,
+  );
+}
+
+export function sharesLine(previous: Listed | undefined, { box, kind, join }: Listed): boolean {
+  if (join) return join === 'cell';
   if (!previous?.box || !box || kind === 'scroller' || previous.kind === 'scroller') return false;
   return box.x > previous.box.x && abreast(previous.box, box) && box.height < 3 * previous.box.height;
 }
@@ -41,7 +67,13 @@ function mergeLabels(listed: Listed[]): Listed[] {
     const { widget, kind } = item;
     const label = merged.at(-1);
     const unnamedField = !widget.name && (widget.editable || widget.role === 'combobox') && sharesLine(label, item);
-    if (kind === 'control' && label?.kind === 'text' && (unnamedField || label.widget.name === widget.name)) {
+    if (
+      kind === 'control' &&
+      !widget.paragraph &&
+      !widget.cell &&
+      label?.kind === 'text' &&
+      (unnamedField || label.widget.name === widget.name)
+    ) {
       merged.splice(-1, 1, { ...item, widget: { ...widget, name: label.widget.name } });
     } else merged.push(item);
   }
@@ -51,7 +83,7 @@ function mergeLabels(listed: Listed[]): Listed[] {
 /** `view` is the part of the desktop that a screenshot shows. */
 export function screenNodes(listed: Listed[], ids: ControlIds, view: Bounds): ScreenNode[] {
   const kept = mergeLabels(listed);
-  return kept.map((item, index) => {
+  return kept.flatMap((item, index) => {
     const { widget, kind, box } = item;
     const previous = kept[index - 1];
     const joins = sharesLine(previous, item);
@@ -59,8 +91,9 @@ export function screenNodes(listed: Listed[], ids: ControlIds, view: Bounds): Sc
     const laterCell = joins && widget.role === 'cell' && previous?.widget.role === 'cell';
     const plain = kind === 'text' || (laterCell && !widget.editable && !widget.states.includes('checked'));
     const node = plain ? textNode(widget) : controlNode(item, ids.of(widget));
-    if (joins) node.join = /cell|header/.test(widget.role) ? 'cell' : 'inline';
+    if (joins)
+      node.join = item.join || widget.paragraph?.inTable || /cell|header/.test(widget.role) ? 'cell' : 'inline';
     if (box) node.bounds = toPicture(box, view);
-    return node;
+    return [node, ...caretNote(widget)];
   });
 }

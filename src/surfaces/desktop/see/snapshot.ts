@@ -1,7 +1,9 @@
 import type { Bounds, Screen } from '../../../core/screen.ts';
 import { areaOf, intersection, union } from '../../common/geometry.ts';
 import type { Backend, DesktopWindow, Widget } from '../backend.ts';
+import type { CellPlace } from '../sheet/sheet.ts';
 import type { ControlIds } from './control-ids.ts';
+import { listSheet } from './list-sheet.ts';
 import { descendants, type Listed, listWidgets } from './list-widgets.ts';
 import { otherWindowsFact } from './other-windows.ts';
 import { screenNodes } from './screen-nodes.ts';
@@ -22,6 +24,7 @@ export interface Snapshot {
   frozen?: boolean;
   /** How many more windows the program counts than the desktop does. It changes while one opens or closes. */
   unmapped?: number;
+  isStale?: boolean | undefined;
 }
 
 export const largestScroller = (listed: Listed[]): Listed | undefined =>
@@ -46,9 +49,17 @@ export async function takeSnapshot(
   window: DesktopWindow,
   others: DesktopWindow[],
   ids: ControlIds,
+  namedIn: (table: Widget) => CellPlace[],
 ): Promise<Snapshot> {
-  const { root, cut, windows, skipsList, unreadMenu } = await backend.read(window, 'view');
-  const all = root && !unreadMenu ? listWidgets(root, window.bounds, 'view') : [];
+  const { root, cut, windows, skipsList, unreadMenu, isStale } = await backend.read(window, 'view');
+  const widgets = root && !unreadMenu ? listWidgets(root, window.bounds, 'view') : [];
+  // Beside a sheet, buttons that cannot be used give up their room to cells.
+  const hasSheet = widgets.some(({ widget }) => widget.sheet);
+  const kept = widgets.filter(({ widget }) => !(hasSheet && widget.role === 'button' && widget.states.includes('disabled')));
+  const expanded = kept.map((item) =>
+    item.widget.sheet ? listSheet(item, item.widget.sheet, namedIn(item.widget)) : item,
+  );
+  const all = (await Promise.all(expanded)).flat();
   const whole = all.reduce(
     (box, item) => (item.box ? union(box, item.box) : box),
     union(window.bounds, unreadMenu ?? window.bounds),
@@ -78,5 +89,5 @@ export async function takeSnapshot(
     screen.front = { kind: 'overlay', text: 'menu' };
   } else if (window.dialog) screen.front = { kind: 'dialog', text: window.title };
   const unmapped = windows === undefined ? 0 : windows - 1 - others.filter(({ pid }) => pid === window.pid).length;
-  return { screen, window, view, listed, opaque: !root, unmapped };
+  return { screen, window, view, listed, opaque: !root, unmapped, isStale };
 }

@@ -30,7 +30,8 @@ async function captureAllowed(desktop: Desktop, view: Bounds): Promise<Raster> {
 
 /** A PNG of the window with its popups, in which the nodes' bounds are pixels. */
 export async function takeScreenshot(desktop: Desktop): Promise<Uint8Array> {
-  if (!desktop.snapshot.window) await desktop.look();
+  const seen = desktop.snapshot.window?.key;
+  if (!(await desktop.windows()).some(({ key }) => key === seen)) await desktop.look();
   // A program that gave no answer to the last look would only hold up another.
   if (desktop.snapshot.frozen) await desktop.front();
   else await desktop.refresh();

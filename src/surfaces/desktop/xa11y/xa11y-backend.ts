@@ -41,6 +41,7 @@ export async function xa11yBackend(): Promise<Backend> {
       setText: (...args) => xa11y.call('setText', ...args),
       setNumber: (...args) => xa11y.call('setNumber', ...args),
       showText: (handle, before) => xa11y.call('showText', handle, before.length),
+      select: (handle, _, start, end) => xa11y.call('select', handle, start, end),
     },
     listsFrozen: false,
     windows: () => xa11y.call('windows'),

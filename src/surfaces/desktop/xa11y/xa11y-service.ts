@@ -2,6 +2,7 @@ import { App, type Element, inputSim, ShellSurface, screenshot } from '@crowecaw
 import type { Raster } from '../../../core/raster.ts';
 import type { Bounds, Point } from '../../../core/screen.ts';
 import type { Chord, DesktopWindow, Scope, Tree } from '../backend.ts';
+import { wheelTurn } from './platform-quirks.ts';
 import { readTree } from './xa11y-tree.ts';
 
 const windows = new Map<string, { app: App; element: Element }>();
@@ -79,6 +80,7 @@ export const service = {
   setText: (handle: string, text: string) => attempt(handle, (element) => element.setValue(text)),
   setNumber: (handle: string, value: number) => attempt(handle, (element) => element.setNumericValue(value)),
   showText: (handle: string, offset: number) => attempt(handle, (element) => element.selectText(offset, offset)),
+  select: (handle: string, start: number, end: number) => attempt(handle, (element) => element.selectText(start, end)),
   async text(handle: string): Promise<string | undefined> {
     const old = elements.get(handle);
     const siblings = (await (await old?.parent())?.children()) ?? [];
@@ -91,7 +93,7 @@ export const service = {
   click: (point: Point, button: 'left' | 'right', count: number, held: string[]) =>
     inputSim().click(pair(point), { button, count, held }),
   drag: (from: Point, to: Point) => inputSim().drag(pair(from), pair(to), { duration: 500 }),
-  wheel: (point: Point, across: number, down: number) => inputSim().scroll(pair(point), across, down),
+  wheel: (point: Point, across: number, down: number) => inputSim().scroll(pair(point), ...wheelTurn(across, down)),
   press({ modifiers, key }: Chord): Promise<void> {
     const capital = /^[A-Z]$/.test(key);
     return inputSim().chord(capital ? key.toLowerCase() : key, capital ? [...modifiers, 'Shift'] : modifiers);

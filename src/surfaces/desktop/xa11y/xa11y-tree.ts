@@ -5,6 +5,7 @@ import { shorten } from '../../../util/text.ts';
 import { areaOf, centreOf, moved } from '../../common/geometry.ts';
 import { type Scope, TEXT_LIMITS, type Tree, WIDGET_LIMITS, type Widget } from '../backend.ts';
 import { gtk4Name } from '../gtk4-name.ts';
+import { fieldOf } from './platform-quirks.ts';
 
 const MAX_DEPTH = 80;
 const LIST_MS = 3000;
@@ -18,8 +19,6 @@ const ROLES: Record<string, string> = {
   check_box: 'checkbox',
   radio_button: 'radio',
   switch: 'switch',
-  text_field: 'textbox',
-  text_area: 'textbox',
   spin_button: 'spinbutton',
   slider: 'slider',
   combo_box: 'combobox',
@@ -44,14 +43,8 @@ const FIELDS = new Set(['textbox', 'spinbutton']);
 const LEAVES = new Set([...FIELDS, 'slider', 'progressbar']);
 const INVOKED = new Set(['button', 'checkbox', 'radio', 'switch', 'link']);
 
-/** Each system has its own word for it, which xa11y passes on among the raw facts. */
-const isPassword = ({ raw }: Element): boolean =>
-  Object.entries(raw).some(([key, value]) =>
-    /password/i.test(key) ? value === true : /role/i.test(key) && /password|secure/i.test(String(value)),
-  );
-
 function statesOf(element: Element, role: string): NodeState[] {
-  const password = role === 'textbox' && isPassword(element);
+  const { editable = true, multiline = false, password = false } = fieldOf(element) ?? {};
   const states: [NodeState, boolean][] = [
     ['checked', element.checked === 'on'],
     ['mixed', element.checked === 'mixed'],
@@ -59,10 +52,10 @@ function statesOf(element: Element, role: string): NodeState[] {
     ['expanded', element.expanded === true],
     ['collapsed', element.expanded === false],
     ['disabled', !element.enabled],
-    ['readonly', role === 'textbox' && !element.editable],
+    ['readonly', !editable],
     ['required', element.required],
     ['focused', element.focused],
-    ['multiline', element.role === 'text_area'],
+    ['multiline', multiline],
     ['password', password],
     ['filled', password && Boolean(element.value)],
   ];
@@ -72,7 +65,8 @@ function statesOf(element: Element, role: string): NodeState[] {
 function describe(element: Element, key: string, scope: Scope): Widget {
   const given = element.name?.trim() ?? '';
   const name = process.platform === 'linux' && element.role !== 'static_text' ? gtk4Name(given) : given;
-  const known = ROLES[element.role] ?? 'generic';
+  const field = fieldOf(element);
+  const known = field ? 'textbox' : (ROLES[element.role] ?? 'generic');
   const role = known === 'menu' && name ? 'menuitem' : known;
   const states = statesOf(element, role);
   const value = element.value ?? element.numericValue?.toString();
@@ -83,7 +77,7 @@ function describe(element: Element, key: string, scope: Scope): Widget {
   else if ((LEAVES.has(role) || role === 'combobox') && value && !states.includes('password')) {
     widget.value = shorten(value, TEXT_LIMITS[scope]);
   }
-  widget.editable = role === 'slider' || (FIELDS.has(role) && element.editable);
+  widget.editable = role === 'slider' || (FIELDS.has(role) && (field ?? element).editable);
   widget.invoked = INVOKED.has(role) && element.actions.includes('press');
   return widget;
 }
