@@ -1,5 +1,5 @@
 import type { Effect } from '../../../core/action.ts';
-import { focusedControl } from '../../../core/focused-control.ts';
+import { hasState } from '../../../core/screen.ts';
 import { fold } from '../../../util/text.ts';
 import type { TextRange, Widget } from '../backend.ts';
 import type { Desktop, ListedControl } from '../desktop.ts';
@@ -32,14 +32,13 @@ export async function replaceRange(desktop: Desktop, target: ListedControl, [sta
   const { handle, text: before } = await textIn(desktop, target);
   const wanted = before.slice(0, start) + text + before.slice(end);
   const [first = '', ...later] = target.widget.paragraph ? text.split('\n') : [text];
-  if (!(await access.replace?.(handle, before, start, end, first))) return false;
-  const upTo = before.slice(0, start) + first;
-  if (later.length === 0) await access.showText(handle, upTo);
-  else {
-    // To Writer, a carriage return starts a paragraph.
-    await access.replace?.(handle, upTo + before.slice(end), upTo.length, upTo.length, `\r${later.join('\r')}`);
-    const last = (await desktop.refresh()).listed.find(({ widget }) => widget.paragraph?.caret !== undefined);
-    if (last) await access.showText(last.widget.handle, later.at(-1) ?? '');
+  const outer = first + (later.at(-1) ?? '');
+  if (!(await access.replace?.(handle, before, start, end, outer))) return false;
+  await access.showText(handle, before.slice(0, start) + outer);
+  if (later.length > 0) {
+    // To Writer, a carriage return starts a paragraph. These go in last, and push the caret along.
+    const [now, at] = [before.slice(0, start) + outer + before.slice(end), start + first.length];
+    await access.replace?.(handle, now, at, at, ['', ...later.slice(0, -1), ''].join('\r'));
   }
   const holds = async () => withPlainBreaks((await access.text(handle)) ?? '\0') === withPlainBreaks(wanted);
   if (later.length === 0 && (await desktop.poll(READ_BACK_MS, holds))) return true;
@@ -79,10 +78,9 @@ export async function selectText(desktop: Desktop, id: number, words: string, is
 }
 
 export async function fieldWithCaret(desktop: Desktop): Promise<ListedControl> {
-  const { screen, listed } = await desktop.refresh();
-  const field =
-    screen.nodes.find((node) => node.editable && node.states?.includes('focused')) ?? focusedControl(screen);
-  if (!field?.editable || field.id === undefined || listed.length === 0) throw fault('no-caret');
+  const { screen } = await desktop.refresh();
+  const field = screen.nodes.find((node) => node.editable && hasState(node, 'focused'));
+  if (field?.id === undefined) throw fault('no-caret');
   return desktop.control(field.id);
 }
 

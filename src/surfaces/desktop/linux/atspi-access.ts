@@ -26,8 +26,12 @@ async function offsetsIn(field: Accessible, whole: string) {
 export function atspiAccess(bus: Bus, applications: Applications): Access {
   const at = (handle: string) => new Accessible(bus, handle);
   const isQt = (field: Accessible) => applications.toolkitOf(field) === 'qt';
-  const moveCaret = async (field: Accessible, offset: number) =>
-    Boolean(await field.call('Text', 'SetCaretOffset', 'i', offset));
+
+  async function moveCaret(field: Accessible, offset: number): Promise<boolean> {
+    // Writer would otherwise keep the start of an earlier selection, and select from there.
+    await field.call('Text', 'SetSelection', 'iii', 0, offset, offset);
+    return Boolean(await field.call('Text', 'SetCaretOffset', 'i', offset));
+  }
 
   async function replace(field: Accessible, text: string): Promise<boolean | undefined> {
     if (!isQt(field)) return field.call('EditableText', 'SetTextContents', 's', text);

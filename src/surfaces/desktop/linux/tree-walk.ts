@@ -80,7 +80,8 @@ export class TreeWalk {
     if (place.toolbar && is('defunct')) await this.office.readFormulaBar(accessible);
     // GTK 4 marks only its windows as showing, and GTK 3 drops the mark from a viewport that is scrolled.
     const showing = is('visible') && (is('showing') || application.toolkit === 'gtk4' || place.viewport === true);
-    const wanted = scope === 'whole' && place.clip && !place.floating ? is('visible') : showing;
+    // A page has in its tree only what is in view.
+    const wanted = place.onPage || (scope === 'whole' && place.clip && !place.floating) ? is('visible') : showing;
     if (!wanted || this.take(1) === 0) return undefined;
 
     const [role, extents, isGtk] = await Promise.all([
@@ -215,7 +216,8 @@ export class TreeWalk {
 
   private async roleOf(accessible: Accessible): Promise<string> {
     const role = this.roles.get(accessible.handle) ?? roleOf(await accessible.call('Accessible', 'GetRole'));
-    this.roles.set(accessible.handle, role);
+    // A style turns one of these into the other.
+    if (role !== 'paragraph' && role !== 'heading') this.roles.set(accessible.handle, role);
     return role;
   }
 

@@ -5,11 +5,13 @@ import { addressOf, type Band, type CellPlace, columnName, parseAddress, type Sh
 import type { Listed } from './list-widgets.ts';
 
 /** With Calc's menus and toolbars, this many tokens of cells keep a screen within 1,200. */
-const GRID_TOKENS = 440;
-const CELL_LENGTH = 60;
+const GRID_TOKENS = 390;
+/** Cells are cut to the first of these lengths at which a few rows fit. */
+const CELL_LENGTHS = [60, 30, 16, 8];
+const LEAST_ROWS = 3;
 const ROWS_AT_ONCE = 6;
 
-/** Errs on the high side: figures go three to a token, and words four letters. */
+/** An estimate: figures go three to a token, and letters five. */
 const tokensOf = (texts: string[]): number =>
   texts.join(' | ').match(/ (?=\d)|\d{1,3}|[A-Za-z]{1,5}|\S/gu)?.length ?? 0;
 
@@ -38,31 +40,38 @@ async function cellControls(table: Widget, sheet: Sheet, places: CellPlace[]): P
   return (await Promise.all(controls)).flat();
 }
 
+type Line = [row: number, texts: string[]];
+
+const usedColumns = (lines: Line[]): number[] =>
+  (lines[0]?.[1] ?? []).flatMap((_, at) => (lines.some(([, texts]) => texts[at]) ? at : []));
+
+function costOf(lines: Line[], length: number): number {
+  const kept = usedColumns(lines);
+  const printed = lines
+    .filter(([, texts]) => texts.some(Boolean))
+    .map(([row, texts]) => [`${row}`, ...kept.map((at) => shorten(texts[at] ?? '', length))]);
+  return printed.reduce((sum, line) => sum + tokensOf(line) + 1, 2 * kept.length);
+}
+
 /** The rows that must be shown, and then those in view from the top, as far as they fit. */
 async function readRows(sheet: Sheet, needed: number[], inView: Band[], columns: number[]) {
-  const read = async (row: number): Promise<[number, string[]]> => [
-    row,
-    (await sheet.texts(row, columns)).map((text) => shorten(text, CELL_LENGTH)),
-  ];
-  const rows = new Map(await Promise.all([...new Set(needed)].map(read)));
-  const used = (all: string[][]) => columns.flatMap((_, at) => (all.some((texts) => texts[at]) ? at : []));
-  const cost = (all: [number, string[]][]) => {
-    const kept = used(all.map(([, texts]) => texts));
-    const lines = all.flatMap(([row, texts]) =>
-      texts.some(Boolean) ? [[`${row}`, ...kept.map((at) => texts[at] ?? '')]] : [],
-    );
-    return lines.reduce((sum, line) => sum + tokensOf(line) + 1, 2 * kept.length);
-  };
-  let count = 0;
+  const read = async (row: number): Promise<Line> => [row, await sheet.texts(row, columns)];
+  const first = inView.slice(0, LEAST_ROWS).map(({ index }) => index);
+  const rows = new Map(await Promise.all([...new Set([...needed, ...first])].map(read)));
+  const length = CELL_LENGTHS.find((most) => costOf([...rows], most) <= GRID_TOKENS) ?? Math.min(...CELL_LENGTHS);
+  let count = first.length;
   reading: while (count < inView.length) {
     const batch = inView.slice(count, count + ROWS_AT_ONCE);
-    for (const [row, texts] of await Promise.all(batch.map(({ index }) => read(index)))) {
-      if (count > 0 && !rows.has(row) && cost([...rows, [row, texts]]) > GRID_TOKENS) break reading;
-      rows.set(row, texts);
+    for (const line of await Promise.all(batch.map(({ index }) => read(index)))) {
+      if (!rows.has(line[0]) && costOf([...rows, line], length) > GRID_TOKENS) break reading;
+      rows.set(...line);
       count++;
     }
   }
-  const filled = [...rows].filter(([, texts]) => texts.some(Boolean)).sort(([a], [b]) => a - b);
+  const filled = [...rows]
+    .filter(([, texts]) => texts.some(Boolean))
+    .map(([row, texts]): Line => [row, texts.map((text) => shorten(text, length))])
+    .sort(([a], [b]) => a - b);
   // Rows that were not read must not pass for empty ones.
   const readTo = inView[count - 1]?.index ?? 0;
   const isKnown = (row: number) => rows.has(row) || (row >= (inView[0]?.index ?? 0) && row <= readTo);
@@ -70,7 +79,7 @@ async function readRows(sheet: Sheet, needed: number[], inView: Band[], columns:
     for (let row = (filled[at - 1]?.[0] ?? -1) + 1; row < (filled[at]?.[0] ?? 0); row++) if (!isKnown(row)) return true;
     return false;
   };
-  return { filled, skipsBefore, count, kept: used([...rows.values()]) };
+  return { filled, skipsBefore, count, kept: usedColumns(filled) };
 }
 
 /**

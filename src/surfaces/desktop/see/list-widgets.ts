@@ -43,7 +43,7 @@ function named(widget: Widget): Widget {
   if (widget.name) return widget;
   const inside = widget.role === 'combobox' ? [] : descendants(widget);
   const labels = inside.filter((inner) => isLabel(inner, widget) && inner.floating === widget.floating);
-  const label = labels.flatMap(({ name }) => name.trim() || []).join(' ');
+  const label = [...new Set(labels.flatMap(({ name }) => name.trim() || []))].join(' ');
   return { ...widget, name: label || (widget.hint !== widget.value && widget.hint) || '' };
 }
 
