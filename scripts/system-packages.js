@@ -1,11 +1,12 @@
 // Installs the Debian packages that the tests need: the files in .ci/packages name one a line.
+// Those named *.soak.txt count only with --soak.
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 
 const folder = new URL('../.ci/packages/', import.meta.url);
-const wanted = readdirSync(folder).flatMap(
-  (file) => readFileSync(new URL(file, folder), 'utf8').match(/^[a-z\d]\S+/gm) ?? [],
-);
+const wanted = readdirSync(folder)
+  .filter((file) => process.argv.includes('--soak') || !file.endsWith('.soak.txt'))
+  .flatMap((file) => readFileSync(new URL(file, folder), 'utf8').match(/^[a-z\d]\S+/gm) ?? []);
 const known = spawnSync('dpkg-query', ['--show', '--showformat', `\${Package} \${db:Status-Status}\n`], {
   encoding: 'utf8',
 });

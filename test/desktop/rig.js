@@ -26,7 +26,7 @@ export async function until(check, what, ms = 30_000) {
 
 async function firstLine(child, stream) {
   const failed = once(child, 'exit').then(() => {
-    throw new Error(`${child.spawnargs.join(' ')} ended. Install the packages in .ci/packages/desktop.txt.`);
+    throw new Error(`${child.spawnargs.join(' ')} ended. Install the packages in .ci/packages.`);
   });
   return String(await Promise.race([once(stream, 'data'), failed])).trim();
 }

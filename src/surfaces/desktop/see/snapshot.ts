@@ -55,7 +55,9 @@ export async function takeSnapshot(
   const widgets = root && !unreadMenu ? listWidgets(root, window.bounds, 'view') : [];
   // Beside a sheet, buttons that cannot be used give up their room to cells.
   const hasSheet = widgets.some(({ widget }) => widget.sheet);
-  const kept = widgets.filter(({ widget }) => !(hasSheet && widget.role === 'button' && widget.states.includes('disabled')));
+  const kept = widgets.filter(
+    ({ widget }) => !(hasSheet && widget.role === 'button' && widget.states.includes('disabled')),
+  );
   const expanded = kept.map((item) =>
     item.widget.sheet ? listSheet(item, item.widget.sheet, namedIn(item.widget)) : item,
   );
@@ -88,6 +90,9 @@ export async function takeSnapshot(
   if (unreadMenu || listed.some(({ widget }) => widget.floating && widget.role.startsWith('menuitem'))) {
     screen.front = { kind: 'overlay', text: 'menu' };
   } else if (window.dialog) screen.front = { kind: 'dialog', text: window.title };
+  if (screen.drawn && all.length > 0 && !skipsList && !screen.front) {
+    screen.facts?.unshift('a large view lists nothing (if it shows files, switch it to a list)');
+  }
   const unmapped = windows === undefined ? 0 : windows - 1 - others.filter(({ pid }) => pid === window.pid).length;
   return { screen, window, view, listed, opaque: !root, unmapped, isStale };
 }
