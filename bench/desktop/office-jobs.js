@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { extractText } from 'unpdf';
 import { until } from '../../test/desktop/rig.js';
 import { orders, readSheet, readText, readXlsx, report, writeSheet, writeText } from './office-files.js';
@@ -19,18 +19,28 @@ const saved = (read, what) =>
     what,
   );
 
+/** Makes the calls, and looks until a window that they lead to is in front. A busy program is slow to open one. */
+async function leadTo(act, title, calls) {
+  const isThere = (screen) => screen.includes(`\nWindow: ${title}`);
+  if (!isThere(await act(calls))) await until(async () => isThere(await act('wait(0.2)')), `the window "${title}"`);
+}
+
 async function sheet(act, folder, round) {
   const rows = orders(200, round);
   const amounts = rows.slice(1).map((row) => row[4]);
   await act(`open_file("${writeSheet(join(folder, 'orders.ods'), rows)}")`);
   assert.ok((await act(`find("${rows[157][0]}")`)).includes(`158 | ${rows[157].join(' | ')}`), 'row 158 is shown');
-  await act(`select(control("menuitem", "Data"), "Sort")
-    select(control("combobox", "Column", near="Sort Key 1"), "Amount")
+  await leadTo(act, 'Sort', 'select(control("menuitem", "Data"), "Sort")');
+  await leadTo(
+    act,
+    'orders.ods',
+    `select(control("combobox", "Column", near="Sort Key 1"), "Amount")
     click(control("radio", "Descending", near="Sort Key 1"))
-    click(control("button", "OK"))`);
+    click(control("button", "OK"))`,
+  );
   await act('type(control("cell", "E201"), "=SUM(E2:E200)")');
-  await act(`press("Control+Shift+s")
-    type(control("textbox", "Name:"), "${join(folder, 'sorted.xlsx')}\\n")`);
+  await leadTo(act, 'Save', 'press("Control+Shift+s")');
+  await leadTo(act, 'Confirm', `type(control("textbox", "Name:"), "${join(folder, 'sorted.xlsx')}\\n")`);
   await act('click(control("button", like="Use Excel {}"))');
 
   const cells = await saved(() => readXlsx(join(folder, 'sorted.xlsx')), 'the workbook');
@@ -50,8 +60,8 @@ async function document(act, folder, round) {
     click(control("paragraph", "Closing remarks"))
     select(control("combobox", "Paragraph Style"), "Heading 1")
     press("Control+s")`);
-  await act(`click(control("button", "Export Directly as PDF"))
-    type(control("textbox", "Name:"), "${pdf}\\n")`);
+  await leadTo(act, 'Export', 'click(control("button", "Export Directly as PDF"))');
+  await act(`type(control("textbox", "Name:"), "${pdf}\\n")`);
 
   const { text: pages } = await saved(() => extractText(new Uint8Array(readFileSync(pdf))), 'the PDF');
   assert.ok(pages.length > 5 && pages.at(-1).includes(`found to be ${word},`), 'the last page has the new word');
@@ -68,11 +78,10 @@ async function files(act, folder, round) {
   const archive = `Archive ${round}`;
   await act(`open_file("${folder}")
     press("Control+2")`);
-  await act(`press("Control+Shift+n")
-    type(control("textbox", ""), "${archive}\\n")`);
-  await act(`click(control("cell", "draft.txt"))
-    press("F2")
-    type(control("textbox", ""), "final.txt\\n")`);
+  await leadTo(act, 'Create', 'press("Control+Shift+n")');
+  await leadTo(act, basename(folder), `type(control("textbox", ""), "${archive}\\n")`);
+  await leadTo(act, 'Rename', 'click(control("cell", "draft.txt"))\npress("F2")');
+  await leadTo(act, basename(folder), `type(control("textbox", ""), "final.txt\\n")`);
   await act(`click(control("cell", "june.csv"))
     click(control("cell", "july.csv"), keys="Control")
     press("Control+x")
