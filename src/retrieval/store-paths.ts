@@ -27,6 +27,9 @@ export const knowledgeFolder = (home: string): string => join(home, 'knowledge')
 
 export const knowledgePath = (home: string, name: string): string => join(knowledgeFolder(home), `${name}.db`);
 
+/** Where a set keeps the documents that were given to it as content, with no path. */
+export const documentsFolder = (home: string, name: string): string => join(home, 'documents', name);
+
 /** The knowledge sets that a setting loads, in order. */
 export const loadedSets = (names: readonly string[]): string[] =>
   names.includes(NO_STORE) ? [] : [...new Set([DEFAULT_STORE, ...names])];

@@ -2,9 +2,10 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { ErrandError } from '../../core/errors.ts';
+import { digest } from '../../util/digest.ts';
 import { readText, writeAtomically } from '../../util/files.ts';
 import { type Merge, mergeRule } from './merge-rule.ts';
-import { oneLine, rulesIn } from './rule-list.ts';
+import { oneLine, rulesIn, withoutRules } from './rule-list.ts';
 
 const VERSION = 1;
 export const MAX_RULE_LENGTH = 1000;
@@ -18,10 +19,14 @@ const CHANGE = z.object({
   after: z.string(),
   /** There was no file yet. Release 0.1 began it with a copy of the prompt's rules, which is then `before`. */
   first: z.boolean(),
+  /** It was taken back, and is kept so that it can be made again. */
+  undone: z.boolean().optional(),
 });
 const HISTORY = z.object({ version: z.literal(VERSION), changes: z.array(CHANGE), copied: z.string().optional() });
 
 type Change = z.output<typeof CHANGE>;
+
+const idOf = ({ time, rule }: Change): string => digest([time, rule]).slice(0, 16);
 
 interface Proposal {
   rule: string;
@@ -29,6 +34,11 @@ interface Proposal {
   after: string;
   /** Empty if the rule is there already. */
   diff: string;
+}
+
+function checkedSize(rules: string, path: string): string {
+  if (Buffer.byteLength(rules) <= MAX_RULES_BYTES) return rules;
+  throw new ErrandError('input', `The rules would be over the limit of 100,000 bytes. Shorten ${path}.`);
 }
 
 /** The rules that the user has saved: a Markdown file that is theirs to edit, and the history of merges into it. */
@@ -75,10 +85,7 @@ export class Behaviour {
     }
     const before = this.saved() ?? '';
     const isListed = !this.copied() && this.listed().some((old) => old.toLowerCase() === rule.toLowerCase());
-    const after = isListed ? before : await mergeRule(before, rule, merge, signal);
-    if (Buffer.byteLength(after) > MAX_RULES_BYTES) {
-      throw new ErrandError('input', `The rules would be over the limit of 100,000 bytes. Shorten ${this.path}.`);
-    }
+    const after = checkedSize(isListed ? before : await mergeRule(before, rule, merge, signal), this.path);
     const { printDiff } = await import('../../prompts/print-diff.ts');
     return { rule, before, after, diff: printDiff(before, after) };
   }
@@ -96,29 +103,60 @@ export class Behaviour {
     writeAtomically(this.path, after);
   }
 
-  /** Takes back the last merge. Manual edits since then stay. */
-  async undo(): Promise<Proposal> {
+  /** Takes back one merge, by default the last. Later merges and manual edits stay. */
+  async undo(id?: string): Promise<Proposal> {
     const { applyPatch, structuredPatch } = await import('diff');
     const { printDiff } = await import('../../prompts/print-diff.ts');
     const { changes, copied } = this.readHistory();
-    const change = changes.pop();
-    if (!change) throw new ErrandError('input', 'There is nothing to undo.');
+    const change = changes.findLast((one) => !one.undone && (id === undefined || id === idOf(one)));
+    if (!change) throw new ErrandError('input', id ? 'That rule was taken back already.' : 'There is nothing to undo.');
     const before = this.saved() ?? change.before;
     const reverse = structuredPatch('', '', change.after, change.before, '', '', { context: 0 });
     const after = before === change.before ? before : applyPatch(before, reverse);
     if (after === false) {
-      throw new ErrandError('input', `The rule "${change.rule}" has been edited since. Change it in ${this.path}.`);
+      throw new ErrandError(
+        'input',
+        `The rule "${change.rule}" has been edited since. Undo what replaced it, or change it in ${this.path}.`,
+      );
     }
-    const isGone = change.first && after === change.before;
+    change.undone = true;
+    const isGone =
+      (change.first && after === change.before) || (after === '' && !copied && changes.some(({ first }) => first));
     if (isGone) rmSync(this.path, { force: true });
     else if (after !== before) writeAtomically(this.path, after);
     this.saveHistory(changes, isGone ? '' : copied);
     return { rule: change.rule, before, after, diff: printDiff(before, after) };
   }
 
-  /** Oldest first. */
+  /** Makes a merge again that was taken back, in the rules as they are now. */
+  async redo(id: string): Promise<void> {
+    const find = (changes: Change[]) => changes.find((one) => one.undone && idOf(one) === id);
+    const old = find(this.readHistory().changes);
+    const saved = this.saved();
+    const [was, became] = [rulesIn(old?.before ?? ''), rulesIn(old?.after ?? '')];
+    const rest = withoutRules(
+      saved ?? '',
+      was.filter((rule) => !became.includes(rule)),
+    );
+    const merged = await mergeRule(rest, became.find((rule) => !was.includes(rule)) ?? old?.rule ?? '', []);
+    const { changes, copied } = this.readHistory();
+    const change = find(changes);
+    if (!change || this.saved() !== saved)
+      throw new ErrandError('input', 'The rules have changed meanwhile. Look again.');
+    const after = checkedSize(saved === change.before ? change.after : merged, this.path);
+    Object.assign(change, { before: saved ?? '', after, first: saved === undefined, undone: undefined });
+    this.saveHistory(changes, change.first ? '' : copied);
+    writeAtomically(this.path, after);
+  }
+
+  /** The merges that stand, oldest first. */
   history(): Change[] {
-    return this.readHistory().changes;
+    return this.readHistory().changes.filter(({ undone }) => !undone);
+  }
+
+  /** The same with those that were taken back, each with the id that `undo` and `redo` take. */
+  everyChange(): (Change & { id: string })[] {
+    return this.readHistory().changes.map((change) => ({ ...change, id: idOf(change) }));
   }
 
   private readHistory(): { changes: Change[]; copied: string } {

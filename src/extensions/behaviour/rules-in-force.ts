@@ -1,5 +1,5 @@
 import { SYSTEM_NAME, userText } from '../../agent/step-request.ts';
-import { Message, message } from '../../core/message.ts';
+import { type Message, message } from '../../core/message.ts';
 import { isShipped } from '../../prompts/catalogue.ts';
 import type { Prompts } from '../../prompts/prompts.ts';
 import { NO_STORE, rulesFolder } from '../../retrieval/store-paths.ts';
@@ -28,13 +28,6 @@ const occasionVars = ({ settings }: RulesOwner, { task = '', surface = 'browser'
 /** All the rules as text, for a person. A profile may hold Errand's own back from its model. */
 export const printRules = (owner: RulesOwner): string =>
   `${owner.prompts.render(message('rules', { ...rulesInForce(owner).vars, own: true }))}\n`;
-
-/** A recorded request as it would be now, when the user may have written their first file of rules. */
-export function withRuleFiles({ prompt, vars }: Message, prompts: Prompts): Message {
-  const { rules } = vars;
-  const isNew = rules instanceof Message && hasOwnRuleFile(prompts);
-  return message(prompt, isNew ? { ...vars, rules: message(rules.prompt, { ...rules.vars, own: true }) } : vars);
-}
 
 const hasOwnRuleFile = ({ catalogue }: Prompts): boolean => !catalogue.versions('behaviour').every(isShipped);
 

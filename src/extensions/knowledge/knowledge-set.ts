@@ -13,7 +13,7 @@ import { findDocuments } from './documents/find-documents.ts';
 import { Unreadable } from './documents/passage.ts';
 import { editionOf, readerFor, whyUnread } from './documents/read-document.ts';
 
-const MAX_MEGABYTES = 50;
+export const MAX_MEGABYTES = 50;
 /** A file of this size takes some seconds. */
 const LARGE_BYTES = 1e6;
 const NAMED_OF_A_KIND = 20;
@@ -79,11 +79,31 @@ export class KnowledgeSet {
     );
   }
 
-  /** Reads what is new or changed under these absolute paths, and drops what is gone from them. */
-  async add(roots: string[], indexing: Indexing): Promise<IndexReport> {
+  /** The files and folders that were taken out of a folder that is still in the set. Its table is made on first use. */
+  private get excluded(): string[] {
+    const { database } = this.store;
+    if (database.all("SELECT 1 FROM sqlite_master WHERE name = 'excluded'").length === 0) return [];
+    return database.all<{ path: string }>('SELECT path FROM excluded').map(({ path }) => path);
+  }
+
+  /**
+   * Reads what is new or changed under these absolute paths, and drops what is gone from them. With none, it does so
+   * for those that were added before, less what has been taken out of them since.
+   */
+  async add(named: string[], indexing: Indexing): Promise<IndexReport> {
     const report = emptyReport();
-    const { files, others } = findDocuments(roots, (path, error) => skip(report, indexing.reporter, path, error));
+    const roots = named.length > 0 ? named : this.roots;
+    const { files: found, others } = findDocuments(roots, (path, error) =>
+      skip(report, indexing.reporter, path, error),
+    );
     await this.store.database.inTurn(async () => {
+      for (const path of this.excluded.filter((one) => named.some((root) => isUnder(one, root)))) {
+        this.store.database.run('DELETE FROM excluded WHERE path = ?', path);
+      }
+      const { excluded } = this;
+      const isOut = (file: string) =>
+        excluded.some((out) => isUnder(file, out) && !roots.some((root) => isUnder(root, out) && isUnder(file, root)));
+      const files = found.filter((file) => !isOut(file));
       report.removed = this.noteRoots(roots, files);
       await this.addFiles(files, report, indexing);
     });
@@ -150,6 +170,18 @@ export class KnowledgeSet {
       }
       for (const path of this.roots) if (isUnder(path, root)) database.run('DELETE FROM roots WHERE path = ?', path);
       return paths.length;
+    });
+  }
+
+  /** As `remove`, and it stays out when the folder around it is read again. */
+  exclude(root: string): number {
+    const { database } = this.store;
+    return database.write(() => {
+      const count = this.remove(root);
+      if (!this.roots.some((path) => isUnder(root, path))) return count;
+      database.run('CREATE TABLE IF NOT EXISTS excluded (path TEXT PRIMARY KEY)');
+      database.run('INSERT OR IGNORE INTO excluded VALUES (?)', root);
+      return count;
     });
   }
 

@@ -10,7 +10,7 @@ import { type Indexing, type IndexReport, KnowledgeSet } from './knowledge-set.t
 export const NO_DOCUMENTS = 'There are no documents yet. Add some with "errand knowledge add PATH".';
 
 /** The name becomes a file's. */
-function checkedName(name: string): string {
+export function checkedName(name: string): string {
   if (name !== NO_STORE && storeName.safeParse(name).success) return name;
   throw new ErrandError('input', 'The name of a set is up to 64 letters, digits and _ . @ -, and not "none".');
 }
@@ -40,7 +40,7 @@ export async function addKnowledge(owner: Owner, paths: string[], signal: AbortS
   const path = knowledgePath(environment.places.home, checkedName(name));
   const set = named.length > 0 ? new KnowledgeSet(path) : existingSet(owner, name);
   try {
-    const report: IndexReport = await set.add(named.length > 0 ? named : set.roots, indexing);
+    const report: IndexReport = await set.add(named, indexing);
     await openEmbeddings(settings, environment, { download: true, signal }).index(set.store, signal);
     return report;
   } finally {
@@ -83,7 +83,7 @@ export function removeKnowledge(owner: Owner, paths: string[], name = DEFAULT_ST
     if (unknown !== undefined) {
       throw new ErrandError('input', `"${unknown}" is not in the set "${name}". See "errand knowledge list".`);
     }
-    return roots.reduce((count, root) => count + set.remove(root), 0);
+    return roots.reduce((count, root) => count + set.exclude(root), 0);
   } finally {
     set.store.close();
   }
