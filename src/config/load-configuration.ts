@@ -7,6 +7,7 @@ import type { SettingValues } from './catalog.ts';
 import type { Environment } from './environment.ts';
 import type { layerSettings } from './layer-settings.ts';
 import { type Layer, namesIn } from './profiles.ts';
+import { withSavedVariants } from './saved-variants.ts';
 import { checkValues, settingsFromEnvironment } from './setting-source.ts';
 import { type Source, Sources } from './sources.ts';
 import { withTranslations } from './translated-layers.ts';
@@ -87,5 +88,5 @@ export function loadConfiguration<Settings extends SettingsOf<typeof layerSettin
   ];
   // A folder counts once, at its highest place, or a file that extends its own name would meet itself.
   const distinct = layers.filter(({ folder }, index) => layers.findIndex((layer) => layer.folder === folder) === index);
-  return { settings, chosen, explicit: Object.keys(merged(stated)), layers: distinct };
+  return { settings, chosen, explicit: Object.keys(merged(stated)), layers: withSavedVariants(distinct) };
 }

@@ -12,6 +12,8 @@ export interface Layer {
   folder: string;
   /** The folder of the layer that this one is a translation of. */
   translates?: string;
+  /** For a saved variant: the folders in which each of its files takes the place of the user's own. */
+  replaces?: string[];
 }
 
 const profileRoots = ({ project, home }: Places): string[] => [

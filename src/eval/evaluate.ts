@@ -18,6 +18,8 @@ export interface Evaluated {
 
 export interface EvaluateOptions {
   reuse: Reuse;
+  /** Where to keep it, if not in the one folder of this suite and these variants. */
+  folder?: string;
   /** The chance of calling equal variants different. */
   significance: number;
   onTrial(trial: Trial): void;
@@ -33,7 +35,7 @@ export async function evaluate(given: Bench, variants: Variant[], options: Evalu
   const readyVariants: ReadyVariant[] = [];
   for (const variant of variants) readyVariants.push(await enter(bench, variant));
   const names = variants.map(({ name }) => name);
-  const folder = evaluationFolder(places.home, suite, names);
+  const folder = options.folder ?? evaluationFolder(places.home, suite, names);
   const trialLog = new TrialLog(folder, options.reuse);
   if (options.reuse === 'failed' && trialLog.isEmpty) {
     throw new ErrandError('input', 'This suite has not been run with these variants yet. Leave out --rerun-failed.');

@@ -1,11 +1,25 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { readText, writeAtomically } from '../util/files.ts';
 import type { Evaluated } from './evaluate.ts';
 import { htmlReport } from './report/html-report.ts';
 import { type Evaluation, VERSION } from './summarise.ts';
 
 const MAX_RESULTS_BYTES = 200 * 2 ** 20;
+
+/** Another id for an evaluation of the same suite. */
+export const freshId = (id: string): string => id.replace(/[\da-f]{8}$/, randomBytes(4).toString('hex'));
+
+/** Moves a comparison's verdict out of the way of the next one's. */
+function setAside(home: string, folder: string): void {
+  const files = ['results.json', 'report.html'].filter((file) => existsSync(join(folder, file)));
+  const aside = keptFolder(home, freshId(basename(folder)));
+  for (const file of files) {
+    mkdirSync(aside, { recursive: true });
+    renameSync(join(folder, file), join(aside, file));
+  }
+}
 
 /** Writes an evaluation's results and report into its own folder. `report` is where the results say the report is. */
 export function keepResults(
@@ -16,6 +30,7 @@ export function keepResults(
   const result = { ...evaluation, report };
   const json = `${JSON.stringify(result, null, 2)}\n`;
   const html = htmlReport(evaluation, readyVariants, home);
+  if (readyVariants.length > 1) setAside(home, folder);
   writeAtomically(join(folder, 'results.json'), json, 0o600);
   writeAtomically(reportPath(folder), html, 0o600);
   return { result, json, html };
@@ -39,4 +54,4 @@ export function keptResults(home: string, id: string): { evaluation: Evaluation;
 }
 
 export const keptIds = (home: string): string[] =>
-  existsSync(keptFolder(home, '')) ? readdirSync(keptFolder(home, '')) : [];
+  (existsSync(keptFolder(home, '')) ? readdirSync(keptFolder(home, '')) : []).filter((id) => /-[\da-f]{8}$/.test(id));

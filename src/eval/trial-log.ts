@@ -1,3 +1,4 @@
+import { copyFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { digest } from '../util/digest.ts';
 import { writeAtomically } from '../util/files.ts';
@@ -27,6 +28,20 @@ const placeOf = ({ task, variant, repeat }: PlannedTrial): string => `${task.fin
 export const evaluationFolder = (home: string, { path }: Suite, variants: readonly string[]): string =>
   join(home, 'evals', `${basename(path).replace(/\.\w+$/, '')}-${digest([path, variants]).slice(0, 8)}`);
 
+const logPath = (folder: string): string => join(folder, 'trials.jsonl');
+
+/** The latest trial of each place. */
+export const loggedTrials = (folder: string): Trial[] =>
+  [...new Map(readJsonLines<Row>(logPath(folder)).map((row) => [row.place, row])).values()].flatMap(
+    ({ trial }) => trial ?? [],
+  );
+
+/** Lets an evaluation go on in another folder, if it was interrupted in this one. */
+export function takeUnfinished(from: string, to: string): void {
+  const last = readJsonLines<Row>(logPath(from)).at(-1);
+  if (last && !last.finished) copyFileSync(logPath(from), logPath(to));
+}
+
 /** Each trial is written down as it ends, so that an interrupt loses only those under way. */
 export class TrialLog {
   private readonly path: string;
@@ -34,7 +49,7 @@ export class TrialLog {
   private readonly earlier = new Map<string, Row>();
 
   constructor(folder: string, reuse: Reuse) {
-    this.path = join(folder, 'trials.jsonl');
+    this.path = logPath(folder);
     this.reuse = reuse;
     const rows = readJsonLines<Row>(this.path);
     for (const { version } of rows) refuseNewerFormat(this.path, version, VERSION);

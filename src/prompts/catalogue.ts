@@ -20,6 +20,19 @@ const SHIPPED_FOLDER = packagePath('prompts') + sep;
 
 export const isShipped = ({ path }: PromptFile): boolean => path.startsWith(SHIPPED_FOLDER);
 
+export const isShippedLayer = ({ folder }: Layer): boolean => folder.startsWith(SHIPPED_FOLDER);
+
+const isOwnIn = (file: PromptFile, folders: readonly string[]): boolean =>
+  folders.includes(file.layer.folder) && !isShipped(file);
+
+function dropReplaced(found: Map<string, PromptFile>): void {
+  for (const { name, layer } of found.values()) {
+    const { replaces } = layer;
+    const old = replaces && [...found.values()].find((file) => file.name === name && isOwnIn(file, replaces));
+    if (old) found.delete(old.path);
+  }
+}
+
 /** Which files the layers hold, and which of them a name means. */
 export class Catalogue implements Loader {
   private readonly layers: readonly Layer[];
@@ -71,6 +84,11 @@ export class Catalogue implements Loader {
     return this.byName.get(written) ?? this.versions(posix.normalize(written).replace(EXTENSION, ''));
   }
 
+  /** The user's highest version of a prompt in these layers' folders. */
+  ownIn(name: string, folders: readonly string[]): PromptFile | undefined {
+    return this.lookUp(name).find((file) => isOwnIn(file, folders));
+  }
+
   /** The versions that a file overrides. */
   below(file: PromptFile): readonly PromptFile[] {
     const versions = this.versions(file.name);
@@ -118,6 +136,7 @@ export class Catalogue implements Loader {
       this.scanLayer(layer, found);
     }
     this.dropTranslated(found);
+    dropReplaced(found);
     for (const file of this.supplied) found.set(file.path, file);
     this.byPath = found;
     this.byName = new Map();

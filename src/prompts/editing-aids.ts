@@ -1,15 +1,12 @@
-import { isShipped } from './catalogue.ts';
 import { findIncluders } from './check/includers.ts';
-import { ejectedText } from './eject.ts';
+import { blockAddition, ejectedText } from './eject.ts';
 import type { Prompts } from './prompts.ts';
 import { isCard } from './prompts.ts';
 import { TemplateError } from './template/fault.ts';
 import { type Fields, printType, type VariableType } from './variable-types.ts';
 
-const NEW_CARD = '---\nmatch: ["example.com"]\n---\n';
-
 /** A file that is being mended must not hide what the others can tell. */
-function unlessFaulty<Result>(work: () => Result): Result | undefined {
+export function unlessFaulty<Result>(work: () => Result): Result | undefined {
   try {
     return work();
   } catch (error) {
@@ -45,13 +42,26 @@ export function blocksOf({ catalogue }: Prompts, name: string): string[] {
   return [...new Set(lowestFirst.flatMap((file) => unlessFaulty(() => [...file.template.blocks.keys()]) ?? []))];
 }
 
-/** Texts to begin an override from, none of which changes anything: the whole file, and each block. */
-export function startersFor(prompts: Prompts, name: string): { block?: string; text: string }[] {
+export interface Starter {
+  block?: string | undefined;
+  /** It holds a copy of the block's text to reword, where the usual one adds to the block. */
+  copy?: boolean;
+  text: string;
+}
+
+/** Texts to begin an override from, none of which changes anything. `pattern` is where a new card applies. */
+export function startersFor(prompts: Prompts, name: string, pattern?: string): Starter[] {
   const { catalogue } = prompts;
-  const [winner] = catalogue.versions(name);
-  if (!winner) return [{ text: isCard(name) ? NEW_CARD : '' }];
-  if (!isShipped(winner)) return [];
-  return [undefined, ...blocksOf(prompts, name)].map((block) => ({ block, text: ejectedText(catalogue, name, block) }));
+  if (!prompts.has(name)) {
+    return [{ text: isCard(name) ? `---\nmatch: ${JSON.stringify(pattern ? [pattern] : [])}\n---\n` : '' }];
+  }
+  const ofBlock = (block: string): Starter[] => {
+    const [adds, copy] = [blockAddition(name, block), ejectedText(catalogue, name, block)];
+    return [{ block, text: adds }, ...(copy.endsWith(adds) ? [] : [{ block, copy: true, text: copy }])];
+  };
+  return (
+    unlessFaulty(() => [{ text: ejectedText(catalogue, name) }, ...blocksOf(prompts, name).flatMap(ofBlock)]) ?? []
+  );
 }
 
 export const matchOf = ({ catalogue }: Prompts, name: string): string[] | undefined =>

@@ -21,11 +21,16 @@ export function textToCopy({ text, front, blocks }: Compiled, block?: string): s
 
 const hashOf = (text: string): string => sha256(text).slice(0, 16);
 
+/** An override to add to one block in, whichever layers lie below it. */
+export const blockAddition = (name: string, block: string): string =>
+  `{% extends ${JSON.stringify(name)} %}\n{% block ${block} %}{{ super() }}{% endblock %}\n`;
+
 function blockOverride(name: string, block: string, template: Compiled): string {
-  // A copy of a block that adds to its parent would add the same again.
-  const adds = mentions(template.blocks.get(block)?.body ?? [], 'super');
-  const copy = adds ? `{% block ${block} %}{{ super() }}{% endblock %}\n` : textToCopy(template, block);
-  return `{% extends ${JSON.stringify(name)} %}\n${copy}`;
+  const body = template.blocks.get(block)?.body ?? [];
+  // A copy of a block that adds to its parent would add the same again, and one of an empty block would only hide
+  // what a profile puts there.
+  if (body.length === 0 || mentions(body, 'super')) return blockAddition(name, block);
+  return `{% extends ${JSON.stringify(name)} %}\n${textToCopy(template, block)}`;
 }
 
 /** An override that changes nothing until it is edited. */

@@ -14,20 +14,26 @@ const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.@ +-]{0,99}(\/[\p{L}\p{N}_][\p{L}\p{N}_
 
 const nearestExisting = (path: string): string => (existsSync(path) ? path : nearestExisting(dirname(path)));
 
-/** The user's own file for a prompt: the one that wins now, or else a new one in the top layer. */
+/** The user's own file for a prompt: the one that wins now, or else a new one in the top layer. `within` narrows the layers. */
 export class Override {
   readonly name: string;
   readonly layer: Layer;
   readonly path: string;
 
-  constructor({ catalogue, layers }: Prompts, written: string) {
+  constructor({ catalogue, layers }: Prompts, written: string, within?: readonly Layer[]) {
     const [winner] = catalogue.lookUp(written);
     if (!winner && !NAME.test(written)) {
       refuse(`"${written}" is outside the prompt layers. Give a name such as "system" or "cards/shop".`);
     }
-    const own = winner && !isShipped(winner) ? winner : undefined;
+    const winning = winner && !isShipped(winner) ? winner : undefined;
+    const own = within
+      ? catalogue.ownIn(
+          written,
+          within.map(({ folder }) => folder),
+        )
+      : winning;
     this.name = winner?.name ?? written.replace(/\.md$/i, '');
-    this.layer = own?.layer ?? layers[0] ?? refuse('There is no prompt layer.');
+    this.layer = own?.layer ?? (within ?? layers)[0] ?? refuse('There is no prompt layer.');
     this.path = own?.path ?? join(this.layer.folder, `${this.name}.md`);
     const real = (path: string) => realpathSync.native(nearestExisting(path));
     if (!isInside(real(this.layer.folder), real(this.path))) {

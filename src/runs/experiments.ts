@@ -10,6 +10,9 @@ import { isFolder, isInside } from '../util/paths.ts';
 
 const VERSION = 1;
 
+/** Prompts, and the file that makes their folder a saved variant. */
+const KEPT_FILE = /\.(md|txt|jinja2)$|^variant\.json$/i;
+
 const arm = z.object({
   name: z.string(),
   weight: z.number().positive(),
@@ -77,7 +80,9 @@ export function withCopies(home: string, { name, variants: [first, ...others], .
     const copies = prompts.map((folder: string, layer) => {
       const copy = join(root, `${index}-${layer}`, basename(folder));
       const isPrompt = (path: string) =>
-        !/^(\.|node_modules$)/.test(basename(path)) && !isInside(root, path) && (isFolder(path) || /\.md$/i.test(path));
+        !/^(\.|node_modules$)/.test(basename(path)) &&
+        !isInside(root, path) &&
+        (isFolder(path) || KEPT_FILE.test(basename(path)));
       cpSync(folder, copy, { recursive: true, dereference: true, filter: (path) => path === folder || isPrompt(path) });
       return copy;
     });

@@ -5,6 +5,7 @@ import { agentSettings } from '../agent/settings.ts';
 import type { SettingValues } from '../config/catalog.ts';
 import type { Places } from '../config/places.ts';
 import { findProfile, namesIn, profileNames } from '../config/profiles.ts';
+import { savedVariantNames, variantFolder } from '../config/saved-variants.ts';
 import { settingsFileIn } from '../config/settings-file.ts';
 import { ErrandError } from '../core/errors.ts';
 import { parseSpec } from '../models/model-spec.ts';
@@ -21,11 +22,12 @@ export interface Variant {
 
 /** The variant that changes nothing. */
 export const CURRENT = 'current';
+const UNCHANGED = 'unchanged';
 
 const STRATEGY_NAMES = z.toJSONSchema(agentSettings.strategy).enum?.map(String) ?? [];
 
-/** The setting that a bare word is a value of, judged by what exists. */
-function kindOf(word: string, places: Places): string {
+/** The settings that a bare word is a value of, judged by what exists. */
+function kindsOf(word: string, places: Places): string[] {
   const folder = resolve(places.cwd, word);
   const profiles = profileNames(places);
   const fits: Record<string, boolean> = {
@@ -34,19 +36,28 @@ function kindOf(word: string, places: Places): string {
     strategy: STRATEGY_NAMES.includes(word),
     model: /^(local$|[a-z]{2,}:)/.test(word),
   };
-  const [kind, ...others] = Object.keys(fits).filter((name) => fits[name]);
+  return Object.keys(fits).filter((name) => fits[name]);
+}
+
+/** Whether a word stands for a variant without one being saved under it. */
+export const isVariantName = (word: string, places: Places): boolean =>
+  word === CURRENT || word === UNCHANGED || kindsOf(word, places).length > 0;
+
+function kindOf(word: string, places: Places): string {
+  const [kind, ...others] = kindsOf(word, places);
   if (kind && others.length === 0) return kind;
   if (kind) {
     const choices = [kind, ...others].map((name) => `${name}=${word}`).join(' or ');
     throw new ErrandError('input', `The variant "${word}" can mean several things. Write ${choices}.`);
   }
-  const advice = didYouMean(word, [...profiles, ...STRATEGY_NAMES, CURRENT]);
+  const advice = didYouMean(word, [...savedVariantNames(places), ...profileNames(places), ...STRATEGY_NAMES, CURRENT]);
   throw new ErrandError('input', `The variant "${word}" is no folder, profile, model or strategy.${advice}`);
 }
 
-/** Reads a folder, profile, model or strategy, `current`, or `setting=value`, several of which are joined by `+`. */
+/** Reads a saved variant, a folder, profile, model or strategy, `current`, or `setting=value`, several of which are joined by `+`. */
 export function parseVariant(name: string, places: Places): Variant {
   if (name === CURRENT && !isFolder(resolve(places.cwd, name))) return { name, settings: {} };
+  if (savedVariantNames(places).includes(name)) return { name, settings: { prompts: [variantFolder(places, name)] } };
   const pairs = /^[\w-]+=/.test(name)
     ? name.split(/\+(?=[\w-]+=)/).map((pair) => pair.split(/=(.*)/s, 2))
     : [[kindOf(name, places), name]];
@@ -72,5 +83,5 @@ export function variantsOf(written: string[], places: Places): Variant[] {
     return { ...parseVariant(name, places), name: copy > 1 ? `${name} (${copy})` : name };
   });
   if (variants.length > 1) return variants;
-  return [{ name: written[0] === CURRENT ? 'unchanged' : CURRENT, settings: {} }, ...variants];
+  return [{ name: written[0] === CURRENT ? UNCHANGED : CURRENT, settings: {} }, ...variants];
 }

@@ -9,6 +9,9 @@ import { MEMORY_ROUTES } from './routes/memory.ts';
 import { PROMPT_ROUTES } from './routes/prompts.ts';
 import { RULE_ROUTES } from './routes/rules.ts';
 import { RUN_ROUTES } from './routes/runs.ts';
+import { STORE_ROUTES } from './routes/stores.ts';
+import { SUITE_ROUTES } from './routes/suites.ts';
+import { VARIANT_ROUTES } from './routes/variants.ts';
 
 /** Everything under /api. The server, its OpenAPI document and the types of the UI's client all come from this. */
 export const ROUTES = {
@@ -17,10 +20,13 @@ export const ROUTES = {
   ...HISTORY_ROUTES,
   ...PROMPT_ROUTES,
   ...DRAFT_ROUTES,
+  ...VARIANT_ROUTES,
+  ...SUITE_ROUTES,
   ...EVALUATION_ROUTES,
   ...EXPERIMENT_ROUTES,
   ...RULE_ROUTES,
   ...MEMORY_ROUTES,
+  ...STORE_ROUTES,
 };
 
 export type RouteKey = keyof typeof ROUTES;

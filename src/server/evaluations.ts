@@ -1,120 +1,110 @@
+import { mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { evaluate } from '../eval/evaluate.ts';
-import { keepResults, keptIds, keptResults } from '../eval/keep-results.ts';
+import { freshId, keepResults, keptFolder, keptIds } from '../eval/keep-results.ts';
 import type { Bench } from '../eval/ready-variant.ts';
 import { USUAL_SIGNIFICANCE } from '../eval/statistics/verdict.ts';
-import { loadSuite } from '../eval/suite/load-suite.ts';
-import type { Evaluation } from '../eval/summarise.ts';
 import type { Trial } from '../eval/trial.ts';
-import { evaluationFolder } from '../eval/trial-log.ts';
-import type { RunOptions } from '../runtime/options.ts';
+import { evaluationFolder, takeUnfinished } from '../eval/trial-log.ts';
 import type { Resources } from '../runtime/resources.ts';
-import { variantsOf } from '../runtime/variant.ts';
+import type { Variant } from '../runtime/variant.ts';
+import { takeLock } from '../util/take-lock.ts';
+import { type Asked, type EvaluationView, keepRecord, keptView, lockPath } from './kept-evaluations.ts';
 import { Refusal, refusalOf } from './refusal.ts';
 
-export interface EvaluationView {
-  id: string;
-  suite: string;
-  variants: string[];
-  status: 'running' | 'finished' | 'stopped' | 'failed';
-  /** An ISO 8601 time: its start, or its end once it has finished. */
-  time: string;
-  total: number;
-  trials: Trial[];
-  error?: string;
-  result?: Omit<Evaluation, 'results'>;
+const STOPPED_BY_USER = new DOMException('The evaluation was stopped.', 'AbortError');
+
+export interface Plan extends Pick<Bench, 'suite' | 'flags'> {
+  asked: Asked;
+  variants: Variant[];
+  /** The version of each saved variant among them. */
+  versions: Record<string, string>;
 }
 
-interface Asked {
-  suite: string;
-  compare: string[];
-  repeats?: number | undefined;
-  cache: boolean;
-}
-
-/** The evaluation that this server runs, one at a time, and those that have finished anywhere. */
+/** The evaluation that this server runs, one at a time, and those that are kept. Each has a folder of its own. */
 export class Evaluations {
   private readonly resources: Resources;
-  private readonly flags: RunOptions;
   private readonly home: string;
-  private latest: { view: EvaluationView; stopper: AbortController; over: Promise<void> } | undefined;
+  private readonly cwd: string;
+  private live: { view: EvaluationView; stopper: AbortController; over: Promise<void> } | undefined;
 
-  constructor(resources: Resources, { signal: _signal, url: _url, session: _session, ...flags }: RunOptions) {
+  constructor(resources: Resources) {
+    const { places } = resources.environment;
     this.resources = resources;
-    this.flags = flags;
-    this.home = resources.environment.places.home;
+    this.home = places.home;
+    this.cwd = places.cwd;
   }
 
-  async start({ suite: file, compare, repeats, cache }: Asked): Promise<EvaluationView> {
-    const { resources, flags, home } = this;
-    const { places } = resources.environment;
-    const loaded = await loadSuite(file, {}, places.cwd);
-    if (this.latest?.view.status === 'running') throw new Refusal(409, 'An evaluation is under way. Stop it, or wait.');
-    const suite = { ...loaded, repeats: repeats ?? loaded.repeats };
-    const variants = variantsOf(compare, places);
+  /** Unless told to `restart`, it goes on with the same evaluation if that is unfinished, also from a terminal. */
+  start(plan: Plan, restart: boolean): EvaluationView {
+    const keyOf = (one?: Asked) => JSON.stringify([one?.suite, one?.compare, one?.model]);
+    const last = restart ? undefined : this.list().find((view) => keyOf(view.asked) === keyOf(plan.asked));
+    return this.run(plan, last?.result ? undefined : last?.id, !restart && !last);
+  }
+
+  resume(plan: Plan, id: string): EvaluationView {
+    if (this.find(id)?.result) throw new Refusal(409, 'This has finished already.');
+    return this.run(plan, id, false);
+  }
+
+  private run({ asked, suite, variants, versions, flags }: Plan, earlier: string | undefined, takesOver: boolean) {
+    const { home, cwd, resources } = this;
+    if (this.live) throw new Refusal(409, `"${this.live.view.suite}" is being run now. Stop it, or wait.`);
     const names = variants.map(({ name }) => name);
-    const view: EvaluationView = {
-      id: basename(evaluationFolder(home, suite, names)),
-      suite: suite.name,
-      variants: names,
-      status: 'running',
-      time: new Date().toISOString(),
-      total: suite.tasks.length * suite.repeats * variants.length,
-      trials: [],
-    };
+    const usual = evaluationFolder(home, suite, names);
+    const id = earlier ?? freshId(basename(usual));
+    const folder = keptFolder(home, id);
+    mkdirSync(folder, { recursive: true });
+    const release = takeLock(lockPath(home, id));
+    if (!release) throw new Refusal(409, 'Another server is running this now.');
+    const total = suite.tasks.length * suite.repeats * variants.length;
+    const record = { cwd, asked, suite: suite.name, variants: names, total, time: new Date().toISOString(), versions };
+    const { cwd: _cwd, ...shown } = record;
+    const view: EvaluationView = { id, ...shown, status: 'running', trials: [] };
     const stopper = new AbortController();
     const { signal } = stopper;
-    const replies = cache ? join(home, 'evals', 'replies') : undefined;
-    const bench: Bench = { suite, resources, flags, signal, cache: replies, concurrency: undefined };
+    const cache = asked.cache ? join(home, 'evals', 'replies') : undefined;
+    const bench: Bench = { suite, resources, flags, signal, cache, concurrency: undefined };
     const onTrial = (trial: Trial) => void view.trials.push(trial);
-    const over = evaluate(bench, variants, {
-      reuse: 'resume',
-      significance: USUAL_SIGNIFICANCE,
-      onTrial,
-      onKept: onTrial,
-    })
-      .then((evaluated) => {
-        keepResults(home, evaluated);
-        this.latest = undefined;
-      })
+    const work = async () => {
+      keepRecord(home, id, record);
+      if (takesOver) takeUnfinished(usual, folder);
+      const options = { folder, significance: USUAL_SIGNIFICANCE, onTrial, onKept: onTrial };
+      keepResults(home, await evaluate(bench, variants, { ...options, reuse: 'resume' }));
+    };
+    const over = work()
       .catch((error) => {
-        view.status = signal.aborted ? 'stopped' : 'failed';
-        if (!signal.aborted) view.error = refusalOf(error).message;
+        if (!signal.aborted) keepRecord(home, id, { ...record, status: 'failed', error: refusalOf(error).message });
+        else if (signal.reason === STOPPED_BY_USER) keepRecord(home, id, { ...record, status: 'stopped' });
+      })
+      .catch((error) => resources.environment.reporter.notice(refusalOf(error).message))
+      .finally(() => {
+        release();
+        this.live = undefined;
       });
-    this.latest = { view, stopper, over };
+    this.live = { view, stopper, over };
     return view;
   }
 
   find(id: string): EvaluationView | undefined {
-    if (this.latest?.view.id === id) return this.latest.view;
-    const kept = keptResults(this.home, id);
-    if (!kept) return undefined;
-    const { results: trials, ...result } = kept.evaluation;
-    const variants = result.variants.map(({ name }) => name);
-    return {
-      id,
-      suite: result.suite,
-      variants,
-      status: 'finished',
-      time: kept.time,
-      total: trials.length,
-      trials,
-      result,
-    };
+    return this.live?.view.id === id ? this.live.view : keptView(this.home, id, this.cwd);
   }
 
   /** Newest first. */
   list(): EvaluationView[] {
-    const ids = new Set([...keptIds(this.home), ...(this.latest ? [this.latest.view.id] : [])]);
-    return [...ids].flatMap((id) => this.find(id) ?? []).sort((a, b) => b.time.localeCompare(a.time));
+    return keptIds(this.home)
+      .flatMap((id) => this.find(id) ?? [])
+      .sort((a, b) => b.time.localeCompare(a.time));
   }
 
   async stop(id: string): Promise<void> {
-    if (this.latest?.view.id === id) await this.close();
+    if (this.live?.view.id === id) return this.close(STOPPED_BY_USER);
+    if (this.find(id)?.status === 'running')
+      throw new Refusal(409, 'Another server runs this, so only it can stop it.');
   }
 
-  async close(): Promise<void> {
-    this.latest?.stopper.abort();
-    await this.latest?.over;
+  async close(reason?: unknown): Promise<void> {
+    this.live?.stopper.abort(reason);
+    await this.live?.over;
   }
 }

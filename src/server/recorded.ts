@@ -41,19 +41,6 @@ const PROMPT_SETTINGS = z.object({
   profile: z.array(z.string()).optional(),
 });
 
-const SWITCHES = z.object({
-  without: z.array(z.string()),
-  allowHost: z.array(z.string()),
-  allowPath: z.array(z.string()),
-  grantHosts: z.boolean(),
-});
-
-/** The settings that decided which calls a run's prompts offered. */
-export function switchesOf({ home }: Services, run: string): Partial<z.output<typeof SWITCHES>> {
-  const [first] = journalOf(home, run);
-  return (first?.type === 'started' && SWITCHES.safeParse(first.settings).data) || {};
-}
-
 /** The settings that chose a run's prompt layers and models. */
 export function settingsOf({ home }: Services, run: string): z.output<typeof PROMPT_SETTINGS> {
   const [first] = journalOf(home, run);

@@ -54,7 +54,7 @@ export async function startServer({ port, newToken, defaults, reporter }: Server
   // A request brings the defaults itself, as it may have to leave one out.
   const errand = new Errand(resources, {});
   const runs: LiveRuns = new LiveRuns(errand, home);
-  const evaluations = new Evaluations(resources, defaults);
+  const evaluations = new Evaluations(resources);
   const token = serverToken(home, newToken);
   const services = { home, resources, defaults, runs, evaluations };
   const app = createApp(services, token);

@@ -68,6 +68,12 @@ const ADVICE: [RegExp, string][] = [
   [/, as in --task /g, ' in a line such as # task: '],
   [/, as from "runs export"/g, ''],
   [/\bThe option "(\w+)"/g, '--$1'],
+  [/ To add yours beside the others, use "errand behaviour add[^"]*";.*/g, ''],
+  [/Compare them with "errand prompts diff [^"]*", then set/g, 'Compare yours with the version below, then set'],
+  [/"errand prompts list" names those that exist\./g, 'The list of prompts names those that exist.'],
+  [/, or put it in a file and use "errand knowledge add"/g, ', or add it as a document under Knowledge'],
+  [/Give --var \S+=VALUE\./g, 'Give it one in the suite’s file.'],
+  [/, or give --var port=N/g, ''],
   [/^script:(\d+):/, 'Line $1:'],
   [/ ?[^.!?]*"errand [a-z][^"]*"[^.!?]*[.!?]?/g, ''],
 ];

@@ -25,8 +25,8 @@ export function goTo(view: string, query?: Query): void {
   location.hash = linkTo(view, query);
 }
 
-/** A `goTo` for after a wait. It does nothing once the component has gone, so a late reply moves nobody who has moved on. */
-export function useGoTo(): typeof goTo {
+/** For after a wait. `move` does nothing once the component has gone, so a late reply moves nobody who has moved on. */
+export function useWhileHere<Given extends unknown[]>(move: (...given: Given) => void): (...given: Given) => void {
   const isHere = useRef(true);
   useEffect(
     () => () => {
@@ -34,8 +34,10 @@ export function useGoTo(): typeof goTo {
     },
     [],
   );
-  return (view, query) => void (isHere.current && goTo(view, query));
+  return (...given) => void (isHere.current && move(...given));
 }
+
+export const useGoTo = (): typeof goTo => useWhileHere(goTo);
 
 /** Browsers ignore an address that is rewritten too often, as it is while an arrow key is held. */
 const ADDRESS_REST_MS = 100;

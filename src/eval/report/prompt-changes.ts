@@ -10,6 +10,8 @@ interface Change {
   diff: string;
 }
 
+type Compared = Pick<ReadyVariant, 'setup' | 'prompts'>;
+
 const SETTINGS_LEFT_OUT = ['prompts', 'profile'];
 
 /** A prompt's text, with that of the lower layers that it may build on. */
@@ -33,7 +35,7 @@ const settingsOf = (shown: Record<string, unknown>): string =>
     .join('\n');
 
 /** How one variant's settings and prompt files differ from another's. */
-export function promptChanges(from: ReadyVariant, to: ReadyVariant): Change[] {
+export function promptChanges(from: Compared, to: Compared): Change[] {
   const names = new Set([from, to].flatMap(({ prompts }) => prompts.catalogue.names()));
   const [before = '', after = ''] = [from, to].map(({ setup }) => settingsOf(publicSettings(setup.settings)));
   const settings = printDiff(before, after).split('\n');

@@ -79,6 +79,10 @@ export function checkCard(file: PromptFile, catalogue: Catalogue): Fault[] {
     return [startOf(file, 'This card is never sent: it needs front matter such as match: ["shop.example"].')];
   }
   const forms = 'Give a host, a host with a path (* for any part), an Android package or a program name.';
+  if (template.front.match?.length === 0) {
+    const text = `This card is never sent, as its match is empty. ${forms}`;
+    return [faultAt(template, template.text.search(/^match/m), text, 'warning')];
+  }
   return (template.front.match ?? [])
     .filter((pattern) => !isCardPattern(pattern))
     .map((pattern) => faultAt(template, template.text.indexOf(pattern), `"${pattern}" can never match. ${forms}`));

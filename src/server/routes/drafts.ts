@@ -1,18 +1,20 @@
 import { z } from 'zod';
-import { withRuleFiles } from '../../extensions/behaviour/rules-in-force.ts';
+import type { Message } from '../../core/message.ts';
+import { matchOf } from '../../prompts/editing-aids.ts';
 import { printDiff } from '../../prompts/print-diff.ts';
 import type { Chat } from '../../prompts/split-chat.ts';
 import { keptRequest } from '../../runs/requests.ts';
 import { findPromptFaults } from '../../runtime/prompt-faults.ts';
 import { samplePrompt } from '../../runtime/sample-prompt.ts';
-import { openDraft } from '../prompt-scope.ts';
+import { onePrompt, openDraft } from '../prompt-scope.ts';
+import { hiddenProfileFaults } from '../prompt-starters.ts';
 import { exchangesOf } from '../recorded.ts';
+import { locationAt, withCards, withRules } from '../recorded-request.ts';
 import { Refusal } from '../refusal.ts';
 import { route } from '../route.ts';
 import { modelReply, runId, stepNumber } from '../schemas.ts';
 import type { Services } from '../services.ts';
 import { showChat, shownChat } from '../show-chat.ts';
-import { onePrompt } from './prompts.ts';
 
 const draft = onePrompt.extend({ text: z.string().describe('stands for the override, and is not saved') });
 
@@ -34,7 +36,29 @@ function recordedRequest(services: Services, run: string, { step, request }: z.o
   if (!exchange) throw new Refusal(404, `Step ${step} made no such request to a model. Choose another step.`);
   const kept = keptRequest(services.home, run, exchange.asked.role, exchange.asked.messages);
   if (!kept) throw new Refusal(404, `The variables of step ${step} were not kept. Choose another run.`);
-  return { ...exchange, ...kept };
+  return { ...exchange, ...kept, location: locationAt(services, run, exchange.asked) };
+}
+
+type Draft = ReturnType<typeof openDraft>;
+
+/** A recorded request as the same step would make it now: cards and rules are chosen again. */
+const madeAgain = ({ prompts, setup }: Draft, { request, location }: ReturnType<typeof recordedRequest>): Message =>
+  withRules(withCards(request, prompts, location), prompts, setup);
+
+/** A first step's request or a role's. For a card, the step is in a place where the card applies. */
+async function sampleFor({ resources }: Services, { prompts, setup, override: { name } }: Draft): Promise<Message> {
+  const [pattern] = matchOf(prompts, name) ?? [];
+  if (!pattern) return samplePrompt(resources, setup, prompts, name.startsWith('roles/') ? name : 'request');
+  const url = URL.parse(`http://${pattern.replace(/^https?:\/\/|^\*\./g, '')}`)?.href;
+  const there = { ...setup, settings: { ...setup.settings, url } };
+  return withCards(await samplePrompt(resources, there, prompts, 'request'), prompts, url ?? pattern);
+}
+
+/** As in a run, a secret in a prompt file or a rule is replaced by its name. */
+async function chatOf({ prompts, setup }: Draft, request: Message): Promise<Chat> {
+  const redact = await setup.openRedactor();
+  const { messages, sources } = prompts.renderChat(request);
+  return { sources, messages: messages.map((one) => ({ ...one, content: redact(one.content) })) };
 }
 
 const textOf = ({ messages }: Chat): string =>
@@ -53,9 +77,10 @@ export const DRAFT_ROUTES = {
         severity: z.enum(['error', 'warning']),
       }),
     ),
-    handle(input, services) {
-      const { prompts, setup } = openDraft(services, input);
-      return findPromptFaults(prompts, setup, { scope: 'overrides' });
+    async handle(input, services) {
+      const opened = openDraft(services, input);
+      const faults = await findPromptFaults(opened.prompts, opened.setup, { scope: 'overrides' });
+      return [...faults, ...hiddenProfileFaults(opened)];
     },
   }),
   'POST /prompt/preview': route({
@@ -67,16 +92,13 @@ export const DRAFT_ROUTES = {
       diff: z.string().optional().describe('from what the run sent; empty if nothing differs'),
     }),
     async handle(input, services) {
-      const { prompts, setup } = openDraft(services, input);
+      const opened = openDraft(services, input);
       const recorded = input.run ? recordedRequest(services, input.run, input) : undefined;
-      const name = prompts.catalogue.lookUp(input.name)[0]?.name ?? '';
-      const shown = name.startsWith('roles/') ? name : 'request';
-      const chat = prompts.renderChat(
-        recorded
-          ? withRuleFiles(recorded.request, prompts)
-          : await samplePrompt(services.resources, setup, prompts, shown),
-      );
-      return { chat: showChat(chat, prompts), diff: recorded && printDiff(textOf(recorded.asked), textOf(chat)) };
+      const chat = await chatOf(opened, recorded ? madeAgain(opened, recorded) : await sampleFor(services, opened));
+      return {
+        chat: showChat(chat, opened.prompts),
+        diff: recorded && printDiff(textOf(recorded.asked), textOf(chat)),
+      };
     },
   }),
   'POST /prompt/ask': route({
@@ -84,10 +106,11 @@ export const DRAFT_ROUTES = {
     input: onStep.extend({ run: runId }),
     reply: z.object({ model: z.string(), before: modelReply.optional(), after: modelReply }),
     async handle(input, services, context) {
-      const { prompts, setup } = openDraft(services, input);
-      const { request, constraint, asked, replied } = recordedRequest(services, input.run, input);
-      const { messages } = prompts.renderChat(withRuleFiles(request, prompts));
-      const model = await services.resources.modelFor(setup, asked.role);
+      const opened = openDraft(services, input);
+      const recorded = recordedRequest(services, input.run, input);
+      const { constraint, asked, replied } = recorded;
+      const { messages } = await chatOf(opened, madeAgain(opened, recorded));
+      const model = await services.resources.modelFor(opened.setup, asked.role);
       const signal = AbortSignal.any([context.req.raw.signal, services.resources.closed]);
       const began = performance.now();
       const { text, usage } = await model.generate({ messages, constraint, signal });

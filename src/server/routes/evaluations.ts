@@ -3,11 +3,11 @@ import { z } from 'zod';
 import { keptFolder, reportPath } from '../../eval/keep-results.ts';
 import { findSuites } from '../../eval/suite/find-suites.ts';
 import { MAX_REPEATS } from '../../eval/suite/schema.ts';
-import type { EvaluationView } from '../evaluations.ts';
-import { checkPath, checkVariant } from '../path-guard.ts';
+import type { EvaluationView } from '../kept-evaluations.ts';
+import { planEvaluation } from '../plan-evaluation.ts';
 import { Refusal } from '../refusal.ts';
 import { route } from '../route.ts';
-import { NOTHING, variantList } from '../schemas.ts';
+import { askedSettings, NOTHING, variantList } from '../schemas.ts';
 import type { Services } from '../services.ts';
 
 const one = z.object({ id: z.string().regex(/^[^\\/\0]{0,200}-[\da-f]{8}$/, 'expected the id of an evaluation') });
@@ -16,13 +16,30 @@ const listed = z.object({
   id: z.string(),
   suite: z.string(),
   variants: z.array(z.string()),
-  status: z.enum(['running', 'finished', 'stopped', 'failed']),
+  status: z
+    .enum(['running', 'finished', 'stopped', 'interrupted', 'failed'])
+    .describe('interrupted: its server ended first'),
   time: z.string(),
   total: z.int().describe('how many runs it takes'),
   error: z.string().optional(),
 });
 
-const whole = listed.extend({
+const summary = listed.extend({
+  done: z.int().describe('how many of its runs have ended'),
+  errors: z.int().describe('how many of those met an error'),
+  passed: z.int(),
+  winner: z.string().nullable(),
+});
+
+const summaryOf = (view: EvaluationView): z.output<typeof summary> => ({
+  ...listed.parse(view),
+  done: view.trials.length,
+  errors: view.trials.filter(({ outcome }) => outcome === 'error').length,
+  passed: view.trials.filter(({ outcome }) => outcome === 'passed').length,
+  winner: view.result?.winner ?? null,
+});
+
+const whole = summary.extend({
   trials: z.array(z.object({ task: z.string(), variant: z.string(), outcome: z.string(), run: z.string().optional() })),
   result: z
     .object({ winner: z.string().nullable(), verdict: z.string() })
@@ -30,10 +47,12 @@ const whole = listed.extend({
     .describe('as "errand eval --json" prints it, with the results in "trials"'),
 });
 
-function found({ evaluations }: Services, id: string): EvaluationView {
+const wholeOf = (view: EvaluationView) => ({ ...view, ...summaryOf(view) });
+
+function found({ evaluations }: Services, id: string) {
   const view = evaluations.find(id);
-  if (!view) throw new Refusal(404, `There is no evaluation "${id}". If it was interrupted, start it again to go on.`);
-  return view;
+  if (!view) throw new Refusal(404, `There is no evaluation "${id}".`);
+  return wholeOf(view);
 }
 
 export const EVALUATION_ROUTES = {
@@ -46,8 +65,8 @@ export const EVALUATION_ROUTES = {
   'GET /evaluations': route({
     summary: 'List evaluations, newest first',
     input: NOTHING,
-    reply: z.array(listed),
-    handle: (_input, { evaluations }) => evaluations.list().map((view) => listed.parse(view)),
+    reply: z.array(summary),
+    handle: (_input, { evaluations }) => evaluations.list().map(summaryOf),
   }),
   'POST /evaluations': route({
     summary: 'Start an evaluation, or go on with one that was interrupted',
@@ -56,14 +75,22 @@ export const EVALUATION_ROUTES = {
       compare: variantList.default([]),
       repeats: z.int().min(1).max(MAX_REPEATS).optional(),
       cache: z.boolean().default(true).describe('use earlier replies to the same requests'),
+      model: askedSettings.model.describe('for every variant that names none'),
+      restart: z.boolean().default(false).describe('start a new one, even if the same is unfinished'),
     }),
     reply: whole,
     status: 201,
-    handle(input, { evaluations, resources }) {
-      const { places } = resources.environment;
-      checkPath(input.suite, places);
-      for (const variant of input.compare) checkVariant(variant, places);
-      return evaluations.start(input);
+    handle: async ({ restart, ...asked }, services) =>
+      wholeOf(services.evaluations.start(await planEvaluation(services, asked), restart)),
+  }),
+  'POST /evaluations/:id/resume': route({
+    summary: 'Go on with an evaluation that has not finished. The runs that have ended stand',
+    input: one,
+    reply: whole,
+    async handle({ id }, services) {
+      const { asked } = found(services, id);
+      if (!asked) throw new Refusal(409, 'This was started somewhere else. Go on with it from there.');
+      return wholeOf(services.evaluations.resume(await planEvaluation(services, asked), id));
     },
   }),
   'GET /evaluations/:id': route({

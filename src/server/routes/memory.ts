@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { z } from 'zod';
 import {
   addKnowledge,
@@ -6,6 +8,7 @@ import {
   searchKnowledge,
 } from '../../extensions/knowledge/manage-knowledge.ts';
 import { addMemory, forgetMemories, listMemories, searchMemories } from '../../extensions/memory/manage-memory.ts';
+import { DEFAULT_STORE, documentsFolder } from '../../retrieval/store-paths.ts';
 import { checkPath } from '../path-guard.ts';
 import { route } from '../route.ts';
 import { askedSettings, NOTHING } from '../schemas.ts';
@@ -17,6 +20,8 @@ const { memory } = askedSettings;
 const search = z.string().trim().max(1000);
 const set = z.string().optional().describe('a knowledge set; by default the default one');
 const paths = z.array(z.string().trim().min(1).max(4096)).max(100);
+
+const isCopy = (home: string, path: string, name = DEFAULT_STORE) => dirname(path) === documentsFolder(home, name);
 
 export const MEMORY_ROUTES = {
   'GET /memories': route({
@@ -50,9 +55,20 @@ export const MEMORY_ROUTES = {
   'GET /knowledge': route({
     summary: 'The indexed documents of every set',
     input: NOTHING,
-    reply: z.array(z.object({ set: z.string(), path: z.string(), indexed: z.string() })),
+    reply: z.array(
+      z.object({
+        set: z.string(),
+        path: z.string(),
+        indexed: z.string(),
+        copy: z.boolean().describe('it was uploaded'),
+      }),
+    ),
     handle: (_input, services) =>
-      listKnowledge(setupFor(services, {})).map((file) => ({ ...file, indexed: file.indexed.toISOString() })),
+      listKnowledge(setupFor(services, {})).map((file) => ({
+        ...file,
+        indexed: file.indexed.toISOString(),
+        copy: isCopy(services.home, file.path, file.set),
+      })),
   }),
   'GET /knowledge/search': route({
     summary: 'Passages, best first',
@@ -72,9 +88,13 @@ export const MEMORY_ROUTES = {
     },
   }),
   'POST /knowledge/remove': route({
-    summary: 'Take files or folders out of the index. The files themselves stay',
+    summary: 'Take files or folders out of the index. The files themselves stay, except for uploaded copies',
     input: z.object({ paths, set }),
     reply: z.object({ removed: z.int() }),
-    handle: ({ paths, set }, services) => ({ removed: removeKnowledge(setupFor(services, {}), paths, set) }),
+    handle({ paths, set }, services) {
+      const removed = removeKnowledge(setupFor(services, {}), paths, set);
+      for (const path of paths) if (isCopy(services.home, path, set)) rmSync(path, { force: true });
+      return { removed };
+    },
   }),
 };

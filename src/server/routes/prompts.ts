@@ -1,60 +1,70 @@
 import { z } from 'zod';
 import { isShipped } from '../../prompts/catalogue.ts';
-import { blocksOf, matchOf, startersFor, variablesFor } from '../../prompts/editing-aids.ts';
-import { Override } from '../../prompts/override.ts';
-import type { Prompts } from '../../prompts/prompts.ts';
-import { uncheckedPrompts } from '../../runtime/open-prompts.ts';
-import { openScope, SCOPE } from '../prompt-scope.ts';
+import { blocksOf, matchOf, variablesFor } from '../../prompts/editing-aids.ts';
+import { cardPattern, patternInName } from '../../prompts/name-card.ts';
+import type { Override } from '../../prompts/override.ts';
+import type { PromptFile } from '../../prompts/prompt-file.ts';
+import { onePrompt, openOverride, openScope, SCOPE } from '../prompt-scope.ts';
+import { startersOf } from '../prompt-starters.ts';
+import { EVERY_RUN } from '../prompt-targets.ts';
 import { Refusal } from '../refusal.ts';
 import { route } from '../route.ts';
 import type { Services } from '../services.ts';
-
-export const onePrompt = z.object({
-  ...SCOPE,
-  name: z.string().min(1).max(1000).describe('such as system or cards/shop'),
-});
 
 const change = onePrompt.extend({
   revision: z.string().describe('as it was read; the change is refused if it is old'),
 });
 
+const versions = z.array(z.object({ layer: z.string(), file: z.string(), text: z.string() }));
+
 const promptFile = z.object({
   name: z.string(),
   layer: z.string(),
   file: z.string().describe('where saving writes'),
+  into: z.string().describe('the runs that this file reaches: all, profile:NAME or variant:NAME'),
+  targets: z.array(z.string()).describe('the values that "into" can have'),
+  locked: z.string().optional().describe('why the file cannot be changed'),
   text: z.string().optional().describe('absent while there is no override'),
   revision: z.string(),
-  below: z.array(z.object({ layer: z.string(), file: z.string(), text: z.string() })),
-  starters: z.array(z.object({ block: z.string().optional(), text: z.string() })),
+  above: versions,
+  below: versions,
+  starters: z.array(z.object({ block: z.string().optional(), copy: z.boolean().optional(), text: z.string() })),
   variables: z.array(z.object({ path: z.string(), type: z.string() })),
   blocks: z.array(z.string()),
 });
 
-function describe(prompts: Prompts, written: string): z.output<typeof promptFile> {
-  const override = new Override(prompts, written);
-  const { name, path } = override;
-  const below = prompts.catalogue.versions(name).filter((file) => file.path !== path);
+function describe(services: Services, input: z.output<typeof onePrompt>, place?: string): z.output<typeof promptFile> {
+  const opened = openOverride(services, input);
+  const { prompts, override, target, targets } = opened;
+  const { name, path, layer } = override;
+  const isAbove = (file: PromptFile) => prompts.layers.indexOf(file.layer) < prompts.layers.indexOf(layer);
+  const others = prompts.catalogue.versions(name).filter((file) => file.path !== path);
+  const shown = (file: PromptFile) => ({ layer: file.layer.name, file: file.path, text: file.source.text });
   return {
     name,
-    layer: override.layer.name,
+    layer: layer.name,
     file: path,
+    into: target?.id ?? EVERY_RUN,
+    targets: targets.map(({ id }) => id),
+    locked: target?.locked,
     text: override.text(),
     revision: override.revision(),
-    below: below.map((file) => ({ layer: file.layer.name, file: file.path, text: file.source.text })),
-    starters: startersFor(prompts, name),
+    above: others.filter(isAbove).map(shown),
+    below: others.filter((file) => !isAbove(file)).map(shown),
+    starters: startersOf(opened, place ? cardPattern(place) : patternInName(input.name.replace(/^cards\//, ''))),
     variables: variablesFor(prompts, name),
     blocks: blocksOf(prompts, name),
   };
 }
 
 function changeOverride(services: Services, input: z.output<typeof change>, work: (override: Override) => void) {
-  const { setup, prompts } = openScope(services, input);
-  const override = new Override(prompts, input.name);
+  const { override, target } = openOverride(services, input);
+  if (target?.locked) throw new Refusal(409, target.locked);
   if (override.revision() !== input.revision) {
     throw new Refusal(409, `${override.path} has changed since you opened it, so it was left as it is.`);
   }
   work(override);
-  return describe(uncheckedPrompts(setup), input.name);
+  return describe(services, input);
 }
 
 export const PROMPT_ROUTES = {
@@ -86,9 +96,9 @@ export const PROMPT_ROUTES = {
   }),
   'GET /prompt': route({
     summary: "A prompt's override, the versions below it, and its variables and blocks",
-    input: onePrompt,
+    input: onePrompt.extend({ match: z.string().max(1000).optional().describe('the site or app of a new card') }),
     reply: promptFile,
-    handle: (input, services) => describe(openScope(services, input).prompts, input.name),
+    handle: ({ match, ...input }, services) => describe(services, input, match),
   }),
   'PUT /prompt': route({
     summary: "Write a prompt's override, unless the file is newer",

@@ -15,11 +15,14 @@ const rulesText = z.string().refine((text) => Buffer.byteLength(text) <= 100_000
 
 const proposal = z.object({ rule: z.string(), before: rulesText, after: rulesText, diff: z.string() });
 
+const change = z.object({ id: z.string(), time: z.string(), rule: z.string(), diff: z.string() });
+
 const inForce = z.object({
   file: z.string(),
   text: z.string(),
   own: z.boolean().describe('false while they are the default rules'),
-  changes: z.array(z.object({ time: z.string(), rule: z.string(), diff: z.string() })).describe('newest first'),
+  changes: z.array(change).describe('newest first'),
+  undone: z.array(change).describe('those that were taken back, newest first'),
 });
 
 async function open(services: Services, { memory }: z.output<typeof inStore>) {
@@ -27,14 +30,18 @@ async function open(services: Services, { memory }: z.output<typeof inStore>) {
   const prompts = await openPrompts(services.resources, setup);
   const owner = { places: setup.environment.places, settings: setup.settings, prompts };
   const rules = openBehaviour(owner);
+  const changes = (wereUndone: boolean) =>
+    rules
+      .everyChange()
+      .filter(({ undone = false }) => undone === wereUndone)
+      .reverse()
+      .map(({ id, time, rule, before, after }) => ({ id, time, rule, diff: printDiff(before, after) }));
   const describe = (): z.output<typeof inForce> => ({
     file: rules.path,
     text: printRules(owner),
     own: rules.saved() !== undefined,
-    changes: rules
-      .history()
-      .reverse()
-      .map(({ time, rule, before, after }) => ({ time, rule, diff: printDiff(before, after) })),
+    changes: changes(false),
+    undone: changes(true),
   });
   return { setup, prompts, rules, describe };
 }
@@ -67,12 +74,22 @@ export const RULE_ROUTES = {
     },
   }),
   'POST /rules/undo': route({
-    summary: 'Take back the last rule that was added',
-    input: inStore,
+    summary: 'Take back a rule that was added',
+    input: inStore.extend({ change: z.string().optional().describe("the change's id; by default the last") }),
     reply: inForce,
     async handle(input, services) {
       const { rules, describe } = await open(services, input);
-      await rules.undo();
+      await rules.undo(input.change);
+      return describe();
+    },
+  }),
+  'POST /rules/redo': route({
+    summary: 'Add a rule again that was taken back',
+    input: inStore.extend({ change: z.string() }),
+    reply: inForce,
+    async handle(input, services) {
+      const { rules, describe } = await open(services, input);
+      await rules.redo(input.change);
       return describe();
     },
   }),

@@ -1,24 +1,34 @@
 import { useState } from 'preact/hooks';
 import type { Trial } from '../../../src/eval/trial.ts';
-import type { EvaluationView } from '../../../src/server/evaluations.ts';
+import type { EvaluationView } from '../../../src/server/kept-evaluations.ts';
+import type { ReplyOf } from '../../shared/api.ts';
 import { Busy, Notice } from '../../shared/feedback.tsx';
 import { duration, figure, price, when } from '../../shared/format.ts';
 import { Icon } from '../../shared/icon.tsx';
+import { plainWords } from '../../shared/plain-words.ts';
 import { useAction } from '../../shared/use-action.ts';
 import { Loaded } from '../parts/loaded.tsx';
+import { once } from '../parts/once.ts';
 import { type Column, Table } from '../parts/table.tsx';
-import { linkTo } from '../place.ts';
+import { SaveButton } from '../parts/take-away.tsx';
+import { linkTo, useGoTo } from '../place.ts';
 import { api } from '../session.ts';
 import { useLoad } from '../use-load.ts';
+import { Adoptions } from './adoption.tsx';
+import { Outcome, outcomeOf } from './outcome.tsx';
 import { SuccessChart } from './success-chart.tsx';
 
 const MARKS = { passed: ['check', 'good'], failed: ['cross', 'bad'], error: ['warning', 'warn'] } as const;
 const FAULTS_SHOWN = 100;
 
-function Mark({ trial: { task, variant, repeat, outcome, reason, run } }: { trial: Trial }) {
+/** A failed check quotes the page or the agent, and stays as it is. An error is in Errand's own words. */
+const reasonOf = ({ outcome, reason }: Trial) => (reason && outcome === 'error' ? plainWords(reason) : reason);
+
+function Mark({ trial }: { trial: Trial }) {
+  const { task, variant, repeat, outcome, run } = trial;
   const [icon, tone] = MARKS[outcome];
   return (
-    <a class={`mark ${tone}`} href={run && linkTo('history', { run })} title={reason ?? outcome}>
+    <a class={`mark ${tone}`} href={run && linkTo('history', { run })} title={reasonOf(trial) ?? outcome}>
       <Icon name={icon} />
       <span class="unseen">{`${task}, ${variant}, run ${repeat}: ${outcome}`}</span>
     </a>
@@ -52,7 +62,7 @@ function Trials({ trials, variants }: EvaluationView) {
               ['Run', (trial) => <Mark trial={trial} />],
               ['Task', ({ task }) => task],
               ['Variant', ({ variant }) => variant, 'minor'],
-              ['Reason', ({ reason }) => reason, 'main'],
+              ['Reason', reasonOf, 'main'],
             ]}
           />
         </>
@@ -61,9 +71,8 @@ function Trials({ trials, variants }: EvaluationView) {
   );
 }
 
-const Result = ({ verdict, winner, caveats, variants }: NonNullable<EvaluationView['result']>) => (
+const Result = ({ winner, caveats, variants }: NonNullable<EvaluationView['result']>) => (
   <>
-    <Notice tone={winner ? 'good' : 'info'}>{verdict}</Notice>
     <Notice tone="warn">{caveats.join('\n')}</Notice>
     <SuccessChart variants={variants} winner={winner} />
     <Table
@@ -84,58 +93,89 @@ const Result = ({ verdict, winner, caveats, variants }: NonNullable<EvaluationVi
   </>
 );
 
-async function download(id: string): Promise<void> {
-  const report = await (await api.open('GET /evaluations/:id/report', { id })).arrayBuffer();
-  const href = URL.createObjectURL(new Blob([report], { type: 'application/octet-stream' }));
-  Object.assign(document.createElement('a'), { href, download: `${id}.html` }).click();
-  URL.revokeObjectURL(href);
+const PAUSES = {
+  stopped: 'This was stopped. The runs that had ended are kept.',
+  interrupted: 'The server stopped before this had finished. The runs that had ended are kept.',
+};
+
+function Actions({ view, reload }: { view: ReplyOf<'GET /evaluations/:id'>; reload(): void }) {
+  const { id, status, asked, result } = view;
+  const { busy, error, attempt } = useAction();
+  const goTo = useGoTo();
+  const act = (key: `POST /evaluations/:id/${'stop' | 'resume'}`) => () =>
+    attempt(() => api.call(key, { id }).finally(reload));
+  const again = async (same: NonNullable<typeof asked>) =>
+    goTo('compare', { evaluation: (await api.call('POST /evaluations', { ...same, restart: true })).id });
+  return (
+    <>
+      <div class="row">
+        <h1>
+          {view.suite} <small>{when(view.time)}</small>
+        </h1>
+        <span class="grow outcome" role="status">
+          <Outcome of={view} />
+        </span>
+        {status === 'running' && (
+          <button type="button" class="danger" onClick={once(act('POST /evaluations/:id/stop'))}>
+            <Icon name="stop" /> Stop
+          </button>
+        )}
+        {status !== 'running' && !result && asked && (
+          <button type="button" class="primary" disabled={busy} onClick={once(act('POST /evaluations/:id/resume'))}>
+            <Icon name="play" /> Go on
+          </button>
+        )}
+        {result && asked && (
+          <button type="button" disabled={busy} onClick={() => attempt(() => again(asked))}>
+            Run it again
+          </button>
+        )}
+        {result && (
+          <SaveButton file={`${id}.html`} load={() => api.open('GET /evaluations/:id/report', { id })}>
+            Download the report
+          </SaveButton>
+        )}
+      </div>
+      <Notice>{error ?? (view.error && plainWords(view.error))}</Notice>
+    </>
+  );
 }
 
 export function EvaluationPage({ id }: { id: string }) {
-  const [running, setRunning] = useState(true);
+  const [running, setRunning] = useState(false);
   const loading = useLoad('GET /evaluations/:id', { id }, { everyMs: running ? 700 : undefined });
-  const { error, attempt } = useAction();
-  if (running && loading.data && loading.data.status !== 'running') setRunning(false);
+  if (loading.data && running !== (loading.data.status === 'running')) setRunning(!running);
   return (
     <Loaded from={loading}>
-      {(view) => (
-        <>
-          <div class="row">
-            <h1 class="grow">
-              {view.suite} <small>{when(view.time)}</small>
-            </h1>
+      {(view) => {
+        const { status, result, variants, done, total, errors } = view;
+        const [, tone] = outcomeOf(view);
+        return (
+          <>
+            <Actions view={view} reload={loading.reload} />
+            {(status === 'stopped' || status === 'interrupted') && <Notice tone="plain">{PAUSES[status]}</Notice>}
             {running && (
-              <button
-                type="button"
-                class="danger"
-                onClick={() => attempt(() => api.call('POST /evaluations/:id/stop', { id }))}
-              >
-                <Icon name="stop" /> Stop
-              </button>
+              <label class="row">
+                <progress class="grow" value={done} max={total} />
+                {`${done} of ${total} runs`}
+              </label>
             )}
-            {view.result && (
-              <button type="button" onClick={() => attempt(() => download(id))}>
-                Download the report
-              </button>
+            {running && <Busy>Running {variants.join(' against ')}. You can leave this page.</Busy>}
+            {result && (
+              <>
+                <Notice tone={tone === 'plain' ? 'info' : tone}>
+                  {errors === total
+                    ? 'Every run met an error, so nothing was learnt. The reasons are below.'
+                    : result.verdict}
+                </Notice>
+                {errors < total && <Result {...result} />}
+                {errors < total && <Adoptions names={variants} winner={result.winner} versions={view.versions} />}
+              </>
             )}
-          </div>
-          <Notice>{error ?? view.error}</Notice>
-          {view.status === 'stopped' && (
-            <Notice tone="plain">
-              Stopped. Start it again with the same suite and variants, and it goes on from here.
-            </Notice>
-          )}
-          {running && (
-            <label class="row">
-              <progress class="grow" value={view.trials.length} max={view.total} />
-              {`${view.trials.length} of ${view.total} runs`}
-            </label>
-          )}
-          {running && <Busy>Running {view.variants.join(' against ')}. You can leave this page.</Busy>}
-          {view.result && <Result {...view.result} />}
-          {view.trials.length > 0 && <Trials {...view} />}
-        </>
-      )}
+            {done > 0 && <Trials {...view} />}
+          </>
+        );
+      }}
     </Loaded>
   );
 }

@@ -1,4 +1,5 @@
 import { Field, textOf } from '../parts/field.tsx';
+import { layerName } from '../parts/layer-name.ts';
 import { Loaded } from '../parts/loaded.tsx';
 import { Table } from '../parts/table.tsx';
 import { goTo, linkTo } from '../place.ts';
@@ -9,16 +10,17 @@ export function Cards() {
   const tree = useLoad('GET /prompts', {});
   const write = (event: Event) => {
     event.preventDefault();
-    goTo('prompts', { name: `cards/${textOf(event, 'name')}` });
+    const match = textOf(event, 'name');
+    goTo('prompts', { name: `cards/${match}`, match });
   };
   return (
     <div class="stack">
       <form class="card row end" onSubmit={write}>
         <Field
-          label="A new card: advice that the agent gets on one site or app"
+          label="A new card: the site, app or program on which the agent gets your advice"
           name="name"
           required
-          placeholder="shop"
+          placeholder="shop.example.com"
         />
         <button type="submit" class="primary">
           Write it
@@ -43,7 +45,7 @@ export function Cards() {
               [
                 'Layer',
                 ({ own, layers: [winner = 0] }) => (
-                  <span class={own ? 'badge info' : 'badge plain'}>{layers[winner]?.name}</span>
+                  <span class={own ? 'badge info' : 'badge plain'}>{layerName(layers[winner]?.name ?? '')}</span>
                 ),
               ],
             ]}

@@ -2,12 +2,15 @@ import { useState } from 'preact/hooks';
 import type { ReplyOf } from '../../shared/api.ts';
 import { Busy, Empty, Notice } from '../../shared/feedback.tsx';
 import { counted, when } from '../../shared/format.ts';
+import { plainWords } from '../../shared/plain-words.ts';
 import { useAction } from '../../shared/use-action.ts';
-import { Choice, Field, Search, textOf } from '../parts/field.tsx';
+import { Field, Search, textOf } from '../parts/field.tsx';
 import { Loaded } from '../parts/loaded.tsx';
+import { once } from '../parts/once.ts';
 import { type Column, Table } from '../parts/table.tsx';
 import { api } from '../session.ts';
 import { useLoad } from '../use-load.ts';
+import { DropDocuments } from './drop-documents.tsx';
 
 type Document = ReplyOf<'GET /knowledge'>[number];
 
@@ -21,9 +24,9 @@ function Passages({ search, set }: { search: string; set: string }) {
         all.length === 0 ? (
           <Empty title="No passage fits">Try other words.</Empty>
         ) : (
-          all.map(({ source, text }, index) => (
+          all.map(({ file, place, text }, index) => (
             <div key={index} class="card entries">
-              <small>{source}</small>
+              <small title={file}>{[nameOf(file), place].filter(Boolean).join(', ')}</small>
               <p>{text}</p>
             </div>
           ))
@@ -33,9 +36,10 @@ function Passages({ search, set }: { search: string; set: string }) {
   );
 }
 
-export function Knowledge() {
+const nameOf = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;
+
+export function Knowledge({ set }: { set: string }) {
   const [search, setSearch] = useState('');
-  const [set, setSet] = useState('default');
   const [report, setReport] = useState<ReplyOf<'POST /knowledge'>>();
   const documents = useLoad('GET /knowledge', {});
   const { busy, error, attempt, submit } = useAction();
@@ -44,18 +48,32 @@ export function Knowledge() {
     setReport(await api.call('POST /knowledge', { paths, set }));
     documents.reload();
   };
-  const remove = ({ path }: Document) =>
-    attempt(() => api.call('POST /knowledge/remove', { paths: [path], set }).then(documents.reload));
-  const sets = [...new Set(['default', set, ...(documents.data ?? []).map((document) => document.set)])];
+  const remove = ({ path, copy }: Document) =>
+    (!copy || confirm(`Remove ${nameOf(path)}? The set’s copy of it is deleted.`)) &&
+    attempt(() => api.call('POST /knowledge/remove', { paths: [path], set }).finally(documents.reload));
   const inSet = documents.data?.filter((document) => document.set === set) ?? [];
   const columns: Column<Document>[] = [
-    ['File', ({ path }) => path, 'main'],
+    [
+      'File',
+      ({ path, copy }) => (
+        <span class="document">
+          <b>{nameOf(path)}</b>
+          <small>{copy ? 'The set’s own copy' : path}</small>
+        </span>
+      ),
+      'main',
+    ],
     ['Passages', ({ passages }) => passages, 'figure minor'],
     ['Read', ({ indexed }) => when(indexed), 'figure minor'],
     [
       'Action',
       (document) => (
-        <button type="button" class="link" onClick={() => remove(document)}>
+        <button
+          type="button"
+          class="link"
+          aria-label={`Remove ${nameOf(document.path)}`}
+          onClick={once(() => remove(document))}
+        >
           Remove
         </button>
       ),
@@ -64,11 +82,7 @@ export function Knowledge() {
   ];
   const listing = () => {
     if (inSet.length === 0)
-      return (
-        <Empty title="No documents yet">
-          Add Markdown, text, HTML, PDF, CSV or JSON, and the agent can look things up in it.
-        </Empty>
-      );
+      return <Empty title="No documents yet">Add some, and the agent can look things up in them.</Empty>;
     return search.trim() ? (
       <Passages search={search} set={set} />
     ) : (
@@ -77,14 +91,15 @@ export function Knowledge() {
   };
   return (
     <div class="stack">
+      <DropDocuments set={set} onAdded={documents.reload} />
       <form class="card row end" onSubmit={submit((event) => index([textOf(event, 'path')]))}>
         <Field
-          label="A file or folder, below the server’s folder"
+          label="Or a file or folder below the server’s folder, which is read where it is"
           name="path"
           required
           placeholder="docs/handbook.pdf"
         />
-        <button type="submit" class="primary" disabled={busy}>
+        <button type="submit" disabled={busy}>
           Add
         </button>
         {inSet.length > 0 && (
@@ -93,17 +108,16 @@ export function Knowledge() {
           </button>
         )}
       </form>
-      {busy && <Busy>Working. The first time, this fetches the embedding model.</Busy>}
+      {busy && <Busy>Reading. The first time, this fetches the model that searches by meaning.</Busy>}
       <Notice>{error}</Notice>
       {report && (
         <Notice tone={report.skipped.length > 0 ? 'warn' : 'good'}>
           {`Read ${counted(report.read, 'file')}; ${report.unchanged} unchanged.`}
-          {report.skipped.map(({ path, reason }) => `\nSkipped ${path}: ${reason}`)}
+          {report.skipped.map(({ path, reason }) => `\nSkipped ${path}: ${plainWords(reason)}`)}
         </Notice>
       )}
       <div class="row">
         <Search label="Search the documents" value={search} onInput={setSearch} />
-        {sets.length > 1 && <Choice inline label="Set" options={sets} value={set} onChange={setSet} />}
       </div>
       <Loaded from={documents}>{listing}</Loaded>
       {inSet.length > SHOWN && (

@@ -29,13 +29,15 @@ export function Memories({ memory }: { memory: string }) {
   const memos = useLoad('GET /memories', { memory, search }, { afterMs: 200 });
   const { busy, error, attempt, submit } = useAction();
   const add = async (event: Event) => {
-    await api.call('POST /memories', { memory, text: textOf(event, 'text') });
-    (event.target as HTMLFormElement).reset();
+    const text = textOf(event, 'text');
+    await api.call('POST /memories', { memory, text });
+    // What was typed while the save was on its way stays.
+    if (textOf(event, 'text') === text) (event.target as HTMLFormElement).reset();
     memos.reload();
   };
   const forget = ({ id, text }: Memo) =>
     confirm(`Forget this for good?\n\n${text}`) &&
-    attempt(() => api.call('POST /memories/forget', { memory, ids: [id] }).then(memos.reload));
+    attempt(() => api.call('POST /memories/forget', { memory, ids: [id] }).finally(memos.reload));
   const columns: Column<Memo>[] = [
     ['Kind', ({ kind }) => <span class="badge plain">{kind}</span>, 'minor'],
     ['Memory', (memo) => <Entry {...memo} />, 'main'],

@@ -2,6 +2,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { ShownChat } from '../../../src/server/show-chat.ts';
 import { counted } from '../../shared/format.ts';
 import { Choice } from './field.tsx';
+import { layerName } from './layer-name.ts';
 
 type Part = ShownChat[number]['parts'][number];
 
@@ -43,7 +44,7 @@ export function Chat({ chat, file = '', editLink }: Props) {
   // The mouse's way to do what the list of files does.
   const pointing = { onClick: ({ target }: MouseEvent) => setMarked((target as HTMLElement).dataset.file ?? '') };
   const options = [...files].map(
-    ([path, part]) => [path, nameOf(part) + (part.layer ? ` (${part.layer})` : '')] as const,
+    ([path, part]) => [path, nameOf(part) + (part.layer ? ` (${layerName(part.layer)})` : '')] as const,
   );
   return (
     <div class="chat stack" ref={root}>

@@ -3,6 +3,7 @@ import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { lintGutter, lintKeymap, setDiagnostics } from '@codemirror/lint';
 import { Decoration, EditorView, highlightActiveLine, keymap, lineNumbers } from '@codemirror/view';
 import type { Fault } from '../../../src/prompts/template/fault.ts';
+import { plainWords } from '../../shared/plain-words.ts';
 import { complete, type Vocabulary } from './completion.ts';
 
 const SYNTAX = /(?<note>^---\n[\s\S]*?\n---(?=\n)|\{#[\s\S]*?#\})|(?<value>\{\{[^{]*?\}\})|(?<tag>\{%[^%]*?%\})/g;
@@ -54,7 +55,11 @@ export function openEditor(parent: HTMLElement, host: () => EditorHost) {
         view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });
     },
     showFaults(faults: Fault[]): void {
-      const diagnostics = faults.map((fault) => ({ ...spanOf(fault), severity: fault.severity, message: fault.text }));
+      const diagnostics = faults.map((fault) => ({
+        ...spanOf(fault),
+        severity: fault.severity,
+        message: plainWords(fault.text),
+      }));
       view.dispatch(setDiagnostics(view.state, diagnostics));
     },
     goTo(fault: Fault): void {

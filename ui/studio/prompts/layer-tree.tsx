@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { ReplyOf } from '../../shared/api.ts';
 import { Choice, Search } from '../parts/field.tsx';
+import { layerName } from '../parts/layer-name.ts';
 import { Loaded } from '../parts/loaded.tsx';
 import { amend, linkTo, type Place } from '../place.ts';
 import { type Loading, useLoad } from '../use-load.ts';
@@ -11,6 +12,10 @@ interface Props {
   query: Place['query'];
   chosen: string;
 }
+
+/** Where one prompt is saved says nothing of the next. */
+const linkToPrompt = (query: Place['query'], name: string): string =>
+  linkTo('prompts', { ...query, name, into: undefined, match: undefined });
 
 const folderOf = (name: string): string => /^.*?\//.exec(name)?.[0] ?? '';
 
@@ -23,7 +28,7 @@ function Layer({ tree, index, filter, query, chosen }: Props & { tree: Tree; ind
     inFolder(folder).map(({ name, layers: [winner] }) => (
       <a
         key={name}
-        href={linkTo('prompts', { ...query, name })}
+        href={linkToPrompt(query, name)}
         aria-current={name === chosen && winner === index ? 'true' : undefined}
       >
         {name.slice(folder.length)}
@@ -34,7 +39,7 @@ function Layer({ tree, index, filter, query, chosen }: Props & { tree: Tree; ind
   return (
     <div class="layer">
       <h2 class="caption" title={tree.layers[index]?.folder}>
-        {tree.layers[index]?.name} <span>{prompts.length || 'none'}</span>
+        {layerName(tree.layers[index]?.name ?? '')} <span>{prompts.length || 'none'}</span>
       </h2>
       {links('')}
       {folders.map((folder) => (
@@ -53,6 +58,8 @@ function Layer({ tree, index, filter, query, chosen }: Props & { tree: Tree; ind
 export function LayerTree({ tree, query, chosen }: Props & { tree: Loading<Tree> }) {
   const [typed, setTyped] = useState('');
   const { data: about } = useLoad('GET /about', {});
+  const { data: saved = [] } = useLoad('GET /variants', {}, { version: query.variant });
+  const variants = [...new Set([...saved.map(({ name }) => name), ...(query.variant ? [query.variant] : [])])];
   const list = useRef<HTMLElement>(null);
   const filter = typed.trim();
   const isNew =
@@ -70,14 +77,23 @@ export function LayerTree({ tree, query, chosen }: Props & { tree: Loading<Tree>
           label="Profile"
           options={[['', query.run ? 'the run’s' : 'automatic'], ...(about?.profiles ?? [])]}
           value={query.profile ?? ''}
-          onChange={(profile) => amend({ profile })}
+          onChange={(profile) => amend({ profile, into: undefined })}
         />
+        {variants.length > 0 && (
+          <Choice
+            inline
+            label="Variant"
+            options={[['', 'none'], ...variants]}
+            value={query.variant ?? ''}
+            onChange={(variant) => amend({ variant, into: undefined })}
+          />
+        )}
       </div>
       <nav class="tree" aria-label="Prompt layers" ref={list}>
         <Loaded from={tree}>
           {(data) => (
             <>
-              {isNew && <a href={linkTo('prompts', { ...query, name: filter })}>Write a new prompt “{filter}”</a>}
+              {isNew && <a href={linkToPrompt(query, filter)}>Write a new prompt “{filter}”</a>}
               {data.layers.map(({ folder }, index) => (
                 <Layer
                   key={folder}

@@ -1,16 +1,14 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import type { InputOf, ReplyOf } from '../../shared/api.ts';
-import { Busy, Empty, Notice } from '../../shared/feedback.tsx';
-import { useAction } from '../../shared/use-action.ts';
+import { Empty, Notice } from '../../shared/feedback.tsx';
 import { Chat } from '../parts/chat.tsx';
 import { Diff } from '../parts/diff.tsx';
 import { Choice } from '../parts/field.tsx';
 import { Loaded } from '../parts/loaded.tsx';
-import { Reply } from '../parts/reply.tsx';
 import { Tabs } from '../parts/tabs.tsx';
 import { amend, linkTo, type Place } from '../place.ts';
-import { api } from '../session.ts';
 import { useLoad } from '../use-load.ts';
+import { useAskAgain } from './ask-again.tsx';
 
 const RUNS_OFFERED = 50;
 
@@ -19,55 +17,6 @@ const NeedsRun = () => (
     Choose a run above, or <a href={linkTo('run')}>start one</a>.
   </Empty>
 );
-
-/** The last answer is kept by the pane, so that a look at another tab does not cost another call. */
-function useAskAgain(input: InputOf<'POST /prompt/ask'> | undefined) {
-  const [answer, setAnswer] = useState<ReplyOf<'POST /prompt/ask'> & { text: string }>();
-  const [leaving, setLeaving] = useState<AbortController>();
-  const { busy, error, attempt } = useAction();
-  useEffect(() => setAnswer(undefined), [input?.run, input?.step, input?.request, input?.name]);
-  useEffect(() => () => leaving?.abort(), [leaving]);
-  if (!input) return () => <NeedsRun />;
-  const ask = async () => {
-    const controller = new AbortController();
-    setLeaving(controller);
-    try {
-      setAnswer({ ...(await api.call('POST /prompt/ask', input, controller.signal)), text: input.text });
-    } catch (thrown) {
-      if (!controller.signal.aborted) throw thrown;
-    }
-  };
-  return () => (
-    <div class="stack">
-      <div class="row">
-        <button type="button" class="primary" disabled={busy} onClick={() => attempt(ask)}>
-          Ask the model again with this prompt
-        </button>
-        {busy && (
-          <button type="button" onClick={() => leaving?.abort()}>
-            Cancel
-          </button>
-        )}
-      </div>
-      <small>It makes one call to the run’s model. The reply is not carried out.</small>
-      {busy && <Busy>Asking…</Busy>}
-      <Notice>{error}</Notice>
-      {answer && (
-        <>
-          <div class="side-by-side">
-            <Reply title="Recorded reply" reply={answer.before} />
-            <Reply title="New reply" reply={answer.after} />
-          </div>
-          <Notice tone="plain">
-            {answer.text !== input.text
-              ? 'The prompt has been edited since this reply.'
-              : answer.before?.text === answer.after.text && 'The two replies are the same.'}
-          </Notice>
-        </>
-      )}
-    </div>
-  );
-}
 
 interface Props {
   query: Place['query'];
@@ -87,11 +36,11 @@ export function PreviewPane({ query, input, path, restMs }: Props) {
   const preview = useLoad('POST /prompt/preview', onStep, { afterMs: restMs });
   // A template is broken for a moment whenever a tag is being typed, so the last rendering of this step stays.
   const lastGood = useRef<{ of: string; data: typeof preview.data }>(null);
-  const of = JSON.stringify([path, run, step, request]);
+  const of = JSON.stringify([path, run, step, request, query.profile, query.variant]);
   if (preview.data && !preview.stale) lastGood.current = { of, data: preview.data };
-  const kept = preview.error && lastGood.current?.of === of ? lastGood.current.data : undefined;
-  const shown = { ...preview, data: preview.data ?? kept };
-  const askAgain = useAskAgain(onStep && run ? { ...onStep, run } : undefined);
+  const data = lastGood.current?.of === of ? lastGood.current.data : undefined;
+  const shown = { ...preview, data, error: preview.stale ? undefined : preview.error };
+  const askAgain = useAskAgain();
   const options = runs.map((one) => [one.run, one.task.slice(0, 60)] as const);
   if (run && !runs.some((one) => one.run === run)) options.push([run, run]);
 
@@ -102,7 +51,12 @@ export function PreviewPane({ query, input, path, restMs }: Props) {
           This file writes nothing in this request. If it should, choose a step that uses it.
         </Notice>
       )}
-      <Chat key={path} chat={chat} file={path} editLink={(name) => linkTo('prompts', { ...query, name })} />
+      <Chat
+        key={path}
+        chat={chat}
+        file={path}
+        editLink={(name) => linkTo('prompts', { ...query, name, into: undefined, match: undefined })}
+      />
     </div>
   );
   const changes = ({ diff }: ReplyOf<'POST /prompt/preview'>) =>
@@ -115,7 +69,7 @@ export function PreviewPane({ query, input, path, restMs }: Props) {
           label="Preview on"
           options={[['', 'an empty first step'], ...options]}
           value={run ?? ''}
-          onChange={(value) => amend({ run: value, step: undefined, request: undefined })}
+          onChange={(value) => amend({ run: value, step: undefined, request: undefined, into: undefined })}
         />
         {run && (
           <label class="field inline step-number">
@@ -152,10 +106,10 @@ export function PreviewPane({ query, input, path, restMs }: Props) {
         tabs={{
           Request: () => <Loaded from={shown}>{rendered}</Loaded>,
           Changes: () => (run ? <Loaded from={shown}>{changes}</Loaded> : <NeedsRun />),
-          'Ask again': askAgain,
+          'Ask again': () => (run ? onStep && askAgain({ ...onStep, run }) : <NeedsRun />),
         }}
       />
-      {kept && <Notice tone="warn">The text has a fault, so this is its last preview.</Notice>}
+      {data && preview.error && <Notice tone="warn">The text has a fault, so this is its last preview.</Notice>}
     </section>
   );
 }

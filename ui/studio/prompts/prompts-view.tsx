@@ -12,14 +12,14 @@ import { useDraft } from './use-draft.ts';
 const TYPING_REST_MS = 250;
 
 export function PromptsView(query: Place['query']) {
-  const { name = 'system', run, profile } = query;
-  const scope = { run, profile };
+  const { name = 'system', run, profile, variant, into = 'auto', match } = query;
+  const scope = { run, profile, variant };
   const [saves, setSaves] = useState(0);
   const tree = useLoad('GET /prompts', scope, { version: saves });
-  const opened = useLoad('GET /prompt', { ...scope, name }, { version: saves });
+  const opened = useLoad('GET /prompt', { ...scope, name, into, match }, { version: saves });
   const file = opened.stale ? undefined : opened.data;
   const draft = useDraft(file, scope, () => setSaves((count) => count + 1));
-  const input = draft && { ...scope, name: draft.file.name, text: draft.text };
+  const input = draft && { ...scope, name: draft.file.name, into: draft.file.into, text: draft.text };
   const faults = useLoad('POST /prompt/check', input, { afterMs: TYPING_REST_MS, version: saves });
   const names = tree.data?.prompts.map((prompt) => prompt.name) ?? [];
   return (
@@ -29,7 +29,7 @@ export function PromptsView(query: Place['query']) {
         <LayerTree tree={tree} query={query} chosen={file?.name ?? name} />
         <section class="pane editing" aria-label="Editor">
           <Loaded from={{ ...opened, data: draft, error: opened.stale ? undefined : opened.error }}>
-            {(one) => <EditorPane key={one.file.file} draft={one} faults={faults} names={names} />}
+            {(one) => <EditorPane key={one.file.file} draft={one} faults={faults} names={names} query={query} />}
           </Loaded>
         </section>
         <PreviewPane query={query} input={input} path={draft?.file.file} restMs={TYPING_REST_MS} />

@@ -2,6 +2,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Fault } from '../../../src/prompts/template/fault.ts';
 import { Busy, Notice } from '../../shared/feedback.tsx';
 import { Icon } from '../../shared/icon.tsx';
+import { plainWords } from '../../shared/plain-words.ts';
 import type { Loading } from '../use-load.ts';
 import type { CodeEditor, EditorHost } from './code-editor.ts';
 
@@ -38,7 +39,7 @@ export function SourceEditor(props: EditorHost & { path: string; faults: Loading
       ) : (
         <code title={fault.file}>{`${fault.file.split(/[\\/]/).at(-1)}:${fault.line}`}</code>
       )}
-      <span>{fault.text}</span>
+      <span>{plainWords(fault.text)}</span>
     </li>
   );
   return (

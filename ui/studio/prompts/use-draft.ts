@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { ApiError, type ReplyOf } from '../../shared/api.ts';
 import { api } from '../session.ts';
 
@@ -23,7 +23,7 @@ export type Draft = NonNullable<ReturnType<typeof useDraft>>;
 /** A prompt as it is being edited. What is not saved is kept in the browser, so no click or reload loses it. */
 export function useDraft(
   loaded: PromptFile | undefined,
-  scope: { run?: string; profile?: string },
+  scope: { run?: string; profile?: string; variant?: string },
   onChanged: () => void,
 ) {
   // The reply to a save stands until the file has been loaded again.
@@ -34,6 +34,21 @@ export function useDraft(
     addEventListener('focus', onChanged);
     return () => removeEventListener('focus', onChanged);
   }, []);
+  const carried = useRef<{ from: PromptFile; text: string }>(null);
+  // An edit moves along when the user chooses other runs for it, unless it would hide a text that is there.
+  useEffect(() => {
+    const { from, text } = carried.current ?? {};
+    if (!loaded || !from || from.file === loaded.file || text === undefined) return;
+    carried.current = null;
+    if (from.name !== loaded.name || loaded.text !== undefined || readEdit(loaded.file)) return;
+    keepAt(loaded.file, { version: 1, text, revision: loaded.revision });
+    keepAt(from.file, undefined);
+  }, [loaded]);
+  function keepAt(path: string, next: Edit | undefined): void {
+    setEdits((all) => ({ ...all, [path]: next }));
+    if (next) localStorage.setItem(keyOf(path), JSON.stringify(next));
+    else localStorage.removeItem(keyOf(path));
+  }
   if (!loaded) return undefined;
   const file = written?.over === loaded ? written.file : loaded;
   const path = file.file;
@@ -41,11 +56,7 @@ export function useDraft(
   const saved = file.text ?? file.starters[0]?.text ?? '';
   const { text = saved, revision = file.revision } = edit ?? {};
 
-  const keep = (next: Edit | undefined) => {
-    setEdits((all) => ({ ...all, [path]: next }));
-    if (next) localStorage.setItem(keyOf(path), JSON.stringify(next));
-    else localStorage.removeItem(keyOf(path));
-  };
+  const keep = (next: Edit | undefined) => keepAt(path, next);
   const change = async (request: Promise<PromptFile>) => {
     try {
       const fresh = await request;
@@ -59,7 +70,8 @@ export function useDraft(
     }
     onChanged();
   };
-  const target = { ...scope, name: file.name, revision };
+  const prompt = { ...scope, name: file.name, into: file.into };
+  const target = { ...prompt, revision };
   return {
     file,
     text,
@@ -70,6 +82,17 @@ export function useDraft(
     discard: () => keep(undefined),
     /** Says that the newer file has been seen, so that saving may replace it. */
     overrule: () => keep({ version: 1, text, revision: file.revision }),
+    carry() {
+      const isStarter = file.text === undefined && file.starters.some((starter) => starter.text === text);
+      carried.current = text === saved || isStarter ? null : { from: file, text };
+    },
+    /** Checks this very text, as the faults on show may be those of an earlier one. */
+    hasError: async () =>
+      (await api.call('POST /prompt/check', { ...prompt, text })).some(({ severity }) => severity === 'error'),
+    async saveAsVariant(variantName: string) {
+      await api.call('POST /variants', { ...prompt, text, variantName });
+      if (readEdit(path)?.text === text) keep(undefined);
+    },
     save: () => change(api.call('PUT /prompt', { ...target, text })),
     remove: () => change(api.call('POST /prompt/remove', target)),
   };
