@@ -247,7 +247,11 @@ export class Operator extends Observer {
     this.setup.emit({ type: 'calling', call: result.call, targets, ...(sends && { sends }) });
     if (sends) for (const extension of this.extensions) await extension.committing?.();
     await this.surface.watchSends?.(this.sends.watcher(bound, screen, signal));
-    const running = runWithRecovery(bound.action, { ...bound.args, ...points }, { screen, signal });
+    const running = runWithRecovery(
+      bound.action,
+      { ...bound.args, ...points },
+      { screen, signal, redact: this.redact },
+    );
     const effect = await abortable(
       running.finally(async () => {
         // A refused send is the cause of whatever else went wrong.

@@ -96,6 +96,8 @@ export interface ActionContext {
    * only what differs, so that the rest keeps its formatting.
    */
   filling?: 'secret' | 'edit';
+  /** @internal Puts placeholders where secrets stand. */
+  redact?(text: string): string;
 }
 
 /** One thing an agent can do. Its description is the prompt file `actions/<name>`. */

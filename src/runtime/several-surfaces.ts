@@ -28,14 +28,16 @@ function combine(members: Surface[], first: Surface): Surface {
     defineAction({
       ...declareSwitch(names.filter((name) => name !== current.name)),
       effect: 'leave',
-      async run({ name }) {
+      async run({ name }, { redact }) {
         const next = members.find((member) => member.name === name.trim().toLowerCase());
         if (!next) throw new ActionError(message('errors/no-such-surface', { name, surfaces: names }));
         const navigated = next !== current;
         const copied = next.offerToPaste && (await browser?.takeCopied?.());
-        if (copied) await next.offerToPaste?.(copied);
+        // Any program can read the desktop's clipboard.
+        const isSecret = Boolean(copied) && redact?.(copied ?? '') !== copied;
+        if (copied && !isSecret) await next.offerToPaste?.(copied);
         current = next;
-        return { navigated, says: copied ? [message('effects/carried')] : [] };
+        return { navigated, says: copied ? [message('effects/carried', { isSecret })] : [] };
       },
     });
   const browser = members.find(({ visit }) => visit);

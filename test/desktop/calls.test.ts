@@ -33,6 +33,7 @@ test('fields are listed, filled and read back', async () => {
   expect(await act('type(1, "Kim\\r\\n")')).toContain('"Name" = "Kim"');
   expect(await act('type(1, " Lee", append=True)')).toContain('"Name" = "Kim Lee"');
   expect(await act('inspect(1)\ninspect(3)')).toMatch(/^(?!.*cret).*Value: "Kim Lee"/s);
+  expect(await act('select_text(1, "Kim")\nwrite("Zoë 🙂")\nwrite("!")')).toContain('"Name" = "Zoë 🙂! Lee"');
   // With Shift held, a click selects from the caret to where it lands.
   expect(await act('press("Home", 1)\nclick(1, keys="Shift")\npress("x")')).toContain('"Name" = "x"');
   expect(await act('type(4, "12")')).toContain('Quantity 12');

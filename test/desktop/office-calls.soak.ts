@@ -1,8 +1,9 @@
 import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { orders, readText, report, writeSheet, writeText } from '../../bench/desktop/office-files.js';
 import { action, mockModel } from '../support/mock-model.ts';
+import { serveSite } from '../support/site.ts';
 import { control, useDesktop } from './desktop.ts';
 import { until } from './rig.js';
 
@@ -142,4 +143,14 @@ test.each([
     expect(model.prompts[at + 1]).toContain(title);
     expect(model.prompts[at + 2].slice(model.prompts[at + 2].lastIndexOf('<screen'))).toContain(text);
   }
+});
+
+test('a secret that was copied in the browser is not taken to the desktop', async () => {
+  vi.stubEnv('ERRAND_SECRET_KEY', 'kx-7781-plum-9930');
+  const site = await serveSite({ '/': '<label>Key <input value="kx-7781-plum-9930"></label>' });
+  onTestFinished(site.close);
+  const { act } = await desktop.open({ surface: 'browser,desktop', bindSecret: ['KEY=*'] });
+  await act(`navigate("${site.origin}")\npress("Control+a Control+c", ${control('textbox', 'Key')})`);
+  expect(await act('switch_surface("desktop")')).toContain('holds a secret');
+  expect(await act('open_app("Order Form")\npress("Control+v x")')).toContain('"Name" = "x"');
 });

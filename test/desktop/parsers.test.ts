@@ -5,6 +5,7 @@ import { chordsOf } from '../../src/surfaces/desktop/act/parse-keys.ts';
 import { placeWindow } from '../../src/surfaces/desktop/linux/place-window.ts';
 import { parseDesktopEntry } from '../../src/surfaces/desktop/programs/desktop-entry.ts';
 import { toDesktop, toPicture } from '../../src/surfaces/desktop/see/picture.ts';
+import { addressOf, parseAddress } from '../../src/surfaces/desktop/sheet/sheet.ts';
 
 const holds = (property) => fc.assert(property, { seed: 9, numRuns: 300 });
 const between = (min, max) => fc.integer({ min, max });
@@ -63,4 +64,20 @@ test('any other text is keys or advice, never a crash', () => {
       }
     }),
   );
+});
+
+test("a cell's address leads back to its place, and nothing else passes for one", () => {
+  holds(
+    fc.property(between(0, 1_048_575), between(0, 16_383), (row, column) => {
+      expect(parseAddress(addressOf({ row, column }).toLowerCase())).toEqual({ row, column });
+    }),
+  );
+  expect([25, 26, 701, 702, 16_383].map((column) => addressOf({ row: 0, column }))).toEqual([
+    'Z1',
+    'AA1',
+    'ZZ1',
+    'AAA1',
+    'XFD1',
+  ]);
+  expect(['', 'A', '7', 'A0', 'A1:B2', 'Total1'].flatMap((text) => parseAddress(text) ?? [])).toEqual([]);
 });

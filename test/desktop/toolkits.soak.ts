@@ -47,3 +47,15 @@ test('the doctor reaches a display, and suggests the program that --allow-app mi
     /ok +Reached through display.*\n.*Did you mean "Mousepad"/,
   );
 });
+
+test.each([
+  ['Mousepad', 'auto'],
+  ['FeatherPad', 'auto'],
+  ['FeatherPad', 'xa11y'],
+])('words are selected and written over in %s, with the backend %s', async (program, desktopBackend) => {
+  const { act, refused } = await desktop.open({ desktopBackend });
+  const field = control('textbox');
+  await act(`open_app("${program}")\ntype(${field}, "🙂 one two\\nthree")`);
+  expect(await refused(`select_text(${field}, "t")`)).toContain('stands 2 times');
+  expect(await act(`select_text(${field}, "two")\nwrite("2")\nwrite("nd")`)).toContain('= "🙂 one 2nd\\nthree"');
+});

@@ -25,14 +25,20 @@ export async function moveToCell(desktop: Desktop, sheet: Sheet, place: CellPlac
   if (sheet.editor) throw fault('cell-open', { address: sheet.editor.address });
   const focus = async (row: number) => {
     const cell = await sheet.cell({ ...place, row });
-    if (!cell || !(await desktop.backend.access.focus(cell.handle))) throw fault('cell-unreachable', { address });
+    return cell !== undefined && desktop.backend.access.focus(cell.handle);
   };
   const arrives = () => desktop.poll(ARRIVAL_MS, async () => (await sheet.cell(place))?.focused);
-  // Only a key makes Calc scroll to its cursor and drop the selection, so the last step is taken by one.
-  await focus(place.row + (place.row === 0 ? 1 : -1));
-  await pressChord(desktop, { modifiers: [], key: place.row === 0 ? 'ArrowUp' : 'ArrowDown' });
-  // The key passes over a cell that is hidden, or that is part of a merged one.
-  if (!(await arrives())) throw fault('cell-unreachable', { address });
+  /** Only a key makes Calc scroll to its cursor and drop the selection, so the last step is taken by one. */
+  const stepsFrom = async (row: number) => {
+    if (row < 0 || !(await focus(row))) return false;
+    await pressChord(desktop, { modifiers: [], key: row > place.row ? 'ArrowUp' : 'ArrowDown' });
+    return arrives();
+  };
+  // No key is sent until the grid has the keyboard. One passes over a cell that is hidden, and veers off a merged one.
+  const hasKeyboard = (await focus(place.row)) && (await arrives());
+  if (!hasKeyboard || !((await stepsFrom(place.row - 1)) || (await stepsFrom(place.row + 1)))) {
+    throw fault('cell-unreachable', { address });
+  }
   desktop.nameCell(place);
   const shown = await desktop.poll(ARRIVAL_MS, async () => {
     await desktop.refresh();
