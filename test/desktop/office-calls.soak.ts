@@ -8,6 +8,7 @@ import { control, useDesktop } from './desktop.ts';
 import { until } from './rig.js';
 
 const desktop = useDesktop();
+vi.setConfig({ testTimeout: 900_000 });
 
 const cell = (address) => control('cell', address);
 const newFolder = () => mkdtempSync(join(desktop.rig.home, 'work-'));

@@ -1,11 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { orders, report, writeSheet, writeText } from '../../bench/desktop/office-files.js';
 import { useDesktop } from './desktop.ts';
 import { until } from './rig.js';
 
 const desktop = useDesktop();
+vi.setConfig({ testTimeout: 900_000 });
 
 const REGISTRY = '/usr/lib/libreoffice/share/registry';
 /** A button that only opens a list sends no command, and is known by what the list holds. */
@@ -32,7 +33,7 @@ function labelsOf(command) {
 
 // What was clicked is told by LibreOffice's own log of the commands that it was sent.
 test.each([
-  ['Calc', 'orders.ods', (path) => writeSheet(path, orders(12)), '.uno:GoToStart'],
+  ['Calc', 'orders.ods', (path) => writeSheet(path, orders(40)), '.uno:GoToStart'],
   ['Writer', 'report.odt', (path) => writeText(path, report().slice(0, 2)), '.uno:GoToStartOfDoc'],
 ])("each control of %s's toolbars is the one that a click meets", async (program, file, make, marker) => {
   const running = desktop.rig.launch('libreoffice', [make(join(desktop.rig.home, file))], {
@@ -45,11 +46,10 @@ test.each([
 
   async function backToDocument() {
     for (let turn = 0; turn < 10; turn++) {
-      await act('press("Escape")');
-      const now = await observe();
-      if (now.startsWith('Window: Untitled')) await act('press("Control+w")');
+      const now = await act('press("Escape")');
+      if (now.includes('\nWindow: Untitled')) await act('press("Control+w")');
       else if (now.includes('button "Close Preview"')) await act('click(control("button", "Close Preview"))');
-      else if (now.startsWith(`Window: ${file}`) && /(cell|paragraph) "[^\n]* focused/.test(now)) return;
+      else if (now.includes(`\nWindow: ${file}`) && /(cell|paragraph) "[^\n]* focused/.test(now)) return;
     }
     throw new Error(`The document did not come back:\n${await observe()}`);
   }

@@ -1,7 +1,7 @@
 import type { Effect } from '../../../core/action.ts';
 import { hasState } from '../../../core/screen.ts';
 import { fold } from '../../../util/text.ts';
-import type { TextRange, Widget } from '../backend.ts';
+import { TEXT_LIMITS, type TextRange, type Widget } from '../backend.ts';
 import type { Desktop, ListedControl } from '../desktop.ts';
 import { effect, fault } from '../faults.ts';
 import { focus, pressChord } from './keyboard.ts';
@@ -50,6 +50,10 @@ export async function replaceRange(desktop: Desktop, target: ListedControl, [sta
 export async function rewrite(desktop: Desktop, target: ListedControl, text: string, append: boolean) {
   const { text: before } = await textIn(desktop, target);
   if (append) return replaceRange(desktop, target, [before.length, before.length], text);
+  // The screen has only the start of so long a paragraph, and a text with its ellipsis was made from that.
+  if (before.length > TEXT_LIMITS.view && text.includes('…') && !before.includes('…')) {
+    throw fault('shown-in-part', { id: target.id, length: before.length });
+  }
   const [old = [], fresh = []] = [before, text].map((whole) => whole.split(/(?<=\s)|(?=\s)/));
   const most = Math.min(old.length, fresh.length);
   let [head, tail] = [0, 0];
