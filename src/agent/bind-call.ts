@@ -4,7 +4,7 @@ import { ActionError } from '../core/errors.ts';
 import { controlById, findControls } from '../core/find-control.ts';
 import { message } from '../core/message.ts';
 import { Numeral, withoutNumerals } from '../core/numeral.ts';
-import type { Control, Screen } from '../core/screen.ts';
+import { type Control, isOcr, type Screen } from '../core/screen.ts';
 import { nearest } from '../util/nearest.ts';
 import { onlyControl } from './locate-control.ts';
 
@@ -21,6 +21,10 @@ export interface BoundCall {
 /** The arguments that are `at(description)`, by name. They become points only once the guards have let the call by. */
 export const pointReferences = ({ args }: Pick<BoundCall, 'args'>): [string, PointReference][] =>
   Object.entries(args).filter((entry): entry is [string, PointReference] => entry[1] instanceof PointReference);
+
+/** The arguments that name text which was read from pixels. They become points too. */
+export const ocrTargets = ({ targets }: Pick<BoundCall, 'targets'>): [string, Control][] =>
+  [...targets].filter(([, control]) => isOcr(control));
 
 /** The arguments of a call that stand where a control goes. */
 export function controlArguments(call: Call, actions: readonly Action[]): Literal[] {
@@ -96,6 +100,9 @@ export function bindCall(
         value = meant.id;
       } else value = isId(value) ? Number(String(value).replace(/\D/g, '')) : withoutNumerals(value);
       const control = controlById(screen, value) ?? meant;
+      if (control && isOcr(control) && !meaning.orPoint) {
+        throw new ActionError(message('errors/vision/only-pixels', { id: control.id, call: action.name }));
+      }
       if (control) targets.set(name, control);
     } else value = asDeclared(value, parameter, action);
     given[name] = value;

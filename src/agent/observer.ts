@@ -1,11 +1,13 @@
 import type { ControlReference } from '../core/call.ts';
 import { ActionError, ErrandError } from '../core/errors.ts';
 import { findControls } from '../core/find-control.ts';
-import { escapeTags, type Message, mapText } from '../core/message.ts';
-import type { Screen } from '../core/screen.ts';
+import { centreOf } from '../core/geometry.ts';
+import { escapeTags, type Message, mapText, message } from '../core/message.ts';
+import { type Control, isOcr, OCR_ROLE, type Point, type Screen } from '../core/screen.ts';
 import type { Evidence, Surface, Table } from '../core/surface.ts';
 import type { Survey, WholePage } from '../core/survey.ts';
 import { abortable } from '../util/abortable.ts';
+import type { DrawnText, Ocr } from './drawn-text.ts';
 import { type Located, needsWholePage } from './locate-control.ts';
 import { maskedScreenshot } from './masked-screenshot.ts';
 import type { Redaction } from './redaction.ts';
@@ -25,12 +27,18 @@ export function unlessActionError(error: unknown): undefined {
 export class Observer implements Camera {
   readonly traits: SurfaceTraits;
   blindness: Message | undefined;
+  /** What there is to say of the words in the last screen's pixels. */
+  ocrNote: Message | undefined;
   protected latest: Screen | undefined;
   protected readonly surface: Surface;
   protected readonly vision: Vision | undefined;
   private readonly redaction: Redaction;
+  private readonly ocr: Ocr | undefined;
+  /** The last screen that was drawn, as its surface gave it. */
+  private drawnScreen: Screen | undefined;
 
-  constructor(surface: Surface, redaction: Redaction, vision: Vision | undefined) {
+  constructor(surface: Surface, redaction: Redaction, vision: Vision | undefined, ocr: Ocr | undefined) {
+    this.ocr = ocr;
     this.surface = surface;
     this.redaction = redaction;
     this.vision = vision;
@@ -53,19 +61,47 @@ export class Observer implements Camera {
 
   async look(signal: AbortSignal): Promise<Screen> {
     try {
-      this.latest = this.redaction.redactScreen(await abortable(this.surface.observe(signal), signal));
+      const seen = await abortable(this.surface.observe(signal), signal);
+      this.latest = this.redaction.redactScreen(await this.addDrawnText(seen, Boolean(seen.drawn), signal));
       this.blindness = undefined;
     } catch (error) {
       if (!(error instanceof ActionError)) throw error;
       this.blindness = this.admit(error.advice);
       const { kind = 'Page' } = this.surface;
       const { title = '', location = '' } = this.latest?.kind === kind ? this.latest : {};
-      this.latest = { kind, title, location, nodes: [] };
+      // With no tree, nothing tells where a secret shows.
+      this.latest = await this.addDrawnText({ kind, title, location, nodes: [] }, !this.isHiding, signal);
     }
     const screen = this.latest;
     const pixels = this.vision && (await abortable(this.vision.pixels(screen, this), signal));
     if (pixels) screen.pixels = pixels;
     return screen;
+  }
+
+  private async addDrawnText(screen: Screen, isWanted: boolean, signal: AbortSignal): Promise<Screen> {
+    this.drawnScreen = isWanted ? screen : undefined;
+    const { controls = [], note } = (await this.readPixels(signal)) ?? {};
+    this.ocrNote = note;
+    return controls.length > 0 ? { ...screen, nodes: [...screen.nodes, ...controls] } : screen;
+  }
+
+  private async readPixels(signal: AbortSignal): Promise<DrawnText | undefined> {
+    const { ocr, drawnScreen } = this;
+    if (!ocr || !drawnScreen) return undefined;
+    const png = await abortable(this.surface.screenshot(), signal).catch(unlessActionError);
+    return png && abortable(ocr.read(png, drawnScreen, signal), signal);
+  }
+
+  /** Where words that were read from pixels stand now. They are read again, as nothing else tells that they moved. */
+  protected async placesOf(words: [string, Control][], signal: AbortSignal): Promise<Record<string, Point>> {
+    const now = words.length > 0 ? await this.readPixels(signal) : undefined;
+    return Object.fromEntries(
+      words.map(([argument, { id, name }]) => {
+        const bounds = now?.controls.find((control) => control.id === id)?.bounds;
+        if (!bounds) throw new ActionError(message('errors/vision/words-gone', { name }));
+        return [argument, centreOf(bounds)];
+      }),
+    );
   }
 
   /** The screen as last seen: after a call, that is the screen it left. */
@@ -86,7 +122,7 @@ export class Observer implements Camera {
   /** A PNG of what is in view, with secrets blacked out. */
   screenshot(): Promise<Uint8Array> {
     const { masks } = this.redaction;
-    return masks ? maskedScreenshot(this.surface, masks) : this.surface.screenshot();
+    return masks ? maskedScreenshot(this.surface, masks, this.ocr) : this.surface.screenshot();
   }
 
   /** The picture that goes with a screen, if this reader is to have one. */
@@ -105,6 +141,7 @@ export class Observer implements Camera {
   /** Undefined where the surface has no pages. Throws an `ActionError` if it cannot read this one. */
   async wholePage(signal: AbortSignal): Promise<WholePage | undefined> {
     const page = await this.surface.wholePage?.(signal);
+    if (page && this.latest?.location === page.location) page.nodes.push(...this.latest.nodes.filter(isOcr));
     return page && this.redact(Object.assign(page, this.redaction.redactScreen(page)));
   }
 
@@ -121,11 +158,13 @@ export class Observer implements Camera {
     const screen = await this.current(signal);
     const inView = { found: match(screen, reference), on: screen };
     const { surface } = this;
+    if (reference.role === OCR_ROLE) return inView;
     if (!surface.seek || this.blindness || !needsWholePage(screen, reference, inView.found)) return inView;
     const seek = surface.seek.bind(surface);
     const search = async (text?: string): Promise<Located> => {
       const page = await abortable(seek({ css: reference.css, text }, signal), signal);
       const on = { ...this.redaction.redactScreen(page), front: screen.front };
+      on.nodes = [...on.nodes, ...screen.nodes.filter(isOcr)];
       return { found: match(on, reference), on, isWholePage: true };
     };
     const located = await search();

@@ -11,9 +11,10 @@ import type { Surface } from '../core/surface.ts';
 import type { Survey } from '../core/survey.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { abortable } from '../util/abortable.ts';
-import { type BoundCall, bindCall, controlArguments, namesId, pointReferences } from './bind-call.ts';
+import { type BoundCall, bindCall, controlArguments, namesId, ocrTargets, pointReferences } from './bind-call.ts';
 import type { CallResult } from './call-result.ts';
 import { CallSends } from './call-sends.ts';
+import { type Ocr, withDrawnText } from './drawn-text.ts';
 import type { Extension } from './extension.ts';
 import { onlyControl } from './locate-control.ts';
 import { maySend } from './may-send.ts';
@@ -29,6 +30,7 @@ interface OperatorSetup {
   surface: Surface;
   redaction: Redaction;
   vision: Vision | undefined;
+  ocr: Ocr | undefined;
   prompts: Prompts;
   /** The names of the actions that are switched off. */
   without: readonly string[];
@@ -54,7 +56,7 @@ export class Operator extends Observer {
   private readonly sends: CallSends;
 
   constructor(setup: OperatorSetup) {
-    super(setup.surface, setup.redaction, setup.vision);
+    super(setup.surface, setup.redaction, setup.vision, setup.ocr);
     this.setup = setup;
     this.without = setup.without;
     this.sends = new CallSends(this.extensions, this.redact, setup.onSent);
@@ -247,7 +249,9 @@ export class Operator extends Observer {
     this.setup.emit({ type: 'calling', call: result.call, targets, ...(sends && { sends }) });
     if (sends) for (const extension of this.extensions) await extension.committing?.();
     await this.surface.watchSends?.(this.sends.watcher(bound, screen, signal));
-    const running = runWithRecovery(bound.action, { ...bound.args, ...points }, { screen, signal });
+    const running = withDrawnText(bound, screen, () =>
+      runWithRecovery(bound.action, { ...bound.args, ...points }, { screen, signal }),
+    );
     const effect = await abortable(
       running.finally(async () => {
         // A refused send is the cause of whatever else went wrong.
@@ -283,7 +287,7 @@ export class Operator extends Observer {
   }
 
   private async ground(bound: BoundCall, signal: AbortSignal): Promise<Record<string, Point>> {
-    const points: Record<string, Point> = {};
+    const points = await this.placesOf(ocrTargets(bound), signal);
     for (const [name, reference] of pointReferences(bound)) {
       const description = this.redact(reference.description);
       if (!this.vision) throw new ActionError(message('errors/vision/unavailable'));

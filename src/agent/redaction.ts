@@ -15,6 +15,8 @@ export interface Redaction {
   disclose<Value>(value: Value): Value;
   /** On a screen only what a person reads may change, and a value may span several nodes. */
   redactScreen(screen: Screen): Screen;
+  /** For each of the words that OCR has read in a row: the placeholder of the secret that it may be a part of. */
+  findMisread(words: string[]): (string | undefined)[];
   /** What to black out in a picture of a screen, where `undefined` is all of it. Absent while nothing is hidden. */
   readonly masks: ((screen: Screen) => (Bounds | undefined)[]) | undefined;
 }

@@ -36,7 +36,8 @@ export class StepPrompt {
     // A grammar has no `at(…)`, so a model that is held to one is not told of it.
     const reader = { eyesight: this.model.eyesight, points: !this.model.constrained };
     const { image, says } = await this.run.operator.illustrate(screen, reader, this.run.signal);
-    const facts = { ...(await this.gatherFacts(screen, says)), notation };
+    const { ocrNote } = this.run.operator;
+    const facts = { ...(await this.gatherFacts(screen, [...(ocrNote ? [ocrNote] : []), ...says])), notation };
     for (const shrink of this.shrinkers(facts)) {
       const chat = this.render(facts);
       const fits = await this.tokens.fits(chat.messages, image);

@@ -32,7 +32,7 @@ export type NodeState =
 export interface ScreenNode {
   /** Belongs to one element and is never reused in a run. */
   id?: number;
-  /** An ARIA role. */
+  /** An ARIA role, or `ocr` for text that was read from pixels. */
   role: string;
   name: string;
   /** Never a password. */
@@ -93,6 +93,8 @@ export interface Screen {
   virtual?: boolean;
   /** A good part of it is drawn, as on a canvas, and no node tells what that shows. */
   drawn?: boolean;
+  /** @internal Where those parts are, unless they may be anywhere. */
+  drawings?: Bounds[];
   /** A digest of its picture, where the nodes say too little and a model is shown that picture. */
   pixels?: string;
 }
@@ -100,6 +102,11 @@ export interface Screen {
 export type Control = ScreenNode & { id: number };
 
 export const isControl = (node: ScreenNode): node is Control => node.id !== undefined;
+
+export const OCR_ROLE = 'ocr';
+
+/** Its surface knows nothing of it, so a call on it is made at its place. */
+export const isOcr = (node: ScreenNode): boolean => node.role === OCR_ROLE;
 
 export const hasState = (node: ScreenNode, state: NodeState): boolean => node.states?.includes(state) ?? false;
 

@@ -106,6 +106,8 @@ export interface Surface {
   textOf?(id: number, signal?: AbortSignal): Promise<string>;
   /** Gives out only ids above this one. For a resumed run, before its first look. */
   skipIds?(last: number): void;
+  /** @internal An id that no control of its own will get, for text that is read from its pixels. */
+  nextId?(): number;
   /**
    * As JSON, what would be lost with this process: cookies and storage. Absent where nothing would.
    * `whole` adds the databases, which are too slow to read after every call of every run.

@@ -18,8 +18,8 @@ const NEEDS_USER = 'errors/needs-user';
 
 const withNotes = (
   printed: string,
-  notes: { unreadable?: string | undefined; noPicture?: string | false | undefined },
-) => [printed, notes.unreadable, notes.noPicture].filter(Boolean).join('\n');
+  notes: { unreadable?: string | undefined; ocrNote?: string | undefined; noPicture?: string | false | undefined },
+) => [printed, notes.unreadable, notes.ocrNote, notes.noPicture].filter(Boolean).join('\n');
 
 export interface Observation {
   screen: Screen;
@@ -27,6 +27,8 @@ export interface Observation {
   text: string;
   /** Why the screen is empty, if it could not be read. */
   unreadable?: string;
+  /** What there is to know of the text that was read from pixels, or why there is none. */
+  ocrNote?: string;
   /** Under `vision: 'on'`: a PNG with a numbered box on each control, or else why there is none. The call `screenshot()` gives a plain one. */
   picture?: Uint8Array;
   noPicture?: string;
@@ -134,12 +136,14 @@ export class Client {
   private async describe(screen: Screen, signal: AbortSignal): Promise<Observation> {
     const { operator, prompts, settings } = this.parts;
     const unreadable = operator.blindness && prompts.render(operator.blindness);
+    const ocrNote = operator.ocrNote && prompts.render(operator.ocrNote);
     const reader = { eyesight: COMMON_EYESIGHT, points: false };
     const { image, says = [] } = settings.vision === 'on' ? await operator.illustrate(screen, reader, signal) : {};
     const noPicture = !image && says[0] && prompts.render(says[0]);
     return {
       screen,
-      text: withNotes(printScreen(screen), { unreadable, noPicture }),
+      text: withNotes(printScreen(screen), { unreadable, ocrNote, noPicture }),
+      ...(ocrNote && { ocrNote }),
       ...(unreadable && { unreadable }),
       ...(image && { picture: Buffer.from(image.png, 'base64') }),
       ...(noPicture && { noPicture }),

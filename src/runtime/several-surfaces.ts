@@ -62,6 +62,7 @@ function combine(members: Surface[], first: Surface): Surface {
     reveal: async (id, signal) => current.reveal?.(id, signal),
     focus: async (id, signal) => current.focus?.(id, signal),
     skipIds: first.skipIds,
+    nextId: first.nextId,
     saveState: browser?.saveState,
     restoreState: browser?.restoreState,
     visit: browser?.visit,

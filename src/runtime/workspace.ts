@@ -18,7 +18,7 @@ import { rulesInForce } from '../extensions/behaviour/rules-in-force.ts';
 import type { HostedRun } from '../extensions/common/extension-host.ts';
 import type { Extraction } from '../extensions/data/extract/extract-data.ts';
 import { Secrets } from '../extensions/secrets/secrets.ts';
-import { openVision } from '../extensions/vision/extension.ts';
+import { openOcr, openVision } from '../extensions/vision/extension.ts';
 import { runFolder } from '../runs/journal.ts';
 import { requestKeeper } from '../runs/requests.ts';
 import type { Caller, Parts, RunCaller } from './assembly.ts';
@@ -221,6 +221,12 @@ export class Workspace {
       surface: this.surface,
       redaction,
       vision: openVision(settings, models, script ? 'script' : forRun ? 'agent' : 'client'),
+      ocr: openOcr(settings, {
+        surface: this.surface,
+        redaction,
+        host: { ...environment, cache: environment.places.cache, signal: resources.closed },
+        shared: (key, make) => resources.shared(key, make),
+      }),
       prompts,
       without: setup.chosen.without,
       emit,

@@ -1,4 +1,4 @@
-import { type BoundCall, pointReferences } from '../../agent/bind-call.ts';
+import { type BoundCall, ocrTargets, pointReferences } from '../../agent/bind-call.ts';
 import type { SurfaceTraits } from '../../agent/observer.ts';
 import { buttonAfter } from '../../core/find-control.ts';
 import { isSearch } from '../../core/is-search.ts';
@@ -49,7 +49,10 @@ export function riskOf(call: BoundCall, screen: Screen, caution: Caution): strin
   }
   if (listed(args.option)) return `choose ${quote(String(args.option))}`;
   const use = useOf(call, screen);
-  const places = pointReferences(call).map(([, { description }]) => quote(description));
+  const places = [
+    ...pointReferences(call).map(([, { description }]) => quote(description)),
+    ...ocrTargets(call).map(([, { name }]) => `what looks like ${quote(name)}`),
+  ];
   if (use.unknown === 'point') return `${action.name} on ${places.join(' and ')}`;
   if (use.unknown === 'out of view') return `${action.name} on a control that is not in view`;
 

@@ -1,4 +1,4 @@
-import { type BoundCall, pointReferences } from '../../agent/bind-call.ts';
+import { type BoundCall, ocrTargets, pointReferences } from '../../agent/bind-call.ts';
 import { parametersOf } from '../../core/action.ts';
 import { focusedControl } from '../../core/focused-control.ts';
 import type { Control, Screen } from '../../core/screen.ts';
@@ -46,7 +46,8 @@ function useOfKeys(keys: string, subject: Control | undefined): Use {
 export function useOf(call: BoundCall, screen: Screen): Use {
   const { action, args, targets } = call;
   if (action.effect === 'read' || action.does === 'select-text') return { controls: [] };
-  if (pointReferences(call).length > 0) return { controls: [], ...(action.does !== 'scroll' && { unknown: 'point' }) };
+  if (pointReferences(call).length + ocrTargets(call).length > 0)
+    return { controls: [], ...(action.does !== 'scroll' && { unknown: 'point' }) };
   const subject = subjectOf(call, screen);
   if (action.does === 'send-keys') return useOfKeys(String(args.keys), subject);
   const named = parametersOf(action).filter(({ name, meaning }) => meaning?.kind === 'control' && name in args);

@@ -1,4 +1,5 @@
 import { placeholderOf } from '../../agent/redaction.ts';
+import { misreadings } from './misread.ts';
 import { asItIs, type Span } from './readings.ts';
 import { readingsOf, spansOf, ValueFinder } from './value-finder.ts';
 
@@ -75,6 +76,14 @@ export class Redactor {
         .filter(({ span }) => span[0] < part.length && span[1] > 0);
       return withPlaceholders(part, [...shares, ...this.find(part)]);
     });
+  }
+
+  /** OCR gets characters wrong, and a value with one mistake in it is still given away. */
+  findMisread(words: string[]): (string | undefined)[] {
+    const finds = [...this.values]
+      .filter(([, { finder }]) => finder.rarity !== 'common')
+      .map(([value, { name }]) => ({ placeholder: placeholderOf(name), isPart: misreadings(words, value) }));
+    return words.map((_, index) => finds.find(({ isPart }) => isPart[index])?.placeholder);
   }
 
   private noteHarmless(parts: string[]): void {

@@ -70,6 +70,10 @@ export class Secrets implements Redaction {
     return this.isHiding ? this.state.censor.redact(screen) : screen;
   }
 
+  findMisread(words: string[]): (string | undefined)[] {
+    return this.state.censor.redactor.findMisread(words);
+  }
+
   get masks(): Redaction['masks'] {
     return this.isHiding ? (screen) => this.state.censor.masks(screen) : undefined;
   }

@@ -1,9 +1,14 @@
+import type { Ocr } from '../../agent/drawn-text.ts';
+import type { Redaction } from '../../agent/redaction.ts';
 import type { ModelAccess } from '../../agent/run-context.ts';
 import type { Vision } from '../../agent/vision.ts';
 import { message } from '../../core/message.ts';
+import type { Surface } from '../../core/surface.ts';
+import type { Host } from '../../models/host.ts';
 import { isEmbedded } from '../../models/model-spec.ts';
 import type { CommonSettings, ExtensionDefinition } from '../common/extension-host.ts';
 import { Eyes } from './eyes.ts';
+import { TesseractOcr } from './ocr/ocr.ts';
 import { type VisionSettings, visionSettings } from './settings.ts';
 
 type Settings = CommonSettings & VisionSettings;
@@ -35,6 +40,25 @@ export function openVision(
     watched,
     grounderSight,
   });
+}
+
+interface OcrParts {
+  surface: Surface;
+  redaction: Redaction;
+  host: Host;
+  shared<Item extends { close(): Promise<void> }>(key: unknown, make: () => Promise<Item>): Promise<Item>;
+}
+
+/** Reads the words on drawn screens, for every model and client. */
+export function openOcr(
+  { ocr, ocrLanguage }: Settings,
+  { surface, redaction, host, shared }: OcrParts,
+): Ocr | undefined {
+  const { nextId } = surface;
+  if (!ocr || !nextId) return undefined;
+  const open = async () => (await import('./ocr/recogniser.ts')).Recogniser.open(ocrLanguage, host);
+  const openRecogniser = () => shared(['ocr', ocrLanguage], open);
+  return new TesseractOcr({ openRecogniser, nextId, redaction, reporter: host.reporter });
 }
 
 /** The settings of vision, and a word to the user if pictures were asked for in vain. */

@@ -77,6 +77,7 @@ export function androidProvider(
         observe: (signal) => driver.until(signal).observe(),
         screenshot: () => takeScreenshot(device),
         skipIds: (last) => ids.skip(last),
+        nextId: () => ids.next(),
         async close() {
           if (surfaces.delete(surface)) release();
         },

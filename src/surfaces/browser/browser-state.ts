@@ -105,6 +105,10 @@ export class BrowserState {
     return id;
   }
 
+  nextId(): number {
+    return this.#ids.next();
+  }
+
   skipIds(last: number): void {
     this.#ids.skip(last);
   }

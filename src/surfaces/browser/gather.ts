@@ -1,4 +1,5 @@
 import { ActionError } from '../../core/errors.ts';
+import { between } from '../../core/geometry.ts';
 import type { Bounds } from '../../core/screen.ts';
 import { ProtocolError } from './cdp/connection.ts';
 import type { FramePlace } from './page/frames.ts';
@@ -18,7 +19,8 @@ export interface Found {
   index: number;
 }
 
-export interface Gathered extends Omit<Seen, 'nodes'> {
+export interface Gathered extends Omit<Seen, 'nodes' | 'drawings'> {
+  drawings: Bounds[];
   found: Found[];
   documents: PageDocument[];
   /** How many frames could not be read. */
@@ -66,6 +68,7 @@ async function gatherFrame(
     node.bounds = bounds;
     return { x: bounds.x + bounds.width / 2, y: bounds.y + bounds.height / 2 };
   });
+  inner.drawings = inner.drawings.map((drawing) => outOf(frame, drawing));
   if (!frame.isPartlyCovered) return inner;
   const hidden = (await parent.call('hiddenAt', key, centres))?.result ?? [];
   return { ...inner, found: inner.found.filter((_, index) => !hidden[index]) };
@@ -89,7 +92,10 @@ export async function gather(document: PageDocument, view: View, depth = 0): Pro
     isTooDeep: seen.isTooDeep || frames.some((frame) => frame?.isTooDeep),
     isVirtual: seen.isVirtual || frames.some((frame) => frame?.isVirtual),
     silentFrames: frames.reduce((sum, frame) => sum + (frame?.silentFrames ?? 1), 0),
-    drawn: seen.drawn || frames.some((frame) => frame?.drawn),
+    drawings: [
+      ...seen.drawings.map(({ left, top, right, bottom }) => between(left, top, right, bottom)),
+      ...frames.flatMap((frame) => frame?.drawings ?? []),
+    ],
     found: nodes.flatMap((node, index) =>
       node.frame ? (frames[slots.indexOf(node)]?.found ?? []) : { node, document, index },
     ),

@@ -38,7 +38,7 @@ export function screenNodes(state: BrowserState, tab: Tab, found: Found[]): Scre
 export function toScreen(
   state: BrowserState,
   tab: Tab,
-  { found, front, above, below, unvisited, drawn }: Gathered,
+  { found, front, above, below, unvisited, drawings }: Gathered,
 ): Screen {
   let characters = 0;
   const fits = found.findIndex(({ node }, index) => {
@@ -56,7 +56,7 @@ export function toScreen(
     ...(above && { above }),
     ...(below && { below }),
     ...(cut && { cut }),
-    ...(drawn && { drawn }),
+    ...(drawings.length > 0 && { drawn: true, drawings }),
   };
 }
 

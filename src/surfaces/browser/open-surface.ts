@@ -162,6 +162,7 @@ export async function openSurface(
     filterRequests: (filter) => rules.addFilter(filter),
     takeEvidence: () => evidence.take(),
     skipIds: (last) => state.skipIds(last),
+    nextId: () => state.nextId(),
     ...(context && contextState(tabs, root, context, signIn)),
     debugger: browserDebugger(state, turn),
     downloads: () => [...downloads.saved],

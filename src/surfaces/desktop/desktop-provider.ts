@@ -29,6 +29,7 @@ export function desktopProvider(
       screenshot: () => desktop.explained(() => takeScreenshot(desktop)),
       textOf: (id) => desktop.explained(() => wholeTextOf(desktop, id)),
       skipIds: (last) => ids.skip(last),
+      nextId: () => ids.next(),
       close() {
         closing ??= desktop.backend.close().finally(release);
         return closing;

@@ -1,4 +1,4 @@
-import { holds } from '../../../core/screen.ts';
+import { type Bounds, holds } from '../../../core/screen.ts';
 import { areaOf, centreOf } from '../../common/geometry.ts';
 import type { Entry } from './list-views.ts';
 import { subtree, type View } from './parse-dump.ts';
@@ -7,8 +7,8 @@ import { isField } from './roles.ts';
 const CANVAS = /(?:Surface|Texture|Video|Map)View$/;
 const SHARE = 0.25;
 
-/** Whether a good part of the window is a view that draws its own content, as in a game or a map. */
-export function hasDrawing(roots: View[], entries: Entry[]): boolean {
+/** The good parts of the window that are views which draw their own content, as in a game or a map. */
+export function drawingsIn(roots: View[], entries: Entry[]): Bounds[] {
   // A plain view with things on top of it is only their background.
   const isBare = (view: View) =>
     !entries.some(
@@ -17,5 +17,7 @@ export function hasDrawing(roots: View[], entries: Entry[]): boolean {
   const isEmpty = (view: View) => view.children.length === 0 && !view.text && !isField(view) && isBare(view);
   const isDrawing = (view: View, root: View) =>
     areaOf(view.bounds) >= areaOf(root.bounds) * SHARE && (CANVAS.test(view.type) || isEmpty(view));
-  return entries.length === 0 || roots.some((root) => [...subtree(root)].some((view) => isDrawing(view, root)));
+  return roots.flatMap((root) =>
+    [...subtree(root)].filter((view) => isDrawing(view, root)).map(({ bounds }) => bounds),
+  );
 }

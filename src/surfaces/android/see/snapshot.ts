@@ -1,7 +1,7 @@
 import type { Bounds, Screen } from '../../../core/screen.ts';
 import type { ControlIds } from './control-ids.ts';
 import type { DeviceState } from './device-state.ts';
-import { hasDrawing } from './drawings.ts';
+import { drawingsIn } from './drawings.ts';
 import { type Entry, listViews } from './list-views.ts';
 import type { Dump } from './parse-dump.ts';
 
@@ -38,7 +38,9 @@ export function makeSnapshot(dump: Dump, state: DeviceState, ids: ControlIds, ty
     nodes: entries.map(({ node }) => node),
   };
   if (cut) screen.cut = cut;
-  if (hasDrawing(dump.roots, entries)) screen.drawn = true;
+  const drawings = entries.length > 0 ? drawingsIn(dump.roots, entries) : dump.roots.map(({ bounds }) => bounds);
+  if (drawings.length > 0) screen.drawings = drawings;
+  if (drawings.length > 0 || entries.length === 0) screen.drawn = true;
   if (root && state.display && floats(root.bounds, state.display)) screen.front = { kind: 'dialog', text: '' };
   return { screen, entries, dump, state };
 }

@@ -31,7 +31,8 @@ export interface SeenNode extends ScreenNode {
   frame?: FramePlace & { clip: Box; isPartlyCovered: boolean };
 }
 
-export interface Seen extends Pick<Screen, 'title' | 'front' | 'above' | 'below' | 'drawn'> {
+export interface Seen extends Pick<Screen, 'title' | 'front' | 'above' | 'below'> {
+  drawings: Box[];
   nodes: SeenNode[];
   /** How many elements may hide a closed shadow root. Hand those over and look again. */
   sealed: number;
@@ -167,7 +168,7 @@ export function look({ clip, whole = false, seek, keyed = !whole || Boolean(seek
     stop: whole && walk.stoppedAt ? stopOf(walk.stoppedAt, items) : undefined,
     isTooDeep: walk.isTooDeep,
     isVirtual: whole && virtualLists(items).length > 0,
-    drawn: walk.drawn,
+    drawings: walk.drawings,
     scrollsSideways: windowScrolls('x'),
   };
 }

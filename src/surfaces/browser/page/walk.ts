@@ -44,7 +44,7 @@ export class Walk {
   /** The first of those. */
   stoppedAt: Element | undefined;
   isTooDeep = false;
-  drawn = false;
+  readonly drawings: Box[] = [];
   readonly #contrast = new Contrast();
   readonly #endsAt: number;
   #flow = 0;
@@ -86,7 +86,7 @@ export class Walk {
     const clip = clipOf(element, style, position, rect, outer);
     const box = intersect(rect, clip);
     const isShown = style.visibility === 'visible' && isVisibleSize(box);
-    this.drawn ||= isShown && isDrawing(tag, box);
+    if (isShown && isDrawing(tag, box)) this.drawings.push(box);
     const breaksFlow = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
     if (breaksFlow) this.#flow++;
     if (isShown && position !== 'static' && (position !== 'relative' || style.zIndex !== 'auto')) {

@@ -50,6 +50,7 @@ export class Scenes {
     this.latest = toScreen(this.#state, tab, {
       silentFrames: 0,
       ...((!isMain && whole) || seen),
+      drawings: [],
       found,
       documents: [document],
     });

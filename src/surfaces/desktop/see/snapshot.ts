@@ -1,5 +1,5 @@
 import type { Bounds, Screen } from '../../../core/screen.ts';
-import { areaOf, intersection, union } from '../../common/geometry.ts';
+import { areaOf, intersection, moved, union } from '../../common/geometry.ts';
 import type { Backend, DesktopWindow, Widget } from '../backend.ts';
 import type { ControlIds } from './control-ids.ts';
 import { descendants, type Listed, listWidgets } from './list-widgets.ts';
@@ -33,13 +33,11 @@ export const NO_WINDOW: Snapshot = {
 };
 
 /** Toolkits give a canvas no role of its own that can be relied on: it is a large widget with nothing in it. */
-const hasDrawing = (root: Widget, window: Bounds): boolean =>
-  descendants(root).some(
-    ({ role, children, bounds }) =>
-      role === 'generic' &&
-      children.length === 0 &&
-      areaOf(bounds && intersection(bounds, window)) >= areaOf(window) * DRAWING_SHARE,
-  );
+const drawingsIn = (root: Widget, window: Bounds): Bounds[] =>
+  descendants(root)
+    .filter(({ role, children }) => role === 'generic' && children.length === 0)
+    .flatMap(({ bounds }) => (bounds && intersection(bounds, window)) ?? [])
+    .filter((box) => areaOf(box) >= areaOf(window) * DRAWING_SHARE);
 
 export async function takeSnapshot(
   backend: Backend,
@@ -71,7 +69,12 @@ export async function takeSnapshot(
     nodes: screenNodes(listed, ids, view ?? whole),
     ...largestScroller(listed)?.widget.beyond,
   };
-  if (!root || unreadMenu || skipsList || all.length === 0 || hasDrawing(root, window.bounds)) screen.drawn = true;
+  if (!root || unreadMenu || skipsList || all.length === 0) screen.drawn = true;
+  else {
+    const { x, y } = view ?? whole;
+    const drawings = drawingsIn(root, window.bounds).map((box) => moved(box, { x: -x, y: -y }));
+    if (drawings.length > 0) Object.assign(screen, { drawn: true, drawings });
+  }
   const left = cut + all.length - listed.length;
   if (left > 0) screen.cut = left;
   if (unreadMenu || listed.some(({ widget }) => widget.floating && widget.role.startsWith('menuitem'))) {
