@@ -155,8 +155,11 @@ describe('touch', () => {
       ['keyevent', 'KEYCODE_HOME'],
     ]);
     expect(await rig.act('press("Entr")')).toMatch(said('errors/android/unknown-key', { key: 'Entr', match: 'Enter' }));
-    rig.system.api = 28;
-    expect(await rig.act('press("Control+a")')).toMatch(said('errors/android/unsupported'));
+    for (const api of [28, 31, 32]) {
+      rig.system.api = api;
+      const { text, runs } = await rig.during('press("Tab Control+a")', 'input');
+      expect([text, runs]).toEqual([expect.stringMatching(said('errors/android/unsupported')), []]);
+    }
   });
 });
 

@@ -98,6 +98,35 @@ test('the state of the display is read in its older forms too', () => {
 });
 
 test.each([
+  ['81812100', true],
+  ['2000', true],
+  ['81810100\n      pfl=2000', false],
+  ['0x2100', true],
+  ['DIM_BEHIND SECURE', true],
+  ['FULLSCREEN ALT_FOCUSABLE_IM', false],
+])('a window with fl=%s is secure: %s', (flags, secure) => {
+  const window = 'Window{9f u0 test.app/test.app.Pay}';
+  expect(parseDeviceState(`  Window #2 ${window}:\n      fl=${flags}\n  mCurrentFocus=${window}`).secure).toBe(secure);
+});
+
+test('what Enter does is told by the current field, and not by one in the history', () => {
+  for (const [old, now, breaks] of [
+    ['0x20001', '0x1', false],
+    ['0x1', '0x20001', true],
+  ]) {
+    const past = (type) => `     inputType=${type} imeOptions=0x6 fieldId=0x1\n`;
+    const current = (label) => `  ${label}:\n    inputType=${now} imeOptions=0x6 privateImeOptions=null\n`;
+    const reports = [
+      past(old) + past(now),
+      past(old) + current('mInputEditorInfo') + past(old),
+      current('curEditorInfo') + past(old),
+      `${past(old)}${past(now)}  mInputEditorInfo: null\n`,
+    ];
+    expect(reports.map((report) => parseDeviceState(report).enterBreaksLine)).toEqual(Array(4).fill(breaks));
+  }
+});
+
+test.each([
   ['Gmail', ['com.google.android.gm']],
   ['Google Maps', ['com.google.android.apps.maps']],
   ['YouTube', ['com.google.android.youtube']],

@@ -10,7 +10,7 @@ import type { HeldKey } from '../common/keys.ts';
 import { aimAt, aimAtPlace } from './act/aim.ts';
 import { findText } from './act/find-text.ts';
 import { drag, hold, tap } from './act/gestures.ts';
-import { keyCodes, pressTogether } from './act/keys.ts';
+import { keyCodes, pressTogether, requireChords } from './act/keys.ts';
 import { openApp } from './act/open-app.ts';
 import { Reader } from './act/reader.ts';
 import { hasMoved, MAX_FLINGS, mainScroller, scrollerOf, swipeBox, swipeIn, swipeThrough } from './act/scrolling.ts';
@@ -83,6 +83,7 @@ export class AndroidDriver implements Driver {
 
   async press(keys: string, id?: number): Promise<Effect> {
     const chords = keyCodes(keys);
+    await requireChords(this.#phone, chords);
     if (id === undefined) await this.#phone.unlockedState();
     else {
       const snapshot = await this.#phone.current();

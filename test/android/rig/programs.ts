@@ -26,7 +26,8 @@ function input(system, [command, ...args]) {
   else if (command === 'tap') system.tap(...numbers);
   else if (command === 'swipe') system.swipe(...numbers);
   else if (command === 'draganddrop') system.drag(...numbers);
-  else if (command !== 'keycombination' || system.api < 33) return { stderr: `Error: Unknown command: ${command}\n` };
+  else if (command !== 'keycombination' || system.api < 31) return { stderr: `Error: Unknown command: ${command}\n` };
+  else if (system.api < 33) for (const code of args) system.key(code.replace('KEYCODE_', ''));
 }
 
 /** Android 9 reports the focus and the keyboard in other places than later versions. */
@@ -49,11 +50,16 @@ function dumpsys(system, args) {
       '  Window #0 Window{4d5e6f u0 InputMethod}:',
       `    touchable region=SkRegion((0,${KEYBOARD_TOP},${WIDTH},${HEIGHT}))`,
       `  Window #1 ${title}:`,
-      `      fl=LAYOUT_IN_SCREEN ${secure ? 'SECURE ' : ''}HARDWARE_ACCELERATED`,
+      system.api < 35
+        ? `      fl=LAYOUT_IN_SCREEN ${secure ? 'SECURE ' : ''}HARDWARE_ACCELERATED`
+        : `      fl=8181${secure ? 2 : 0}100`,
       ...(modern ? [] : focus),
     ],
     input_method: [
       `  mShowRequested=false mInputShown=${system.keyboardShown}`,
+      '  mStartInputHistory:',
+      `     inputType=${system.focus?.multiline ? '0x1' : '0x20001'} imeOptions=0x6 fieldId=0x1`,
+      '  mInputEditorInfo:',
       `    inputType=${system.focus?.multiline ? '0x20001' : '0x1'} imeOptions=0x6 privateImeOptions=null`,
     ],
     power: [`  mWakefulness=${system.asleep ? 'Asleep' : 'Awake'}`],
@@ -87,6 +93,7 @@ function ime({ keyboards }, [command, ...args]) {
 export const PROGRAMS = {
   am,
   dumpsys,
+  getprop: (system) => lines(system.api),
   ime,
   input,
   cmd: () =>

@@ -5,6 +5,9 @@ import { input } from './gestures.ts';
 
 const KEYS_PER_COMMAND = 100;
 
+/** Android 13. Android 12 has `keycombination` too, but sends each key with no modifier held. */
+const FIRST_WITH_CHORDS = 33;
+
 const CHARACTERS = 'abcdefghijklmnopqrstuvwxyz0123456789';
 
 /** The keys that Android calls something else. */
@@ -56,6 +59,13 @@ export async function pressKeys(phone: Phone, ...codes: string[]): Promise<void>
   for (let start = 0; start < codes.length; start += KEYS_PER_COMMAND) {
     await input(phone, `keyevent ${printCodes(codes.slice(start, start + KEYS_PER_COMMAND))}`);
   }
+}
+
+/** Refuses before any key is pressed, since Control+a would otherwise type an "a". */
+export async function requireChords(phone: Phone, chords: string[][]): Promise<void> {
+  if (chords.every((codes) => codes.length === 1)) return;
+  const { stdout } = await phone.query('getprop ro.build.version.sdk');
+  if (!(Number(stdout) >= FIRST_WITH_CHORDS)) throw fault('unsupported');
 }
 
 export const pressTogether = (phone: Phone, codes: string[]): Promise<void> =>

@@ -32,7 +32,7 @@ const STATE_COMMANDS = [
   'dumpsys window displays',
   'dumpsys window policy',
   'dumpsys window windows',
-  "dumpsys input_method | grep -E 'mInputShown=|inputType='",
+  "dumpsys input_method | grep -E 'mInputShown=|inputType=|EditorInfo:'",
   'dumpsys power | grep mWakefulness=',
   "date '+date=%a %Y-%m-%d %H:%M'",
 ];
@@ -41,9 +41,17 @@ const PIXELS_COMMAND = 'echo "pixels=$(screencap | md5sum)"';
 const windowEntry = (report: string, title: string): string | undefined =>
   report.split(/^ +Window #\d+ /m).find((entry) => /^Window\{\S+ \S+ (.*)\}:/.exec(entry)?.[1] === title);
 
+/** The flags are names, or a hexadecimal number with or without a prefix. */
 function isSecure(entry = ''): boolean {
-  const [, hex, names = ''] = /\bfl=(?:(?:#|0x)([\da-f]+)|(.*))/.exec(entry) ?? [];
+  const [, hex, names = ''] = /\bfl=(?:(?:#|0x)?([\da-f]+)\b|(.*))/.exec(entry) ?? [];
   return hex ? (Number.parseInt(hex, 16) & FLAG_SECURE) !== 0 : /\bSECURE\b/.test(names);
+}
+
+/** The dump begins with a history of fields, the oldest first. The current one, where it is told, is an `EditorInfo`. */
+function enterBreaksLine(report: string): boolean {
+  const fields = [...report.matchAll(/(EditorInfo:\s+)?inputType=(0x[\da-f]+)(?: imeOptions=(0x[\da-f]+))?/g)];
+  const [, , inputType, imeOptions] = fields.find(([, isCurrent]) => isCurrent) ?? fields.at(-1) ?? [];
+  return (Number(inputType) & TEXT_FLAG_MULTI_LINE) !== 0 && (Number(imeOptions) & 0xff) !== IME_ACTION_SEND;
 }
 
 function isLocked(report: string): boolean {
@@ -65,15 +73,13 @@ function keyboardOf(report: string): Pick<DeviceState, 'keyboardShown' | 'keyboa
 export function parseDeviceState(report: string): DeviceState {
   const window = /mCurrentFocus=Window\{\S+ \S+ (.*)\}/.exec(report)?.[1];
   const [, width, height] = /\bcur=(\d+)x(\d+)/.exec(report) ?? [];
-  const [, inputType, imeOptions] = /inputType=(0x[\da-f]+)(?: imeOptions=(0x[\da-f]+))?/.exec(report) ?? [];
   return {
     window,
     secure: window !== undefined && isSecure(windowEntry(report, window)),
     locked: isLocked(report),
     asleep: /mWakefulness=(?:Asleep|Dozing|Dreaming)/.test(report),
     ...keyboardOf(report),
-    enterBreaksLine:
-      (Number(inputType) & TEXT_FLAG_MULTI_LINE) !== 0 && (Number(imeOptions) & 0xff) !== IME_ACTION_SEND,
+    enterBreaksLine: enterBreaksLine(report),
     display: width ? between(0, 0, Number(width), Number(height)) : undefined,
     date: /^date=(.+)/m.exec(report)?.[1],
     pixels: /^pixels=(\w+)/m.exec(report)?.[1],
