@@ -9,4 +9,4 @@ const shell = findProgram('chromium-headless-shell');
 if (shell && !NEEDS_WHOLE_BROWSER.test(expect.getState().testPath)) process.env.ERRAND_BROWSER ??= shell;
 
 // Node reads these at every start, which takes longer than most commands do. Only inference tests download anything.
-if (!/inference|embedded-model/.test(expect.getState().testPath)) delete process.env.NODE_EXTRA_CA_CERTS;
+if (!/inference|embedded-model|real-model/.test(expect.getState().testPath)) delete process.env.NODE_EXTRA_CA_CERTS;

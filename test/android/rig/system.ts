@@ -8,7 +8,7 @@ const FLING_MS = 150;
 
 /** A pretend Android: a stack of windows, a keyboard, and the data of its apps. Tests set its faults directly. */
 export class System {
-  api = 34;
+  api = 35;
   notes = [
     { title: 'Groceries', body: 'Oats and pears' },
     { title: 'Packing', body: 'Boots' },

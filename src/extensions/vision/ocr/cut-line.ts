@@ -1,6 +1,13 @@
 import type { Raster } from '../../../core/raster.ts';
 import type { Bounds } from '../../../core/screen.ts';
 
+/** One byte a pixel. */
+export interface Grey {
+  width: number;
+  height: number;
+  data: Uint8Array;
+}
+
 /** The height at which Tesseract reads a line best, and the white around it. */
 const [HEIGHT, MARGIN] = [36, 10];
 const MAX_WIDTH = 8000;
@@ -39,8 +46,8 @@ function inkIn(
   return ink.map((one) => one / darkest);
 }
 
-/** A line as a PGM picture, black on white and of the usual height. Undefined if it cannot be one of text. */
-export function cutLine(raster: Raster, line: Bounds): Buffer | undefined {
+/** A line as a picture, black on white and of the usual height. Undefined if it cannot be one of text. */
+export function cutLine(raster: Raster, line: Bounds): Grey | undefined {
   const box = { x: line.x - 1, y: line.y - 1, width: line.width + 2, height: line.height + 2 };
   const ink = inkIn(raster, box);
   if (!ink) return undefined;
@@ -59,5 +66,5 @@ export function cutLine(raster: Raster, line: Bounds): Buffer | undefined {
       grey[(row + MARGIN) * width + column + MARGIN] = 255 * (1 - dark);
     }
   }
-  return Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), Buffer.from(grey.buffer)]);
+  return { width, height, data: new Uint8Array(grey.buffer) };
 }

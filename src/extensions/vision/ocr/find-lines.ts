@@ -9,7 +9,7 @@ import { findShapes, type Shape } from './find-shapes.ts';
 
 const [SHORTEST, TALLEST] = [6, 150];
 /** More shapes than a screen full of text has. */
-const MAX_SHAPES = 20_000;
+const MAX_SHAPES = 8000;
 
 /** A button, a field or a table, as against a letter with a hole. */
 function isFrame(shape: Shape, inside: Shape[]): boolean {
@@ -38,16 +38,21 @@ function lettersByFrame(shapes: Shape[]): Shape[][] {
   return [...groupBy(letters, (shape) => frameOf.get(shape)).values()];
 }
 
+const gapAcross = (a: Bounds, b: Bounds): number => Math.max(b.x - rightOf(a), a.x - rightOf(b));
+const gapDown = (a: Bounds, b: Bounds): number => Math.max(b.y - bottomOf(a), a.y - bottomOf(b));
+
 function goesOn(line: Bounds, next: Bounds): boolean {
   const [short, tall] = [Math.min(line.height, next.height), Math.max(line.height, next.height)];
-  const gap = Math.max(next.x - rightOf(line), line.x - rightOf(next));
-  const shared = overlap(line, next).height;
-  if (short >= 0.45 * tall) return shared >= 0.5 * short && gap <= 1.15 * tall;
-  // A full stop, a dash, an accent or the dot of an i. Beside a tall icon, a whole word would pass for one.
-  const apart = Math.max(next.y - bottomOf(line), line.y - bottomOf(next));
-  const mark = line.height < next.height ? line : next;
-  if (mark.height >= SHORTEST && mark.width > 1.5 * mark.height) return false;
-  return shared > 0 ? gap <= 0.9 * tall : apart <= 0.3 * tall && gap <= 0.3 * tall && mark.width <= tall;
+  return short >= 0.45 * tall && overlap(line, next).height >= 0.5 * short && gapAcross(line, next) <= 1.15 * tall;
+}
+
+/** A full stop, a dash, an underscore, an accent or the dot of an i, as against a word beside a tall icon. */
+function isMarkOf(line: Bounds, mark: Bounds): boolean {
+  if (mark.height >= 0.6 * line.height || (mark.height >= SHORTEST && mark.width > 1.5 * mark.height)) return false;
+  const [across, down] = [gapAcross(line, mark), gapDown(line, mark)];
+  if (down < 0) return across <= 0.9 * line.height;
+  const isFlat = mark.y < line.y || mark.height < SHORTEST;
+  return isFlat && Math.max(across, down) <= 0.4 * line.height && mark.width <= 2 * line.height;
 }
 
 /** Joins boxes from left to right. */
@@ -68,11 +73,27 @@ function chain(boxes: Bounds[]): Bounds[] {
   return lines;
 }
 
+function linesOf(letters: Bounds[]): Bounds[] {
+  const marks = letters.filter(({ height }) => height < SHORTEST - 1);
+  // The second pass joins what began apart, as at a word of short letters.
+  const lines = chain(chain(letters.filter(({ height }) => height >= SHORTEST - 1)));
+  const joined = new Set<Bounds>();
+  for (const mark of [...marks, ...lines].sort((a, b) => a.x - b.x)) {
+    const distance = (line: Bounds) => Math.max(0, gapAcross(line, mark)) + 2 * Math.max(0, gapDown(line, mark));
+    const [line] = lines
+      .filter((one) => !joined.has(one) && isMarkOf(one, mark))
+      .sort((a, b) => distance(a) - distance(b));
+    if (!line) continue;
+    Object.assign(line, union(line, mark));
+    joined.add(mark);
+  }
+  return chain(lines.filter((line) => !joined.has(line)));
+}
+
 /** The boxes in a part of a picture that may each hold a label or a line of text. */
 export function findLines(raster: Raster, area: Bounds): { boxes: Bounds[]; partial: boolean } {
   const shapes = findShapes(raster, area);
-  // The second pass joins what began apart, as at a word of short letters.
-  const lines = lettersByFrame(shapes.slice(0, MAX_SHAPES)).flatMap((letters) => chain(chain(letters)));
+  const lines = lettersByFrame(shapes.slice(0, MAX_SHAPES)).flatMap(linesOf);
   const boxes = lines.filter(({ width, height }) => height >= SHORTEST && height <= TALLEST && width >= 3);
   return { boxes, partial: shapes.length > MAX_SHAPES };
 }

@@ -1,11 +1,13 @@
 import type { Worker as Thread } from 'node:worker_threads';
 import pLimit from 'p-limit';
 import pTimeout from 'p-timeout';
-import { createWorker, OEM, PSM, type Worker } from 'tesseract.js';
+import { createWorker, OEM, PSM, type Word, type Worker } from 'tesseract.js';
 import { ErrandError } from '../../../core/errors.ts';
 import type { Host } from '../../../models/host.ts';
 import { sha256 } from '../../../util/digest.ts';
+import type { Grey } from './cut-line.ts';
 import { languageFolder } from './language-data.ts';
+import { joinWords } from './underscores.ts';
 
 export interface Reading {
   text: string;
@@ -21,6 +23,16 @@ function isSure(text: string, confidence: number): boolean {
   const letters = text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
   if (letters === 0) return /^[-+=×÷%?<>*#]$/.test(text) && confidence >= 85;
   return confidence >= (letters <= 2 ? 75 : letters <= 5 ? 55 : 30);
+}
+
+/** An icon at either end of a label is read as a short, unsure word that is taller than the others. */
+function withoutIcons(words: Word[]): Word[] {
+  const heightOf = ({ bbox }: Word) => bbox.y1 - bbox.y0;
+  const isIcon = (word: Word) =>
+    word.confidence < 75 &&
+    word.text.length <= 3 &&
+    words.every((other) => other === word || heightOf(word) > 1.2 * heightOf(other));
+  return words.filter((word) => !(words.length > 1 && (word === words[0] || word === words.at(-1)) && isIcon(word)));
 }
 
 /** Tesseract, in a thread of its own. It reads no picture twice, so after a call only what changed costs time. */
@@ -47,8 +59,8 @@ export class Recogniser {
   }
 
   /** Reads a picture of one line. */
-  async read(picture: Buffer): Promise<Reading> {
-    const key = sha256(picture);
+  async read(picture: Grey): Promise<Reading> {
+    const key = sha256(picture.data);
     const reading = this.known.get(key) ?? (await this.inTurn(() => this.readAfresh(picture)));
     if (this.known.size >= MAX_REMEMBERED) this.known.clear();
     this.known.set(key, reading);
@@ -59,17 +71,21 @@ export class Recogniser {
     await this.worker.terminate();
   }
 
-  private async readAfresh(picture: Buffer): Promise<Reading> {
+  private async readAfresh(picture: Grey): Promise<Reading> {
     const line = await this.readAs(PSM.SINGLE_LINE, picture);
     // Tesseract looks for a baseline first, and often finds none under a single character.
     if (line.text) return line;
     return this.readAs(PSM.RAW_LINE, picture);
   }
 
-  private async readAs(mode: PSM, picture: Buffer): Promise<Reading> {
+  private async readAs(mode: PSM, picture: Grey): Promise<Reading> {
     const options = { tessedit_pageseg_mode: mode, tessedit_do_invert: '0' } as object;
-    const { data } = await pTimeout(this.worker.recognize(picture, options), { milliseconds: DEADLINE_MS });
-    const text = data.text.replace(/\s+/g, ' ').trim();
-    return { text, sure: isSure(text, data.confidence), confidence: data.confidence } as Reading;
+    const pgm = Buffer.concat([Buffer.from(`P5\n${picture.width} ${picture.height}\n255\n`), picture.data]);
+    const { data } = await pTimeout(this.worker.recognize(pgm, options, { blocks: true }), {
+      milliseconds: DEADLINE_MS,
+    });
+    const lines = (data.blocks ?? []).flatMap(({ paragraphs }) => paragraphs).flatMap((paragraph) => paragraph.lines);
+    const text = joinWords(withoutIcons(lines.flatMap(({ words }) => words)), picture).trim();
+    return { text, sure: isSure(text, data.confidence) };
   }
 }
