@@ -46,8 +46,8 @@ export async function withDrawnText(
     count: matches.length,
     matches: matches.slice(0, MATCHES_SHOWN).map(printNode),
   });
-  // A phone's search would swipe them out of view.
-  if (matches.length > 0 && screen.kind === 'App') return { says: [found] };
+  // A phone's search would swipe them out of view, and that of a screen with no tree would fail.
+  if (matches.length > 0 && (screen.kind === 'App' || !screen.drawn)) return { says: [found] };
   const missed = (miss: Message) => (matches.length > 0 ? found : message('effects/vision/not-in-pixels', { miss }));
   try {
     const effect = await run();

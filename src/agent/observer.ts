@@ -141,7 +141,8 @@ export class Observer implements Camera {
   /** Undefined where the surface has no pages. Throws an `ActionError` if it cannot read this one. */
   async wholePage(signal: AbortSignal): Promise<WholePage | undefined> {
     const page = await this.surface.wholePage?.(signal);
-    if (page && this.latest?.location === page.location) page.nodes.push(...this.latest.nodes.filter(isOcr));
+    const drawn = page && this.drawnScreen?.location === page.location ? await this.readPixels(signal) : undefined;
+    page?.nodes.push(...(drawn?.controls ?? []));
     return page && this.redact(Object.assign(page, this.redaction.redactScreen(page)));
   }
 

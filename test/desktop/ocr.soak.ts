@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { tempDir } from '../support/cli.ts';
 import { control, useDesktop } from './desktop.ts';
 
@@ -10,11 +10,14 @@ const file = (name) => control('ocr', name);
 test("Thunar's icon view is worked by name, through MCP and with no model", async () => {
   const names = ['a.txt', 'budget_2025.csv', 'notes.txt', 'Invoices/March.txt', 'Old photos/list.txt'];
   const folder = tempDir(Object.fromEntries(names.map((name) => [name, 'x'])));
-  desktop.rig.launch('thunar', [folder]);
+  const thunar = desktop.rig.launch('thunar', [folder]);
+  onTestFinished(() => thunar.kill('SIGKILL'));
   const { act, shows } = await desktop.connect();
   const screen = await shows('ocr "notes.txt"');
   const listed = [...screen.matchAll(/ocr "(.*?)"/g)].map(([, name]) => name);
-  expect(listed.sort()).toEqual(readdirSync(folder).sort());
+  // Names are matched without case, which OCR cannot always tell in a letter such as O.
+  const folded = (all) => all.map((name) => name.toLowerCase()).sort();
+  expect(folded(listed)).toEqual(folded(readdirSync(folder)));
   expect(await act('find("budget")')).toContain('ocr "budget_2025.csv"');
 
   await act(`click(${file('notes.txt')})\nclick(${file('budget_2025.csv')}, keys="Control")\npress("Control+x")`);

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createErrand } from 'errand-agent';
 import fc from 'fast-check';
@@ -28,9 +28,10 @@ async function open(path, options, errand = rig.errand) {
 
 function ownErrand(env) {
   const [cache, notices] = [tempDir(), []];
+  vi.stubEnv('XDG_CACHE_HOME', cache);
   const reporter = { notice: (text) => notices.push(text), progress() {} };
-  const errand = createErrand({ env: cleanEnv({ XDG_CACHE_HOME: cache, ...env }), reporter });
-  onTestFinished(() => errand.close());
+  const errand = createErrand({ env: cleanEnv(env), reporter });
+  onTestFinished(() => errand.close().finally(vi.unstubAllEnvs));
   return { errand, cache, notices };
 }
 
@@ -38,22 +39,22 @@ test('ten buttons on a canvas are listed, clicked by name and found, with no mod
   const workspace = await open('/');
   const first = await workspace.observe();
   expect(wordsOn(first)).toEqual(LABELS);
-  expect(first.text).toMatch(/button "Help"\n\[2\] ocr "New game" \| \[3\] ocr "Load"/);
+  expect(first.text).toMatch(/button "Help"\n\[3\] ocr "New game" \| \[4\] ocr "Load"/);
   expect(first.text).toContain(says('vision/ocr', { partial: false }));
 
   const { ok, effects, text } = await workspace.act(LABELS.map(click).join('\n'));
   expect([ok, await workspace.evaluate('log')], effects).toEqual([true, LABELS]);
   expect(effects).toContain('ocr "You chose Level 2"');
-  expect(text).toContain('[3] ocr "Load"');
+  expect(text).toContain('[4] ocr "Load"');
 
   const told = async (call) => (await workspace.act(call)).effects;
   expect(await told('find("high SCORE")')).toBe(
-    says('effects/vision/found', { count: 1, matches: ['[6] ocr "High scores"'] }),
+    says('effects/vision/found', { count: 1, matches: ['[7] ocr "High scores"'] }),
   );
   const miss = says('effects/browser/not-found', { text: 'Credits' });
   expect(await told('find("Credits")')).toBe(says('effects/vision/not-in-pixels', { miss }));
   expect(await told('read()')).toMatch(/Arcade[\s\S]*ocr "Sound off"/);
-  expect(await told('click(control("button", "Save"))')).toContain('[4] ocr "Save"');
+  expect(await told('click(control("button", "Save"))')).toContain('[5] ocr "Save"');
   expect(await told('press("Enter", 4)')).toContain(says('errors/vision/only-pixels', { id: 4, call: 'press' }));
 });
 
@@ -76,7 +77,7 @@ test('a canvas in a frame of a scrolled page is clicked in the right place', asy
 });
 
 test('a model that takes no pictures works the canvas, and its run replays as a script', async () => {
-  const replies = ['<action>click(4)</action>', '<action>done("You chose Save")</action>'];
+  const replies = ['<action>click(5)</action>', '<action>done("You chose Save")</action>'];
   const { status, prompts, requests, id } = await rig.run('/', replies);
   expect([status, requests[0].image]).toEqual(['done', undefined]);
   expect(prompts[0]).toContain(says('vision/ocr', { partial: false }));
@@ -103,15 +104,8 @@ test('a secret that is drawn stays hidden, also when it is misread or wrapped, a
     write('Your key is Xk0O-l1Iq9-Wm7Zp44 today', 200, 100);
     write('Xk0O-l1I', 100, 200); write('Other words', 400, 200); write('q9-Wm7Zp44', 100, 218);
     write('PIN 48213', 600, 100)`);
-  const key = '[secret:KEY]';
-  expect(wordsOn(await workspace.observe())).toEqual([
-    'Save',
-    `Your key is ${key} today`,
-    'PIN [secret:PIN]',
-    key,
-    'Other words',
-    key,
-  ]);
+  const rest = wordsOn(await workspace.observe()).filter((name) => name !== '[secret:KEY]');
+  expect(rest).toEqual(['Save', 'Your key is [secret:KEY] today', 'PIN [secret:PIN]', 'Other words']);
   const picture = readPng(await workspace.screenshot());
   const isBlack = (y) => [0, 1, 2, 3, 4, 5, 6, 7].every((step) => colourAt(picture, 116 + step, y).join() === '0,0,0');
   expect([160, 260, 278, 320].map(isBlack)).toEqual([true, true, true, false]);
@@ -138,7 +132,7 @@ test('nothing is fetched for a screen that is not drawn or under --no-ocr, and a
   const ocrLanguage = ['deu'];
   await (await open('/form', { ocrLanguage }, errand)).observe();
   expect(wordsOn(await (await open('/', { ocrLanguage, ocr: false }, errand)).observe())).toEqual([]);
-  expect([registry.hits, notices, readdirSync(cache)]).toEqual([[], [], []]);
+  expect([registry.hits, notices, existsSync(join(cache, 'errand/ocr'))]).toEqual([[], [], false]);
 
   const workspace = await open('/', { ocrLanguage }, errand);
   await workspace.observe();

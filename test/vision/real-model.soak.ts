@@ -89,7 +89,7 @@ async function ask(path, question, options) {
 
 test('the picture arrives and is understood: the same question gets the colour of each canvas', async () => {
   const question = 'What color is the circle?';
-  expect(await ask('/red', question)).toEqual({ reply: expect.stringContaining('red'), size: [1280, 800] });
+  expect(await ask('/red', question)).toEqual({ reply: expect.stringContaining('red'), size: [1280, 720] });
   expect((await ask('/green', question)).reply).toContain('green');
   expect(await ask('/green', question, { vision: 'off' })).toEqual({ reply: expect.not.stringContaining('green') });
 });

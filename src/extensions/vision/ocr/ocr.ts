@@ -5,6 +5,7 @@ import { bottomOf, intersection, overlap } from '../../../core/geometry.ts';
 import { message } from '../../../core/message.ts';
 import type { Reporter } from '../../../core/reporter.ts';
 import { type Bounds, type Control, OCR_ROLE, type Screen } from '../../../core/screen.ts';
+import { digest, sha256 } from '../../../util/digest.ts';
 import type { Line, Lines } from './read-lines.ts';
 import type { Recogniser } from './recogniser.ts';
 
@@ -41,6 +42,8 @@ export class TesseractOcr implements Ocr {
   /** A failure is kept too, so that no look waits for the registry again. */
   private recogniser: Promise<Recogniser> | undefined;
   private last: { location: string; controls: Control[] } | undefined;
+  /** A call's look, its check of the target and its picture mostly see the same pixels. */
+  private latest: { key: string; lines: Lines } | undefined;
 
   constructor(setup: OcrSetup) {
     this.setup = setup;
@@ -74,9 +77,13 @@ export class TesseractOcr implements Ocr {
   }
 
   private async linesIn(png: Uint8Array, screen: Screen, signal?: AbortSignal): Promise<Lines | undefined> {
+    const key = sha256(png) + digest([screen.drawings, screen.nodes]);
+    if (this.latest?.key === key) return this.latest.lines;
     const { readLines } = await import('./read-lines.ts');
     try {
-      return await readLines(png, screen, () => (this.recogniser ??= this.setup.openRecogniser()), signal);
+      const lines = await readLines(png, screen, () => (this.recogniser ??= this.setup.openRecogniser()), signal);
+      this.latest = { key, lines };
+      return lines;
     } catch (error) {
       signal?.throwIfAborted();
       const reason = errorText(error).replace(/\.$/, '');
