@@ -69,6 +69,19 @@ test('words that moved after the look are clicked where they are, and those that
   expect(await workspace.evaluate('log')).toEqual(['Keep']);
 });
 
+test('a name is read in a highlight that it touches, and when it is underlined', async () => {
+  const workspace = await open('/');
+  await workspace.evaluate(`paint([]);
+    pen.font = '14px sans-serif';
+    const half = Math.floor(pen.measureText('April.txt').width / 2);
+    pen.fillStyle = '#36d';
+    pen.fillRect(100 - half - 1, 90, 2 * half + 2, 21);
+    write('April.txt', 100, 100, '#fff');
+    write('Read the terms', 400, 100);
+    pen.fillRect(348, 107, 104, 1)`);
+  expect(wordsOn(await workspace.observe())).toEqual(['April.txt', 'Read the terms']);
+});
+
 test('a canvas in a frame of a scrolled page is clicked in the right place', async () => {
   const workspace = await open('/framed');
   await workspace.evaluate('scrollTo(0, 70)');
@@ -78,12 +91,12 @@ test('a canvas in a frame of a scrolled page is clicked in the right place', asy
 
 test('a model that takes no pictures works the canvas, and its run replays as a script', async () => {
   const replies = ['<action>click(5)</action>', '<action>done("You chose Save")</action>'];
-  const { status, prompts, requests, id } = await rig.run('/', replies);
+  const { status, prompts, requests } = await rig.run('/', replies);
   expect([status, requests[0].image]).toEqual(['done', undefined]);
   expect(prompts[0]).toContain(says('vision/ocr', { partial: false }));
   expect(prompts[1]).toContain('ocr "You chose Save"');
   const options = { env: { ERRAND_HOME: rig.home } };
-  const { stdout: script } = await errand(['runs', 'export', id], options);
+  const { stdout: script } = await errand(['runs', 'export', 'last'], options);
   expect(script).toContain(click('Save'));
   const replayed = await errand(['replay', join(tempDir({ 'menu.py': script }), 'menu.py')], options);
   expect(replayed, replayed.stderr).toMatchObject({ code: 0 });

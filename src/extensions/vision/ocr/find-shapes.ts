@@ -7,6 +7,8 @@ export interface Shape extends Bounds {
   hollow: boolean;
 }
 
+type Sides = [left: number, top: number, right: number, bottom: number];
+
 /** The least step in one colour channel that counts as an edge. */
 const EDGE = 28;
 
@@ -23,6 +25,24 @@ function findEdges({ data, width: stride }: Raster, { x, y, width, height }: Bou
     }
   }
   return edges;
+}
+
+/**
+ * Of a rectangle's outline, the pixels that are not on it: letters that touch it, as in a file's name that is selected.
+ * Undefined for any other shape.
+ */
+function insideRectangle(pixels: number[], width: number, [left, top, right, bottom]: Sides): number[] | undefined {
+  const [across, down] = [right - left, bottom - top];
+  if (down < 14 || across < 1.3 * down) return undefined;
+  const places = pixels.map((at) => ({ at, x: at % width, y: Math.floor(at / width) }));
+  const fills = (axis: 'x' | 'y', side: number, least: number) =>
+    places.filter((one) => one[axis] === side).length >= least;
+  const hasSides = [left, right].every((side) => fills('x', side, 0.65 * down));
+  if (!hasSides || ![top, bottom].every((side) => fills('y', side, across - down / 2))) return undefined;
+  return places.flatMap(({ at, x, y }) => {
+    const depths = [Math.min(x - left, right - x), Math.min(y - top, bottom - y)];
+    return Math.min(...depths) >= 2 && Math.max(...depths) >= down / 4 ? at : [];
+  });
 }
 
 /** Clears the edges that hang together with the one at `start`, and gives their shape. */
@@ -43,9 +63,11 @@ function takeShape(edges: Uint8Array, width: number, start: number, area: Bounds
     }
   }
   const isCentral = (at: number, from: number, to: number) => Math.abs(at - (from + to) / 2) <= (to - from) / 4;
-  const hollow = !pixels.some(
-    (at) => isCentral(at % width, left, right) && isCentral(Math.floor(at / width), top, bottom),
-  );
+  const touching = insideRectangle(pixels, width, [left, top, right, bottom]);
+  for (const at of touching ?? []) edges[at] = 1;
+  const hollow =
+    touching !== undefined ||
+    !pixels.some((at) => isCentral(at % width, left, right) && isCentral(Math.floor(at / width), top, bottom));
   // An edge is marked on the pixel before it.
   const [x, y] = [area.x + left + 1, area.y + top + 1];
   return { x, y, width: Math.max(1, right - left), height: Math.max(1, bottom - top), hollow };
