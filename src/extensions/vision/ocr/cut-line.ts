@@ -13,6 +13,8 @@ const [HEIGHT, MARGIN] = [36, 10];
 const MAX_WIDTH = 8000;
 /** The share of the pixels around a line that must be of one colour. A photograph's details fail this. */
 const PLAIN = 0.7;
+/** No character but a bare stroke fills this share of its box. An icon does. */
+const SOLID = 0.85;
 
 const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] ?? 0;
 
@@ -51,6 +53,8 @@ export function cutLine(raster: Raster, line: Bounds): Grey | undefined {
   const box = { x: line.x - 1, y: line.y - 1, width: line.width + 2, height: line.height + 2 };
   const ink = inkIn(raster, box);
   if (!ink) return undefined;
+  const isSolid = ink.filter((dark) => dark > 0.5).length > SOLID * line.width * line.height;
+  if (isSolid && line.width > 0.4 * line.height) return undefined;
   const scale = Math.min(HEIGHT / line.height, MAX_WIDTH / line.width);
   const along = (length: number) =>
     Array.from({ length: Math.round(length * scale) }, (_, index) => weightsAt((index + 0.5) / scale - 0.5));

@@ -6,8 +6,8 @@ import { ErrandError } from '../../../core/errors.ts';
 import type { Host } from '../../../models/host.ts';
 import { sha256 } from '../../../util/digest.ts';
 import type { Grey } from './cut-line.ts';
+import { joinWords } from './join-words.ts';
 import { languageFolder } from './language-data.ts';
-import { joinWords } from './underscores.ts';
 
 export interface Reading {
   text: string;
