@@ -31,7 +31,7 @@ let baseUrl;
 beforeAll(async () => {
   if (!existsSync(join(folder, 'installed'))) await install();
   const [port, front] = [await freePort(), await freePort()];
-  const args = ['serve', weights, '--host', '127.0.0.1', '--port', `${port}`, '--device', 'cpu', '--dtype', 'float32'];
+  const args = ['serve', '--host', '127.0.0.1', '--port', `${port}`, '--device', 'cpu', '--dtype', 'float32'];
   const env = { HF_HUB_OFFLINE: '1', HF_HUB_DISABLE_TELEMETRY: '1', OMP_NUM_THREADS: '1' };
   stops.push(await startServer({ program: join(folder, 'venv/bin/transformers'), args, env }, port));
   const recorder = createServer(async (request, response) => {
