@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createErrand } from 'errand-agent';
 import fc from 'fast-check';
@@ -111,7 +111,10 @@ test('--confirm-submit asks before drawn words are clicked', async () => {
 });
 
 test('a secret that is drawn stays hidden, also when it is misread or wrapped, and is black in pictures', async () => {
-  const { errand } = ownErrand({ ERRAND_SECRET_KEY: 'Xk0O-l1Iq9-Wm7Zp44', ERRAND_SECRET_PIN: '48213' });
+  const { errand, cache } = ownErrand({ ERRAND_SECRET_KEY: 'Xk0O-l1Iq9-Wm7Zp44', ERRAND_SECRET_PIN: '48213' });
+  // Data that was cut short is replaced on the way.
+  mkdirSync(join(cache, 'errand/ocr/1.0.0'), { recursive: true });
+  writeFileSync(join(cache, 'errand/ocr/1.0.0/eng.traineddata.gz'), Buffer.from('1f8b0800', 'hex'));
   const workspace = await open('/', {}, errand);
   await workspace.evaluate(`paint(['Save']);
     write('Your key is Xk0O-l1Iq9-Wm7Zp44 today', 200, 100);

@@ -23,7 +23,8 @@ const observeOnce = ({ json, screenshot }: Flags, command: Command) =>
     const seen = await workspace.observe(signal).finally(() => workspace.close());
     const { screen, text, picture } = seen;
     if (picture && screenshot !== undefined) writeAtomically(resolve(screenshot), picture);
-    const fault = seen.unreadable ?? seen.noPicture;
+    // A screen that cannot be read may still have words in its pixels.
+    const fault = (screen.nodes.length === 0 ? seen.unreadable : undefined) ?? seen.noPicture;
     if (fault) throw new ErrandError('surface', picture ? `${fault} Its picture is in ${screenshot}.` : fault);
     if (json) printJson(screen);
     else print(text);

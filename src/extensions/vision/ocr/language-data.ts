@@ -35,15 +35,26 @@ async function fetchData(language: string, folder: string, { env, reporter, sign
   }
 }
 
+/** Given damaged data, Tesseract throws where nothing can catch it. */
+function isWhole(packed: Buffer): boolean {
+  try {
+    return gunzipSync(packed).length > 0;
+  } catch {
+    return false;
+  }
+}
+
 /** The folder that holds Tesseract's data for these languages, which is fetched if it is not there. */
 export async function languageFolder(languages: string[], host: Host): Promise<string> {
   const folder = join(host.cache, 'ocr', VERSION);
   mkdirSync(folder, { recursive: true });
   for (const language of languages) {
-    const path = join(folder, `${language}.traineddata`);
-    if (existsSync(path)) continue;
+    const path = join(folder, `${language}.traineddata.gz`);
+    if (existsSync(path) && isWhole(readFileSync(path))) continue;
     const installed = besideErrand(language);
-    writeAtomically(path, gunzipSync(installed ? readFileSync(installed) : await fetchData(language, folder, host)));
+    const data = installed ? readFileSync(installed) : await fetchData(language, folder, host);
+    if (!isWhole(data)) throw new ErrandError('setup', `the package ${packageOf(language)} is damaged`);
+    writeAtomically(path, data);
   }
   return folder;
 }

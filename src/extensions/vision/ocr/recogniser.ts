@@ -2,7 +2,6 @@ import type { Worker as Thread } from 'node:worker_threads';
 import pLimit from 'p-limit';
 import pTimeout from 'p-timeout';
 import { createWorker, OEM, PSM, type Word, type Worker } from 'tesseract.js';
-import { ErrandError } from '../../../core/errors.ts';
 import type { Host } from '../../../models/host.ts';
 import { sha256 } from '../../../util/digest.ts';
 import type { Grey } from './cut-line.ts';
@@ -50,9 +49,8 @@ export class Recogniser {
   static async open(languages: string[], host: Host): Promise<Recogniser> {
     const langPath = await languageFolder(languages, host);
     const starting = new Promise<Worker>((resolve, reject) => {
-      // A fault in the data is told only to this handler.
-      const errorHandler = () => reject(new ErrandError('setup', `the data in ${langPath} is damaged, so delete it`));
-      const options = { langPath, gzip: false, cacheMethod: 'none', errorHandler };
+      // With no handler, a fault in the thread would end the process.
+      const options = { langPath, cacheMethod: 'none', errorHandler: reject };
       createWorker(languages, OEM.LSTM_ONLY, options).then(resolve, reject);
     });
     return new Recogniser(await pTimeout(starting, { milliseconds: DEADLINE_MS }));
