@@ -64,7 +64,7 @@ test('for a model that takes no pictures, prompt and grammar are the same whatev
   for (const vision of ['off', 'auto', 'on']) {
     const model = { ...scriptedModel([action('done("ok")')]), constrained: true };
     await own.run('Look.', { ...at('/board'), model, vision, clock: new Date(0) });
-    const { signal: _signal, ...request } = model.requests[0];
+    const { signal: _signal, onWait: _onWait, ...request } = model.requests[0];
     asked.push(request);
   }
   await own.close();

@@ -36,7 +36,7 @@ export function joinWords(words: Word[], picture: Grey): string {
   return words.reduce((line, { text, bbox }, index) => {
     const before = words[index - 1];
     if (!before) return text;
-    const tie = ties.find(({ from, to }) => from <= before.bbox.x1 + 12 && to >= bbox.x0 - 2 && from < bbox.x0);
+    const tie = ties.find(({ from, to }) => from <= before.bbox.x1 + 12 && to >= bbox.x0 - 2 && from < bbox.x0 + 6);
     if (!tie) return `${line} ${text}`;
     return /[_.,]$/.test(line) || text.startsWith(tie.sign) ? line + text : line + tie.sign + text;
   }, '');
