@@ -23,6 +23,10 @@ export class Meter {
   private readonly limits: Limits;
   private before = { steps: 0, usage: NO_USAGE };
   private deadline: number | undefined;
+  private alarm: AbortController | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private waits = 0;
+  private stoppedAt = 0;
 
   constructor(limits: Limits) {
     this.limits = limits;
@@ -41,13 +45,29 @@ export class Meter {
 
   /** Aborts at the time limit, which counts from the first call. Returns the way to call that off. */
   startClock(controller: AbortController): () => void {
-    const { maxTime } = this.limits;
-    this.deadline ??= performance.now() + maxTime * 1000;
-    const timer = setTimeout(
-      () => controller.abort(limitReached('max-time', plural(maxTime, 'second'))),
-      Math.max(0, this.deadline - performance.now()),
-    );
-    return () => clearTimeout(timer);
+    this.deadline ??= performance.now() + this.limits.maxTime * 1000;
+    this.setAlarm(controller);
+    return () => this.setAlarm(undefined);
+  }
+
+  /** Waits for the user, whose time is not the run's. */
+  async offClock<Value>(wait: () => Promise<Value>): Promise<Value> {
+    if (this.waits++ === 0) this.stoppedAt = performance.now();
+    this.setAlarm(this.alarm);
+    try {
+      return await wait();
+    } finally {
+      if (--this.waits === 0 && this.deadline !== undefined) this.deadline += performance.now() - this.stoppedAt;
+      this.setAlarm(this.alarm);
+    }
+  }
+
+  private setAlarm(alarm: AbortController | undefined): void {
+    clearTimeout(this.timer);
+    this.alarm = alarm;
+    if (!alarm || this.waits > 0) return;
+    const ring = () => alarm.abort(limitReached('max-time', plural(this.limits.maxTime, 'second')));
+    this.timer = setTimeout(ring, Math.max(0, (this.deadline ?? 0) - performance.now()));
   }
 
   beginStep(): void {

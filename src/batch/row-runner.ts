@@ -1,13 +1,12 @@
 import { ActionError, ErrandError, errorText, explainFileError } from '../core/errors.ts';
 import { noEvidence, type RunResult } from '../core/events.ts';
 import { NO_USAGE } from '../core/model.ts';
-import type { Errand } from '../errand.ts';
 import type { RunOptions } from '../runtime/options.ts';
 import type { Run } from '../runtime/start-run.ts';
 import { parseScript, readScript, type Script, valuesOf } from '../scripts/script/script.ts';
 import { userAddress } from '../surfaces/browser/visit.ts';
 import type { Values } from './rows/table.ts';
-import { SharedSignIn, type SignInSource } from './shared-sign-in.ts';
+import { type RowStarter, SharedSignIn, type SignInSource } from './shared-sign-in.ts';
 import { fillAddress, fillText } from './template.ts';
 import { watchingRow } from './watch-row.ts';
 import type { Work } from './work.ts';
@@ -58,13 +57,13 @@ function blameSignIn(error: unknown): never {
 
 /** Does rows, any number at once. Once one has mended the script, the later ones replay the mended one. */
 export class RowRunner {
-  private readonly errand: Errand;
+  private readonly errand: RowStarter;
   private readonly work: Work;
   private readonly signIn: SharedSignIn;
   private script: Script | undefined;
   private signedOutRows = 0;
 
-  constructor(errand: Errand, work: Work, signIn: SignInSource) {
+  constructor(errand: RowStarter, work: Work, signIn: SignInSource) {
     this.signIn = new SharedSignIn(errand, work, signIn);
     this.errand = errand;
     this.work = work;

@@ -1,11 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import { ErrandError } from '../core/errors.ts';
-import type { Errand } from '../errand.ts';
 import { type Account, budgetReached, type Limits, RateLimiter } from './rate-limiter.ts';
 import type { Results } from './results/results.ts';
 import type { RowLog } from './results/row-log.ts';
 import { RowRunner } from './row-runner.ts';
-import type { SignInSource } from './shared-sign-in.ts';
+import type { RowStarter, SignInSource } from './shared-sign-in.ts';
 import type { BatchRow, Work } from './work.ts';
 
 export interface Batch {
@@ -33,7 +32,7 @@ function accountIn(rowLog: RowLog): Account {
 
 /** Does the rows in this process. Gives the reason if the budget stopped it, and throws if the set-up did. */
 export async function runHere(
-  errand: Errand,
+  errand: RowStarter,
   batch: Batch,
   concurrency: number,
   signIn: SignInSource,

@@ -9,6 +9,9 @@ import type { Work } from './work.ts';
 
 const SIGNED_OUT: SignIn = { cookies: [], storage: {} };
 
+/** An Errand, or what starts runs for one. */
+export type RowStarter = Pick<Errand, 'start' | 'resume' | 'play'>;
+
 export interface SignInSource {
   home: string;
   /** The name that `--as` gives. */
@@ -22,13 +25,13 @@ export class SharedSignIn {
   readonly canRenew: boolean;
   /** Rows start signed in, so if one is signed out, all are. */
   readonly isInUse: boolean;
-  private readonly errand: Errand;
+  private readonly errand: RowStarter;
   private readonly work: Work;
   private readonly source: SignInSource;
   private signIn: SignIn | undefined;
   private renewing: Promise<void> | undefined;
 
-  constructor(errand: Errand, work: Work, source: SignInSource) {
+  constructor(errand: RowStarter, work: Work, source: SignInSource) {
     const { home, as, sent } = source;
     this.errand = errand;
     this.work = work;

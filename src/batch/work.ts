@@ -53,6 +53,8 @@ interface RowSource extends Reading {
   path: string;
   /** Values that are the same for every row. */
   set: Values;
+  /** The column for a name, where it is not that of the same name. */
+  columns?: Values;
 }
 
 function columnFor(name: string, { columns }: Table, path: string): string | undefined {
@@ -111,19 +113,25 @@ function bindRows(table: Table, columns: [name: string, column: string][], set: 
 }
 
 /** Reads the rows, and finds the column for each name that the work uses before any row runs. */
-export async function readSheet(work: Work, { path, set, ...how }: RowSource, reporter: Reporter): Promise<Sheet> {
+export async function readSheet(
+  work: Work,
+  { path, set, columns: chosen = {}, ...how }: RowSource,
+  reporter: Reporter,
+): Promise<Sheet> {
   const parameters = work.script === undefined ? [] : parseScript(work.script).parameters;
   const placeholders = [...namesIn(work.task ?? '', '--task'), ...namesIn(work.url ?? '', '--url')];
   const names = new Set([...placeholders, ...parameters.map(({ name }) => name)]);
   const idle = Object.keys(set).find((name) => !names.has(name));
   if (idle) throw new ErrandError('input', `--set gives "${idle}", which nothing uses.${didYouMean(idle, names)}`);
   const wanted = [...names].filter((name) => !Object.hasOwn(set, name));
-  const table = await readTable(path, wanted, how);
+  const headingOf = (name: string) => cellOf(chosen, name) ?? name;
+  const table = await readTable(path, wanted.map(headingOf), how);
   if (!how.encoding) nameEncoding(table, path, reporter);
 
   const columns = wanted.flatMap((name): [string, string][] => {
-    const column = columnFor(name, table, path);
+    const column = columnFor(headingOf(name), table, path);
     if (column !== undefined) return [[name, column]];
+    if (Object.hasOwn(chosen, name)) throw unknownColumn(headingOf(name), table, path);
     const usual = placeholders.includes(name) ? null : parameters.find((one) => one.name === name)?.value;
     const spare = table.columns.filter((one) => !wanted.some((used) => plainName(used) === plainName(one)));
     // With a misspelt column, every row would get the value that the script was recorded with.

@@ -1,11 +1,8 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { ErrandError } from '../core/errors.ts';
-import { isEmbedded } from '../models/model-spec.ts';
-import type { Settings } from '../runtime/settings.ts';
+import { USUAL_CONCURRENCY } from '../batch/rows-at-once.ts';
 import { isEncoding } from '../util/files.ts';
 import { countUpTo } from './arguments.ts';
 
-const USUAL_CONCURRENCY = 4;
 const MAX_CONCURRENCY = 64;
 
 /** A parser for a flag that takes a number. */
@@ -31,13 +28,3 @@ export const concurrencyOption = (): Option =>
     '--concurrency <N>',
     `rows at once (default: ${USUAL_CONCURRENCY}, or 1 for an embedded model, a phone or a desktop)`,
   ).argParser(countUpTo(MAX_CONCURRENCY));
-
-/** `usesModel` is false where rows may need none, or may bring their own. */
-export function rowsAtOnce(given: number | undefined, { surface, cdp, model }: Settings, usesModel: boolean): number {
-  if (surface === 'browser' && !cdp) return given ?? (usesModel && isEmbedded(model) ? 1 : USUAL_CONCURRENCY);
-  if ((given ?? 1) === 1) return 1;
-  throw new ErrandError(
-    'input',
-    `With ${cdp ? '--cdp' : `--surface ${surface}`}, rows share one screen. Leave out --concurrency.`,
-  );
-}

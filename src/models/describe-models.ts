@@ -14,11 +14,23 @@ function whereabouts(source: ModelSource, store: string): string {
   return `not ${source.kind === 'hub' ? 'downloaded' : 'imported'} yet (the first run puts it in ${store})`;
 }
 
+const hardwareOf = async (host: Host) =>
+  hasEngine(host) ? (await runtime(host, false)).hardware : hardwareWithoutGpu();
+
+/** The embedded model that the settings come to, and whether it is on this machine yet. */
+export async function embeddedChoice(settings: ModelSettings, host: Host): Promise<{ id: string; isHere: boolean }> {
+  const store = modelsFolder(settings, host);
+  const named = parseSpec(settings.model).id;
+  const [id = ''] = named ? [named] : localCandidates(await hardwareOf(host), store);
+  const source = named ? modelSource(id) : hubSource(id);
+  return { id, isHere: source.kind !== 'hub' || Boolean(readManifest(join(store, source.key))) };
+}
+
 /** Lines for `errand doctor`. It makes no request and loads no model. */
 export async function describeModels(settings: ModelSettings, host: Host): Promise<string[]> {
   const { provider, id } = parseSpec(settings.model);
   const isReady = hasEngine(host);
-  const hardware = isReady ? (await runtime(host, false)).hardware : hardwareWithoutGpu();
+  const hardware = await hardwareOf(host);
   const store = modelsFolder(settings, host);
   const [picked = ''] = localCandidates(hardware, store);
   const keys = Object.values(KEYED_PROVIDERS).flatMap(({ variables }) => variables);

@@ -39,6 +39,10 @@ export const journalPath = (home: string, run: string): string => join(runFolder
 export const isOpening = (event: RunEvent): event is EventOf<'started' | 'resumed'> =>
   event.type === 'started' || event.type === 'resumed';
 
+/** The side panel names its conversations so. Such a run worked in the user's own browser, with their sign-ins. */
+export const isFromSidePanel = ({ settings }: EventOf<'started' | 'resumed'>): boolean =>
+  /^panel-[\da-f-]{36}$/.test(String(settings.session));
+
 const lockPath = (home: string, run: string): string => join(runFolder(home, run), 'running.lock');
 
 export const isRunning = (home: string, run: string): boolean => isLocked(lockPath(home, run));

@@ -15,6 +15,8 @@ export interface RunOutcome {
 interface StoredOutcome extends RunOutcome {
   /** For a run of a suite: whether its checks held, and its cost without the cached replies. */
   evaluation?: { passed: boolean; cost: number | null };
+  /** The run was resumed, so the rating before this was of an ending that no longer stands. */
+  resumed?: true;
 }
 
 const pathOf = (home: string, run: string): string => join(runFolder(home, run), 'outcomes.jsonl');
@@ -36,12 +38,16 @@ export function addOutcome(home: string, run: string, outcome: StoredOutcome): v
   appendJsonLine(pathOf(home, run), { version: VERSION, at: Date.now(), ...outcome });
 }
 
+export function withdrawRating(home: string, run: string): void {
+  if (readOutcome(home, run).rating) addOutcome(home, run, { resumed: true });
+}
+
 /** The latest rating, and each metric's latest value. */
 export function readOutcome(home: string, run: string): StoredOutcome {
   const path = pathOf(home, run);
   return readJsonLines<StoredOutcome & { version: number }>(path).reduce<StoredOutcome>((known, row) => {
     refuseNewerFormat(path, row.version, VERSION);
-    const { rating = known.rating, evaluation = known.evaluation } = row;
+    const { rating = row.resumed ? undefined : known.rating, evaluation = known.evaluation } = row;
     return { rating, evaluation, metrics: { ...known.metrics, ...row.metrics } };
   }, {});
 }

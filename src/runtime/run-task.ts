@@ -6,6 +6,7 @@ import { ErrandError, errorText } from '../core/errors.ts';
 import type { EventBody, RunEvent, RunResult } from '../core/events.ts';
 import { addUsage, NO_USAGE } from '../core/model.ts';
 import { claimRun, journalWriter } from '../runs/journal.ts';
+import { withdrawRating } from '../runs/outcomes.ts';
 import { rewriteRun } from '../runs/rewrite-run.ts';
 import { abortable } from '../util/abortable.ts';
 import type { AssembleRun, Journal, RunCaller } from './assembly.ts';
@@ -93,6 +94,7 @@ export async function runTask(resources: Resources, prepared: PreparedRun, assem
     if (isFirst) {
       const stored = operator.redact(storedSettings(setup.settings));
       const type = past.length > 0 ? 'resumed' : 'started';
+      if (type === 'resumed') withdrawRating(places.home, id);
       run.emit({
         type,
         run: id,

@@ -6,7 +6,7 @@ import { openApiDocument } from './openapi.ts';
 import { panelRoutes } from './panel/routes.ts';
 import { refusalOf } from './refusal.ts';
 import { type Routes, readInput, splitKey } from './route.ts';
-import type { Services } from './services.ts';
+import type { RouteServices } from './route-services.ts';
 import { studioFile } from './studio-files.ts';
 
 const HEADERS = {
@@ -19,7 +19,7 @@ const HEADERS = {
   'cache-control': 'no-store',
 };
 
-export function createApp(services: Services, token: string) {
+export function createApp(services: RouteServices, token: string) {
   const app = new Hono<{ Bindings: HttpBindings }>();
   app.use((context, next) => {
     for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);

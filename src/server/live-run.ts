@@ -1,12 +1,20 @@
 import { EventEmitter, once } from 'node:events';
+import { maySend } from '../agent/may-send.ts';
+import type { RunContext } from '../agent/run-context.ts';
+import { RunOver } from '../agent/run-over.ts';
+import { ActionError } from '../core/errors.ts';
 import type { RunEvent } from '../core/events.ts';
+import { message } from '../core/message.ts';
 import type { Errand } from '../errand.ts';
 import type { ExtensionDefinition } from '../extensions/common/extension-host.ts';
 import type { RunOptions } from '../runtime/options.ts';
 import type { Run } from '../runtime/start-run.ts';
 import { abortable } from '../util/abortable.ts';
+import { withinSeconds } from '../util/deadline.ts';
 import { Refusal, refusalOf } from './refusal.ts';
 import type { Question, RunState } from './schemas.ts';
+
+const MAX_PAUSE_SECONDS = 86_400;
 
 /** An Errand, or a workspace. */
 export type Runner = Pick<Errand, 'start'>;
@@ -16,10 +24,15 @@ export class LiveRun {
   /** Emits `news` at every event and change of state. */
   readonly news = new EventEmitter().setMaxListeners(0);
   readonly id: string;
-  readonly task: string;
+  readonly options: RunOptions;
   /** Resolves however the run ends. */
   readonly over: Promise<void>;
+  private task: string;
   private run: Run | undefined;
+  private meter: RunContext['meter'] | undefined;
+  /** The run's own, once it has been assembled. */
+  private inbox: string[] = [];
+  private isScript = false;
   private began = false;
   private pause: 'pausing' | 'paused' | undefined;
   /** Subgoals that run at once may each have a question. They are put one at a time. */
@@ -30,6 +43,7 @@ export class LiveRun {
 
   constructor(runner: Runner, task: string, options: RunOptions) {
     this.task = task;
+    this.options = options;
     this.run = runner.start(task, {
       ...options,
       user: {
@@ -38,7 +52,7 @@ export class LiveRun {
       },
       hooks: { ...options.hooks, extensions: [...(options.hooks?.extensions ?? []), this.pausing()] },
       onEvent: (event: RunEvent) => {
-        this.began = true;
+        this.follow(event);
         options.onEvent?.(event);
         this.news.emit('news');
       },
@@ -57,20 +71,32 @@ export class LiveRun {
   }
 
   get state(): RunState {
-    const { task, error, notice } = this;
+    const { task, error, notice, inbox } = this;
     const [question] = this.asking.keys();
-    if (!this.run) return { task, phase: 'ended', error };
-    if (question) return { task, phase: 'waiting', question };
-    return this.began ? { task, phase: this.pause ?? 'running' } : { task, phase: 'starting', notice };
+    const unheard = inbox.length > 0 ? [...inbox] : undefined;
+    if (!this.run) return { task, phase: 'ended', error, unheard };
+    if (question) return { task, phase: 'waiting', question, unheard };
+    return { task, phase: this.began ? (this.pause ?? 'running') : 'starting', notice, unheard };
   }
 
+  get takesMessages(): boolean {
+    return !this.isScript;
+  }
+
+  /** Of a download, which only a run that is starting waits for. */
   tell(notice: string): void {
+    if (this.began) return;
     this.notice = notice;
     this.news.emit('news');
   }
 
   steer(text: string): void {
-    this.underWay().steer(text);
+    const run = this.underWay();
+    if (this.isScript)
+      throw new Refusal(409, 'A script is playing, and takes no messages. It can be paused or stopped.');
+    run.steer(text);
+    if (!this.meter) this.inbox.push(text);
+    this.news.emit('news');
   }
 
   stop(): void {
@@ -92,6 +118,21 @@ export class LiveRun {
     this.asking.delete(question);
   }
 
+  private follow(event: RunEvent): void {
+    if (!this.began || event.type === 'replied' || event.type === 'asked') this.notice = undefined;
+    this.began = true;
+    if (event.type === 'started') this.task = event.task;
+    if (event.type === 'scripted') this.isScript = true;
+    if (event.type === 'misfit') this.isScript = false;
+    if (event.type !== 'waiting') return;
+    const cause = event.status === 429 ? 'is at its rate limit' : 'did not answer';
+    this.notice = `${event.model} ${cause}. Trying again in ${Math.ceil(event.ms / 1000)} s.`;
+  }
+
+  private offClock<Value>(wait: () => Promise<Value>): Promise<Value> {
+    return this.meter?.offClock(wait) ?? wait();
+  }
+
   private underWay(): Run {
     if (!this.run) throw new Refusal(409, 'This run has ended.');
     return this.run;
@@ -102,7 +143,7 @@ export class LiveRun {
     const answered = new Promise<string | boolean>((settle) => this.asking.set(question, settle));
     this.news.emit('news');
     try {
-      return await abortable(answered, signal);
+      return await this.offClock(() => abortable(answered, signal));
     } finally {
       this.asking.delete(question);
       this.news.emit('news');
@@ -111,28 +152,40 @@ export class LiveRun {
 
   /** Holds the run before a call or between steps. Resolves to whether it did. */
   private async hold(signal: AbortSignal): Promise<boolean> {
-    const held = this.pause !== undefined;
-    while (this.pause) {
-      if (this.pause === 'pausing') {
-        this.pause = 'paused';
-        this.news.emit('news');
+    if (!this.pause) return false;
+    const forgotten = new RunOver({ status: 'stopped', cause: 'interrupted', answer: 'The run was paused for a day.' });
+    const untilContinued = async (waiting: AbortSignal) => {
+      while (this.pause) {
+        if (this.pause === 'pausing') {
+          this.pause = 'paused';
+          this.news.emit('news');
+        }
+        await once(this.news, 'news', { signal: waiting });
       }
-      await once(this.news, 'news', { signal });
-    }
-    return held;
+    };
+    await this.offClock(() => withinSeconds(MAX_PAUSE_SECONDS, signal, forgotten, untilContinued));
+    return true;
   }
 
   private pausing(): ExtensionDefinition {
     return {
-      create: ({ run }) =>
-        run && {
-          guard: async (_call, _screen, signal) => void (await this.hold(signal)),
-          stepped: async () => {
-            const { signal, operator } = run;
-            // The person may have used the screen meanwhile.
-            if (await this.hold(signal)) operator.forget();
+      create: ({ run }) => {
+        if (!run) return undefined;
+        this.meter = run.meter;
+        this.inbox = run.inbox;
+        return {
+          guard: async (call, _screen, signal) => {
+            const wasHeld = await this.hold(signal);
+            // The call was chosen without the message, which may be about this very call. An ending has its own check.
+            const isOvertaken = run.inbox.length > 0 && !this.isScript && !call.action.ends;
+            if (isOvertaken && (wasHeld || maySend(call))) throw new ActionError(message('errors/user-spoke'));
           },
-        },
+          stepped: async () => {
+            // The person may have used the screen meanwhile.
+            if (await this.hold(run.signal)) run.operator.forget();
+          },
+        };
+      },
     };
   }
 }

@@ -30,6 +30,11 @@ export class LiveRuns {
     if (this.underWay.length >= MAX_RUNS_AT_ONCE) {
       throw new Refusal(429, `${MAX_RUNS_AT_ONCE} runs are under way, which is the limit. Stop one, or wait.`);
     }
+    return this.adopt(task, options, runner);
+  }
+
+  /** Starts a run that another limit holds, such as a batch's row. */
+  adopt(task: string, options: RunOptions, runner: Runner): LiveRun {
     const ended = [...this.runs.values()].filter(({ state }) => state.phase === 'ended');
     for (const { id } of ended.slice(0, -ENDED_KEPT)) this.runs.delete(id);
     const run = new LiveRun(runner, task, options);
@@ -70,6 +75,6 @@ export class LiveRuns {
     if (!summary) throw new Refusal(404, `There is no run "${id}".`);
     const { task, status } = summary;
     if (status === 'crashed') return { task, phase: 'ended', error: 'Its process ended before the run did.' };
-    return { task, phase: status === 'running' && !own ? 'elsewhere' : 'ended' };
+    return { task, phase: status === 'running' && !own ? 'elsewhere' : 'ended', unheard: own?.unheard };
   }
 }

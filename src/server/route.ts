@@ -4,7 +4,7 @@ import { errorText } from '../core/errors.ts';
 import { didYouMean } from '../util/nearest.ts';
 import { faultOf } from './field-faults.ts';
 import { Refusal } from './refusal.ts';
-import type { Services } from './services.ts';
+import type { RouteServices } from './route-services.ts';
 
 const MAX_BODY_BYTES = 2 * 2 ** 20;
 /** A sender that is cut off sees a broken connection and not the refusal, so a larger body is read and dropped. */
@@ -19,7 +19,7 @@ export interface Route<Input extends z.ZodObject = z.ZodObject, Output = unknown
   status?: 201;
   /** The body is a file, which the handler takes with `readBytes`, and the input is in the query. */
   upload?: true;
-  handle(input: z.output<Input>, services: Services, context: Context): Output | Promise<Output>;
+  handle(input: z.output<Input>, services: RouteServices, context: Context): Output | Promise<Output>;
 }
 
 /** Keyed by method and path below /api, such as `POST /runs/:run/stop`. */

@@ -20,7 +20,8 @@ export const runState = z.object({
     .enum(['starting', 'running', 'pausing', 'paused', 'waiting', 'elsewhere', 'ended'])
     .describe('waiting: for an answer. elsewhere: under way in another process'),
   question: question.optional(),
-  notice: z.string().optional().describe('what a run that is starting waits for'),
+  notice: z.string().optional().describe('what the run waits for, such as a download or a busy model'),
+  unheard: z.array(z.string()).optional().describe('messages that the agent has not been given, or was not by the end'),
   error: z.string().optional().describe('why the run has no result'),
 });
 
@@ -82,6 +83,13 @@ export const askedSettings = {
   ...askable('maxSteps', 'maxTime', 'maxTokens', 'maxCost', 'takeover', 'confirmSubmit', 'confirmWords', 'readOnly'),
   profile: z.array(profileName).optional().describe('prompt profiles, by name; the first wins'),
   schema: z.record(z.string(), z.unknown()).optional().describe('a JSON Schema that the answer must fit'),
+};
+
+/** A run may also be given these, which a variant may not. */
+export const runSettings = {
+  ...askedSettings,
+  ...askable('saveAs', 'allowHost'),
+  rowSchema: z.record(z.string(), z.unknown()).optional().describe('a JSON Schema that each collected row must fit'),
 };
 
 export const variantList = z

@@ -1,3 +1,4 @@
+import type { Errand } from '../errand.ts';
 import { providerOf } from '../models/model-spec.ts';
 import { mergeOptions, type RunOptions } from '../runtime/options.ts';
 import type { Resources, Setup } from '../runtime/resources.ts';
@@ -8,6 +9,7 @@ import type { LiveRuns } from './live-runs.ts';
 export interface Services {
   home: string;
   resources: Resources;
+  errand: Errand;
   /** The settings that `errand serve` was given. */
   defaults: RunOptions;
   runs: LiveRuns;

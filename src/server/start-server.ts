@@ -9,9 +9,11 @@ import { Errand } from '../errand.ts';
 import type { RunOptions } from '../runtime/options.ts';
 import { Resources } from '../runtime/resources.ts';
 import { createApp } from './app.ts';
+import { Batches } from './batches/batches.ts';
 import { Evaluations } from './evaluations.ts';
 import { LiveRuns } from './live-runs.ts';
-import { serveRelays } from './panel/relay-socket.ts';
+import { Recorder } from './scripts/recorder.ts';
+import { serveSockets } from './sockets.ts';
 import { serverToken } from './token.ts';
 
 const LOOPBACK = '127.0.0.1';
@@ -56,19 +58,21 @@ export async function startServer({ port, newToken, defaults, reporter }: Server
   const runs: LiveRuns = new LiveRuns(errand, home);
   const evaluations = new Evaluations(resources, defaults);
   const token = serverToken(home, newToken);
-  const services = { home, resources, defaults, runs, evaluations };
+  const [batches, recorder] = [new Batches(), new Recorder()];
+  const services = { home, resources, errand, defaults, runs, evaluations, batches, recorder };
   const app = createApp(services, token);
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-  const relays = serveRelays(server, services);
+  const sockets = serveSockets(server, services, token);
   return {
     address: `http://${LOOPBACK}:${await listen(server, port)}/?token=${token}`,
     async close(): Promise<void> {
       const closed = once(server.close(), 'close');
       await evaluations.close();
+      await Promise.all([batches.close(), recorder.stop()]);
       await errand.close();
       await pTimeout(closed, { milliseconds: FAREWELL_MS, message: false });
       server.closeAllConnections();
-      relays.close();
+      sockets.close();
     },
   };
 }

@@ -1,52 +1,40 @@
+import type { IncomingMessage } from 'node:http';
 import type { Context } from 'hono';
 import { streamSSE } from 'hono/streaming';
-import { journalAfter } from '../runs/follow-journal.ts';
-import { refusalOf } from './refusal.ts';
+import type { WebSocket } from 'ws';
+import { followRun } from './follow-run.ts';
+import { checkOrigin, checkToken } from './guards.ts';
+import { Refusal } from './refusal.ts';
 import type { Services } from './services.ts';
 
-/** Another process's run gives no sign, so its journal is looked at this often. */
-const POLL_MS = 250;
-const HEARTBEAT_MS = 10_000;
-
-/** A run's journal from `offset`, then all that follows, until it ends. An event's id is its offset in the journal. */
-export function streamRun(context: Context, { runs, home }: Services, run: string, offset: number): Response {
-  let state = runs.stateOf(run);
-  const news = runs.own(run)?.news;
+/** As server-sent events. An event's id is its offset in the journal. */
+export function streamRun(context: Context, services: Services, run: string, offset: number): Response {
+  services.runs.stateOf(run);
   return streamSSE(context, async (stream) => {
-    let wake = () => {};
-    const onNews = () => wake();
-    let next = offset;
-    let told = { state: '', at: 0 };
-    news?.on('news', onNews);
-    stream.onAbort(onNews);
-    try {
-      while (!stream.aborted) {
-        const woken = new Promise<void>((resolve) => {
-          wake = resolve;
-        });
-        // The state is read first, so that `ended` is never sent ahead of an event.
-        state = runs.stateOf(run);
-        let text = '';
-        for (const [event, end] of journalAfter(home, run, next)) {
-          text += `id: ${end}\ndata: ${JSON.stringify(event)}\n\n`;
-          next = end;
-        }
-        const json = JSON.stringify(state);
-        if (json !== told.state || Date.now() - told.at >= HEARTBEAT_MS) {
-          text += `event: state\ndata: ${json}\n\n`;
-          told = { state: json, at: Date.now() };
-        }
-        if (text) await stream.write(text);
-        if (state.phase === 'ended') return;
-        const timer = setTimeout(onNews, news ? HEARTBEAT_MS : POLL_MS);
-        await woken;
-        clearTimeout(timer);
-      }
-    } catch (error) {
-      const data = JSON.stringify({ task: state.task, phase: 'ended', error: refusalOf(error).message });
-      await stream.writeSSE({ event: 'state', data });
-    } finally {
-      news?.off('news', onNews);
+    const leaving = new AbortController();
+    stream.onAbort(() => leaving.abort());
+    for await (const { events, state } of followRun(services, run, offset, leaving.signal)) {
+      const blocks = events.map(([event, end]) => `id: ${end}\ndata: ${JSON.stringify(event)}\n\n`);
+      await stream.write(blocks.join('') + (state ? `event: state\ndata: ${JSON.stringify(state)}\n\n` : ''));
     }
   });
+}
+
+/**
+ * The same over a socket, for the studio. A browser has six connections to a server for all its tabs, and a socket
+ * takes none of them. It cannot send a header, so the token is its second subprotocol.
+ */
+export function acceptWatcher({ headers, url = '' }: IncomingMessage, services: Services, token: string) {
+  const [, run, offset] = /^\/api\/runs\/(\w[\w-]{0,99})\/events\?after=(\d{1,15})$/.exec(url) ?? [];
+  if (!run) throw new Refusal(404, 'There is no such socket.');
+  checkOrigin(headers);
+  checkToken({ authorization: `Bearer ${String(headers['sec-websocket-protocol']).split(/\s*,\s*/)[1]}` }, token);
+  return async (socket: WebSocket): Promise<void> => {
+    const leaving = new AbortController();
+    socket.on('error', () => {}).on('close', () => leaving.abort());
+    for await (const news of followRun(services, run, Number(offset), leaving.signal)) {
+      await new Promise((sent) => socket.send(JSON.stringify(news), sent));
+    }
+    socket.close();
+  };
 }

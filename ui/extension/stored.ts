@@ -10,6 +10,8 @@ export interface Turn {
   page?: string | undefined;
   selection?: Selection | undefined;
   entries: Entry[];
+  /** What the user has said that the agent has not read yet, or had not by the end. */
+  unread?: string[];
   progress?: Progress | undefined;
   outcome?: Outcome;
 }

@@ -72,7 +72,14 @@ export function createApi({ origin, token, onStatus }: Connection) {
     return (await open(key, input, { body, headers: { 'content-type': 'application/octet-stream' } })).json();
   }
 
-  return { open, call, upload };
+  /** A socket cannot send a header, so the token goes as a subprotocol. */
+  const socket = (path: string): WebSocket =>
+    new WebSocket(`${(origin || location.origin).replace(/^http/, 'ws')}/api${path}`, [
+      'errand',
+      encodeURIComponent(token),
+    ]);
+
+  return { open, call, upload, socket };
 }
 
 export type Api = ReturnType<typeof createApi>;

@@ -29,7 +29,7 @@ export const Empty = ({ title, children }: { title: string; children?: Component
   </div>
 );
 
-type Status = RunSummary['status'] | RunState['phase'];
+type Status = RunSummary['status'] | RunState['phase'] | 'delayed';
 
 const STATUSES: Record<Status, [label: string, tone: Tone]> = {
   starting: ['Starting', 'info'],
@@ -38,6 +38,7 @@ const STATUSES: Record<Status, [label: string, tone: Tone]> = {
   pausing: ['Pausing', 'warn'],
   paused: ['Paused', 'warn'],
   waiting: ['Waiting for you', 'warn'],
+  delayed: ['Waiting for the model', 'warn'],
   needs_user: ['Needs you', 'warn'],
   done: ['Done', 'good'],
   failed: ['Failed', 'bad'],
@@ -45,6 +46,8 @@ const STATUSES: Record<Status, [label: string, tone: Tone]> = {
   crashed: ['Crashed', 'bad'],
   ended: ['Did not finish', 'bad'],
 };
+
+export const statusOf = ({ phase, notice }: RunState): Status => (phase === 'running' && notice ? 'delayed' : phase);
 
 export function StatusBadge({ status }: { status: Status }) {
   const [label, tone] = STATUSES[status];

@@ -35,6 +35,9 @@ export const NO_RUN: RunView = {
 export const eventsOf = <Type extends LightEvent['type']>(step: StepView | undefined, type: Type) =>
   (step?.events ?? []).filter((event): event is Extract<LightEvent, { type: Type }> => event.type === type);
 
+/** The script that a run plays, if it does. */
+export const scriptOf = ({ steps }: RunView) => eventsOf(steps[0], 'scripted')[0];
+
 export function withEvents(before: RunView, events: LightEvent[]): RunView {
   const view = { ...before, steps: [...before.steps], usage: { ...before.usage } };
   const { steps, usage } = view;

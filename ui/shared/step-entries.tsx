@@ -58,6 +58,28 @@ function Entry({ event }: { event: LightEvent }) {
       return <Remark by={event.role}>{`${event.verdict.replaceAll('_', ' ')}. ${event.reason}`}</Remark>;
     case 'collected':
       return <Remark by="Collected">{counted(event.rows.length, 'row')}</Remark>;
+    case 'waiting':
+      return (
+        <Remark by={event.status === 429 ? 'Rate limit' : 'No answer'} tone="warn">
+          {`A wait of ${Math.ceil(event.ms / 1000)} s for ${event.model}: ${event.reason}`}
+        </Remark>
+      );
+    case 'scripted':
+      return (
+        <Remark by="Script">
+          {Object.entries(event.values)
+            .map((pair) => pair.join(': '))
+            .join(', ')}
+        </Remark>
+      );
+    case 'matched':
+      return <Remark by="Kept script">{event.skill}</Remark>;
+    case 'misfit':
+      return (
+        <Remark by={`Line ${event.line} no longer fits`} tone="warn">
+          {event.reason}
+        </Remark>
+      );
     case 'planned':
       return <PlanChange event={event} />;
     default:
@@ -89,7 +111,7 @@ function Unfinished({ step }: { step: StepView }) {
 function activityOf(last: LightEvent | undefined): string {
   if (last?.type === 'calling') return last.call;
   if (last?.type === 'asked') return last.role === 'agent' ? 'Thinking' : `Asking the ${last.role}`;
-  if (last?.type === 'waiting') return `Waiting ${Math.ceil(last.ms / 1000)} s for ${last.model}: ${last.reason}`;
+  if (last?.type === 'waiting') return `Waiting for ${last.model}`;
   return 'Working';
 }
 
@@ -103,7 +125,7 @@ export const StepEntries = ({ step, active }: { step: StepView; active?: boolean
     {active && (
       <p class="busy">
         <span class="spinner" />
-        {activityOf(step.events.at(-1))}
+        {activityOf(step.events.findLast(({ type }) => type !== 'recorded'))}
       </p>
     )}
   </div>

@@ -3,6 +3,7 @@ import { useEffect, useErrorBoundary, useLayoutEffect, useState } from 'preact/h
 import { messageOf } from '../shared/api.ts';
 import { Empty, Notice } from '../shared/feedback.tsx';
 import { Icon, type IconName } from '../shared/icon.tsx';
+import { BatchesView } from './batches/batches-view.tsx';
 import { CompareView } from './compare/compare-view.tsx';
 import { HistoryView } from './history/history-view.tsx';
 import logo from './logo.svg';
@@ -11,6 +12,7 @@ import { Field, textOf } from './parts/field.tsx';
 import { linkTo, type Place, usePlace } from './place.ts';
 import { PromptsView } from './prompts/prompts-view.tsx';
 import { RunView } from './run/run-view.tsx';
+import { ScriptsView } from './scripts/scripts-view.tsx';
 import { api, signIn, useLink } from './session.ts';
 
 const RETRY_MS = 1000;
@@ -19,6 +21,8 @@ const THEME_KEY = 'errand.theme';
 const VIEWS: Record<string, { title: string; icon: IconName; View: ComponentType<Place['query']> }> = {
   run: { title: 'Run', icon: 'play', View: RunView },
   history: { title: 'History', icon: 'clock', View: HistoryView },
+  scripts: { title: 'Scripts', icon: 'code', View: ScriptsView },
+  batches: { title: 'Batches', icon: 'table', View: BatchesView },
   prompts: { title: 'Prompts', icon: 'file', View: PromptsView },
   compare: { title: 'Compare', icon: 'bars', View: CompareView },
   memory: { title: 'Memory', icon: 'layers', View: MemoryView },
@@ -49,9 +53,7 @@ function SignIn() {
   return (
     <form class="page slim stack" onSubmit={submit}>
       <h1>This page needs the server’s token</h1>
-      <p class="muted">
-        Open the address that <code>errand serve</code> printed, or paste it here.
-      </p>
+      <p class="muted">Open the address that the server printed when it started, or paste it here.</p>
       <div class="row end">
         <Field label="Address or token" name="token" type="password" required />
         <button type="submit" class="primary">
@@ -106,9 +108,7 @@ export function App() {
       </header>
       <main>
         {link === 'down' && (
-          <Notice tone="warn">
-            The server does not answer. Start it with <code>errand serve</code>, and this page will carry on.
-          </Notice>
+          <Notice tone="warn">The server does not answer. Start it again, and this page will carry on.</Notice>
         )}
         <Guarded key={name}>{link === 'refused' ? <SignIn /> : <View {...query} />}</Guarded>
       </main>

@@ -1,15 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
 import { isEmbedded } from '../../models/model-spec.ts';
+import { DEMO_TASK, RESERVATIONS, type Reservation, serveDemoSite } from '../../server/demo-site.ts';
 import { ensureBrowser } from '../../surfaces/browser/install-browser.ts';
 import { type Context, withContext } from '../context.ts';
-import { RESERVATIONS, type Reservation, serveDemoSite } from '../demo/site.ts';
 import { EXIT, exitCodeOf } from '../exit.ts';
 import { print } from '../output.ts';
 import { addSettingFlags } from '../setting-flags.ts';
 import { watchRun } from '../watch-run.ts';
 
-const TASK = 'Change the bike of the reservation for Maya Lind to Tandem.';
 const WANTED = RESERVATIONS.map((one) => (one.name === 'Maya Lind' ? { ...one, bike: 'Tandem' } : one));
 
 const listed = (reservations: Reservation[]): string =>
@@ -21,12 +20,12 @@ async function demonstrate(
   flags: { model?: string; fallbackModel?: string },
 ): Promise<number> {
   await ensureBrowser(setup.settings, { cache: resources.environment.places.cache, reporter: terminal });
-  terminal.line(`Task: ${TASK}`, 'bold');
+  terminal.line(`Task: ${DEMO_TASK}`, 'bold');
   // A hosted model in the user's settings is not an order to spend its key on a demo.
   const model = flags.model || isEmbedded(setup.settings.model) ? undefined : 'local';
   const fallbackModel = flags.fallbackModel ?? 'none';
   const workspace = await errand.open({ url, model, fallbackModel, surface: 'browser', memory: 'none', maxSteps: 12 });
-  const result = await watchRun(workspace, TASK, terminal);
+  const result = await watchRun(workspace, DEMO_TASK, terminal);
   if (result.error || result.cause === 'interrupted') {
     terminal.line(`errand: ${result.answer}`, 'red');
     return exitCodeOf(result);

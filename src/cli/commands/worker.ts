@@ -1,10 +1,11 @@
 import { type Command, Option } from 'commander';
 import { queueKey } from '../../batch/fleet/seal.ts';
 import { workForQueue } from '../../batch/fleet/work-for-queue.ts';
+import { rowsAtOnce } from '../../batch/rows-at-once.ts';
 import type { SettingOptions } from '../../runtime/options.ts';
 import { CATALOG } from '../../runtime/settings.ts';
 import { plural } from '../../util/text.ts';
-import { concurrencyOption, numberFrom, rowsAtOnce } from '../batch-flags.ts';
+import { concurrencyOption, numberFrom } from '../batch-flags.ts';
 import { withContext } from '../context.ts';
 import { addSettingFlags, settingsFromFlags } from '../setting-flags.ts';
 import { keepHeapSteady } from '../steady-heap.ts';

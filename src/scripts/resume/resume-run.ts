@@ -1,6 +1,14 @@
 import { ErrandError } from '../../core/errors.ts';
 import type { EventOf, RunEvent } from '../../core/events.ts';
-import { claimRun, isHandMade, isOpening, journalPath, readJournal, runOfJournal } from '../../runs/journal.ts';
+import {
+  claimRun,
+  isFromSidePanel,
+  isHandMade,
+  isOpening,
+  journalPath,
+  readJournal,
+  runOfJournal,
+} from '../../runs/journal.ts';
 import { findRun } from '../../runs/list-runs.ts';
 import { recordedCalls } from '../../runs/recorded-calls.ts';
 import type { RunOptions } from '../../runtime/options.ts';
@@ -62,6 +70,12 @@ function goOnFrom(past: RunEvent[], resources: Resources, options: ResumeOptions
   if (last?.type === 'ended' && last.result.status === 'done') {
     resources.environment.reporter.notice(`Run ${opening.run} is already done. This was its answer.`);
     return finished(last);
+  }
+  if (isFromSidePanel(opening) && !(given.cdp ?? given.as ?? opening.settings.as)) {
+    throw new ErrandError(
+      'input',
+      `Run ${opening.run} worked in your own browser, where you are signed in. Ask the side panel to go on with it.`,
+    );
   }
   const unsure = recordedCalls(past).filter(({ calling, called }) => calling?.sends && !called);
   const scripted = past.find((event) => event.type === 'scripted');

@@ -1,8 +1,7 @@
-import type { IncomingMessage, Server } from 'node:http';
-import { type WebSocket, WebSocketServer } from 'ws';
+import type { IncomingMessage } from 'node:http';
+import type { WebSocket } from 'ws';
 import type { Recording } from '../../scripts/record/recording.ts';
 import { Connection, ignore } from '../../surfaces/browser/cdp/connection.ts';
-import { checkHost } from '../guards.ts';
 import type { LiveRun } from '../live-run.ts';
 import { Refusal, refusalOf } from '../refusal.ts';
 import type { Services } from '../services.ts';
@@ -11,8 +10,6 @@ import { startAttachedRun } from './attached-run.ts';
 import { type FromPanel, fromPanel, PROTOCOL, type ToPanel } from './protocol.ts';
 import { checkPaired } from './routes.ts';
 
-/** A screenshot of a large display is the longest message. */
-const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
 /** The extension speaks every 20 s. */
 const SILENCE_MS = 60_000;
 
@@ -42,7 +39,8 @@ function serveTask(socket: WebSocket, services: Services): void {
     if (message.type === 'finish') recording?.stop();
     if (message.type === 'start' && !recording) run ??= startAttachedRun(services, message, connection, send);
     if (run?.state.phase === 'ended') return;
-    if (message.type === 'steer') run?.steer(message.text);
+    // One that a script cannot take stays unread, as the panel shows.
+    if (message.type === 'steer' && run?.takesMessages) run.steer(message.text);
     // The studio or another window may have answered first.
     if (message.type === 'answer' && run?.state.question?.id === message.question) {
       run.answer(message.question, message.answer);
@@ -66,30 +64,10 @@ function serveTask(socket: WebSocket, services: Services): void {
   });
 }
 
-function checkUpgrade({ headers, url }: IncomingMessage, home: string): void {
-  checkHost(headers);
-  if (url !== '/panel/relay') throw new Refusal(404, 'There is no such socket.');
+/** Throws unless the request is a paired panel's. */
+export function acceptPanel({ headers }: IncomingMessage, services: Services): (socket: WebSocket) => void {
   const [protocol, key = ''] = String(headers['sec-websocket-protocol']).split(/\s*,\s*/);
-  checkPaired(home, headers, key);
+  checkPaired(services.home, headers, key);
   if (protocol !== PROTOCOL) throw new Refusal(400, `This server speaks ${PROTOCOL}.`);
-}
-
-/** Accepts the sockets of paired panels. */
-export function serveRelays(server: Server, services: Services): { close(): void } {
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
-  server.on('upgrade', (request, stream, head) => {
-    try {
-      checkUpgrade(request, services.home);
-      sockets.handleUpgrade(request, stream, head, (socket) => serveTask(socket, services));
-    } catch (error) {
-      const { status, message } = refusalOf(error);
-      stream.on('error', ignore);
-      stream.end(`HTTP/1.1 ${status} Refused\r\nconnection: close\r\n\r\n${message}`, () => stream.destroy());
-    }
-  });
-  return {
-    close() {
-      for (const socket of sockets.clients) socket.terminate();
-    },
-  };
+  return (socket) => serveTask(socket, services);
 }

@@ -1,12 +1,24 @@
+import { readdirSync } from 'node:fs';
 import { z } from 'zod';
 import { profileNames } from '../../config/profiles.ts';
 import { KEYED_PROVIDERS } from '../../models/model-spec.ts';
-import { storeNames } from '../../retrieval/store-paths.ts';
+import { knowledgeFolder, storeNames } from '../../retrieval/store-paths.ts';
+import { experimentNames } from '../../runs/experiments.ts';
+import { signInNames } from '../../surfaces/browser/sign-in.ts';
 import { packageVersion } from '../../util/package-root.ts';
+import { isFolder } from '../../util/paths.ts';
+import { aboutModel, modelFacts } from '../about-model.ts';
+import { DEMO_TASK, serveDemoSite } from '../demo-site.ts';
 import { route } from '../route.ts';
 import { NOTHING } from '../schemas.ts';
+import { setupFor } from '../services.ts';
 
 const names = z.array(z.string());
+
+const knowledgeNames = (home: string): string[] =>
+  (isFolder(knowledgeFolder(home)) ? readdirSync(knowledgeFolder(home)) : []).flatMap(
+    (file) => /^(.+)\.db$/.exec(file)?.[1] ?? [],
+  );
 
 export const ABOUT_ROUTES = {
   'GET /about': route({
@@ -26,6 +38,9 @@ export const ABOUT_ROUTES = {
       }),
       profiles: names,
       memories: names,
+      knowledge: names,
+      signIns: names,
+      experiments: names,
       models: names.describe('the default, the embedded model, and one for each provider that has a key'),
     }),
     handle(_input, { resources, defaults }) {
@@ -40,8 +55,29 @@ export const ABOUT_ROUTES = {
         defaults: { url, surface, model, strategy, profile, memory, maxSteps, confirmSubmit },
         profiles: profileNames(places),
         memories: storeNames(places.home),
+        knowledge: knowledgeNames(places.home),
+        signIns: signInNames(places.home),
+        experiments: experimentNames(places.home),
         models: [...new Set([model, 'local', ...keyed])],
       };
+    },
+  }),
+  'GET /model': route({
+    summary: 'Where a model runs, and whether it can be used. No request is made to it',
+    input: z.object({ model: z.string().min(1).max(1000).optional() }),
+    reply: modelFacts,
+    handle: ({ model }, services) => aboutModel(setupFor(services, { model })),
+  }),
+  'POST /demo': route({
+    summary: 'Serve a small site to try Errand on, until the server stops, and give a task for it',
+    input: NOTHING,
+    reply: z.object({ url: z.string(), task: z.string() }),
+    async handle(_input, { resources }) {
+      const site = await resources.shared('demo site', async () => {
+        const { url, close } = await serveDemoSite();
+        return { url, close: async () => close() };
+      });
+      return { url: site.url, task: DEMO_TASK };
     },
   }),
 };

@@ -11,7 +11,7 @@ import { openScope } from '../prompt-scope.ts';
 import { exchangesOf } from '../recorded.ts';
 import { Refusal } from '../refusal.ts';
 import { route } from '../route.ts';
-import { modelReply, runId, runSummary, stepNumber } from '../schemas.ts';
+import { modelReply, runId, runState, runSummary, stepNumber } from '../schemas.ts';
 import type { Services } from '../services.ts';
 import { showChat, shownChat } from '../show-chat.ts';
 
@@ -35,17 +35,19 @@ export const HISTORY_ROUTES = {
     summary: 'List runs, newest first',
     input: z.object({
       search: z.string().max(1000).optional().describe('words that must all be in the task, answer, model or id'),
-      status: runSummary.shape.status.optional(),
+      status: runSummary.shape.status.optional().describe('needs_user also finds a run that waits for an answer now'),
       limit: z.coerce.number().int().min(1).optional(),
     }),
-    reply: z.array(runSummary),
-    handle({ search = '', status, limit }, { home }) {
+    reply: z.array(runSummary.extend({ state: runState.optional().describe('of a run that is under way') })),
+    handle({ search = '', status, limit }, { home, runs }) {
       const words = search.toLowerCase().split(/\s+/);
       const fits = (run: RunSummary) => {
         const text = [run.task, run.answer, run.model, run.run].join('\n').toLowerCase();
-        return (!status || run.status === status) && words.every((word) => text.includes(word));
+        const waits = status === 'needs_user' && runs.own(run.run)?.state.phase === 'waiting';
+        return (!status || run.status === status || waits) && words.every((word) => text.includes(word));
       };
-      return listRuns(home, { limit, fits });
+      const stateOf = ({ run, status }: RunSummary) => (status === 'running' ? runs.stateOf(run) : undefined);
+      return listRuns(home, { limit, fits }).map((summary) => ({ ...summary, state: stateOf(summary) }));
     },
   }),
   'GET /runs/:run/steps/:step/requests': route({

@@ -1,19 +1,19 @@
 import { z } from 'zod';
-import { parseSpec } from '../../models/model-spec.ts';
-import { openPrompts } from '../../runtime/open-prompts.ts';
+import { isFromSidePanel, isOpening } from '../../runs/journal.ts';
+import { notingLimits, optionsToResume } from '../earlier-settings.ts';
 import type { LiveRun } from '../live-run.ts';
-import { settingsOf } from '../recorded.ts';
+import { journalOf } from '../recorded.ts';
 import { Refusal } from '../refusal.ts';
 import { route } from '../route.ts';
-import { askedSettings, runId, runState, runSummary } from '../schemas.ts';
-import { optionsFor } from '../services.ts';
+import { askedLike, askedRun, checkOptions, optionsOf, settingsInForce } from '../run-settings.ts';
+import { runId, runState, runSummary } from '../schemas.ts';
 import { streamRun } from '../stream-run.ts';
 
 const MAX_CHARACTERS = 100_000;
 
 const words = z.string().trim().min(1, 'it is empty').max(MAX_CHARACTERS);
 
-const newRun = z.object({ task: words.describe('what to do, in plain language'), ...askedSettings });
+const newRun = z.object({ task: words.describe('what to do, in plain language'), ...askedRun.shape });
 
 /** A route that does something to a run of this server's, and replies with its state. */
 const control = <Shape extends z.ZodRawShape>(
@@ -40,13 +40,33 @@ export const RUN_ROUTES = {
     reply: z.object({ run: z.string() }),
     status: 201,
     async handle({ task, ...asked }, services) {
-      const { resources, runs } = services;
-      const options = optionsFor(services, asked);
-      const setup = resources.configure(options);
-      // What can be told at once is refused at once.
-      parseSpec(setup.settings.model);
-      await openPrompts(resources, setup);
-      return { run: runs.start(task, options).id };
+      const options = optionsOf(services, asked);
+      await checkOptions(services, options);
+      return { run: services.runs.start(task, notingLimits(services, options)).id };
+    },
+  }),
+  'POST /settings': route({
+    summary: 'The settings that a run would get from this request. It starts nothing',
+    input: askedRun,
+    reply: z.object({
+      settings: askedRun,
+      overruled: z.array(z.string()).describe("what was asked for, and an experiment's variant decides otherwise"),
+    }),
+    handle: (asked, services) => settingsInForce(services, asked),
+  }),
+  'GET /runs/:run/settings': route({
+    summary: 'What to ask for to start a run as this one was started',
+    input: z.object({ run: runId }),
+    reply: z.object({
+      task: z.string(),
+      settings: askedRun,
+      others: z.array(z.string()).describe('the names of the settings that come with "like"'),
+      sidePanel: z.boolean().describe("it worked in the user's own browser"),
+    }),
+    handle({ run }, services) {
+      const { task } = services.runs.stateOf(run);
+      const opening = services.runs.summaryOf(run) && journalOf(services.home, run).find(isOpening);
+      return { task, ...askedLike(services, run), sidePanel: opening ? isFromSidePanel(opening) : false };
     },
   }),
   'GET /runs/:run': route({
@@ -65,8 +85,10 @@ export const RUN_ROUTES = {
       return streamRun(context, services, run, Number(last));
     },
   }),
-  'POST /runs/:run/steer': control('Give the agent a message at its next step', { text: words }, (run, { text }) =>
-    run.steer(text),
+  'POST /runs/:run/steer': control(
+    'Give the agent a message, before it sends anything more',
+    { text: words },
+    (run, { text }) => run.steer(text),
   ),
   'POST /runs/:run/answer': control(
     'Answer the question that a run waits on',
@@ -76,15 +98,13 @@ export const RUN_ROUTES = {
   'POST /runs/:run/pause': control('Hold a run before its next call or step', {}, (run) => run.setPaused(true)),
   'POST /runs/:run/continue': control('Let a paused run go on', {}, (run) => run.setPaused(false)),
   'POST /runs/:run/resume': route({
-    summary: 'Go on with a run that ended unfinished, with its own settings',
+    summary:
+      'Go on with a run that ended unfinished, with its own settings and the limits and guards that the server has now',
     input: z.object({ run: runId, message: words.optional().describe('an answer, or anything the agent should know') }),
     reply: runState,
     handle({ run, message }, services) {
-      // The journal holds no credentials, so those are the server's.
-      const { baseUrl, apiKey, signal } = optionsFor(services, { model: settingsOf(services, run).model });
-      const { fallbackModel, fallbackBaseUrl, fallbackApiKey } = services.defaults;
-      const fallback = { fallbackModel, fallbackBaseUrl, fallbackApiKey };
-      return services.runs.resume(run, { baseUrl, apiKey, ...fallback, signal, message }).state;
+      const options = services.runs.summaryOf(run) ? optionsToResume(services, run) : {};
+      return services.runs.resume(run, { ...options, message }).state;
     },
   }),
   'POST /runs/:run/stop': control('Stop a run, and reply once it has ended', {}, (run) => {

@@ -51,6 +51,11 @@ const pathOf = (home: string, name: string): string => join(folderOf(home), `${n
 
 export const hasSignIn = (home: string, name: string): boolean => existsSync(pathOf(home, name));
 
+export const signInNames = (home: string): string[] =>
+  (existsSync(folderOf(home)) ? readdirSync(folderOf(home)) : []).flatMap(
+    (file) => /^(.+)\.json$/.exec(file)?.[1] ?? [],
+  );
+
 export const isEmpty = ({ cookies, storage }: SignIn): boolean => cookies.length + Object.keys(storage).length === 0;
 
 /** Returns the file's path. Only its owner may read it. */
@@ -70,12 +75,13 @@ export function tellLeftOut({ storage }: SignIn, reporter: Reporter): void {
 }
 
 export function readSignIn(home: string, name: string): SignIn {
-  const folder = folderOf(home);
   const path = pathOf(home, name);
   const remedy = `Run "errand login URL --as ${name}".`;
   if (!existsSync(path)) {
-    const names = existsSync(folder) ? readdirSync(folder).map((file) => file.replace(/\.json$/, '')) : [];
-    throw new ErrandError('input', `There is no sign-in named "${name}".${didYouMean(name, names)} ${remedy}`);
+    throw new ErrandError(
+      'input',
+      `There is no sign-in named "${name}".${didYouMean(name, signInNames(home))} ${remedy}`,
+    );
   }
   let stored: { version?: number } | undefined;
   try {

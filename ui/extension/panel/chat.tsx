@@ -9,7 +9,7 @@ import { TurnView } from './turn-view.tsx';
 const NEAR_END_PX = 40;
 
 /** It follows new lines, unless the reader has scrolled up. */
-function Log({ turns }: { turns: Turn[] }) {
+function Log({ turns, profile }: { turns: Turn[]; profile: string }) {
   const box = useRef<HTMLDivElement>(null);
   const follows = useRef(true);
   const lastTop = useRef(0);
@@ -33,7 +33,7 @@ function Log({ turns }: { turns: Turn[] }) {
   return (
     <div class="log" role="log" aria-label="Conversation" tabIndex={0} ref={box} onScroll={onScroll}>
       {turns.map((turn, index) => (
-        <TurnView key={turn.id} turn={turn} isLatest={index === turns.length - 1} />
+        <TurnView key={turn.id} turn={turn} isLatest={index === turns.length - 1} profile={profile} />
       ))}
       {turns.length === 0 && (
         <Empty title="Give Errand a task">
@@ -74,7 +74,7 @@ export function Chat({ pairing, turns, profile, pairAgain }: Props) {
           New chat
         </button>
       </header>
-      <Log turns={turns} />
+      <Log turns={turns} profile={profile} />
       {fault && (
         <Notice tone="warn">
           <p>{fault.message}</p>

@@ -1,10 +1,9 @@
 import { useState } from 'preact/hooks';
 
 /** The script of a recording, and the ways to take it away. */
-export function ScriptView({ script, run }: { script: string; run: string }) {
+export function ScriptView({ script }: { script: string }) {
   const [isCopied, setCopied] = useState(false);
   const copy = () => navigator.clipboard.writeText(script).then(() => setCopied(true));
-  const task = /^# task:/m.test(script) ? '' : ' --task "…"';
   return (
     <>
       <pre class="script">{script.trimEnd()}</pre>
@@ -16,9 +15,7 @@ export function ScriptView({ script, run }: { script: string; run: string }) {
           {isCopied ? 'Copied' : 'Copy'}
         </button>
       </p>
-      <p class="keep">
-        To ask for this job in words from now on: <code>{`errand scripts keep ${run}${task}`}</code>
-      </p>
+      <p class="keep">To use it again, open this recording under History in the studio, and save it as a script.</p>
     </>
   );
 }

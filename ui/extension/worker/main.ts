@@ -34,7 +34,7 @@ async function wake(): Promise<void> {
 }
 
 async function say({ text, windowId, profile, isRecording }: Extract<Request, { type: 'say' }>): Promise<void> {
-  if (task && !task.turn.outcome) return task.tell({ type: 'steer', text });
+  if (task && !task.turn.outcome) return task.steer(text);
   const [{ pairing }] = await Promise.all([load(), task?.released]);
   if (!pairing) return;
   const { id, turns } = conversation;

@@ -10,7 +10,7 @@ import { Relay } from './relay.ts';
 const PING_MS = 20_000;
 const CONNECT_MS = 10_000;
 const FINISH_MS = 15_000;
-const RECORDING_CUT = 'The recording was cut off. "errand runs export last" prints what the server has of it.';
+const RECORDING_CUT = 'The recording was cut off. What the server has of it is in the studio, under History.';
 
 const LOSSES: Record<Loss, string> = {
   closed: 'The tab was closed, so the task stopped. Open the page and send the task again.',
@@ -55,6 +55,13 @@ export class Task {
   tell(message: FromPanel): void {
     if (this.#early) this.#early.push(message);
     else this.#send(`!${JSON.stringify(message)}`);
+  }
+
+  /** The message is shown at once, and counts as unread until the server says that the agent has it. */
+  steer(text: string): void {
+    this.turn.unread = [...(this.turn.unread ?? []), text];
+    this.tell({ type: 'steer', text });
+    this.#options.changed();
   }
 
   /** A recording waits for its script, however it is ended. */
@@ -132,6 +139,7 @@ export class Task {
     else if (message.type === 'state') this.turn.progress = message.state;
     else if (message.type === 'steps') this.turn.entries = message.entries;
     else {
+      if (message.entry.kind === 'user') this.turn.unread?.shift();
       const underWay = entries.findLastIndex(({ kind, ok }) => kind === 'call' && ok === undefined);
       entries[message.replaces && underWay >= 0 ? underWay : entries.length] = message.entry;
     }

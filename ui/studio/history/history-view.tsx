@@ -19,7 +19,7 @@ function RunSearch({ search, status: written }: Place['query']) {
       <Empty title="No run fits">Try fewer words, or any status.</Empty>
     ) : (
       <Empty title="No runs yet">
-        <a href={linkTo('run')}>Start one</a>, or try <code>errand demo</code>. Runs from the terminal appear here too.
+        <a href={linkTo('run')}>Start one</a>. Runs from a terminal, the side panel or a batch appear here too.
       </Empty>
     );
   const options = STATUSES.map((one) => [one, one.replace('_user', ' you')] as const);

@@ -61,6 +61,27 @@ export const Check = ({ label, name, on }: { label: string; name: string; on?: b
   </label>
 );
 
+/** A checkbox whose state is its caller's. */
+export const Tick = ({
+  label,
+  on,
+  onChange,
+}: {
+  label: string;
+  on: boolean | 'mixed';
+  onChange(on: boolean): void;
+}) => (
+  <label class="check">
+    <input
+      type="checkbox"
+      checked={on === true}
+      indeterminate={on === 'mixed'}
+      onChange={(event) => onChange(event.currentTarget.checked)}
+    />
+    {label}
+  </label>
+);
+
 export const Search = ({
   label,
   value = '',

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { Notice } from '../../shared/feedback.tsx';
+import { Icon } from '../../shared/icon.tsx';
 import { useAction } from '../../shared/use-action.ts';
 
 const ADDRESS_KEPT_MS = 60_000;
@@ -53,3 +54,22 @@ export function CopyButton({ text, children = 'Copy' }: { text: string; children
     </>
   );
 }
+
+const FORMATS = { csv: 'CSV', xlsx: 'Excel', json: 'JSON' };
+
+type Format = keyof typeof FORMATS;
+
+export const SaveTable = ({ name, load }: { name: string; load(format: Format): Promise<Response> }) => (
+  <>
+    {Object.entries(FORMATS).map(([format, title]) => (
+      <SaveButton
+        key={format}
+        file={`${name}.${format}`}
+        label={`Download as ${title}`}
+        load={() => load(format as Format)}
+      >
+        <Icon name="download" /> {title}
+      </SaveButton>
+    ))}
+  </>
+);

@@ -1,31 +1,34 @@
-import { useState } from 'preact/hooks';
-import type { RunResult } from '../../../src/core/events.ts';
 import { Notice } from '../../shared/feedback.tsx';
-import { counted } from '../../shared/format.ts';
 import { Icon } from '../../shared/icon.tsx';
+import { plainWords } from '../../shared/plain-words.ts';
 import { QuestionCard } from '../../shared/question.tsx';
-import { eventsOf, type RunState, type RunView } from '../../shared/run-view.ts';
+import { eventsOf, type RunState, scriptOf } from '../../shared/run-view.ts';
 import { useAction } from '../../shared/use-action.ts';
 import type { WatchedRun } from '../../shared/watch-run.ts';
-import { amend } from '../place.ts';
+import { CopyButton } from '../parts/take-away.tsx';
+import { amend, goTo, linkTo } from '../place.ts';
 import { api } from '../session.ts';
+import { keep, useKept } from '../use-kept.ts';
 import { useLoad } from '../use-load.ts';
+import { Answer, textToCopy } from './answer.tsx';
+import { draftLike, draftName } from './run-form.tsx';
 
-const TONES = { done: 'good', failed: 'bad', needs_user: 'warn', stopped: 'plain' } as const;
+type Typed = ReturnType<typeof useKept<string>>;
 
 interface SayProps {
   label: string;
   verb: string;
   optional?: boolean;
+  typed: Typed;
   send(text: string): Promise<unknown>;
 }
 
-/** The text stays until it has been sent. */
-function Say({ label, verb, optional, send }: SayProps) {
-  const [text, setText] = useState('');
+/** The text stays until it has been sent, and so does whatever was typed after it. */
+function Say({ label, verb, optional, typed: [text, setText], send }: SayProps) {
   const { busy, error, submit } = useAction();
+  const sent = () => setText((now) => (now.startsWith(text) ? now.slice(text.length) : now) || undefined);
   return (
-    <form class="stack" onSubmit={submit(() => send(text.trim()).then(() => setText('')))}>
+    <form class="stack" onSubmit={submit(() => send(text.trim()).then(sent))}>
       <div class="row">
         <input
           class="grow"
@@ -40,19 +43,6 @@ function Say({ label, verb, optional, send }: SayProps) {
       </div>
       <Notice>{error}</Notice>
     </form>
-  );
-}
-
-function Steering({ run, view }: { run: string; view: RunView }) {
-  const heard = view.steps.reduce((count, step) => count + eventsOf(step, 'steered').length, 0);
-  const [sent, setSent] = useState(0);
-  const steer = (text: string) =>
-    api.call('POST /runs/:run/steer', { run, text }).then(() => setSent(Math.max(sent, heard) + 1));
-  return (
-    <>
-      <Say label="Tell the agent something" verb="Send" send={steer} />
-      {sent > heard && <small role="status">The agent will get it at its next step.</small>}
-    </>
   );
 }
 
@@ -79,48 +69,86 @@ function Rating({ run }: { run: string }) {
   );
 }
 
-const Answer = ({ result: { status, answer, data, missing, collected, downloads = [] } }: { result: RunResult }) => (
-  <section class={`notice answer ${TONES[status]}`} aria-label="Answer" tabIndex={0}>
-    {data === undefined ? <p>{answer}</p> : <pre>{JSON.stringify(data, null, 2)}</pre>}
-    {missing && <small>Not found: {missing.join(', ')}</small>}
-    {collected && (
-      <small>
-        Collected {counted(collected.count, 'row')}
-        {collected.file && ` into ${collected.file}`}
-      </small>
-    )}
-    {downloads.map((path) => (
-      <small key={path}>Downloaded {path}</small>
-    ))}
-  </section>
-);
-
-/** Under the steps: what the run asks or has answered, and what can be said to it. */
-export function RunFooter({
-  run,
-  view,
-  state,
-  behind,
-}: {
+interface Props {
   run: string;
   view: WatchedRun;
   state: RunState;
-  behind: boolean;
-}) {
-  const { phase, question, error } = state;
-  const { result } = view;
-  if (phase === 'ended') {
-    const resume = (message: string) =>
-      api.call('POST /runs/:run/resume', { run, message: message || undefined }).then(view.rewatch);
-    return (
-      <div class="footer">
-        {result && <Answer result={result} />}
-        <Notice>{error}</Notice>
-        {result?.status !== 'done' && <Say label="A message, if any" verb="Resume" optional send={resume} />}
-        {result && <Rating run={run} />}
-      </div>
-    );
-  }
+}
+
+const Said = ({ texts }: { texts: string[] }) => (
+  <>
+    {texts.map((text, index) => (
+      <p key={index} class="remark info">
+        <b>You</b> {text}
+      </p>
+    ))}
+  </>
+);
+
+function Ended({ run, view, state: { error, unheard = [] }, typed }: Props & { typed: Typed }) {
+  const { result, started } = view;
+  const earlier = useLoad('GET /runs/:run/settings', { run });
+  const [text, setText] = typed;
+  const isDone = result?.status === 'done';
+  const sidePanel = earlier.data?.sidePanel;
+  const canResume = !isDone && !sidePanel && !['hand', 'person'].includes(started?.model ?? '');
+  const unread = canResume ? unheard : [...unheard, text.trim()].filter(Boolean);
+  const resume = (more: string) => {
+    const message = [...unheard, more].join('\n').trim() || undefined;
+    return api.call('POST /runs/:run/resume', { run, message }).then(view.rewatch);
+  };
+  const askAnew = () => {
+    keep(draftName(run), { ...draftLike(earlier.data), task: unread.join('\n') });
+    setText(undefined);
+    goTo('run', { like: run });
+  };
+  return (
+    <div class="footer">
+      {result && <Answer result={result} />}
+      <Notice>{error && plainWords(error)}</Notice>
+      {unread.length > 0 && (
+        <div class="notice warn stack" role="status">
+          <p>The run ended before the agent read this{canResume && '. Resume gives it to the agent'}:</p>
+          <Said texts={unread} />
+          {!canResume && (
+            <button type="button" onClick={askAnew}>
+              Make it a new task
+            </button>
+          )}
+        </div>
+      )}
+      {canResume && <Say label="A message, if any" verb="Resume" optional typed={typed} send={resume} />}
+      {!isDone && sidePanel && (
+        <small>
+          This run worked in your own browser, where you are signed in. Ask the side panel to go on with it.
+        </small>
+      )}
+      {result && (
+        <div class="row">
+          <CopyButton text={textToCopy(result)}>Copy the answer</CopyButton>
+          {isDone && (
+            <a class="button" href={linkTo('scripts', { from: run })}>
+              {result.mended ? 'Save the repaired script' : 'Save as a script'}
+            </a>
+          )}
+          <a class="button" href={linkTo('compare', { suite: 'new', run })}>
+            Add to a suite
+          </a>
+        </div>
+      )}
+      {result && <Rating run={run} />}
+    </div>
+  );
+}
+
+/** Under the steps: what the run asks or has answered, and what can be said to it. */
+export function RunFooter({ behind, ...props }: Props & { behind: boolean }) {
+  const { run, view, state } = props;
+  const { phase, question, notice, unheard = [] } = state;
+  // A message that is being written or sent as the run ends must outlast the box that it is in.
+  const typed = useKept(`message:${run}`, '');
+  if (phase === 'ended') return <Ended {...props} typed={typed} />;
+  const isScript = scriptOf(view) && !view.steps.some((step) => eventsOf(step, 'misfit').length > 0);
   return (
     <div class="footer">
       {behind && (
@@ -128,6 +156,7 @@ export function RunFooter({
           Follow the latest step
         </button>
       )}
+      {phase !== 'starting' && <Notice tone="warn">{notice}</Notice>}
       {question && (
         <QuestionCard
           key={question.id}
@@ -135,10 +164,20 @@ export function RunFooter({
           send={(answer) => api.call('POST /runs/:run/answer', { run, question: question.id, answer })}
         />
       )}
-      {phase === 'elsewhere' ? (
-        <small>Another process started this run. Steer or stop it there.</small>
-      ) : (
-        <Steering run={run} view={view} />
+      {unheard.length > 0 && (
+        <div class="stack" role="status">
+          <Said texts={unheard} />
+          <small>The agent will get it before it sends anything more.</small>
+        </div>
+      )}
+      {phase === 'elsewhere' && <small>Another process started this run. Steer or stop it there.</small>}
+      {phase !== 'elsewhere' && !isScript && (
+        <Say
+          label="Tell the agent something"
+          verb="Send"
+          typed={typed}
+          send={(text) => api.call('POST /runs/:run/steer', { run, text })}
+        />
       )}
     </div>
   );

@@ -93,9 +93,7 @@ export function ScreenPane({
       ) : (
         <div class="stack">
           {!recording && (
-            <small>
-              This run kept no screenshots; <code>--record</code> does. This is what the model read.
-            </small>
+            <small>This run was started without “Keep screenshots”. This is the screen as Errand read it.</small>
           )}
           <pre>{sight.text ?? 'This step did not look at the screen.'}</pre>
         </div>

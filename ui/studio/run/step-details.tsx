@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
 import { Empty } from '../../shared/feedback.tsx';
 import { duration, figure, price } from '../../shared/format.ts';
+import { labelOf } from '../../shared/plain-words.ts';
 import { eventsOf, type RunView, type StepView } from '../../shared/run-view.ts';
 import { StepEntries } from '../../shared/step-entries.tsx';
 import { Chat } from '../parts/chat.tsx';
@@ -112,7 +113,10 @@ function Replies({ step }: { step: StepView }) {
 
 function Setup({ run, view: { started } }: { run: string; view: RunView }) {
   const settings = Object.entries(started?.settings ?? {})
-    .map(([name, value]): [string, string] => [name, typeof value === 'string' ? value : JSON.stringify(value)])
+    .map(([name, value]): [string, string] => [
+      labelOf(name),
+      typeof value === 'string' ? value : JSON.stringify(value),
+    ])
     .filter(([, value]) => value !== '[]' && value !== '{}');
   const began = new Date(started?.at ?? 0).toLocaleString();
   return (

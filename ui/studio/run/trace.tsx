@@ -1,10 +1,12 @@
 import { Busy, Empty, Notice } from '../../shared/feedback.tsx';
+import { plainWords } from '../../shared/plain-words.ts';
 import { StepList } from '../../shared/step-list.tsx';
 import { useRun } from '../../shared/watch-run.ts';
 import { Panes } from '../parts/panes.tsx';
 import { amend, linkTo } from '../place.ts';
 import { api } from '../session.ts';
 import { PlanGraph, planAt } from './plan-graph.tsx';
+import { Results } from './results.tsx';
 import { RunFooter } from './run-footer.tsx';
 import { RunHeader } from './run-header.tsx';
 import { ScreenPane } from './screen-pane.tsx';
@@ -26,7 +28,7 @@ export function Trace({ run, step, tab }: { run: string; step?: string; tab?: st
       <div class="page slim stack">
         <h1>{state.task ? 'The run could not start' : 'There is nothing to show'}</h1>
         {state.task && <p class="muted">{state.task}</p>}
-        <Notice>{state.error}</Notice>
+        <Notice>{state.error && plainWords(state.error)}</Notice>
         <div>
           <a class="button" href={linkTo('run', { like: state.task && run })}>
             Back to the form
@@ -50,12 +52,13 @@ export function Trace({ run, step, tab }: { run: string; step?: string; tab?: st
             <StepList view={view} selected={chosen?.number} onSelect={select} />
           ) : (
             <div class="pending grow">
-              {state.phase !== 'ended' && <Busy>{state.notice ?? 'Opening the surface and the model…'}</Busy>}
+              {state.phase !== 'ended' && <Busy>{state.notice ?? 'Opening the screen and the model…'}</Busy>}
             </div>
           )}
           <RunFooter run={run} view={view} state={state} behind={wanted >= 0} />
         </section>
         <section class="pane stage" aria-label="Screen" tabIndex={0}>
+          {wanted < 0 && <Results run={run} view={view} />}
           {chosen && <ScreenPane run={run} view={view} index={index} following={wanted < 0} />}
           {plan.length > 0 && <PlanGraph subgoals={plan} />}
         </section>

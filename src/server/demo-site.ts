@@ -9,6 +9,8 @@ export interface Reservation {
   day: string;
 }
 
+export const DEMO_TASK = 'Change the bike of the reservation for Maya Lind to Tandem.';
+
 const PRICES = { City: 12, Cargo: 20, Tandem: 24 };
 const CHOICES = { bike: Object.keys(PRICES), day: ['Friday', 'Saturday', 'Sunday'] };
 
