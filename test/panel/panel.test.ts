@@ -104,6 +104,7 @@ test('it steers, asks and, under the careful profile, confirms inline', async ()
   const order = action(press('Order'));
   const reply = await rig.hold('Order again', order, order, DONE);
   await rig.say('Be quick');
+  await eventually(shown).toMatch(/Be quick\s+Not read yet/);
   reply(action('ask_user("Which colour?")'));
   await rig.panel.getByLabel('Your answer').fill('Teal');
   await expectAccessible();
@@ -119,6 +120,25 @@ test('it steers, asks and, under the careful profile, confirms inline', async ()
   expect(rig.model.prompts[2]).toMatch(/Teal/);
   expect(rig.model.prompts[2]).toMatch(/Be quick/);
   await rig.panel.getByLabel('Profile').selectOption('');
+});
+
+test('a message that a task ended too soon for is kept, and the task is not resumed in another browser', async () => {
+  await openCart();
+  const reply = await rig.hold('Order once more', DONE);
+  await rig.say('Make it the green one');
+  await eventually(shown).toContain('Not read yet');
+  reply({ status: 400 });
+  await eventually(shown).toMatch(/Make it the green one\s+The task ended before Errand read this/);
+
+  const [{ run }] = await rig.server.get('/runs?limit=1');
+  expect((await rig.server.call('POST', `/runs/${run}/resume`)).body.error).toContain('worked in your own browser');
+  const studio = await rig.visit(`${rig.server.address}#/history?run=${run}`, { keep: true });
+  await studio.getByText('Ask the side panel to go on with it.').waitFor();
+  expect(await studio.getByRole('button', { name: 'Resume' }).count()).toBe(0);
+  await studio.close();
+
+  await button('Send it as a new task').click();
+  await eventually(() => rig.turn().innerText()).toMatch(/^Make it the green one[\s\S]*Done/);
 });
 
 test('frames of another site, new tabs and dialogs work through the relay', async () => {

@@ -23,18 +23,15 @@ async function beginRecording(task) {
 
 test('a job that is recorded from the panel is downloaded, kept, and then asked for in the panel', async () => {
   await beginRecording('Deactivate Maya Lind');
-  await rig.panel.screenshot({ path: '/tmp/record-panel1.png' });
   await button('Finish').click();
   expect(await rig.ending()).toContain('# task: Deactivate {{ name }}');
   await eventually(rig.attached).toEqual([]);
-  await rig.panel.screenshot({ path: '/tmp/record-panel2.png' });
   await rig.panel.evaluate(axe.source);
   expect((await rig.panel.evaluate('axe.run()')).violations.map(({ id }) => id)).toEqual([]);
   const link = await rig.panel.getByRole('link', { name: 'Download' }).getAttribute('href');
   expect(await (await fetch(link)).text()).toContain('click(control("button", "Deactivate"))');
 
-  const [, run] = /errand scripts keep (\S+)/.exec(await rig.ending());
-  expect(await errand(['scripts', 'keep', run], { env: { ERRAND_HOME: rig.home } })).toMatchObject({ code: 0 });
+  expect(await errand(['scripts', 'keep', 'last'], { env: { ERRAND_HOME: rig.home } })).toMatchObject({ code: 0 });
   expect(await rig.run('Deactivate Ann Lee', [])).toContain('Done');
   expect(await rig.turn().innerText()).toContain('Using the kept script');
   expect(posts).toEqual(['Maya Lind', 'Ann Lee']);

@@ -1,7 +1,9 @@
+import { once } from 'node:events';
 import { mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { WebSocket } from 'ws';
 import { errand, tempDir } from '../support/cli.ts';
 import { serve } from './rig.ts';
 
@@ -54,6 +56,17 @@ test('refuses a foreign Host or Origin, even with the token', async () => {
   }
 });
 
+test("a run's socket wants the token and the server's own origin", async () => {
+  const open = (token, origin) =>
+    once(
+      new WebSocket(`ws://127.0.0.1:${server.port}/api/runs/none/events?after=0`, ['errand', token], { origin }),
+      'message',
+    );
+  await expect(open('wrong', server.origin)).rejects.toThrow('401');
+  await expect(open(server.token, 'https://shop.test')).rejects.toThrow('403');
+  expect(String(await open(server.token, server.origin))).toContain('There is no run');
+});
+
 test('refuses a body over the limit, whether or not its length is declared', async () => {
   const task = 'x'.repeat(2 ** 21);
   expect(await server.call('POST', '/runs', { task })).toEqual({
@@ -92,6 +105,13 @@ test.each([
   ['POST', '/evaluations', { suite: 'suite.yaml', compare: [outside] }, 400, 'is outside'],
   ['POST', '/experiments', { name: 'a', variants: ['current', 'browser=other'] }, 400, 'cannot set browser'],
   ['POST', '/knowledge', { paths: [outside] }, 400, 'is outside'],
+  ['POST', '/runs', { task: 'Go', rowSchema: 'rows.json' }, 400, '"rowSchema"'],
+  ['POST', '/runs', { task: 'Go', schema: { colour: 'blue' } }, 400, 'not a usable JSON Schema'],
+  ['POST', '/scripts', { name: '../a', source: 'wait(1)' }, 400, 'expected a name'],
+  ['POST', '/scripts', { name: 'a', source: '# nothing' }, 400, 'has no calls'],
+  ['GET', '/batches/..%2Fa', undefined, 400, 'the id of a batch'],
+  ['POST', '/batches?file=../a.csv', 'name\n', 400, 'a.csv has no rows'],
+  ['POST', '/experiments', { name: 'a', variants: ['current', 'rowSchema=a.json'] }, 400, 'cannot set rowSchema'],
   ['GET', '/nothing', undefined, 404, 'no such route'],
 ])('refuses bad input %#: %s %s', async (method, path, body, status, said) => {
   expect(await server.call(method, path, body)).toEqual({ status, body: { error: expect.stringContaining(said) } });

@@ -67,7 +67,7 @@ test('puts questions and confirmations to the caller', async () => {
   expect(site.hits.slice(hits)).toEqual(['/']);
 });
 
-test('a pause holds back the call that the model was writing, and a message reaches the next step', async () => {
+test('a pause holds back the call that the model was writing, and a message sent meanwhile overtakes it', async () => {
   const { reply, release } = held();
   replies = [reply, action('done("ok")')];
   const hits = site.hits.length;
@@ -80,7 +80,7 @@ test('a pause holds back the call that the model was writing, and a message reac
   expect(site.hits.slice(hits)).toEqual(['/']);
   await server.call('POST', `/runs/${run}/continue`);
   expect(await server.reach(run, 'ended')).toMatchObject({ status: 'done' });
-  expect(site.hits.at(-1)).toMatch(/^\/paid/);
+  expect(site.hits.slice(hits)).toEqual(['/']);
   expect(model.prompts.at(-1)).toContain('Keep the receipt');
 });
 

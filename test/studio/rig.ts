@@ -31,23 +31,30 @@ async function faultsIn(page) {
   return page.evaluate(async () => {
     const { violations } = await window.axe.run({ resultTypes: ['violations'] });
     const main = document.querySelector('main');
+    const ownWords = [...main.querySelectorAll('.notice, .empty, small, label')]
+      .map((part) => part.innerText)
+      .join(' ');
     return [
       ...violations.map(({ id, impact, nodes }) => `${impact} ${id}: ${nodes[0].html.slice(0, 150)}`),
       ...(Math.max(main.scrollWidth, document.body.scrollWidth) > innerWidth ? ['it scrolls sideways'] : []),
+      ...(ownWords.match(/(?<![\w-])--[a-z][\w-]+|\berrand [a-z]+/g) ?? []).map((said) => `it says ${said}`),
       ...(document.querySelector('#planted') ? ['text became HTML'] : []),
     ];
   });
 }
 
-/** A site, a model that takes its replies from `rig.script`, a server in a folder of `files`, and the studio's page. */
-export function studioRig(files = {}) {
+/**
+ * A site, a model that takes its replies from `rig.script`, a server in a folder of `files`, and the studio's page.
+ * `flags` go to the server and `pages` to the site. With `sweep`, every view is checked in every look.
+ */
+export function studioRig(files = {}, { flags = [], pages = {}, sweep = Boolean(PICTURES) } = {}) {
   const rig = { script: [] };
   const errors = [];
   let browser;
   beforeAll(async () => {
     const executablePath = findBrowser({ browser: process.env.ERRAND_BROWSER }, findPlaces(process.env).cache);
     const launching = chromium.launch({ executablePath });
-    rig.site = await serveSite(PAGES);
+    rig.site = await serveSite({ ...PAGES, ...pages });
     rig.model = await mockModel((prompt) => (Array.isArray(rig.script) ? rig.script.shift() : rig.script(prompt)));
     rig.args = [
       '--model',
@@ -59,10 +66,11 @@ export function studioRig(files = {}) {
       '--embeddings',
       'none',
     ];
-    rig.server = await serve(rig.args, { cwd: tempDir(files) });
+    rig.server = await serve([...rig.args, ...flags], { cwd: tempDir(files) });
     browser = await launching;
-    rig.page = await browser.newPage({ viewport: WIDE });
-    rig.page.setDefaultTimeout(30_000);
+    rig.context = await browser.newContext({ viewport: WIDE, permissions: ['clipboard-read', 'clipboard-write'] });
+    rig.context.setDefaultTimeout(30_000);
+    rig.page = await rig.context.newPage();
     rig.page.on('pageerror', (error) => errors.push(error.message));
     rig.page.on('dialog', (dialog) => dialog.accept());
     await rig.page.goto(rig.server.address);
@@ -75,10 +83,21 @@ export function studioRig(files = {}) {
   rig.open = (place) => rig.page.goto(`${rig.server.origin}/#/${place}`);
   /** Waits for a text, in the whole page or in a part. */
   rig.see = (text, part = rig.page) => part.getByText(text).first().waitFor();
+  /** Starts the server anew on its port, so that the open page carries on. */
+  rig.restart = async (others = flags, signal = 'SIGTERM') => {
+    const { port, home, cwd } = rig.server;
+    await rig.server.stop(signal);
+    rig.server = await serve([...rig.args, ...others, '--port', port], { home, cwd });
+  };
+  /** Presses a button, and gives the file that the browser then saves. */
+  rig.download = async (name) => {
+    const [download] = await Promise.all([rig.page.waitForEvent('download'), rig.press(name)]);
+    return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+  };
   /** Holds the view as it stands to axe-core, and to its width. */
   rig.inspect = async (name, looks = [[WIDE, 'light']]) => {
     const every = [WIDE, NARROW].flatMap((size) => ['light', 'dark'].map((scheme) => [size, scheme]));
-    for (const [size, colorScheme] of PICTURES ? every : looks) {
+    for (const [size, colorScheme] of sweep ? every : looks) {
       await rig.page.setViewportSize(size);
       await rig.page.emulateMedia({ colorScheme });
       if (PICTURES) await rig.page.screenshot({ path: join(PICTURES, `${name}-${size.width}-${colorScheme}.png`) });

@@ -27,7 +27,7 @@ test('starts with the token out of the address, and says what to do while there 
   await inspect('run-form');
 });
 
-test('runs a task, shows its screen, calls and plan live, and takes an answer, a pause and a message', async () => {
+test('runs a task, shows its screen, calls and plan live, and takes an answer and a pause', async () => {
   let release;
   rig.script = [
     plan('Enter the name', 'Choose the bike and a helmet', 'Send the reservation'),
@@ -65,12 +65,8 @@ test('runs a task, shows its screen, calls and plan live, and takes an answer, a
   await see('Pausing');
   release(thinking('The name goes in the first field.', 'type(control("textbox", "Name"), "Maya Lind")'));
   await see('Paused');
-  await role('textbox', 'Tell the agent something').fill('She will collect it at noon');
-  await press('Send');
-  await see('The agent will get it at its next step.');
   await press('Continue');
   await see('is reserved for Maya Lind', role('region', 'Answer'));
-  expect(rig.model.prompts.at(-1)).toContain('She will collect it at noon');
   const [{ usage }] = await rig.server.get('/runs');
   expect(await rig.page.locator('.facts').innerText()).toContain(`$${usage.cost.toFixed(4)}`);
   await inspect('run-done', []);
@@ -127,9 +123,11 @@ test('a run that cannot start says why, and keeps its task', async () => {
   await open('run');
   await role('combobox', 'Model').fill('openai:none');
   await start('Keep these words', '/');
+  await see('The run could not start');
   await see('OPENAI_API_KEY', role('alert'));
   await role('link', 'Back to the form').click();
   expect(await role('textbox', 'Task').inputValue()).toBe('Keep these words');
+  expect(await role('combobox', 'Model').inputValue()).toBe('openai:none');
 });
 
 test('says so when the server goes away, and carries on with the run when it is back', async () => {

@@ -3,7 +3,8 @@ import { serveSite } from './site.ts';
 
 /**
  * A chat-completions server. `script` is a list of replies or a function `(prompt, index, body)`, where `prompt` is
- * all the messages' text. A reply is text, or `{ text, finish }`. `args` are the flags that select this model.
+ * all the messages' text. A reply is text, `{ text, finish }`, or a refusal: `{ status, headers }`.
+ * `args` are the flags that select this model.
  */
 export async function mockModel(script) {
   const requests = [];
@@ -19,6 +20,7 @@ export async function mockModel(script) {
       const entry = typeof script === 'function' ? script : script[index];
       const reply = typeof entry === 'function' ? await entry(prompt, index, body) : entry;
       if (reply === undefined) return response.writeHead(400).end('{"error":{"message":"the script has run out"}}');
+      if (reply.status) return response.writeHead(reply.status, reply.headers).end('{"error":{"message":"slow down"}}');
       const { text, finish = 'stop' } = typeof reply === 'string' ? { text: reply } : reply;
       const usage = { prompt_tokens: Math.ceil(prompt.length / 4), completion_tokens: Math.ceil(text.length / 4) };
       const content = { role: 'assistant', content: text };
