@@ -22,6 +22,7 @@ export function optionsFor({ defaults, resources }: Services, asked: RunOptions)
   const usual = resources.configure(defaults).settings.model;
   // Another provider's key must not go to the address that was given for the server's model.
   if (asked.model && providerOf(String(asked.model)) !== providerOf(usual)) delete options.baseUrl;
+  if (asked.model && asked.model !== usual && !asked.price) delete options.price;
   return options;
 }
 

@@ -32,7 +32,7 @@ async function faultsIn(page) {
     const { violations } = await window.axe.run({ resultTypes: ['violations'] });
     const main = document.querySelector('main');
     const ownWords = [...main.querySelectorAll('.notice, .empty, small, label')]
-      .map((part) => part.innerText)
+      .map((part) => part.textContent)
       .join(' ');
     return [
       ...violations.map(({ id, impact, nodes }) => `${impact} ${id}: ${nodes[0].html.slice(0, 150)}`),

@@ -31,6 +31,7 @@ test('a first visit names the model, and leads to a task that works', async () =
   await role('combobox', 'Model').fill('openai:none');
   await see(/no key for openai.*choose the model “local”/);
   await press('Reset the form');
+  await see('The model is compatible:scripted');
   await press('Fill in a sample task');
   await expect.poll(() => role('textbox', 'Task').inputValue()).toContain('Maya Lind');
   const site = await role('textbox', 'Start address').inputValue();
