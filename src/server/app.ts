@@ -51,7 +51,7 @@ export function createApp(services: RouteServices, token: string) {
   app.notFound((context) => context.json({ error: 'There is no such route. /api/openapi.json lists them.' }, 404));
   app.onError((error, context) => {
     const { status, message, faults } = refusalOf(error);
-    return context.json({ error: message, faults }, status);
+    return context.json({ error: message, ...(context.req.header('prefer') === 'faults' && { faults }) }, status);
   });
   return app;
 }

@@ -13,7 +13,9 @@ function wordsFor(issue: z.core.$ZodIssue): string {
   const wanted = /^expected (.*)/s.exec(issue.message)?.[1];
   if (wanted) return `must be ${wanted}`;
   if (issue.code === 'invalid_type') {
-    return issue.message.endsWith('received undefined') ? 'is needed' : `must be ${KINDS[issue.expected] ?? 'changed'}`;
+    return issue.message.endsWith('received undefined')
+      ? 'is needed'
+      : `must be ${KINDS[issue.expected] ?? 'of another kind'}`;
   }
   if (issue.code === 'invalid_value') return `must be one of ${issue.values.join(', ')}`;
   if (issue.code === 'too_small') {

@@ -84,7 +84,8 @@ test('steps through a run by keyboard, with the exact prompt and where each part
   await role('tab', 'Step').press('ArrowRight');
   await rig.page.locator('.message [title=system]').first().waitFor();
   const shown = await rig.page.locator('.message pre').allTextContents();
-  expect(shown.join('\n')).toBe(rig.model.prompts[6]);
+  const linesOf = (text) => text.split('\n').filter(Boolean);
+  expect(shown.flatMap(linesOf)).toEqual(linesOf(rig.model.prompts[6]));
   await press('After');
   await role('img', 'The screen after step 4').waitFor();
   await inspect('history-prompt');

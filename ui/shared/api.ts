@@ -43,7 +43,12 @@ export function createApi({ origin, token, onStatus }: Connection) {
       response = await fetch(`${origin}/api${path}${query.size > 0 ? `?${query}` : ''}`, {
         method,
         body: inQuery ? init.body : JSON.stringify(Object.fromEntries(fields)),
-        headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json', ...init.headers },
+        headers: {
+          authorization: `Bearer ${token}`,
+          prefer: 'faults',
+          'content-type': 'application/json',
+          ...init.headers,
+        },
         signal: init.signal ?? AbortSignal.timeout(DEADLINE_MS),
       });
     } catch (error) {
