@@ -97,7 +97,7 @@ function Body({ batch, scripts, about, query, reload }: Props) {
                 onClick={() => start('left', again)}
               >
                 <Icon name="play" />{' '}
-                {left === total || left === 0 ? 'Run all rows' : `Run the ${counted(left, 'row')} left`}
+                {left === total - counts.faulty || left === 0 ? 'Run all rows' : `Run the ${counted(left, 'row')} left`}
               </button>
               {counts.failed > 0 && (
                 <button type="button" onClick={() => start('failed', again)}>
