@@ -41,6 +41,21 @@ test("a field's own formatting passes, and is told", async () => {
   expect(screenOf(reply)).toContain('red green');
 });
 
+test('an editor may pass its text on to tags', async () => {
+  await show(`<div><span id=tags></span><span contenteditable aria-label=Tags style="padding: 9px"
+    oninput="if (innerText.endsWith(',')) { tags.append(innerText.replaceAll(',', ' ')); innerText = '' }"></span></div>`);
+  const reply = await act('type(@{Tags}, "red,green,")');
+  expect(reply).not.toContain('Error');
+  expect(screenOf(reply).match(/red green/g)).toHaveLength(1);
+});
+
+test('words go in with one key, unless the field takes only keys, and a code with one for each character', async () => {
+  await show(`<label>Name <input onkeyup="event.key.length === 1 && (document.title += event.key)"></label>
+    <label>Strict <input onbeforeinput="return event.data?.length === 1 || !event.data"></label>`);
+  expect(await act('type(@{Name}, "Maya Lind")\ntype(@{Name}, "AB12")')).toContain('Page: dAB12 ');
+  expect(screenOf(await act('type(@{Strict}, "Maya Lind")'))).toContain('"Strict" = "Maya Lind"');
+});
+
 test('a field that the page replaces is followed, and stray keys reach no shortcut', async () => {
   await show(`<p id=box><input name=q aria-label=Search value=old></p><p id=out></p><script>
     box.oninput = ({ target }) => target.value || setTimeout(() => (box.innerHTML = '<input name=q aria-label=Search>'));
@@ -72,6 +87,31 @@ test('words are selected, formatted and written over, and each effect says so', 
   const reply = await act('type(@{Note}, "\\n\\nBring tea.", append=True)\ninspect(@{Note})');
   expect(screenOf(reply)).toContain('"We meet on Friday.\\nWe leave at six.\\n\\nBring tea."');
   expect(reply).toMatch(/(?=.*bold "Friday")(?=.*italic "Friday")/);
+});
+
+test('text that an editor spreads over new blocks is read back across them, and never typed twice', async () => {
+  const blocks = (change) =>
+    show(`<p contenteditable aria-label=Block>One</p><script>document.onpaste = (event) => {
+      event.preventDefault();
+      const [, ...lines] = event.clipboardData.getData('text/plain').split('\\n');
+      event.target.insertAdjacentHTML('afterend', lines.map((line) => '<p contenteditable>' + ${change} + '</p>').join(''));
+    }</script>`);
+  const append = 'type(@{Block}, "\\nTwo\\nThree", append=True)';
+  await blocks('line');
+  const reply = await act(append);
+  expect(reply).not.toContain('Error');
+  expect(screenOf(reply).match(/= "[^"]*"/g)).toEqual(['= "One"', '= "Two"', '= "Three"']);
+  await blocks('line.slice(0, 3)');
+  expect(await act(append)).toMatch(differs('One\nTwo\nThr'));
+});
+
+test('an editor keeps its id while its list item changes, and the shade at its caret is no format', async () => {
+  await show(`<style>:focus b { background: silver }</style>
+    <ul><li><span id=count>Not run</span><div contenteditable aria-label=Cell>1 + 1</div></ul>
+    <button onclick="count.textContent = 'Run once'">Run</button>`);
+  const reply = await act('click(@{Run})\nselect_text(@{Cell}, "+")\npress("Control+b")');
+  expect(reply).toMatch(said('effects/browser/editing', { gained: [{ format: 'bold', words: '+' }], lost: [] }));
+  expect(reply).not.toMatch(/Error|highlighted/);
 });
 
 test('a value that is shown in part says so, can be read whole, and is not typed back', async () => {

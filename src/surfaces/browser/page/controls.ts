@@ -58,7 +58,7 @@ function absorb(control: Item, source: Element, content: Item[]): Item[] {
     return /^\d*$/.test(shown) ? others : content;
   }
   if (shown.length > MAX_NAME || node.role === 'row') {
-    const lead = texts.filter((item) => item.flow === texts[0]?.flow);
+    const lead = texts.filter((item) => item.flow === texts[0]?.flow && item.cell === texts[0]?.cell);
     const title = squeeze(joinText(lead));
     node.name = shorten(title, MAX_NAME);
     return title === node.name ? content.filter((item) => !lead.includes(item)) : content;
@@ -110,6 +110,7 @@ const isTimestamp = (element: Element, content: Item[]): boolean =>
 function isFurniture(element: Element, hints: Hints, content: Item[]): boolean {
   const role = explicitRole(element);
   if (role === 'separator' || role === 'scrollbar' || element.localName === 'hr') return true;
+  if (content.length === 0 && element.matches('[role=menu] > :is([role=presentation], [role=none])')) return true;
   if (hints.pointer || hints.draggable) return false;
   if (content.length === 0) return REGION_ROLE.test(role) || DIVIDER_CLASS.test(classOf(element));
   return !(hints.traits & TRAIT.click) && isTimestamp(element, content);
