@@ -12,6 +12,9 @@ import { RESULT_ROUTES } from './routes/results.ts';
 import { RULE_ROUTES } from './routes/rules.ts';
 import { RUN_ROUTES } from './routes/runs.ts';
 import { SCRIPT_ROUTES } from './routes/scripts.ts';
+import { STORE_ROUTES } from './routes/stores.ts';
+import { SUITE_ROUTES } from './routes/suites.ts';
+import { VARIANT_ROUTES } from './routes/variants.ts';
 
 /** Everything under /api. The server, its OpenAPI document and the types of the UI's client all come from this. */
 export const ROUTES = {
@@ -23,10 +26,13 @@ export const ROUTES = {
   ...BATCH_ROUTES,
   ...PROMPT_ROUTES,
   ...DRAFT_ROUTES,
+  ...VARIANT_ROUTES,
+  ...SUITE_ROUTES,
   ...EVALUATION_ROUTES,
   ...EXPERIMENT_ROUTES,
   ...RULE_ROUTES,
   ...MEMORY_ROUTES,
+  ...STORE_ROUTES,
 };
 
 export type RouteKey = keyof typeof ROUTES;

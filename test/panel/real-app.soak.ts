@@ -20,13 +20,16 @@ async function picture(tab) {
   const images = shots.map((shot) => `<img src="data:image/png;base64,${shot.toString('base64')}">`);
   const page = await rig.context.newPage();
   await page.setViewportSize({ width: 1800, height: 1000 });
-  await page.setContent(`<div style="display: inline-flex; align-items: start; gap: 2px; background: #ccc">${images.join('')}</div>`);
+  await page.setContent(
+    `<div style="display: inline-flex; align-items: start; gap: 2px; background: #ccc">${images.join('')}</div>`,
+  );
   await page.locator('div').screenshot({ path: join(PICTURES, 'side-panel.png') });
   await page.close();
 }
 
 test("the panel adds a record in Django's admin, once it is allowed to", async () => {
-  const categories = async () => JSON.stringify(Object.entries(await app.read()).filter(([key]) => /^category/.test(key)));
+  const categories = async () =>
+    JSON.stringify(Object.entries(await app.read()).filter(([key]) => /^category/.test(key)));
   await rig.pair();
   const tab = await rig.visit(`${app.origin}/admin/`);
   await rig.panel.getByLabel('Profile').selectOption('careful');
