@@ -22,7 +22,9 @@ export const askedRun = z.object({
 /** What a form, a script or a batch has chosen. All else is as the server has it. */
 export type Asked = z.output<typeof askedRun>;
 
-const isAskable = (key: string): boolean => Object.hasOwn(runSettings, key);
+/** A profile that was given by its path cannot be asked for, and so comes only with `like`. */
+const isAskable = (key: string, value: unknown): boolean =>
+  Object.hasOwn(runSettings, key) && (key !== 'profile' || runSettings.profile.safeParse(value).success);
 
 /** A journal keeps a schema's path and not a schema, so one that is given whole becomes a file. */
 function schemaFile(home: string, schema: object | undefined, option: string): string | undefined {
@@ -50,7 +52,7 @@ function hostOptions({ resources, defaults }: Services, asked: string[] = [], ea
 /** The one way from what was asked to a run's options: for a form's preview, a task, a script and a batch's rows. */
 export function optionsOf(services: Services, { like, schema, rowSchema, allowHost, ...asked }: Asked): RunOptions {
   const earlier = like ? optionsLike(services, like) : {};
-  const carried = Object.fromEntries(Object.entries(earlier).filter(([key]) => !isAskable(key)));
+  const carried = Object.fromEntries(Object.entries(earlier).filter(([key, value]) => !isAskable(key, value)));
   const files = {
     schema: schemaFile(services.home, schema, 'schema'),
     rowSchema: schemaFile(services.home, rowSchema, 'rowSchema'),
@@ -84,7 +86,7 @@ export async function checkOptions(
 /** Settings in the form in which a request gives them. */
 function asAsked(settings: object): Asked {
   const entries = Object.entries(settings).flatMap(([key, value]) => {
-    if (!isAskable(key) || value === undefined) return [];
+    if (!Object.hasOwn(runSettings, key) || value === undefined) return [];
     return [[key, key === 'schema' || key === 'rowSchema' ? loadSchema(value, key).json : value]];
   });
   return Object.fromEntries(entries);
@@ -107,12 +109,8 @@ export function askedLike(services: Services, run: string): { settings: Asked; o
   const earlier = optionsLike(services, run);
   const usual: Record<string, unknown> = services.resources.configure(services.defaults).settings;
   const others = Object.entries(earlier).flatMap(([key, value]) =>
-    isAskable(key) || value === undefined || isDeepStrictEqual(value, usual[key]) ? [] : key,
+    isAskable(key, value) || value === undefined || isDeepStrictEqual(value, usual[key]) ? [] : key,
   );
-  const settings = asAsked(earlier);
-  // A profile that was given by its path can come only with `like`.
-  if (!runSettings.profile.safeParse(settings.profile).success) {
-    return { settings: { ...settings, profile: undefined, like: run }, others: [...others, 'profile'] };
-  }
+  const settings = asAsked(Object.fromEntries(Object.entries(earlier).filter(([key, value]) => isAskable(key, value))));
   return { settings: { ...settings, ...(others.length > 0 && { like: run }) }, others };
 }

@@ -74,6 +74,11 @@ const ADVICE: [RegExp, string][] = [
   [/, or put it in a file and use "errand knowledge add"/g, ', or add it as a document under Knowledge'],
   [/Give --var \S+=VALUE\./g, 'Give it one in the suite’s file.'],
   [/, or give --var port=N/g, ''],
+  [/, let "errand demo" install one, or name it in ERRAND_BROWSER/g, ', and start the server again'],
+  [
+    /(?<=^|\. )[^.!?]*"errand (tools|secrets|trust)[^"]*"[^.!?]*[.!?]?/g,
+    'That has to be set up where the server was started.',
+  ],
   [/^script:(\d+):/, 'Line $1:'],
   [/ ?[^.!?]*"errand [a-z][^"]*"[^.!?]*[.!?]?/g, ''],
 ];
@@ -91,4 +96,4 @@ export function plainWords(message: string): string {
 
 /** An answer is the agent's or a page's text, and stays as it is, unless it is Errand's reason for ending the run. */
 export const answerOf = ({ answer = '', status }: Partial<Pick<RunResult, 'answer'>> & { status?: string }): string =>
-  status === 'done' ? answer : plainWords(answer);
+  status === 'done' ? answer.replace(/^\[old\] /, 'As recorded, not read afresh: ') : plainWords(answer);

@@ -1,12 +1,11 @@
-import { readdirSync } from 'node:fs';
 import { z } from 'zod';
 import { profileNames } from '../../config/profiles.ts';
+import { setNames } from '../../extensions/knowledge/knowledge.ts';
 import { KEYED_PROVIDERS } from '../../models/model-spec.ts';
-import { knowledgeFolder, storeNames } from '../../retrieval/store-paths.ts';
+import { storeNames } from '../../retrieval/store-paths.ts';
 import { experimentNames } from '../../runs/experiments.ts';
 import { signInNames } from '../../surfaces/browser/sign-in.ts';
 import { packageVersion } from '../../util/package-root.ts';
-import { isFolder } from '../../util/paths.ts';
 import { aboutModel, modelFacts } from '../about-model.ts';
 import { DEMO_TASK, serveDemoSite } from '../demo-site.ts';
 import { route } from '../route.ts';
@@ -14,11 +13,6 @@ import { NOTHING } from '../schemas.ts';
 import { setupFor } from '../services.ts';
 
 const names = z.array(z.string());
-
-const knowledgeNames = (home: string): string[] =>
-  (isFolder(knowledgeFolder(home)) ? readdirSync(knowledgeFolder(home)) : []).flatMap(
-    (file) => /^(.+)\.db$/.exec(file)?.[1] ?? [],
-  );
 
 export const ABOUT_ROUTES = {
   'GET /about': route({
@@ -55,7 +49,7 @@ export const ABOUT_ROUTES = {
         defaults: { url, surface, model, strategy, profile, memory, maxSteps, confirmSubmit },
         profiles: profileNames(places),
         memories: storeNames(places.home),
-        knowledge: knowledgeNames(places.home),
+        knowledge: setNames(places.home),
         signIns: signInNames(places.home),
         experiments: experimentNames(places.home),
         models: [...new Set([model, 'local', ...keyed])],

@@ -11,6 +11,9 @@ import type { Services } from '../services.ts';
 /** A script says where it starts, and is no part of its run's conversation or experiment. */
 const NOT_KEPT = ['url', 'surface', 'viewport', 'session', 'experiment', 'subject', 'strategy', 'verify', 'like'];
 
+/** A reminder of flags, for all of which the settings that are saved beside the script stand in. */
+const REMINDER = /^# Recorded with (--(as|schema|out|collect|row-schema)(, |\.))+\n/m;
+
 /** A run as a script, with the settings to play it with. `names` make parameters of its values. */
 export function scriptOfRun(services: Services, run: string, names: Record<string, string> = {}) {
   const { home, runs } = services;
@@ -18,5 +21,8 @@ export function scriptOfRun(services: Services, run: string, names: Record<strin
   const mended = join(runFolder(home, run), 'mended.py');
   const source = isFile(mended) ? readText(mended) : exportRun(journalOf(home, run), names);
   const chosen = Object.entries(askedLike(services, run).settings).filter(([key]) => !NOT_KEPT.includes(key));
-  return { source, settings: Object.fromEntries(chosen) as Asked };
+  const { model, ...settings }: Asked = Object.fromEntries(chosen);
+  // The server's model may be another by the time that the script needs one.
+  const isOwn = model !== services.resources.configure(services.defaults).settings.model;
+  return { source: source.replace(REMINDER, ''), settings: { ...settings, ...(isOwn && { model }) } };
 }
