@@ -112,5 +112,5 @@ export function askedLike(services: Services, run: string): { settings: Asked; o
     isAskable(key, value) || value === undefined || isDeepStrictEqual(value, usual[key]) ? [] : key,
   );
   const settings = asAsked(Object.fromEntries(Object.entries(earlier).filter(([key, value]) => isAskable(key, value))));
-  return { settings: { ...settings, ...(others.length > 0 && { like: run }) }, others };
+  return { settings: { ...settings, like: run }, others: others.filter((key) => key !== 'grantHosts') };
 }

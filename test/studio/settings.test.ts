@@ -92,7 +92,13 @@ test('"Run again" keeps the hosts, the token limit, the rows and what the form h
   await press('Start');
   await finished();
   const got = await settingsGot();
-  expect(got).toMatchObject({ allowHost: ['127.0.0.1'], maxTokens: 50_000, collect: true, without: ['drag'] });
+  expect(got).toMatchObject({
+    allowHost: ['127.0.0.1'],
+    grantHosts: true,
+    maxTokens: 50_000,
+    collect: true,
+    without: ['drag'],
+  });
   expect(got.out).toBeUndefined();
 });
 
@@ -138,4 +144,8 @@ test("Resume gets the server's limits and confirmation as they are now, and with
   expect(await settingsGot()).toMatchObject({ maxSteps: 7, maxTime: 900, maxTokens: 90_000, confirmSubmit: true });
   expect(await role('button', 'Bad').getAttribute('aria-pressed')).toBe('false');
   expect((await rig.server.get(`/runs/${run}/outcome`)).rating).toBeUndefined();
+  // A page that still shows the first ending cannot rate the second.
+  expect((await rig.server.call('POST', `/runs/${run}/outcome`, { rating: 'bad', ended: 1 })).status).toBe(409);
+  await press('Good');
+  await rig.page.locator('button.good[aria-pressed=true]').waitFor();
 });

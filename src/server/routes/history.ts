@@ -8,7 +8,7 @@ import { listRuns, type RunSummary } from '../../runs/list-runs.ts';
 import { readOutcome } from '../../runs/outcomes.ts';
 import { rateRun } from '../../runtime/rate-run.ts';
 import { openScope } from '../prompt-scope.ts';
-import { exchangesOf } from '../recorded.ts';
+import { exchangesOf, journalOf } from '../recorded.ts';
 import { Refusal } from '../refusal.ts';
 import { route } from '../route.ts';
 import { modelReply, runId, runState, runSummary, stepNumber } from '../schemas.ts';
@@ -84,10 +84,16 @@ export const HISTORY_ROUTES = {
   }),
   'POST /runs/:run/outcome': route({
     summary: 'Rate a run, or give it metrics. Experiments are decided by these',
-    input: outcome.extend({ run: runId }),
+    input: outcome.extend({
+      run: runId,
+      ended: z.number().optional().describe('the time of the "ended" event that is meant'),
+    }),
     reply: outcome,
-    async handle({ run, ...given }, { home, runs }) {
+    async handle({ run, ended, ...given }, { home, runs }) {
       runs.stateOf(run);
+      if (ended !== undefined && journalOf(home, run).at(-1)?.at !== ended) {
+        throw new Refusal(409, 'This run has been resumed since. Reload the page to see how it ended.');
+      }
       await rateRun(run, given, { home });
       return outcome.parse(readOutcome(home, run));
     },

@@ -46,7 +46,7 @@ function Say({ label, verb, optional, typed: [text, setText], send }: SayProps) 
   );
 }
 
-function Rating({ run }: { run: string }) {
+function Rating({ run, ended }: { run: string; ended: number | undefined }) {
   const outcome = useLoad('GET /runs/:run/outcome', { run });
   const { error, attempt } = useAction();
   const button = (rating: 'good' | 'bad', label: string) => (
@@ -54,7 +54,7 @@ function Rating({ run }: { run: string }) {
       type="button"
       class={rating}
       aria-pressed={outcome.data?.rating === rating}
-      onClick={() => attempt(() => api.call('POST /runs/:run/outcome', { run, rating }).then(outcome.reload))}
+      onClick={() => attempt(() => api.call('POST /runs/:run/outcome', { run, rating, ended }).then(outcome.reload))}
     >
       <Icon name={rating === 'good' ? 'check' : 'cross'} /> {label}
     </button>
@@ -136,7 +136,7 @@ function Ended({ run, view, state: { error, unheard = [] }, typed }: Props & { t
           </a>
         </div>
       )}
-      {result && <Rating run={run} />}
+      {result && <Rating run={run} ended={view.at} />}
     </div>
   );
 }
