@@ -208,7 +208,7 @@ test('a server that is killed is told of, and the pairing outlasts it until it i
   expect(other.hits).not.toContain('/panel/status');
 
   await rig.serve(rig.server.port);
-  await eventually(shown).toContain('compatible:mock');
+  await eventually(() => rig.panel.locator('.server').innerText()).toBe('compatible:mock');
   expect(await rig.run('Try again', [DONE])).toContain('Done');
 
   expect(await rig.command('--unpair')).toBe('Unpaired 1 side panel.\n');

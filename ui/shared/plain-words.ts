@@ -79,6 +79,7 @@ const ADVICE: [RegExp, string][] = [
     /(?<=^|\. )[^.!?]*"errand (tools|secrets|trust)[^"]*"[^.!?]*[.!?]?/g,
     'That has to be set up where the server was started.',
   ],
+  [/with a code from "errand extension"/g, 'with a new code'],
   [/^script:(\d+):/, 'Line $1:'],
   [/ ?[^.!?]*"errand [a-z][^"]*"[^.!?]*[.!?]?/g, ''],
 ];

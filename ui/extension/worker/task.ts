@@ -112,7 +112,7 @@ export class Task {
     };
     socket.onmessage = ({ data }: MessageEvent<string>) =>
       data.startsWith('!') ? this.#hear(JSON.parse(data.slice(1))) : this.#relay.receive(data);
-    const gone = 'The server went away. Start "errand serve", and send the task again.';
+    const gone = 'The server went away. Start it, and send the task again.';
     socket.onclose = () => this.end({ status: 'stopped', answer: this.turn.isRecording ? RECORDING_CUT : gone });
   }
 
