@@ -18,11 +18,11 @@ export async function planEvaluation(services: Services, asked: Asked): Promise<
   const saved = savedVariantNames(places).filter((name) => compare.includes(name));
   const shared = withProfilesOf(services, { model }, saved);
   const { signal: _signal, url: _url, session: _session, ...flags } = optionsFor(services, shared);
-  // The server's address for its model goes only with a model of the same provider.
-  const withAddress = ({ name, settings }: Variant): Variant => ({
-    name,
-    settings: settings.model ? { ...settings, baseUrl: optionsFor(services, settings).baseUrl } : settings,
-  });
+  // The server's address and price are for its own model, and must not go with any that a variant names.
+  const withAddress = ({ name, settings }: Variant): Variant => {
+    const { baseUrl, price } = optionsFor(services, settings);
+    return { name, settings: settings.model ? { ...settings, baseUrl, price } : settings };
+  };
   return {
     suite: { ...loaded, repeats: repeats ?? loaded.repeats },
     variants: variantsOf(compare, places).map(withAddress),

@@ -70,7 +70,12 @@ export function planAdoption(services: Services, name: string) {
     text,
   }));
   const revision = digest([variant.version, writes.map(({ override }) => override.revision())]).slice(0, 16);
-  return { ...variant, writes, revision, isInUse: writes.every(({ override, text }) => override.text() === text) };
+  return {
+    ...variant,
+    writes,
+    revision,
+    isInUse: writes.length > 0 && writes.every(({ override, text }) => override.text() === text),
+  };
 }
 
 export function changesOf(services: Services, name: string, profile: string | undefined) {
