@@ -2,20 +2,18 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import * as shop from '../../bench/apps/django-admin/app.mjs';
-import { serve } from '../server/rig.ts';
 import { errand } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';
 import { studioRig } from './rig.ts';
 
 // The whole loop on a real app, by keyboard alone. Every screen is held to axe, wide and narrow, light and dark.
 
-const rig = studioRig({ 'handbook/returns.md': '# Returns\n\nA customer may return an item within 30 days.\n' });
-const { role, see, open } = rig;
+const rig = studioRig(
+  { 'handbook/returns.md': '# Returns\n\nA customer may return an item within 30 days.\n' },
+  { sweep: true },
+);
+const { role, see, open, inspect } = rig;
 
-const LOOKS = [
-  { width: 1440, height: 860 },
-  { width: 420, height: 1500 },
-].flatMap((size) => ['light', 'dark'].map((scheme) => [size, scheme]));
 const MAX_TABS = 150;
 const ADVICE = 'Give the figure that the page shows.';
 const LISTS = {
@@ -33,12 +31,6 @@ beforeAll(async () => {
   app = await shop.start();
 }, 600_000);
 afterAll(() => app.stop());
-
-async function inspect(name) {
-  await rig.inspect(name, LOOKS);
-  const words = await rig.page.locator('main').innerText();
-  expect.soft(words, name).not.toMatch(/\s--[a-z]|errand [a-z]+ |Invalid input/);
-}
 
 /** Reaches a control with the Tab key, and then presses keys. */
 async function reach(control, ...keys) {
@@ -141,9 +133,7 @@ test('a comparison that a kill interrupts is listed and goes on, and its winner 
   await push('Compare');
   await see('4 of 12 runs');
   await inspect('compare-running');
-  const { port, home, cwd } = rig.server;
-  await rig.server.stop('SIGKILL');
-  rig.server = await serve([...rig.args, '--port', port], { home, cwd });
+  await rig.restart([], 'SIGKILL');
   await see('The server stopped before this had finished');
   await inspect('compare-interrupted');
   await push('All comparisons', 'link');
@@ -169,7 +159,7 @@ test('a comparison that a kill interrupts is listed and goes on, and its winner 
   await see('figures wins');
   await push('Adopt figures');
   await see('All runs now get the prompts of figures');
-  expect(readFileSync(join(cwd, '.errand/prompts/system.md'), 'utf8')).toContain(ADVICE);
+  expect(readFileSync(join(rig.server.cwd, '.errand/prompts/system.md'), 'utf8')).toContain(ADVICE);
 });
 
 test('the terminal takes a saved variant by name, and its comparisons are kept too', async () => {
