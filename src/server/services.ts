@@ -1,3 +1,4 @@
+import type { Errand } from '../errand.ts';
 import { providerOf } from '../models/model-spec.ts';
 import { mergeOptions, type RunOptions } from '../runtime/options.ts';
 import type { Resources, Setup } from '../runtime/resources.ts';
@@ -8,6 +9,7 @@ import type { LiveRuns } from './live-runs.ts';
 export interface Services {
   home: string;
   resources: Resources;
+  errand: Errand;
   /** The settings that `errand serve` was given. */
   defaults: RunOptions;
   runs: LiveRuns;
@@ -20,6 +22,7 @@ export function optionsFor({ defaults, resources }: Services, asked: RunOptions)
   const usual = resources.configure(defaults).settings.model;
   // Another provider's key must not go to the address that was given for the server's model.
   if (asked.model && providerOf(String(asked.model)) !== providerOf(usual)) delete options.baseUrl;
+  if (asked.model && asked.model !== usual && !asked.price) delete options.price;
   return options;
 }
 

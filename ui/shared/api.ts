@@ -43,7 +43,12 @@ export function createApi({ origin, token, onStatus }: Connection) {
       response = await fetch(`${origin}/api${path}${query.size > 0 ? `?${query}` : ''}`, {
         method,
         body: inQuery ? init.body : JSON.stringify(Object.fromEntries(fields)),
-        headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json', ...init.headers },
+        headers: {
+          authorization: `Bearer ${token}`,
+          prefer: 'faults',
+          'content-type': 'application/json',
+          ...init.headers,
+        },
         signal: init.signal ?? AbortSignal.timeout(DEADLINE_MS),
       });
     } catch (error) {
@@ -72,7 +77,14 @@ export function createApi({ origin, token, onStatus }: Connection) {
     return (await open(key, input, { body, headers: { 'content-type': 'application/octet-stream' } })).json();
   }
 
-  return { open, call, upload };
+  /** A socket cannot send a header, so the token goes as a subprotocol. */
+  const socket = (path: string): WebSocket =>
+    new WebSocket(`${(origin || location.origin).replace(/^http/, 'ws')}/api${path}`, [
+      'errand',
+      encodeURIComponent(token),
+    ]);
+
+  return { open, call, upload, socket };
 }
 
 export type Api = ReturnType<typeof createApi>;

@@ -8,10 +8,10 @@ import { listRuns, type RunSummary } from '../../runs/list-runs.ts';
 import { readOutcome } from '../../runs/outcomes.ts';
 import { rateRun } from '../../runtime/rate-run.ts';
 import { openScope } from '../prompt-scope.ts';
-import { exchangesOf } from '../recorded.ts';
+import { exchangesOf, journalOf } from '../recorded.ts';
 import { Refusal } from '../refusal.ts';
 import { route } from '../route.ts';
-import { modelReply, runId, runSummary, stepNumber } from '../schemas.ts';
+import { modelReply, runId, runState, runSummary, stepNumber } from '../schemas.ts';
 import type { Services } from '../services.ts';
 import { showChat, shownChat } from '../show-chat.ts';
 
@@ -35,17 +35,19 @@ export const HISTORY_ROUTES = {
     summary: 'List runs, newest first',
     input: z.object({
       search: z.string().max(1000).optional().describe('words that must all be in the task, answer, model or id'),
-      status: runSummary.shape.status.optional(),
+      status: runSummary.shape.status.optional().describe('needs_user also finds a run that waits for an answer now'),
       limit: z.coerce.number().int().min(1).optional(),
     }),
-    reply: z.array(runSummary),
-    handle({ search = '', status, limit }, { home }) {
+    reply: z.array(runSummary.extend({ state: runState.optional().describe('of a run that is under way') })),
+    handle({ search = '', status, limit }, { home, runs }) {
       const words = search.toLowerCase().split(/\s+/);
       const fits = (run: RunSummary) => {
         const text = [run.task, run.answer, run.model, run.run].join('\n').toLowerCase();
-        return (!status || run.status === status) && words.every((word) => text.includes(word));
+        const waits = status === 'needs_user' && runs.own(run.run)?.state.phase === 'waiting';
+        return (!status || run.status === status || waits) && words.every((word) => text.includes(word));
       };
-      return listRuns(home, { limit, fits });
+      const stateOf = ({ run, status }: RunSummary) => (status === 'running' ? runs.stateOf(run) : undefined);
+      return listRuns(home, { limit, fits }).map((summary) => ({ ...summary, state: stateOf(summary) }));
     },
   }),
   'GET /runs/:run/steps/:step/requests': route({
@@ -82,10 +84,16 @@ export const HISTORY_ROUTES = {
   }),
   'POST /runs/:run/outcome': route({
     summary: 'Rate a run, or give it metrics. Experiments are decided by these',
-    input: outcome.extend({ run: runId }),
+    input: outcome.extend({
+      run: runId,
+      ended: z.number().optional().describe('the time of the "ended" event that is meant'),
+    }),
     reply: outcome,
-    async handle({ run, ...given }, { home, runs }) {
+    async handle({ run, ended, ...given }, { home, runs }) {
       runs.stateOf(run);
+      if (ended !== undefined && journalOf(home, run).at(-1)?.at !== ended) {
+        throw new Refusal(409, 'This run has been resumed since. Reload the page to see how it ended.');
+      }
       await rateRun(run, given, { home });
       return outcome.parse(readOutcome(home, run));
     },

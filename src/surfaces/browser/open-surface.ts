@@ -163,6 +163,7 @@ export async function openSurface(
     takeCopied: () => turn(() => state.clipboard.take()),
     takeEvidence: () => evidence.take(),
     skipIds: (last) => state.skipIds(last),
+    nextId: () => state.nextId(),
     ...(context && contextState(tabs, root, context, signIn)),
     debugger: browserDebugger(state, turn),
     downloads: () => [...downloads.saved],

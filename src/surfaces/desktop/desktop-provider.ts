@@ -59,6 +59,7 @@ export function desktopProvider(
       },
       offerToPaste: (text) => desktop.carried.take(text),
       skipIds: (last) => ids.skip(last),
+      nextId: () => ids.next(),
       close() {
         closing ??= desktop.backend.close().finally(release);
         return closing;
