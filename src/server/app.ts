@@ -6,7 +6,7 @@ import { openApiDocument } from './openapi.ts';
 import { panelRoutes } from './panel/routes.ts';
 import { refusalOf } from './refusal.ts';
 import { type Routes, readInput, splitKey } from './route.ts';
-import type { Services } from './services.ts';
+import type { RouteServices } from './route-services.ts';
 import { studioFile } from './studio-files.ts';
 
 const HEADERS = {
@@ -19,7 +19,7 @@ const HEADERS = {
   'cache-control': 'no-store',
 };
 
-export function createApp(services: Services, token: string) {
+export function createApp(services: RouteServices, token: string) {
   const app = new Hono<{ Bindings: HttpBindings }>();
   app.use((context, next) => {
     for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
@@ -50,8 +50,8 @@ export function createApp(services: Services, token: string) {
 
   app.notFound((context) => context.json({ error: 'There is no such route. /api/openapi.json lists them.' }, 404));
   app.onError((error, context) => {
-    const { status, message } = refusalOf(error);
-    return context.json({ error: message }, status);
+    const { status, message, faults } = refusalOf(error);
+    return context.json({ error: message, ...(context.req.header('prefer') === 'faults' && { faults }) }, status);
   });
   return app;
 }

@@ -8,7 +8,7 @@ import type { Services } from './services.ts';
 /** Stepping through a run asks for the same journal again and again. */
 let lastRead: { path: string; size: number; events: RunEvent[] } | undefined;
 
-function journalOf(home: string, run: string): RunEvent[] {
+export function journalOf(home: string, run: string): RunEvent[] {
   const path = journalPath(home, run);
   const size = statSync(path, { throwIfNoEntry: false })?.size;
   if (size === undefined) throw new Refusal(404, `There is no run "${run}".`);
@@ -40,19 +40,6 @@ const PROMPT_SETTINGS = z.object({
   modelFor: z.record(z.string(), z.string()).optional(),
   profile: z.array(z.string()).optional(),
 });
-
-const SWITCHES = z.object({
-  without: z.array(z.string()),
-  allowHost: z.array(z.string()),
-  allowPath: z.array(z.string()),
-  grantHosts: z.boolean(),
-});
-
-/** The settings that decided which calls a run's prompts offered. */
-export function switchesOf({ home }: Services, run: string): Partial<z.output<typeof SWITCHES>> {
-  const [first] = journalOf(home, run);
-  return (first?.type === 'started' && SWITCHES.safeParse(first.settings).data) || {};
-}
 
 /** The settings that chose a run's prompt layers and models. */
 export function settingsOf({ home }: Services, run: string): z.output<typeof PROMPT_SETTINGS> {

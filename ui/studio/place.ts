@@ -1,3 +1,4 @@
+import { useEffect, useRef } from 'preact/hooks';
 import { watched } from './watched.ts';
 
 /** Where the studio is: `#/view?key=value`. All that is worth a link or a reload is kept there. */
@@ -23,6 +24,20 @@ export function linkTo(view: string, query: Query = {}): string {
 export function goTo(view: string, query?: Query): void {
   location.hash = linkTo(view, query);
 }
+
+/** For after a wait. `move` does nothing once the component has gone, so a late reply moves nobody who has moved on. */
+export function useWhileHere<Given extends unknown[]>(move: (...given: Given) => void): (...given: Given) => void {
+  const isHere = useRef(true);
+  useEffect(
+    () => () => {
+      isHere.current = false;
+    },
+    [],
+  );
+  return (...given) => void (isHere.current && move(...given));
+}
+
+export const useGoTo = (): typeof goTo => useWhileHere(goTo);
 
 /** Browsers ignore an address that is rewritten too often, as it is while an arrow key is held. */
 const ADDRESS_REST_MS = 100;
