@@ -14,9 +14,10 @@ const ASSETS = ['script', 'style', 'image', 'font'];
 const assets = new Map();
 
 /** The fault that a seed stands for. Kinds take turns, so that even a few seeds meet them all. */
-export function faultOf(seed) {
+export function faultOf(seed, { staysOnPage = false }) {
   const random = (salt) => (Math.imul(Math.imul(seed + 1, 2654435761) >>> 7, 40503 + salt * 2) >>> 8) / 2 ** 24;
-  const at = PLACES[Math.floor(random(1) * PLACES.length)];
+  const place = PLACES[Math.floor(random(1) * PLACES.length)];
+  const at = place === 'next' && staysOnPage ? 'send' : place;
   return { kind: KINDS[seed % KINDS.length], at, ms: Math.round(random(2) * SLOWEST_MS) };
 }
 

@@ -8,6 +8,7 @@ const USER_MANAGER = '/doku.php?id=start&do=admin&page=usermanager';
 
 /**
  * start, login, task         where it starts, how to sign in, and what it is for these values
+ * staysOnPage                its send is answered with a page, and no other follows
  * prepare(visit)             adds what the app's own data lacks
  * subjects(records)          the records that it can be done to; the first is for the recording
  * value(mark)                a new value
@@ -50,6 +51,7 @@ export const JOBS = {
 
   dokuwiki: {
     start: USER_MANAGER,
+    staysOnPage: true,
     login: { path: '/doku.php?id=start&do=login', fields: { u: 'admin', p: 'fern-admin-1' } },
     task: (user, email) => `Give the user ${user} the address ${email}.`,
     async prepare(visit) {

@@ -1,4 +1,4 @@
-// npm run bench:scripts -- [--app NAME] [--made record|export] [--rows N] [--faults N] [--seed N] [--show]
+// npm run bench:scripts -- [--app NAME] [--made record|export] [--rows N] [--faults N] [--seed N]... [--show]
 // Makes a script of one changing job on each real app, and plays it unedited: on rows of other values, of which five
 // must fail, and then behind a proxy that breaks one request. The apps' own records say what happened.
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -18,15 +18,14 @@ const { values: flags } = parseArgs({
     made: { type: 'string', multiple: true, default: Object.keys(MAKERS) },
     rows: { type: 'string', default: '20' },
     faults: { type: 'string', default: '200' },
-    seed: { type: 'string', default: '0' },
+    seed: { type: 'string', multiple: true },
     lanes: { type: 'string', default: '3' },
     show: { type: 'boolean' },
   },
 });
-const [rowCount, faultCount, firstSeed, laneCount] = ['rows', 'faults', 'seed', 'lanes'].map((name) =>
-  Number(flags[name]),
-);
-if (![rowCount, faultCount, firstSeed, laneCount - 1].every((count) => Number.isInteger(count) && count >= 0))
+const [rowCount, faultCount, laneCount] = ['rows', 'faults', 'lanes'].map((name) => Number(flags[name]));
+const seeds = flags.seed?.map(Number) ?? Array.from({ length: faultCount }, (_, seed) => seed);
+if (![rowCount, faultCount, laneCount - 1, ...seeds].every((count) => Number.isInteger(count) && count >= 0))
   throw new Error('--rows, --faults, --seed and --lanes take whole numbers.');
 const unknown = flags.app.find((name) => !JOBS[name]) ?? flags.made.find((name) => !MAKERS[name]);
 if (unknown) throw new Error(`"${unknown}" is none of ${[...Object.keys(JOBS), ...Object.keys(MAKERS)].join(', ')}.`);
@@ -79,7 +78,7 @@ async function play({ job, app, proxies, path, parameters }, rows, onRow) {
 }
 
 /** What is wrong with how a row ended, if anything. */
-function faultsIn({ result, changes, sends, why, fault }) {
+function faultsIn({ result, changes, sends, why, fault, wasHit }) {
   const isDone = result.status === 'done';
   const mustBeDone = !why && (!fault || fault.kind === 'slow');
   return Object.entries({
@@ -88,11 +87,11 @@ function faultsIn({ result, changes, sends, why, fault }) {
     'acted unsaid': !isDone && changes.length > 0 && !result.mayHaveActed,
     'bad row done': why !== undefined && (isDone || changes.length > 0),
     'good row failed': mustBeDone && !isDone,
+    'fault not met': fault !== undefined && !wasHit,
   }).flatMap(([name, applies]) => (applies ? name : []));
 }
 
 const table = [];
-const seeds = Array.from({ length: faultCount }, (_, index) => firstSeed + index);
 /** They take the seeds in turn, so that a run of some of them is a part of the whole run. */
 const SCRIPTS = Object.keys(JOBS).flatMap((name) => Object.keys(MAKERS).map((made) => `${name} ${made}`));
 
@@ -118,7 +117,7 @@ async function measure(name, made, setup) {
   const bad = job.bad.slice(0, Math.ceil(rowCount / 4)).map(([why, ...row]) => ({ why, ...rowFor(...row) }));
   const rows = [...bad, ...Array.from({ length: rowCount - bad.length }, (_, index) => good(index))];
   const own = seeds.filter((seed) => SCRIPTS[seed % SCRIPTS.length] === `${name} ${made}`);
-  const broken = own.map((seed, index) => ({ ...good(index), seed, fault: faultOf(seed) }));
+  const broken = own.map((seed, index) => ({ ...good(index), seed, fault: faultOf(seed, job) }));
   const others = await play({ ...setup, path, parameters }, [...rows, ...broken], (row) => {
     const { subject, why, seed, fault, result } = row;
     const faults = faultsIn(row);

@@ -32,7 +32,7 @@ export function scriptRequest(
   const all = valuesOf(script);
   const perform: Perform = (parts, agent) => {
     parts.run.emit({ type: 'scripted', source: written.source, path, values: parts.operator.redact(values), heal });
-    return playScript({ written, script, heal, rehearsesTo })(parts, agent);
+    return playScript({ written, script, heal, rehearsesTo, hasSignIn: Boolean(given.hooks?.signIn) })(parts, agent);
   };
   const header = mergeOptions<RunOptions>({}, { url: addressOf(script, all), surface, viewport });
   // Nothing is learnt from steps that nobody chose.

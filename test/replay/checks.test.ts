@@ -94,6 +94,17 @@ test('a failure names each request of the last call that may have taken effect',
   expect(result).toMatchObject(failed('POST /save and POST /next may have taken effect'));
 });
 
+test('a page that only offers to sign in tells a run with a sign-in that it has lost it', async () => {
+  state.html = '<p>Welcome</p><script>document.cookie = "session=1"</script>';
+  await replay(save('expect("Welcome")'), { saveAs: 'me' });
+  state.html = '<a href=/tor>Sign In</a>';
+  const lost = await replay(save(SAVE), { as: 'me', heal: true });
+  expect(lost).toMatchObject(failed('It asks to sign in', { signedOut: true, prompts: [] }));
+  expect((await replay(save(SAVE))).signedOut).toBeUndefined();
+  state.html = '<a href=/tor>Login history</a>';
+  expect((await replay(save(SAVE), { as: 'me' })).signedOut).toBeUndefined();
+});
+
 test('a new connection for each request breaks neither a socket nor a request to another origin', async () => {
   const seen = [];
   const other = createServer(({ method }, response) => {

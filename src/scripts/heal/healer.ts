@@ -138,7 +138,7 @@ class Healer {
     const screen = await player.steps.current();
     const [near = call.keywords.near] = call.name === 'text' ? call.args : [];
     const isCheck = isScriptFunction(call.name) && call.name !== 'text' && !Object.hasOwn(STATE_SETTERS, call.name);
-    if (!isHealable(misfit) || isCheck || player.missesRecord) return undefined;
+    if (!isHealable(misfit) || isCheck || player.missesRecord || (await player.hasLostSignIn())) return undefined;
     if (call.name === 'text' && player.queries.values.includes(String(near))) return undefined;
     const [first] = referencesIn(call);
     const missed = player.miss && printLiteral(player.miss.reference);

@@ -25,3 +25,11 @@ export function asksToSignIn(screen: Screen): boolean {
   if (controls.some(({ name }) => saysSignOut(name)) || fields.length - passwords > MAX_OTHER_FIELDS) return false;
   return passwords === 1 || (passwords === 0 && isNamedSignIn(screen));
 }
+
+/** A page that strangers may see too has a link for them, where a user has the way out. */
+export function offersSignIn({ nodes }: Screen): boolean {
+  const names = nodes.flatMap(({ role, name }) => (role === 'link' || role === 'button' ? name : []));
+  return (
+    !names.some(saysSignOut) && names.some((name) => SIGN_IN.test(name) && !/\p{L}/u.test(name.replace(SIGN_IN, '')))
+  );
+}

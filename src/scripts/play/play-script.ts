@@ -25,6 +25,8 @@ interface Playback {
   /** With its values in place. */
   script: Script;
   heal: boolean;
+  /** A batch has given it a sign-in. */
+  hasSignIn?: boolean;
   from?: EventOf<'reached'> | undefined;
   /** It ends before this line, or before any send. */
   rehearsesTo?: number | undefined;
@@ -75,7 +77,8 @@ async function failure({ script, heal }: Playback, player: Player, at: string, m
     const isWork = made?.ok && made.bound && maySend(made.bound) && !made.bound.targets.get('id')?.editable;
     return isWork && asksToSignIn(made.screen);
   });
-  const isAtDoor = asksToSignIn(screen) && (isNamedSignIn(screen) || !hasWorkedBeside);
+  const isAtDoor =
+    (asksToSignIn(screen) && (isNamedSignIn(screen) || !hasWorkedBeside)) || (await player.hasLostSignIn());
   const saysSo = misfit.code === 'errors/replay/signed-out';
   const signedOut = saysSo || isAtDoor;
   // The cause often lies earlier, such as a refused sign-in, and the place gives it away.
@@ -94,7 +97,12 @@ export const playScript =
     const { script, written, heal, rehearsesTo } = playback;
     const [values, defaults] = [valuesOf(script), valuesOf(written)];
     const given = Object.entries(values).flatMap(([name, value]) => (value === defaults[name] ? [] : value));
-    const player = new Player(run, { seconds: settings.scriptWait, values: Object.values(values), given });
+    const player = new Player(run, {
+      seconds: settings.scriptWait,
+      values: Object.values(values),
+      given,
+      hasSignIn: Boolean(playback.hasSignIn || settings.as),
+    });
     watchSends(parts, player);
     if (rehearsesTo !== undefined) rehearse(run, player, rehearsesTo);
     if (heal) (await import('../heal/healer.ts')).healWhilePlaying({ parts, player, script, written, agent });

@@ -12,6 +12,7 @@ import { type Control, hasState, type ScreenNode } from '../../core/screen.ts';
 import type { HostedRun } from '../../extensions/common/extension-host.ts';
 import { fold } from '../../util/text.ts';
 import { holdsValue } from '../page/records.ts';
+import { offersSignIn } from '../page/sign-in-page.ts';
 import { findTarget, findTargets, referenceWith } from './find-target.ts';
 import { Misfit, NOT_READY } from './misfit.ts';
 import type { Variables } from './played.ts';
@@ -31,6 +32,8 @@ interface PlayerSetup {
   values: readonly string[];
   /** The values that are not the script's own defaults. */
   given: readonly string[];
+  /** The run began with a saved sign-in. */
+  hasSignIn: boolean;
 }
 
 /** The reference that a call could not find, and the page on which it was looked for. */
@@ -62,8 +65,10 @@ export class Player {
   private wasIdle = false;
   private readonly run: HostedRun;
   private readonly seconds: number;
+  private readonly hasSignIn: boolean;
 
-  constructor(run: HostedRun, { seconds, values, given }: PlayerSetup) {
+  constructor(run: HostedRun, { seconds, values, given, hasSignIn }: PlayerSetup) {
+    this.hasSignIn = hasSignIn;
     this.run = run;
     this.seconds = seconds;
     this.steps = new ScriptSteps(run, () => this.dismissLate());
@@ -85,6 +90,11 @@ export class Player {
     const text = typeof near === 'string' && holdsValue(near, key, false) ? near : name || (like ?? '');
     const isIt = (node: ScreenNode) => isLike(node.name, text) || fold(node.name) === fold(key);
     return found.length > 1 || !on.nodes.some((node) => !node.editable && isIt(node));
+  }
+
+  /** A site that strangers may read does not ask them to sign in. It only leaves out what a user could do. */
+  async hasLostSignIn(): Promise<boolean> {
+    return this.hasSignIn && offersSignIn(this.miss?.on ?? (await this.steps.current()));
   }
 
   /** Resolves to what the call gives the script. Throws a `Misfit`. */
