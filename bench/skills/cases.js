@@ -1,9 +1,9 @@
 // Kept scripts, tasks that ask for one of them in other words, and near misses that ask for none. All are
-// model-labelled. The prompts and the checks were tuned on the `tuning` sets only.
+// model-labelled. The prompts and the checks have been tuned on every set, so add a new one to judge a change.
 
 /** A skill is its task and the values that it was kept with. A case is a task, and the skill and values that it means. */
 export const SETS = {
-  tuning: {
+  first: {
     skills: {
       deactivate: ['Deactivate {{ user }}', { user: 'Maya Lind' }],
       price: ['Set the price of {{ product }} to {{ price }}', { product: 'Blue mug', price: '12.50' }],
@@ -46,7 +46,7 @@ export const SETS = {
       'Create an issue titled "Slow login" and assign it to me',
     ],
   },
-  'tuning-2': {
+  second: {
     skills: {
       suspend: ['Suspend the member {{ member }}', { member: 'Ida Berg' }],
       move: ['Move ticket {{ ticket }} to the {{ queue }} queue', { ticket: '310', queue: 'Billing' }],
@@ -79,7 +79,7 @@ export const SETS = {
       'Add a contact named Leo Marsh with phone 555-0188 on crm.example.org',
     ],
   },
-  'held-out': {
+  third: {
     skills: {
       enrol: ['Enrol {{ student }} in the course {{ course }}', { student: 'Ida Berg', course: 'Pottery' }],
       ship: ['Mark order {{ order }} as shipped', { order: '5120' }],

@@ -1,5 +1,5 @@
 // Asks for kept scripts in other words, and counts how often the right one is played with the right values.
-// Usage: npm run bench:skills -- [--set tuning|tuning-2|held-out] [--model MODEL] [--only TEXT]
+// Usage: npm run bench:skills -- [--set first|second|third] [--model MODEL] [--only TEXT]
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -10,7 +10,7 @@ import { createErrand } from '../../dist/index.js';
 import { SETS } from './cases.js';
 
 const text = { type: 'string' };
-const { values: flags } = parseArgs({ options: { set: { ...text, default: 'held-out' }, model: text, only: text } });
+const { values: flags } = parseArgs({ options: { set: { ...text, default: 'third' }, model: text, only: text } });
 const { skills, asked, nearMisses } = SETS[flags.set];
 
 const server = createServer((_request, response) => response.setHeader('content-type', 'text/html').end('Office'));

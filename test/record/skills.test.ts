@@ -67,6 +67,15 @@ test("a code is taken without the 's that follows it", async () => {
   expect(result).toMatchObject({ skill: 'code', answer: 'AC-27' });
 });
 
+test('a figure is taken without its unit, and not for another kind of thing', async () => {
+  const header = `# task: Log {{ hours }} hours on ticket {{ ticket }}\n# url: ${origin}/`;
+  writeFileSync(join(cwd, 'log.py'), `${header}\nhours = "3"\nticket = "1"\ndone(hours)`);
+  await errand.scripts.keep('log.py');
+  const replies = () => ['Log "6 hours" hours on ticket "7"', 'same'];
+  expect(await ask('Book 6 hours to ticket 7', replies())).toMatchObject({ skill: 'log', answer: '6' });
+  expect(await ask('Log 6 hours on invoice 7', replies())).toMatchObject(BY_AGENT);
+});
+
 test.each([
   ['an opposite', 'Reactivate Ann Lee'],
   ['a negation', 'Do not deactivate Ann Lee'],
@@ -75,6 +84,7 @@ test.each([
   ['a second job with no value', 'Deactivate Ann Lee and tell her'],
   ['a second sentence', 'Deactivate Ann Lee. Tell her boss.'],
   ['another operation', 'Archive Ann Lee'],
+  ['another verb alone', 'Warn Ann Lee'],
   ['a deletion', 'Delete Ann Lee'],
   ['a second person', 'Deactivate Ann Lee and Tom Berg'],
   ['a longer name', 'Please deactivate Ann Lee Jones'],
@@ -86,7 +96,7 @@ test.each([
 });
 
 test("a pick that fails the model's second look, or that it cannot put in form, goes to the agent", async () => {
-  expect(await ask('Promote Ann Lee', ['Deactivate "Ann Lee"', 'different'])).toMatchObject(BY_AGENT);
+  expect(await ask('Give Ann Lee a raise', ['Deactivate "Ann Lee"', 'different'])).toMatchObject(BY_AGENT);
   expect(await ask('Disable Ann Lee', ['I would deactivate her.'])).toMatchObject({
     ...BY_AGENT,
     roles: ['skill', 'agent'],

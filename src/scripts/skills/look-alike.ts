@@ -27,6 +27,13 @@ const OPERATIONS =
   upload,print,assign,close resolve,publish,preview,reset,renew extend,block ban suspend lock disable deactivate freeze`
     .split(',')
     .map((words) => words.trim().split(/\s+/));
+const SYNONYMS = [
+  ...OPERATIONS,
+  ...`set change update edit,get find fetch check show read,add create make open file,delete remove erase,book reserve,log
+  record enter,enrol enroll register,mark set flag,send mail email,buy order purchase,enable activate`
+    .split(',')
+    .map((words) => words.trim().split(/\s+/)),
+];
 
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+(?:[.@/:_-][\p{L}\p{N}]+)*/gu) ?? [];
 
@@ -76,6 +83,16 @@ export function looksDifferent(skill: Skill, rest: string): boolean {
   const added = said.filter((word) => !known.includes(word));
   const lacking = known.filter((word) => !said.includes(word));
   if (added.some((word) => lacking.some((other) => areOpposite(word, other)))) return true;
+  // The same words about another kind of thing: "invoice 7" for "order 7". The first word is the verb.
+  const lastWords = (pieces: string[]) => pieces.slice(0, -1).map((piece) => wordsOf(piece.toLowerCase()).at(-1));
+  const [kind = '', more] = lacking;
+  const isKind =
+    !more && added.length <= 2 && kind.length > 3 && kind !== known[0] && lastWords(piecesOf(skill)).includes(kind);
+  if (isKind && added.some((word) => lastWords(rest.split('\0')).includes(word))) return true;
+  // Where only the verb is another, a small model sees the same job whatever that verb is.
+  const [verb = '', newVerb = ''] = [known[0], said[0]];
+  const isReworded = lacking.join() === verb && added.join() === newVerb && verb !== '' && newVerb !== '';
+  if (isReworded && !SYNONYMS.some((words) => words.includes(verb) && words.includes(newVerb))) return true;
   const hasOwnOperation = (some: string[], others: string[]) =>
     OPERATIONS.some(
       (words) => words.some((word) => some.includes(word)) && !words.some((word) => others.includes(word)),

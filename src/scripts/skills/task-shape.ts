@@ -1,7 +1,7 @@
 import type { ReplyForm } from '../../core/model.ts';
 import { wholly } from '../../core/page-text.ts';
 import { namesUsed, PLACEHOLDER } from '../../core/placeholders.ts';
-import { escapeRegExp } from '../../util/text.ts';
+import { escapeRegExp, spacedWords } from '../../util/text.ts';
 import type { Skill } from './skill.ts';
 
 export type Values = Record<string, string>;
@@ -81,14 +81,17 @@ export function readPlainly(skill: Skill, task: string): Values | undefined {
   return found && entries.every(({ length }) => length > 0) ? Object.fromEntries(entries) : undefined;
 }
 
-/** A model tends to copy a little more than the value: the "'s account" after a name or a code, or the sign before a number. */
-export function trimmed({ values: recorded }: Skill, values: Values): Values {
+/** A model tends to copy a little more than the value: the "'s account" after a name, or a figure's sign and unit. */
+export function trimmed(skill: Skill, values: Values): Values {
+  const said = spacedWords(piecesOf(skill).join(' '));
   const trim = (value: string, kind?: string) => {
     const own = kind ? value.replace(/['’]s( \p{Ll}+)*$/u, '') : value;
-    return kind === 'figure 0' ? own.replace(/^[\p{Sc}#]/u, '') : own;
+    if (kind !== 'figure 0') return own;
+    const words = own.split(' ').filter((word) => /\d/.test(word) || !said.includes(spacedWords(word)));
+    return words.join(' ').replace(/^[\p{Sc}#]/u, '');
   };
   return Object.fromEntries(
-    Object.entries(values).map(([name, value]) => [name, trim(value, kindOf(recorded[name] ?? ''))]),
+    Object.entries(values).map(([name, value]) => [name, trim(value, kindOf(skill.values[name] ?? ''))]),
   );
 }
 
