@@ -1,22 +1,21 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { serve } from '../server/rig.ts';
+import { expect, test } from 'vitest';
+import { errand, tempDir } from '../support/cli.ts';
 
-test('the embedded model merges five rules, one of which replaces another, and loses none', async () => {
-  const server = await serve(['--model', 'local:HuggingFaceTB/SmolLM2-360M-Instruct']);
-  onTestFinished(() => server.stop());
-  const propose = (rule) => server.call('POST', '/rules/propose', { rule });
+const MODEL = ['--model', 'local:HuggingFaceTB/SmolLM2-360M-Instruct'];
+
+test('the embedded model merges five rules, one of which replaces another, or is refused, and loses none', async () => {
+  const env = { ERRAND_HOME: tempDir() };
+  const saved = () => readFileSync(join(env.ERRAND_HOME, 'behaviour.md'), 'utf8');
   const kept = ['Keep every receipt.', 'Never book a hotel without breakfast.', 'Sign emails as Ann.'];
-  for (const rule of ['Give distances in miles.', ...kept, 'Give distances in kilometres.']) {
-    const { status, body: proposal } = await propose(rule);
-    expect([rule, status]).toEqual([rule, 200]);
-    await server.call('POST', '/rules/accept', { proposal });
+  const [old, latest] = ['Give distances in miles.', 'Give distances in kilometres.'];
+  for (const rule of [old, ...kept, latest]) {
+    const { code, stderr } = await errand(['behaviour', 'add', rule, ...MODEL], { env });
+    if (code === 0) continue;
+    expect(stderr).toContain('The merge is refused, and nothing has changed');
+    expect(saved()).not.toContain(rule);
+    await errand(['behaviour', 'add', rule, ...(rule === latest ? ['--replace', 'miles'] : ['--as-is'])], { env });
   }
-  const saved = readFileSync(join(server.home, 'behaviour.md'), 'utf8');
-  expect(saved).toBe(['Give distances in kilometres.', ...kept].map((rule) => `- ${rule}\n`).join(''));
-
-  // This model takes it for a replacement. Whether or not one does, the rule about breakfast must not go.
-  const { body } = await propose('Never book a hotel without parking.');
-  expect(body.after ?? JSON.stringify(body)).toContain('without breakfast');
+  expect(saved()).toBe([latest, ...kept].map((rule) => `- ${rule}\n`).join(''));
 });

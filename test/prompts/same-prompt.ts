@@ -123,8 +123,13 @@ export async function expectSamePrompts(flags, roles, steps = []) {
     };
   }
 
+  const nameOf = (role) => (role === 'agent' ? 'request' : `roles/${role}`);
+  // These come first, as a run may leave a memory, and the next is then offered the calls that search it.
+  const samples = {};
+  for (const role of roles.filter((one) => REHEARSED.includes(one)))
+    samples[role] = await command('prompts', 'render', nameOf(role), '--task', TASK);
   const evaluated = (await command('eval', 'suite.json', '--no-cache')).sent;
-  const learning = roles.includes('lesson') ? ['--learn', '--memory', 'shop'] : [];
+  const learning = roles.includes('lesson') ? ['--learn'] : [];
   const { sent } = await command('run', TASK, ...learning);
   expect(evaluated.slice(0, -1)).toEqual(sent.filter(({ role }) => !LEARNING.includes(role)));
   expect(new Set([...sent, ...evaluated].map(({ role }) => role))).toEqual(new Set([...roles, 'judge']));
@@ -134,13 +139,12 @@ export async function expectSamePrompts(flags, roles, steps = []) {
   }
 
   for (const role of roles) {
-    const name = role === 'agent' ? 'request' : `roles/${role}`;
     const { messages } = sent.find((request) => request.role === role);
-    const recorded = await command('prompts', 'render', name, '--run', 'last');
+    const recorded = await command('prompts', 'render', nameOf(role), '--run', 'last');
     // A provider joins the messages that only a cache point divides.
     expect(messagesIn(recorded.stdout).join('\n\n'), role).toBe(messages.join('\n\n'));
-    if (!REHEARSED.includes(role)) continue;
-    const sample = await command('prompts', 'render', name, '--task', TASK);
+    const sample = samples[role];
+    if (!sample) continue;
     // With no run to go by, only the page and the work so far differ: not what comes before the task or after the rules.
     const fixed = (texts) => {
       const text = texts.join('\n');
