@@ -66,6 +66,15 @@ function valuesIn(answer: string, lines: readonly SeenLine[], task: string): str
   return fresh.length > 0 ? fresh : [...values, ...last.filter((word) => !holding(word)(task))];
 }
 
+/** The figures of an answer that neither the task nor any line holds, however each is written. */
+export function unseenFigures(answer: string, lines: readonly SeenLine[], task: string): string[] {
+  const meanings = (figure: string) => readingsOf(figure).map(plainNumber);
+  const shown = new Set([task, ...lines.map(({ text }) => text)].flatMap((text) => text.match(NUMBER) ?? []));
+  const known = new Set([...shown].flatMap(meanings));
+  const figures = [...new Set(answer.slice(0, MAX_ANSWER).match(NUMBER))];
+  return figures.filter((one) => !shown.has(one) && !meanings(one).some((it) => known.has(it))).slice(0, MAX_VALUES);
+}
+
 /**
  * For each value of an answer, the line that holds it and says most about the task; of equal ones, the latest.
  * `lines` are in the order in which they were seen. A value that no line holds has none.

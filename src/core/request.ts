@@ -3,7 +3,7 @@ import { Numeral } from './numeral.ts';
 
 export const isReading = (method: string): boolean => /^(GET|HEAD|OPTIONS)$/.test(method);
 
-const ANTI_FORGERY = /csrf|xsrf|^(sectok|_wpnonce|sesskey|authenticity_token|form_?(key|token))$/i;
+export const ANTI_FORGERY = /csrf|xsrf|^(sectok|_wpnonce|sesskey|authenticity_token|form_?(key|token))$/i;
 const COMMAND = /^(action\d?|do|op|cmd|task)$/i;
 const ACT = /^(delete|remove|trash|revert|restore|approve|unsubscribe)/i;
 

@@ -28,7 +28,7 @@ const rig = agentRig({
   '/note': forMembers(async (request) => {
     if (request.method === 'POST') shop.note = new URLSearchParams(await text(request)).get('note');
     return `<title>Note</title><h1>Shop</h1><p>Kept: ${shop.note}</p>
-      <form method=post><label>Note <input name=note value="${shop.note}"></label><button>Save</button></form>
+      <form method=post><input type=hidden name=csrf value=x><label>Note <input name=note value="${shop.note}"></label><button>Save</button></form>
       <a href="/pick?id=3">Add to basket</a> <a href="/items/3/delete">Bin</a> <a href="/eager">Inbox</a>`;
   }),
   '/eager': '<title>Inbox</title><p>Two letters</p><script>fetch("/write", { method: "POST" })</script>',
@@ -167,10 +167,13 @@ describe('the evaluator', () => {
       action(press('Save')),
       action('wait(0.01)'),
     ];
-    const { asked } = await judged('/list', [...script, done('Item 30')], [verdict('confirmed')]);
+    const { asked } = await judged('/list', [...script, done('Item 30 of 465.50')], [verdict('confirmed')]);
     expect(asked[0]).toMatch(/Item 29 .*\| 29/);
-    const { sent, seen, screens } = traceOf(asked[0], 'review/evidence');
-    expect(sent).toEqual([{ step: 4, method: 'POST', url: `${rig.site.origin}/note`, status: 200 }]);
+    const { sent, seen, unseen, screens } = traceOf(asked[0], 'review/evidence');
+    expect(sent).toEqual([
+      { step: 4, method: 'POST', url: `${rig.site.origin}/note`, status: 200, fields: 'note=new' },
+    ]);
+    expect(unseen).toEqual(['465.50']);
     expect(seen[0].text).toContain('Item 30');
     expect(screens.at(-1).lines).toEqual(
       expect.arrayContaining([

@@ -46,6 +46,7 @@ function retell(results: CallResult[], lastIsWhole: boolean, { prompts }: RunCon
   const gap = message('effects/python/more-calls', {
     count: between.length,
     failed: between.filter(({ ok }) => !ok).length,
+    sent: between.flatMap(({ sent }) => sent).length,
   });
   const [start, end] = [results.slice(0, FIRST_TOLD), results.slice(-LAST_TOLD)];
   return [...start.map(brief), note('…', true, [gap], first.screen), ...end.map(brief)];

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { consult, remark } from '../../agent/consult.ts';
+import { unseenFigures } from '../../agent/find-seen.ts';
 import type { Ending } from '../../core/action.ts';
 import { escapeTags, mapText, message } from '../../core/message.ts';
+import { ANTI_FORGERY, type Sent } from '../../core/request.ts';
 import { shorten } from '../../util/text.ts';
 import type { HostedRun } from '../common/extension-host.ts';
 import type { SafeAddresses } from './safe-addresses.ts';
@@ -15,6 +17,8 @@ const ADDRESSES_TOLD = 15;
 const MAX_LINE = 300;
 /** One request or line is listed for this many characters of room. */
 const CHARACTERS_AN_ITEM = 100;
+
+const TOKEN = /^(?=.*\d)[\w+/=.:-]{20,}$/;
 
 const VERDICTS = ['confirmed', 'rejected', 'impossible'] as const;
 const page = z.object({ url: z.string().nullish(), part: z.int().min(1).max(9999).nullish() });
@@ -46,9 +50,24 @@ function addUp(terms: number[][]) {
   };
 }
 
+/** What tells one send from another to the same address. Passwords and tokens are left out. */
+const fieldsOf = ({ fields = [], passwords = [] }: Partial<Sent>): string =>
+  fields
+    .filter(([name, value]) => name && value && !passwords.includes(name) && !/pass|token|secret/i.test(name))
+    .filter(([name, value]) => !ANTI_FORGERY.test(name) && !TOKEN.test(value))
+    .map(([name, value]) => `${name}=${value}`)
+    .join('; ')
+    .replace(/[\r\n]+/g, ' ');
+
 /** What the run has sent, seen and computed off the screen, for any amount of room. */
 function evidenceOf({ evidence, operator, task }: HostedRun, claim: Ending) {
-  const { sent, seen } = evidence.evidenceFor(claim, true, task);
+  const { seen } = evidence.evidenceFor(claim, true, task);
+  // Secrets are hidden before anything is cut, or the start of one would show.
+  const sent = evidence.sends.map(({ step, sent: one }) => {
+    const { method, url, status, fields = [] } = operator.redact(one);
+    return { step, method, url, status, fields: fieldsOf({ ...one, fields }) };
+  });
+  const unseen = unseenFigures(claim.answer, evidence.lines, task);
   const screens = shownScreens(evidence.sights);
   return (room: number) => {
     const most = Math.ceil(room / CHARACTERS_AN_ITEM);
@@ -61,6 +80,7 @@ function evidenceOf({ evidence, operator, task }: HostedRun, claim: Ending) {
         sent: mapText(sent.slice(-most), (text) => escapeTags(shorten(text, MAX_LINE))),
         earlier_sent: Math.max(0, sent.length - most),
         seen: mapText(seen.slice(0, most), (text) => escapeTags(shorten(text, MAX_LINE))),
+        unseen,
         screens: shown.map((one) => ({ ...one, url: escapeTags(shorten(one.url, MAX_LINE)) })),
         screens_left_out: screens.length - shown.length + evidence.forgotten,
         scripts: mapText(scripts, (text) => shorten(text, room)),
