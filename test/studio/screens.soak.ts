@@ -111,6 +111,7 @@ test('a batch that a killed server interrupted goes on, by keyboard, and sends n
   await expect.poll(() => staff.added, { timeout: 60_000 }).toContain('Finn Roe, Support');
   await rig.restart(undefined, 'SIGKILL');
   await see('Interrupted');
+  await see('1 cut short');
   await inspect('batch-interrupted');
   await activate(role('button', 'Run the 3 rows left'));
   await see('3 of 6 rows done');

@@ -12,8 +12,10 @@ const PAGE_ROWS = 50;
 const MAX_CELL_CHARACTERS = 400;
 
 export const rowStatus = z
-  .enum(['left', 'running', 'waiting', 'done', 'failed', 'unsure', 'faulty'])
-  .describe('unsure: not done, but it may have taken effect. faulty: the row itself cannot be run');
+  .enum(['left', 'cut', 'running', 'waiting', 'done', 'failed', 'unsure', 'faulty'])
+  .describe(
+    'cut: begun, and it goes on at the next start. unsure: not done, but it may have taken effect. faulty: the row itself cannot be run',
+  );
 
 type RowStatus = z.output<typeof rowStatus>;
 
@@ -86,8 +88,10 @@ function statusOf({ runs }: RouteServices, rowLog: RowLog, { key = '', fault }: 
   const outcome = rowLog.outcomes.get(key);
   if (fault) return 'faulty';
   if (outcome) return outcome.status === 'done' ? 'done' : outcome.mayHaveActed ? 'unsure' : 'failed';
-  const phase = runs.own(rowLog.runs.get(key) ?? '')?.state.phase ?? 'ended';
-  return phase === 'ended' ? 'left' : phase === 'waiting' ? 'waiting' : 'running';
+  const run = rowLog.runs.get(key);
+  if (!run) return 'left';
+  const phase = runs.own(run)?.state.phase ?? 'ended';
+  return phase === 'ended' ? 'cut' : phase === 'waiting' ? 'waiting' : 'running';
 }
 
 /** A batch with one page of its rows, or of those of one status. */
@@ -127,11 +131,15 @@ export async function resultTable(services: RouteServices, batch: StoredBatch): 
   const { columns, rows } = await rowsOf(services, batch);
   const rowLog = rowLogOf(services, batch.id);
   const table = new ResultTable(columns);
-  const entries = rows.map(({ key = '', values }) => ({ values, entry: rowLog.entry(key) }));
+  const entries = rows.map(({ key = '', values }) => ({
+    values,
+    entry: rowLog.entry(key),
+    hasBegun: rowLog.runs.has(key),
+  }));
   for (const { entry } of entries) if (entry) table.widen(entry);
   const header = table.header();
-  const lines = entries.map(({ values, entry }) =>
-    entry ? table.cells(entry) : [...columns.map((column) => values[column] ?? ''), 'not run'],
+  const lines = entries.map(({ values, entry, hasBegun }) =>
+    entry ? table.cells(entry) : [...columns.map((column) => values[column] ?? ''), hasBegun ? 'begun' : 'not run'],
   );
   return {
     columns: header,

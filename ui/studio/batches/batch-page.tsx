@@ -49,7 +49,7 @@ function Body({ batch, scripts, about, query, reload }: Props) {
   const again = redoes
     ? 'A value for every row has changed, so the rows that are done will be done again. Go on?'
     : undefined;
-  const left = redoes ? total - counts.faulty : counts.left;
+  const left = redoes ? total - counts.faulty : counts.left + counts.cut;
   const resend = (row: number) => start([row], `Row ${row} may have taken effect. Have you checked that it did not?`);
   return (
     <>
@@ -62,10 +62,11 @@ function Body({ batch, scripts, about, query, reload }: Props) {
         </span>
       </div>
       <section class="card stack" aria-label="Set-up">
-        <fieldset class="stack" disabled={isRunning}>
-          <legend class="unseen">What to do for each row</legend>
+        {isRunning ? (
+          <p>For each row: {batch.job}</p>
+        ) : (
           <PlanFields batch={batch} planning={planning} scripts={scripts} about={about} />
-        </fieldset>
+        )}
         <SettingsNotices settings={planning.settings} error={error} />
         <Notice>{!error && batch.error && plainWords(batch.error)}</Notice>
         <Notice tone="warn">

@@ -22,7 +22,7 @@ function Progress({ batch: { counts, total }, chosen }: { batch: Batch; chosen: 
   const present = (Object.keys(ROW_STATUSES) as RowStatus[]).filter(
     (status) => counts[status] > 0 || status === chosen,
   );
-  const ended = total - counts.left - counts.running - counts.waiting;
+  const ended = total - counts.left - counts.cut - counts.running - counts.waiting;
   return (
     <>
       <div

@@ -11,6 +11,7 @@ export const ROW_STATUSES: Record<RowStatus, [label: string, tone: string]> = {
   unsure: ['May have taken effect', 'warn'],
   waiting: ['Waiting for you', 'warn'],
   running: ['Running', 'info'],
+  cut: ['Cut short', 'warn'],
   left: ['Not run', 'plain'],
 };
 
