@@ -250,7 +250,7 @@ export class Operator extends Observer {
     if (sends) for (const extension of this.extensions) await extension.committing?.();
     await this.surface.watchSends?.(this.sends.watcher(bound, screen, signal));
     const running = withDrawnText(bound, screen, () =>
-      runWithRecovery(bound.action, { ...bound.args, ...points }, { screen, signal }),
+      runWithRecovery(bound.action, { ...bound.args, ...points }, { screen, signal, redact: this.redact }),
     );
     const effect = await abortable(
       running.finally(async () => {

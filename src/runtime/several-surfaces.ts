@@ -28,12 +28,16 @@ function combine(members: Surface[], first: Surface): Surface {
     defineAction({
       ...declareSwitch(names.filter((name) => name !== current.name)),
       effect: 'leave',
-      async run({ name }) {
+      async run({ name }, { redact }) {
         const next = members.find((member) => member.name === name.trim().toLowerCase());
         if (!next) throw new ActionError(message('errors/no-such-surface', { name, surfaces: names }));
         const navigated = next !== current;
+        const copied = next.offerToPaste && (await browser?.takeCopied?.());
+        // Any program can read the desktop's clipboard.
+        const isSecret = Boolean(copied) && redact?.(copied ?? '') !== copied;
+        if (copied && !isSecret) await next.offerToPaste?.(copied);
         current = next;
-        return { navigated };
+        return { navigated, says: copied ? [message('effects/carried', { isSecret })] : [] };
       },
     });
   const browser = members.find(({ visit }) => visit);
@@ -53,7 +57,7 @@ function combine(members: Surface[], first: Surface): Surface {
     get textOf() {
       return current.textOf;
     },
-    table: browser && (async (which, signal) => current.table?.(which, signal)),
+    table: members.some(({ table }) => table) ? async (which, signal) => current.table?.(which, signal) : undefined,
     wholePage: async (signal) => current.wholePage?.(signal),
     tables: async (signal) => current.tables?.(signal),
     get seek() {
