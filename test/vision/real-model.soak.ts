@@ -62,8 +62,8 @@ const SPOTS = [
   [0.8, 0.75],
 ];
 const rig = agentRig({
-  '/red': canvas("disc('red', w / 2, h / 2, h / 3)"),
-  '/green': canvas("disc('green', w / 2, h / 2, h / 3)"),
+  '/a': canvas("disc('red', w / 2, h / 2, h / 3)"),
+  '/b': canvas("disc('green', w / 2, h / 2, h / 3)"),
   '/corner': canvas("word('HARBOUR', w * 0.75, h * 0.95)"),
   ...Object.fromEntries(
     SPOTS.map(([x, y], index) => [`/spot${index}`, canvas(`disc('red', w * ${x}, h * ${y}, h / 8)`)]),
@@ -72,8 +72,8 @@ const rig = agentRig({
 
 // With OCR off, no text in the prompt tells what is drawn.
 const common = () => ({ baseUrl, ocr: false, temperature: 0, maxOutputTokens: 24, freezeMemory: true });
-// A model of this size cannot follow the usual prompt, so it gets the question alone.
-const prompts = tempDir({ 'request.md': '{{ turn("user") }}{{ task }}{% if false %}{{ screen }}<action>{% endif %}' });
+// A model of this size cannot follow the usual prompt, so it gets little but the question.
+const prompts = tempDir({ 'request.md': '{{ turn("user") }}{{ screen }}\nNo <action> is needed.\n{{ task }}' });
 
 async function ask(path, question, options) {
   const replies = [];
@@ -89,9 +89,9 @@ async function ask(path, question, options) {
 
 test('the picture arrives and is understood: the same question gets the colour of each canvas', async () => {
   const question = 'What color is the circle?';
-  expect(await ask('/red', question)).toEqual({ reply: expect.stringContaining('red'), size: [1280, 720] });
-  expect((await ask('/green', question)).reply).toContain('green');
-  expect(await ask('/green', question, { vision: 'off' })).toEqual({ reply: expect.not.stringContaining('green') });
+  expect(await ask('/a', question)).toEqual({ reply: expect.stringContaining('red'), size: [1280, 720] });
+  expect((await ask('/b', question)).reply).toContain('green');
+  expect(await ask('/b', question, { vision: 'off' })).toEqual({ reply: expect.not.stringContaining('green') });
 });
 
 test('a large screen is scaled whole and in proportion, and a word in its far corner is read', async () => {
