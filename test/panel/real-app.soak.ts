@@ -40,9 +40,9 @@ test("the panel adds a record in Django's admin, once it is allowed to", async (
   ]);
   const allow = rig.panel.getByRole('button', { name: 'Allow' });
   await allow.waitFor(PATIENTLY);
-  if (PICTURES) await picture(tab);
   expect(await categories()).not.toContain('Stationery');
   await allow.click();
   await rig.turn().locator('.ending').waitFor(PATIENTLY);
   expect(await categories()).toContain('Stationery');
+  if (PICTURES) await picture(tab);
 });
