@@ -59,11 +59,15 @@ test('past runs become a suite, with checks from what they saw', async () => {
   await open('compare');
   await see('There is no suite yet');
   await inspect('compare-empty');
+  // The app signs in its first visitor only.
+  rig.script = [action('done("Signed in.")')];
+  await rig.server.finish({ task: 'Sign in.', url: `${app.origin}/admin/`, saveAs: 'shop' });
   rig.script = count;
   for (const [list, path] of Object.entries(LISTS)) {
     const run = await rig.server.finish({
       task: `How many ${list} do we have?`,
       url: `${app.origin}/admin/${path}/`,
+      as: 'shop',
       viewport: '1280x2400',
     });
     expect(run.status).toBe('done');
@@ -75,6 +79,7 @@ test('past runs become a suite, with checks from what they saw', async () => {
   await rig.server.finish({
     task: 'Add a new category called Stationery.',
     url: `${app.origin}/admin/shop/category/add/`,
+    as: 'shop',
   });
 
   await push('Make one from your past runs.', 'link');

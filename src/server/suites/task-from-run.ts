@@ -53,30 +53,31 @@ export function taskSettingsOf(services: Services, run: string): Record<string, 
   );
 }
 
-/** The words of a printed screen, without its header and its controls. */
-const textsOf = (screen: string): string[] =>
+const CONTROL = /\[\d+\] \w+ "(?:[^"\\]|\\.)*"(?: = "(?:[^"\\]|\\.)*")?(?: options: .*)?/;
+
+/** The stretches of plain words on a printed screen, each with the cell or line that it is part of. */
+const textsOf = (screen: string): { text: string; line: string }[] =>
   screen
     .split('\n')
     .slice(1)
     .filter((line) => !/^(In front|More above|More below|Cut):/.test(line))
     .flatMap((line) => line.split(' | '))
-    .flatMap((cell) => cell.split(/\[\d+\] \w+ "(?:[^"\\]|\\.)*"(?: = "(?:[^"\\]|\\.)*")?(?: options: .*)?/))
-    .map((text) => text.replace(/^#+ /, '').trim())
-    .filter((text) => /\S \S/.test(text) && text.length <= MAX_LINE && !/[\\{]/.test(text));
+    .flatMap((line) =>
+      line.split(CONTROL).map((text) => ({ text: text.replace(/^(?:(?!-\d)[\s\p{P}])+|[\s\p{P}]+$/gu, ''), line })),
+    )
+    .filter(({ text }) => /\S \S/.test(text) && text.length <= MAX_LINE && !/[\\{]/.test(text));
 
-/** What the last screen says that the first did not, those with most of the task's words first. */
+/** What the last screen says that the first did not. The longest part of the line most like the task comes first. */
 function newTexts(events: RunEvent[], task: string): string[] {
   const screens = events.flatMap((event) => (event.type === 'observed' ? event.screen : []));
-  const old = new Set(screens.length > 1 ? textsOf(screens[0] ?? '') : []);
+  const old = new Set((screens.length > 1 ? textsOf(screens[0] ?? '') : []).map(({ text }) => text));
   const asked = spacedWords(task);
-  const shared = (text: string) =>
-    new Set(
-      spacedWords(text)
-        .match(/\S{3,}/g)
-        ?.filter((word) => asked.includes(` ${word} `)),
-    ).size;
-  const fresh = [...new Set(textsOf(screens.at(-1) ?? ''))].filter((text) => !old.has(text));
-  return fresh.sort((a, b) => shared(b) - shared(a)).slice(0, MAX_LINES);
+  const shared = (line: string) =>
+    new Set((spacedWords(line).match(/\S{3,}/g) ?? []).filter((word) => asked.includes(` ${word} `))).size;
+  const fresh = textsOf(screens.at(-1) ?? '')
+    .filter(({ text }) => !old.has(text))
+    .sort((a, b) => shared(b.line) - shared(a.line) || b.text.length - a.text.length);
+  return [...new Set(fresh.map(({ text }) => text))].slice(0, MAX_LINES);
 }
 
 /** Another run words its answer in its own way, so a long one is held only to the figures that the task did not give. */

@@ -46,7 +46,7 @@ export function PreviewPane({ query, input, path, restMs }: Props) {
 
   const rendered = ({ chat }: ReplyOf<'POST /prompt/preview'>) => (
     <div class="stack">
-      {!preview.stale && !chat.some(({ parts }) => parts.some(({ file }) => file === path)) && (
+      {!preview.stale && !preview.error && !chat.some(({ parts }) => parts.some(({ file }) => file === path)) && (
         <Notice tone="plain">
           This file writes nothing in this request. If it should, choose a step that uses it.
         </Notice>
