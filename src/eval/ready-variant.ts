@@ -1,3 +1,4 @@
+import { readVariantMark } from '../config/saved-variants.ts';
 import { ErrandError } from '../core/errors.ts';
 import { rulesInForce } from '../extensions/behaviour/rules-in-force.ts';
 import type { Prompts } from '../prompts/prompts.ts';
@@ -51,6 +52,12 @@ export async function enter(bench: Bench, variant: Variant): Promise<ReadyVarian
   const setup = bench.resources.configure(optionsFor(bench, variant));
   for (const name of ['session', 'experiment'] as const) {
     if (setup.settings[name]) throw new ErrandError('input', `A suite's runs stand alone. Leave out --${name}.`);
+  }
+  // Only a saved variant for a profile that is not in use has no layer.
+  const idle = setup.settings.prompts.find((folder) => !setup.layers.some((layer) => layer.folder === folder));
+  if (idle) {
+    const { profile } = readVariantMark(idle);
+    throw new ErrandError('input', `${variant.name} changes only the profile ${profile}. Give --profile ${profile}.`);
   }
   const prompts = await openPrompts(bench.resources, setup);
   const settings = Object.entries(setup.settings).filter(([key]) => !NO_BEARING_ON_RESULTS.includes(key));

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { errand } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';
 import { studioRig } from './rig.ts';
 
@@ -142,6 +143,31 @@ test('an edit under one profile stays with it, and one for all keeps what a prof
   await open('prompts?name=system&profile=careful');
   await see('applies to every profile, and not only to careful');
   rmSync(override());
+  rmSync(inProject('profiles'), { recursive: true });
+});
+
+test("a variant of one profile's prompt is compared under that profile, and adopted into it", async () => {
+  const { cwd, home } = rig.server;
+  writeFileSync(join(cwd, 'suite.yaml'), 'tasks: [{ task: Look, expect: { answer: gap } }]');
+  await open('prompts?name=system&profile=careful');
+  await addToBlock(' Mind the gap.');
+  await press('Save as variant');
+  await role('textbox', 'Name of the variant').fill('gap');
+  await press('Save the variant');
+  await role('link', 'Compare gap').click();
+  const prompts = [];
+  rig.script = (prompt) => prompts.push(prompt) && action('done("ok")');
+  await press('Compare');
+  await press('Adopt gap anyway');
+  await see('Runs with the profile careful now get');
+  const endings = prompts.map((prompt) => /accept a no\.(.*)/.exec(prompt)[1]);
+  expect(endings.sort()).toEqual(['', ' Mind the gap.']);
+  expect(existsSync(override())).toBe(false);
+  expect(readFileSync(inProject('profiles/careful/system.md'), 'utf8')).toContain('Mind the gap.');
+  const args = ['eval', 'suite.yaml', '--compare', 'gap', ...rig.args];
+  expect((await errand(args, { cwd, env: { ERRAND_HOME: home } })).stderr).toContain(
+    'changes only the profile careful',
+  );
   rmSync(inProject('profiles'), { recursive: true });
 });
 

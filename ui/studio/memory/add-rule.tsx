@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ReplyOf } from '../../shared/api.ts';
 import { Busy, Notice } from '../../shared/feedback.tsx';
 import { useAction } from '../../shared/use-action.ts';
@@ -54,7 +54,7 @@ export function AddRule({ memory, rules, onSaved }: { memory: string; rules: str
   const [asked, setAsked] = useState<{ round: number; of: string }>();
   const form = useRef<HTMLFormElement>(null);
   const of = JSON.stringify([rule, rules]);
-  useEffect(() => setAsked(undefined), [of]);
+  useLayoutEffect(() => setAsked(undefined), [of]);
   const show = () => setAsked((last) => ({ round: (last?.round ?? 0) + 1, of }));
   const end = (saved: boolean) => {
     setAsked(undefined);
