@@ -60,9 +60,16 @@ function Trials({ trials, variants }: EvaluationView) {
             rows={faults.slice(0, FAULTS_SHOWN)}
             columns={[
               ['Run', (trial) => <Mark trial={trial} />],
-              ['Task', ({ task }) => task],
-              ['Variant', ({ variant }) => variant, 'minor'],
-              ['Reason', reasonOf, 'main'],
+              [
+                'Task and reason',
+                (trial) => (
+                  <>
+                    <b>{trial.task}</b> <small>{trial.variant}</small>
+                    <p>{reasonOf(trial)}</p>
+                  </>
+                ),
+                'main',
+              ],
             ]}
           />
         </>
