@@ -150,6 +150,7 @@ test("a variant of one profile's prompt is compared under that profile, and adop
   const { cwd, home } = rig.server;
   writeFileSync(join(cwd, 'suite.yaml'), 'tasks: [{ task: Look, expect: { answer: gap } }]');
   await open('prompts?name=system&profile=careful');
+  await rig.page.reload();
   await addToBlock(' Mind the gap.');
   await press('Save as variant');
   await role('textbox', 'Name of the variant').fill('gap');
