@@ -160,8 +160,10 @@ export async function openSurface(
     missesSendsOf: ({ submits, opensTab }) =>
       Boolean(submits && (tabs.current?.loading.sockets.size || (opensTab && state.isRelayed))),
     filterRequests: (filter) => rules.addFilter(filter),
+    takeCopied: () => turn(() => state.clipboard.take()),
     takeEvidence: () => evidence.take(),
     skipIds: (last) => state.skipIds(last),
+    nextId: () => state.nextId(),
     ...(context && contextState(tabs, root, context, signIn)),
     debugger: browserDebugger(state, turn),
     downloads: () => [...downloads.saved],
