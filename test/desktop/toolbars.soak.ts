@@ -9,8 +9,11 @@ const desktop = useDesktop();
 vi.setConfig({ testTimeout: 900_000 });
 
 const REGISTRY = '/usr/lib/libreoffice/share/registry';
-/** A button that only opens a list sends no command, and is known by what the list holds. */
+/** These come from the sweep's own Escape key, and from opening a document. */
+const INCIDENTAL = /^\.uno:(Escape|Cancel|UpdateInputFields)$/;
+/** A button that only opens a list or a window sends no command, and is known by what that shows. */
 const LISTS = {
+  New: 'Window: Untitled',
   Row: 'Insert Rows Above',
   Column: 'Insert Columns Before',
   'Print Area': 'Edit',
@@ -67,7 +70,9 @@ test.each([
   await until(() => running.exitCode !== null, 'LibreOffice to end');
 
   const log = readFileSync(join(desktop.rig.home, '.config/libreoffice/4/uitest', program), 'utf8');
-  const commands = [...log.matchAll(/^Send UNO Command \("([^"?]+)/gm)].map(([, command]) => command);
+  const commands = [...log.matchAll(/^Send UNO Command \("([^"?]+)/gm)]
+    .map(([, command]) => command)
+    .filter((command) => !INCIDENTAL.test(command));
   const sent = commands
     .join(' ')
     .split(marker)
@@ -77,7 +82,9 @@ test.each([
   const wrong = clicks.flatMap(({ role, name, ok, effects, text }, at) => {
     const command = sent[at];
     const shown = role === 'combobox' ? new RegExp(`"${name}" = "[^"]*" focused`) : new RegExp(LISTS[name] ?? '^$');
-    const isRight = !ok ? !command : command ? labelsOf(command).includes(name) : shown.test(text);
+    // Some switches send a command of another name, or none. LibreOffice then shows them as on, under the pointer.
+    const isOn = effects.includes(`"${name}" pressed focused`) || effects.includes(`"${name}" checked focused`);
+    const isRight = !ok ? !command : isOn || (command ? labelsOf(command).includes(name) : shown.test(text));
     return isRight ? [] : [{ name, command, effects }];
   });
   const refused = clicks.filter(({ ok }) => !ok);
