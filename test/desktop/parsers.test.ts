@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { centreOf } from '../../src/surfaces/common/geometry.ts';
+import { centreOf } from '../../src/core/geometry.ts';
 import { chordsOf } from '../../src/surfaces/desktop/act/parse-keys.ts';
 import { placeWindow } from '../../src/surfaces/desktop/linux/place-window.ts';
 import { parseDesktopEntry } from '../../src/surfaces/desktop/programs/desktop-entry.ts';

@@ -11,7 +11,8 @@ async function post<Reply>(port: number, path: string, body: object): Promise<Re
     signal: AbortSignal.timeout(ANSWER_MS),
   }).catch(() => undefined);
   const reply = await response?.json().catch(() => undefined);
-  if (!response || !reply) throw new Error(`Errand is not running on port ${port}. Start its server, or check the port.`);
+  if (!response || !reply)
+    throw new Error(`Errand is not running on port ${port}. Start its server, or check the port.`);
   if (!response.ok) throw new Error(String(reply.error));
   return reply;
 }

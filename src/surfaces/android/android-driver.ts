@@ -1,10 +1,10 @@
 import type { Effect } from '../../core/action.ts';
 import { controlById } from '../../core/find-control.ts';
+import { areaOf } from '../../core/geometry.ts';
 import { type Message, message } from '../../core/message.ts';
 import type { Screen } from '../../core/screen.ts';
 import { type Direction, isStep, type Step, stepTowards } from '../common/directions.ts';
 import type { Driver, Place } from '../common/driver.ts';
-import { areaOf } from '../common/geometry.ts';
 import { inspection, isRedacted } from '../common/inspection.ts';
 import type { HeldKey } from '../common/keys.ts';
 import { aimAt, aimAtPlace } from './act/aim.ts';

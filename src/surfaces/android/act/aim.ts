@@ -1,6 +1,6 @@
+import { areaOf, overlap, pointIn } from '../../../core/geometry.ts';
 import { type Bounds, holds, type Point } from '../../../core/screen.ts';
 import type { Place } from '../../common/driver.ts';
-import { areaOf, overlap, pointIn } from '../../common/geometry.ts';
 import { fault } from '../faults.ts';
 import type { Phone } from '../phone.ts';
 import type { Entry } from '../see/list-views.ts';

@@ -1,7 +1,7 @@
+import { areaOf, between, bottomOf, overlap, pointIn, rightOf } from '../../../core/geometry.ts';
 import { printNodes } from '../../../core/print-screen.ts';
 import type { Bounds, Point } from '../../../core/screen.ts';
 import { isVertical, type Step, signOf } from '../../common/directions.ts';
-import { areaOf, between, bottomOf, overlap, pointIn, rightOf } from '../../common/geometry.ts';
 import type { Phone } from '../phone.ts';
 import type { Entry } from '../see/list-views.ts';
 import { ancestors } from '../see/parse-dump.ts';

@@ -1,5 +1,5 @@
+import { areaOf, between } from '../../../core/geometry.ts';
 import type { Bounds } from '../../../core/screen.ts';
-import { areaOf, between } from '../../common/geometry.ts';
 import type { Device } from '../adb/device.ts';
 import { parseBounds } from './parse-bounds.ts';
 

@@ -1,5 +1,5 @@
+import { areaOf, centreOf } from '../../../core/geometry.ts';
 import { type Bounds, holds } from '../../../core/screen.ts';
-import { areaOf, centreOf } from '../../common/geometry.ts';
 import type { Entry } from './list-views.ts';
 import { subtree, type View } from './parse-dump.ts';
 import { isField } from './roles.ts';

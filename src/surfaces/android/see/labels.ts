@@ -1,4 +1,4 @@
-import { abreast, bottomOf, overlap } from '../../common/geometry.ts';
+import { abreast, bottomOf, overlap } from '../../../core/geometry.ts';
 import { ancestors, subtree, type View } from './parse-dump.ts';
 import { hasLabel, isContainer, isField, standsAlone } from './roles.ts';
 

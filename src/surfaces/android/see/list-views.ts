@@ -1,5 +1,5 @@
+import { bottomOf, centreOf, overlap, rightOf, union } from '../../../core/geometry.ts';
 import { type Bounds, holds, type ScreenNode } from '../../../core/screen.ts';
-import { bottomOf, centreOf, overlap, rightOf, union } from '../../common/geometry.ts';
 import { captionAbove, innerLabels, joinLabels, ownLabels, resourceWords, textsBeside } from './labels.ts';
 import { ancestors, type View } from './parse-dump.ts';
 import { contentOf, hasLabel, isContainer, isField, mayBeControl, roleOf, standsAlone, statesOf } from './roles.ts';

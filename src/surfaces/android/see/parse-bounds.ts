@@ -1,5 +1,5 @@
+import { between } from '../../../core/geometry.ts';
 import type { Bounds } from '../../../core/screen.ts';
-import { between } from '../../common/geometry.ts';
 
 /** The box in text such as `[0,63][1080,210]` or `0,63,1080,210`, in the pixels that screenshots and `input` use too. */
 export function parseBounds(text = ''): Bounds {

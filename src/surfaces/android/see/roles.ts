@@ -1,5 +1,5 @@
+import { areaOf } from '../../../core/geometry.ts';
 import type { NodeState } from '../../../core/screen.ts';
-import { areaOf } from '../../common/geometry.ts';
 import { subtree, type View } from './parse-dump.ts';
 
 const FIELD = /EditText$|AutoComplete(?:TextView)?$/;

@@ -1,6 +1,6 @@
+import { centreOf } from '../../../core/geometry.ts';
 import { holds, type Point } from '../../../core/screen.ts';
 import type { Click } from '../../common/driver.ts';
-import { centreOf } from '../../common/geometry.ts';
 import type { Desktop } from '../desktop.ts';
 import { fault } from '../faults.ts';
 import type { Listed } from '../see/list-widgets.ts';

@@ -1,9 +1,9 @@
+import { centreOf } from '../../../core/geometry.ts';
 import { message } from '../../../core/message.ts';
 import { printScreen } from '../../../core/print-screen.ts';
 import { type Bounds, holds, type Point } from '../../../core/screen.ts';
 import { type Direction, isStep, isVertical, type Step, signOf } from '../../common/directions.ts';
 import type { Outcome, Place } from '../../common/driver.ts';
-import { centreOf } from '../../common/geometry.ts';
 import type { Desktop } from '../desktop.ts';
 import { fault } from '../faults.ts';
 import type { Listed } from '../see/list-widgets.ts';

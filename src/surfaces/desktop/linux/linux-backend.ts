@@ -1,7 +1,7 @@
 import { ErrandError } from '../../../core/errors.ts';
+import { intersection } from '../../../core/geometry.ts';
 import type { Raster } from '../../../core/raster.ts';
 import type { Bounds } from '../../../core/screen.ts';
-import { intersection } from '../../common/geometry.ts';
 import type { Backend } from '../backend.ts';
 import { connectAccessibilityBus } from './accessibility-bus.ts';
 import { Applications } from './applications.ts';

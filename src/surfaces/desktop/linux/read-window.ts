@@ -1,5 +1,5 @@
+import { centreOf } from '../../../core/geometry.ts';
 import { type Bounds, holds } from '../../../core/screen.ts';
-import { centreOf } from '../../common/geometry.ts';
 import type { DesktopWindow, Scope, Tree, Widget } from '../backend.ts';
 import type { Application } from './applications.ts';
 import { placeWindow } from './place-window.ts';

@@ -1,5 +1,5 @@
+import { areaOf, intersection, moved } from '../../../core/geometry.ts';
 import type { Bounds, Point } from '../../../core/screen.ts';
-import { areaOf, intersection, moved } from '../../common/geometry.ts';
 import { OPTIONS_SHOWN, type Scope, WIDGET_LIMITS, type Widget } from '../backend.ts';
 import type { Accessible } from './accessible.ts';
 import type { Application } from './applications.ts';

@@ -1,5 +1,5 @@
+import { intersection } from '../../../core/geometry.ts';
 import type { Bounds, Point } from '../../../core/screen.ts';
-import { intersection } from '../../common/geometry.ts';
 import type { Cover, DesktopWindow } from '../backend.ts';
 import type { XServer } from './x-server.ts';
 

@@ -1,5 +1,5 @@
+import { areaOf, bottomOf, centreOf, intersection } from '../../../core/geometry.ts';
 import { type Bounds, holds } from '../../../core/screen.ts';
-import { areaOf, bottomOf, centreOf, intersection } from '../../common/geometry.ts';
 import type { Scope, Widget } from '../backend.ts';
 import { readingOrder } from './reading-order.ts';
 

@@ -1,5 +1,5 @@
+import { abreast, areaOf } from '../../../core/geometry.ts';
 import type { Bounds } from '../../../core/screen.ts';
-import { abreast, areaOf } from '../../common/geometry.ts';
 import type { Widget } from '../backend.ts';
 
 /** Toolkits list siblings as they were added. This puts them in rows, top to bottom, each from left to right. */

@@ -1,7 +1,7 @@
+import { abreast } from '../../../core/geometry.ts';
 import { quote } from '../../../core/print-screen.ts';
 import type { Bounds, ScreenNode } from '../../../core/screen.ts';
 import { shorten } from '../../../util/text.ts';
-import { abreast } from '../../common/geometry.ts';
 import { OPTIONS_SHOWN, type Widget } from '../backend.ts';
 import type { ControlIds } from './control-ids.ts';
 import type { Listed } from './list-widgets.ts';

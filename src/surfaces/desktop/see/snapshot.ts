@@ -1,5 +1,5 @@
+import { areaOf, intersection, moved, union } from '../../../core/geometry.ts';
 import type { Bounds, Screen } from '../../../core/screen.ts';
-import { areaOf, intersection, moved, union } from '../../common/geometry.ts';
 import type { Backend, DesktopWindow, Widget } from '../backend.ts';
 import type { CellPlace } from '../sheet/sheet.ts';
 import type { ControlIds } from './control-ids.ts';

@@ -1,6 +1,6 @@
+import { intersection } from '../../../core/geometry.ts';
 import { BLACK, encodePng, fill, type Raster } from '../../../core/raster.ts';
 import type { Bounds } from '../../../core/screen.ts';
-import { intersection } from '../../common/geometry.ts';
 import type { Desktop } from '../desktop.ts';
 import { fault } from '../faults.ts';
 import { toPicture } from './picture.ts';

@@ -1,5 +1,5 @@
+import { centreOf } from '../../../core/geometry.ts';
 import { holds } from '../../../core/screen.ts';
-import { centreOf } from '../../common/geometry.ts';
 import { pressChord } from '../act/keyboard.ts';
 import { MAX_NOTCHES, MAX_TURNS, scrollAt, wheelPoint } from '../act/scroll.ts';
 import type { Desktop } from '../desktop.ts';

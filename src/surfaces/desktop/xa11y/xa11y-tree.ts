@@ -1,8 +1,8 @@
 import type { Element } from '@crowecawcaw/xa11y';
 import pTimeout from 'p-timeout';
+import { areaOf, centreOf, moved } from '../../../core/geometry.ts';
 import type { NodeState, Point } from '../../../core/screen.ts';
 import { shorten } from '../../../util/text.ts';
-import { areaOf, centreOf, moved } from '../../common/geometry.ts';
 import { type Scope, TEXT_LIMITS, type Tree, WIDGET_LIMITS, type Widget } from '../backend.ts';
 import { gtk4Name } from '../gtk4-name.ts';
 import { fieldOf } from './platform-quirks.ts';

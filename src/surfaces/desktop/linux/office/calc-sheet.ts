@@ -1,5 +1,5 @@
+import { areaOf, bottomOf, rightOf } from '../../../../core/geometry.ts';
 import type { Bounds } from '../../../../core/screen.ts';
-import { areaOf, bottomOf, rightOf } from '../../../common/geometry.ts';
 import { type Band, type Cell, type CellPlace, parseAddress, type Sheet } from '../../sheet/sheet.ts';
 import type { Accessible } from '../accessible.ts';
 import { scrollBarsBeside } from './scroll-bars.ts';

@@ -1,5 +1,5 @@
+import { centreOf } from '../../../../core/geometry.ts';
 import type { Point } from '../../../../core/screen.ts';
-import { centreOf } from '../../../common/geometry.ts';
 import type { Accessible } from '../accessible.ts';
 
 const MAX_DEPTH = 30;
