@@ -83,7 +83,9 @@ test('a question may be answered at once, from the line that it is about', async
 
 test('a name that is not on the screen is an error with the nearest', async () => {
   const { steps } = await guided('/form', 'Book.', ['click("Boook")']);
-  expect(steps[1].text).toMatch(said('errors/missing-control', { reference: ANY, matches: [`${ANY}"Book"${ANY}`] }));
+  expect(steps[1].text).toMatch(
+    said('errors/missing-control', { searched: 'page', reference: ANY, matches: [`${ANY}"Book"${ANY}`] }),
+  );
 });
 
 test('every control has a label of its own, which leads back to it', async () => {

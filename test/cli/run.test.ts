@@ -38,7 +38,12 @@ describe('a finished run', () => {
 
   test('shows exactly what a step sent, and the file of each part', async () => {
     const { stdout } = await errand(['runs', 'show', 'last', '--step', '2'], { env });
-    for (const { content } of run.model.requests[1].messages) expect(stdout).toContain(content);
+    // Messages of one role leave as one turn.
+    const turns = stdout.replace(
+      /(----- message \d+: user -----\n(?:(?!-----).*\n)*)----- message \d+: user -----/g,
+      '$1',
+    );
+    for (const { content } of run.model.requests[1].messages) expect(turns).toContain(content);
     expect(stdout).toMatch(/message 1, lines? [\d-]+: .*default.system\.md/);
     expect(stdout).toMatch(/effects.changed\.md/);
   });

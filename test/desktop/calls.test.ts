@@ -71,7 +71,9 @@ test('the pointer hovers, drags, and opens menus and dialogs', async () => {
 test('Qt controls work, and windows are switched by title', async () => {
   const { act, refused } = await opened('Qt Order Form');
   expect(await act(`type(${NAME}, "Zoë 🙂 x")`)).toContain('"Name" = "Zoë 🙂 x"');
-  expect(await act(`right_click(${NAME})`)).toMatch(/cannot be read\nIn front: overlay "menu"$/);
+  const menu = await act(`right_click(${NAME})`);
+  expect(menu).toMatch(/no accessibility tree\nIn front: overlay "menu"\n.*ocr "Select All"/s);
+  expect(menu).not.toContain('ocr "Gift wrap"');
   expect(await act('back()')).toContain('The overlay closed');
   expect(await act(`select(${DELIVERY}, "Pick up")`)).toContain('"Delivery" = "Pick up"');
   expect(await act(`select(${DELIVERY}, "Locker 36")`)).toContain('"Delivery" = "Locker 36"');

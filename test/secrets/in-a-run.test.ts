@@ -121,9 +121,9 @@ test('a one-time code is the current one, and is hidden too', async () => {
 
 test('screenshots black out an echo, and a field whatever it made of the value', async () => {
   const workspace = await open('/red');
-  await workspace.run('Fill it.', {
-    model: scriptedModel([action(`type_secret(${FIELD}, "KEY")`), action('done("ok")')]),
-  });
+  const model = scriptedModel([action(`type_secret(${FIELD}, "KEY")`), action('fail("It holds something else")')]);
+  await workspace.run('Fill it.', { model });
+  expect(textOf(model.requests[1])).not.toMatch(/tliuq|arbeZ/);
   expect((await workspace.observe()).text).toContain('"Key" = "[secret:KEY]"');
   const { data } = PNG.sync.read(Buffer.from(await workspace.screenshot()));
   const pixels = new Uint32Array(data.buffer, data.byteOffset, data.length / 4);

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import type { BoundCall } from '../../agent/bind-call.ts';
 import type { Extension } from '../../agent/extension.ts';
 import { SECRET_PLACEHOLDER } from '../../agent/redaction.ts';
-import { choiceArgument, controlArgument, defineAction } from '../../core/action.ts';
+import { type ActionContext, choiceArgument, controlArgument, defineAction, type Effect } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
+import { controlById } from '../../core/find-control.ts';
 import { focusedControl } from '../../core/focused-control.ts';
 import { message } from '../../core/message.ts';
 import { type Control, hasState, type Screen, type ScreenNode } from '../../core/screen.ts';
@@ -66,6 +67,19 @@ export function secretsHooks(host: ExtensionHost, state: SurfaceSecrets, leaks: 
     return text;
   }
 
+  /** A call that fails may still have left the value in the field, in a form that the page gave it. */
+  async function fill(id: number, secret: Secret, context: ActionContext): Promise<Effect> {
+    const text = await release(secret, id, context.signal);
+    const [before, held] = [state.seen && controlById(state.seen, id), censor.filled.get(id)];
+    censor.filled.set(id, secret.name);
+    return operator.fill(id, text, context).catch(async (error) => {
+      const now = await operator.lookUnredacted(context.signal).catch(() => undefined);
+      const after = now && controlById(now, id);
+      if (!held && before && after && before.value === after.value) censor.filled.delete(id);
+      throw error;
+    });
+  }
+
   const typeSecret = defineAction({
     ...declareTypeSecret((field) => known.filter((secret) => isUsable(secret, field)).map(({ name }) => name)),
     effect: 'change',
@@ -73,8 +87,7 @@ export function secretsHooks(host: ExtensionHost, state: SurfaceSecrets, leaks: 
     async run({ id, name: given }, context) {
       const secret = meantBy(given);
       if (!secret) throw new ActionError(message('errors/secrets/unknown', { name: given, names }));
-      const effect = await operator.fill(id, await release(secret, id, context.signal), context);
-      censor.filled.set(id, secret.name);
+      const effect = await fill(id, secret, context);
       // What `type` reads back may be the value in a form that no search would find.
       return { ...effect, says: [message('effects/secrets/typed', { name: secret.name })], changed: true };
     },

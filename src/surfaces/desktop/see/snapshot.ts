@@ -76,16 +76,18 @@ export async function takeSnapshot(
     facts: [
       ...(root ? [] : ['no accessibility tree']),
       ...(skipsList ? ['a list is too long to read'] : []),
-      ...(unreadMenu ? ['its menu takes only keys and cannot be read'] : []),
+      ...(unreadMenu ? ['its menu has no accessibility tree'] : []),
       ...otherWindowsFact(others),
     ],
     nodes: screenNodes(listed, ids, view ?? whole),
     ...largestScroller(listed)?.widget.beyond,
   };
-  if (!root || unreadMenu || skipsList || all.length === 0) screen.drawn = true;
+  if (!root || (!unreadMenu && (skipsList || all.length === 0))) screen.drawn = true;
   else {
     const { x, y } = view ?? whole;
-    const drawings = drawingsIn(root, window.bounds).map((box) => moved(box, { x: -x, y: -y }));
+    const drawings = (unreadMenu ? [unreadMenu] : drawingsIn(root, window.bounds)).map((box) =>
+      moved(box, { x: -x, y: -y }),
+    );
     if (drawings.length > 0) Object.assign(screen, { drawn: true, drawings });
   }
   const left = cut + all.length - listed.length;
