@@ -45,7 +45,9 @@ export function changedLines(before: Screen, after: Screen, told: string): Chang
   const hasSameOptions = ({ id }: ScreenNode) => oldOptions.get(id) === newOptions.get(id);
   const terse = tersePrinter(after);
   const print = (node: ScreenNode) =>
-    node.options && !hasSameOptions(node) ? terse(node) : printNode({ ...node, options: [], moreOptions: 0 });
+    node.options && newOptions.has(node.id) && !hasSameOptions(node)
+      ? terse(node)
+      : printNode({ ...node, options: [], moreOptions: 0 });
   const [old = [], now = []] = [before, after].map((screen) =>
     printScreen(unfocused(screen, after), print).split('\n'),
   );
