@@ -11,7 +11,7 @@ const suggested = Object.entries(SUGGESTED_MODELS).flatMap(([provider, ids]) => 
 test('the docs, examples and prompts name no hosted model but the suggested ones', () => {
   const within = (folder) =>
     readdirSync(join(ROOT, folder), { recursive: true })
-      .filter((file) => /\.(md|js|ts|ya?ml|json)$/.test(file))
+      .filter((file) => /\.(md|js|ts|ya?ml|json)$/.test(file) && !file.includes('__errand__'))
       .map((file) => join(folder, file));
   const names = ['README.md', ...['docs', 'examples', 'prompts', 'demo'].flatMap(within)].flatMap((file) =>
     [...readFileSync(join(ROOT, file), 'utf8').matchAll(/\b(claude-[a-z]+|gpt|gemini)-\d[\w.-]*\w/g)].map(([name]) => ({

@@ -54,7 +54,7 @@ expect("Profile")
   await expect(async () => own.resume(run).result).rejects.toThrow('calls from a client');
   const replay = (name) => own.replay(run, { values: { name }, scriptWait: 0 }).result;
   expect(await replay('Tom')).toMatchObject({ status: 'done' });
-  const refusal = '"User added successfully" was not found. The screen was "Users".';
+  const refusal = 'the site says "That name is taken". The screen was "Users".';
   expect(await replay('Tom')).toMatchObject({ status: 'failed', answer: expect.stringContaining(refusal) });
   expect(names).toEqual(['maya', 'tom', 'tom']);
 });

@@ -8,5 +8,6 @@ const NEEDS_WHOLE_BROWSER = /test\/(browser|cases|cli|docs|mcp|panel|tools|visio
 const shell = findProgram('chromium-headless-shell');
 if (shell && !NEEDS_WHOLE_BROWSER.test(expect.getState().testPath)) process.env.ERRAND_BROWSER ??= shell;
 
-// Node reads these at every start, which takes longer than most commands do. Only inference tests download anything.
-if (!/inference|embedded-model|real-model/.test(expect.getState().testPath)) delete process.env.NODE_EXTRA_CA_CERTS;
+// Node reads these at every start, which takes longer than most commands do. Only some tests download anything.
+const DOWNLOADS = /inference|embedded-model|real-|packed|test\/(apps|cases)\//;
+if (!DOWNLOADS.test(expect.getState().testPath)) delete process.env.NODE_EXTRA_CA_CERTS;
