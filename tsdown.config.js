@@ -23,7 +23,7 @@ const isBundled = (id) => BUNDLED.some((name) => id === name || id.startsWith(`$
 
 /** Each of these files makes one chunk with all that it imports, because every chunk adds to the time of a start. */
 const CHUNKS = [
-  { name: 'basics', test: /src.(core.errors|util.(files|text|package-root))\.ts$/, priority: 1 },
+  { name: 'basics', test: /src.(core.errors|config.home-folder|util.(files|text|package-root))\.ts$/, priority: 1 },
   { name: 'resources', test: /src.runtime.resources\.ts$/ },
 ];
 

@@ -6,7 +6,7 @@ import { text as readAll } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { COUNTER, press } from '../support/agent.ts';
-import { errand, tempDir } from '../support/cli.ts';
+import { CLI, errand, tempDir } from '../support/cli.ts';
 import { serveSite } from '../support/site.ts';
 
 const [home, cwd, temporary] = [tempDir(), tempDir(), tempDir()];
@@ -99,4 +99,12 @@ test('the skill is installed where agents look, and an edited one is kept', asyn
   writeFileSync(files[1], `${skill}Mine.\n`);
   expect(await sh(['skill', 'install'])).toMatchObject({ code: 2, stderr: expect.stringContaining('--force') });
   expect(existsSync(files[1]) && readFileSync(files[1], 'utf8')).toContain('Mine.');
+});
+
+test('errand act loads none of the large parts of the build', () => {
+  const loaded = new Set(['cli.js']);
+  const source = (file) => readFileSync(join(dirname(CLI), file), 'utf8');
+  for (const file of loaded) for (const [, next] of source(file).matchAll(/^import .*"\.\/(.+)";$/gm)) loaded.add(next);
+  expect([...loaded].some((file) => source(file).includes('No workspace'))).toBe(true);
+  expect([...loaded].map(source).join('').length).toBeLessThan(50_000);
 });
