@@ -5,6 +5,7 @@ import type { ExtensionFactory } from '../extensions/common/extension-host.ts';
 import { isSearching, looksLikeSignIn } from '../extensions/confirm/harmless-sends.ts';
 import { readJournal } from '../runs/journal.ts';
 import { recordedCalls } from '../runs/recorded-calls.ts';
+import { asksToSignIn } from '../scripts/page/sign-in-page.ts';
 import { shorten } from '../util/text.ts';
 
 /** A server that answers so has not done the thing. */
@@ -17,7 +18,7 @@ export const cutShort = (events: readonly RunEvent[]): string | undefined =>
     ({ calling, called }) => calling?.sends && !called && !/^(done|fail)\(/.test(calling.call),
   )?.call;
 
-/** Says of an agent's row what a script says of itself: whether it may have taken effect, though it is not done. */
+/** Says of an agent's row what a script says of itself: whether it may have taken effect, or was signed out. */
 export const watchingRow: ExtensionFactory = {
   create({ run, places }) {
     if (!run) return undefined;
@@ -28,8 +29,12 @@ export const watchingRow: ExtensionFactory = {
           if (bound && (isSearching(one, bound, screen) || looksLikeSignIn(bound, screen, one.url))) harmless.add(one);
         }
       },
-      finish(result) {
-        if (result.status === 'done' || result.mayHaveActed) return;
+      async finish(result) {
+        if (result.status === 'done') return;
+        const hasGivenUp = result.status !== 'stopped' && !run.scripted;
+        const screen = hasGivenUp && (await run.operator.current(run.signal).catch(() => undefined));
+        if (screen && asksToSignIn(screen)) result.signedOut = true;
+        if (result.mayHaveActed) return;
         const send = run.evidence.sends.findLast(
           ({ sent }) => !sent.isBeacon && !harmless.has(sent) && !wasRefused(sent),
         );

@@ -44,6 +44,8 @@ test("WordPress's posts, five a page, from a saved sign-in and with no hidden te
 
 test("Gitea's issues, which are no table, over two pages", async () => {
   const { origin, play } = await start('gitea');
+  // The app's first visitor is handed the sign-in.
+  await play('/lantern/billing/issues', 'collect_table()', { saveAs: 'gitea' });
   const { PEOPLE } = await import('../../bench/apps/gitea/seed.mjs');
   const headers = {
     authorization: `Basic ${btoa(`maya:${PEOPLE.maya.password}`)}`,
@@ -53,7 +55,9 @@ test("Gitea's issues, which are no table, over two pages", async () => {
   for (let n = 0; n < 20; n++)
     await fetch(issues, { method: 'POST', headers, body: JSON.stringify({ title: `Chore ${n}` }) });
   const titles = (await (await fetch(`${issues}?limit=50&type=issues`, { headers })).json()).map(({ title }) => title);
-  const rows = await play('/lantern/billing/issues', 'collect_table(columns=["title"], next=True)');
+  const rows = await play('/lantern/billing/issues', 'collect_table(columns=["ticked", "title"], next=True)', {
+    as: 'gitea',
+  });
   expect(titles.length).toBeGreaterThan(20);
   expect(rows.map(({ title }) => title).sort()).toEqual(titles.sort());
 });

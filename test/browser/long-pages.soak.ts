@@ -11,7 +11,7 @@ test('find, read and control reach the end of a page of 40,000 elements', async 
     said('effects/browser/found', { number: 1, count: 1, excerpts: ['Last of all'] }),
   );
   const [, parts] = /Part 1 of (\d+)/.exec(await act('read()'));
-  expect(await act(`read(${parts})`)).toMatch(/Row 9999 open <.*>\nLast of all/);
+  expect(await act(`read(${parts})`)).toMatch(/Row 9999 open \(\/r\)\nLast of all/);
   expect(screenOf(await act('scroll("top")\nclick(control("button", "Last of all"))'))).toMatch(/^Page: Pressed/);
 });
 

@@ -25,7 +25,7 @@ export const task = changeAndTell({
     \t\ttext = read()
     \t\tif text.startswith("Part 1 of 2"):
     \t\t\ttext += read(2)
-    \t\tfound += re.findall(r"<(\\S+/change/)\\S*> \\| HG-\\d+ \\| \\w+ \\| ([\\d.]+) \\| (\\d+)", text)
+    \t\tfound += re.findall(r"\\((/\\S+/change/)\\S*\\) \\| HG-\\d+ \\| \\w+ \\| ([\\d.]+) \\| (\\d+)", text)
     \tassert len(found) == 30
     \treturn found
     for address, _, stock in products():

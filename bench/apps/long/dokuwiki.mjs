@@ -42,12 +42,14 @@ export const task = changeAndTell({
     \tfound = []
     \tfor start in (0, 20):
     \t\tnavigate(f"/doku.php?do=admin&page=usermanager&start={start}")
-    \t\tfound += re.findall(r"(?m)<(\\S+)> \\| [^|]+ \\| (\\S+@\\S+) \\| (.+)$", read())
+    \t\trows = re.findall(r"(?m)\\| (\\w+)(?: \\(/\\S+\\))? \\| [^|]+ \\| (\\S+@\\S+) \\| (.+)$", read())
+    \t\tfound += [((start, user), email, groups) for user, email, groups in rows]
     \tassert len(found) == 35
     \treturn found
-    for address, email, groups in accounts():
+    for (start, user), email, groups in accounts():
     \tif email.endswith("${AGENCY}"):
-    \t\tnavigate(address)
+    \t\tnavigate(f"/doku.php?do=admin&page=usermanager&start={start}")
+    \t\tclick(control("link", user))
     \t\ttype(control("textbox", "Groups:", nth=2), groups.replace(" ", "") + ",external")
     \t\tclick(control("button", "Save Changes"))
     done(str(sum("sales" in groups for _, _, groups in accounts())))`,

@@ -50,7 +50,7 @@ export const task = changeAndTell({
     \ttext = read()
     \tif text.startswith("Part 1 of 2"):
     \t\ttext += read(2)
-    \tfound = re.findall(r"(Refund of (\\d+) euros: [a-z ]+[a-z]) <", text)
+    \tfound = re.findall(r"(Refund of (\\d+) euros: [a-z ]+[a-z]) \\(", text)
     \tamounts += [int(euros) for _, euros in found]
     \tfor title, euros in found:
     \t\tif int(euros) > ${LIMIT}:
