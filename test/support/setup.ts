@@ -3,7 +3,7 @@ import { findProgram } from '../../src/surfaces/browser/find-browser.ts';
 
 // Chromium's headless shell makes no window for a context, which halves the cost of a run. What tests the browser
 // itself gets the whole program.
-const NEEDS_WHOLE_BROWSER = /test\/(browser|cases|cli|docs|mcp|panel|tools|vision)\//;
+const NEEDS_WHOLE_BROWSER = /test\/((browser|cases|cli|docs|mcp|panel|tools|vision)\/|record\/(panel|window))/;
 
 const shell = findProgram('chromium-headless-shell');
 if (shell && !NEEDS_WHOLE_BROWSER.test(expect.getState().testPath)) process.env.ERRAND_BROWSER ??= shell;
