@@ -42,7 +42,7 @@ test('all of a sheet is read, also beyond gaps and frozen panes, and cells take 
   expect(await act(`type(${cell('B2')}, " shade", append=True)`)).toContain('2 | R-10001 | Lamp shade |');
   await act(`type(${cell('F2')}, "=SUM(D2:D4)\\n")\nwrite("next")`);
   expect(await act(`inspect(${cell('F2')})`)).toContain('Text: "6"\nValue: "=SUM(D2:D4)"');
-  expect(await act(`type(${cell('F2')}, "")`)).toContain('| 8019 |\n3 | R-10002 | Desk | Porto | 2 | 15938 | next');
+  expect(await act(`type(${cell('F2')}, "")`)).toContain('| 8019 | \n3 | R-10002 | Desk | Porto | 2 | 15938 | next');
   expect(await act(`click(${cell('A2')})\nclick(${cell('C70')}, keys="Shift")`)).toContain('"Name Box" = "A2:C70"');
 
   await act(`click(${cell('B4')})\nselect(${control('menuitem', 'View')}, "Freeze Rows and Columns")`);

@@ -52,7 +52,11 @@ test.each([
       const now = await act('press("Escape")');
       if (now.includes('\nWindow: Untitled')) await act('press("Control+w")');
       else if (now.includes('button "Close Preview"')) await act('click(control("button", "Close Preview"))');
-      else if (now.includes(`\nWindow: ${file}`) && /(cell|paragraph) "[^\n]* focused/.test(now)) return;
+      else if (
+        now.includes(`\nWindow: ${file}`) &&
+        /(cell|paragraph) "[^\n]* focused|"Name Box" = "\w+:\w+" \[/.test(now)
+      )
+        return;
     }
     throw new Error(`The document did not come back:\n${await observe()}`);
   }
