@@ -48,7 +48,9 @@ export async function withDrawnText(
   });
   // A phone's search would swipe them out of view, and that of a screen with no tree would fail.
   if (matches.length > 0 && (screen.kind === 'App' || !screen.drawn)) return { says: [found] };
-  const missed = (miss: Message) => (matches.length > 0 ? found : message('effects/vision/not-in-pixels', { miss }));
+  // A page's own miss tells of all that is drawn on it, in view or not.
+  const hedged = (miss: Message) => (screen.kind === 'Page' ? miss : message('effects/vision/not-in-pixels', { miss }));
+  const missed = (miss: Message) => (matches.length > 0 ? found : hedged(miss));
   try {
     const effect = await run();
     const miss = effect.says?.find(isMiss);

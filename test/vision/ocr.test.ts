@@ -14,9 +14,11 @@ import { FORM, LABELS, MENU } from './pages.ts';
 const rig = agentRig({
   '/': MENU,
   '/form': FORM,
+  '/far': '<p style="height:3000px">Games</p><iframe src="/" width=800 height=400></iframe>',
   '/framed': '<iframe src="/" style="margin:90px 0 0 150px" width=800 height=400></iframe><p style="height:3000px">',
 });
 
+const mayBeDrawn = (text) => says('effects/browser/not-found', { text, gaps: { drawn: true } });
 const click = (label) => `click(control("ocr", ${JSON.stringify(label)}))`;
 const wordsOn = ({ screen }) => screen.nodes.filter(({ role }) => role === 'ocr').map(({ name }) => name);
 
@@ -51,11 +53,16 @@ test('ten buttons on a canvas are listed, clicked by name and found, with no mod
   expect(await told('find("high SCORE")')).toBe(
     says('effects/vision/found', { count: 1, matches: ['[7] ocr "High scores"'] }),
   );
-  const miss = says('effects/browser/not-found', { text: 'Credits' });
-  expect(await told('find("Credits")')).toBe(says('effects/vision/not-in-pixels', { miss }));
+  expect(await told('find("Credits")')).toBe(mayBeDrawn('Credits'));
   expect(await told('read()')).toMatch(/Arcade[\s\S]*ocr "Sound off"/);
   expect(await told('click(control("button", "Save"))')).toContain('[5] ocr "Save"');
   expect(await told('press("Enter", 4)')).toContain(says('errors/vision/only-pixels', { id: 4, call: 'press' }));
+});
+
+test('find does not deny a word that a canvas out of view may show', async () => {
+  const workspace = await rig.errand.open({ url: `${rig.site.origin}/far` });
+  onTestFinished(() => workspace.close());
+  expect((await workspace.act('find("Load")')).effects).toBe(mayBeDrawn('Load'));
 });
 
 test('words that moved after the look are clicked where they are, and those that went are not', async () => {

@@ -90,7 +90,9 @@ export async function findText(state: BrowserState, text: string, signal: AbortS
   const number = search === state.lastFind.search ? (state.lastFind.number % (matches.length || 1)) + 1 : 1;
   state.lastFind = { search, number };
   const match = matches[number - 1];
-  if (!match) return { says: [effect('not-found', { text, gaps })] };
+  if (!match) {
+    return { says: [effect('not-found', { text, gaps: page.drawings.length > 0 ? { ...gaps, drawn: true } : gaps })] };
+  }
   await match.at.document.call('reveal', match.at.index, text);
   const excerpts = matches.slice(number - 1, number - 1 + MATCHES_SHOWN).map(({ excerpt }) => excerpt);
   return { says: [effect('found', { number, count: matches.length, excerpts, gaps })] };
