@@ -47,18 +47,22 @@ test.each([
   const toolbars = screen.slice(screen.indexOf('button "New"'), screen.search(/\[\d+\] (table|region) /));
   const controls = [...toolbars.matchAll(/(button|combobox) "([^"]+)"/g)].map(([, role, name]) => ({ role, name }));
 
-  async function backToDocument() {
+  async function backToDocument(name) {
+    let isClosed = false;
     for (let turn = 0; turn < 10; turn++) {
       const now = await act('press("Escape")');
-      if (now.includes('\nWindow: Untitled')) await act('press("Control+w")');
-      else if (now.includes('button "Close Preview"')) await act('click(control("button", "Close Preview"))');
+      if (now.includes('\nWindow: Untitled')) {
+        // Pressed again while that window closes, the key would close the document.
+        if (!isClosed) await act('press("Control+w")');
+        isClosed = true;
+      } else if (now.includes('button "Close Preview"')) await act('click(control("button", "Close Preview"))');
       else if (
         now.includes(`\nWindow: ${file}`) &&
         /(cell|paragraph) "[^\n]* focused|"Name Box" = "\w+:\w+" \[/.test(now)
       )
         return;
     }
-    throw new Error(`The document did not come back:\n${await observe()}`);
+    throw new Error(`The document did not come back after "${name}":\n${await observe()}`);
   }
 
   const clicks = [];
@@ -67,7 +71,7 @@ test.each([
     await act('press("Control+Home")');
     const { ok, effects, text } = await workspace.act(`click(control("${role}", "${name}", nth=${nth}))`);
     clicks.push({ role, name, ok, effects, text });
-    await backToDocument();
+    await backToDocument(name);
   }
   await act('press("Control+Home Control+s")');
   await workspace.act('press("Control+q")');

@@ -2,6 +2,9 @@ import { ActionError, ErrandError } from '../../../core/errors.ts';
 import { type Backend, NotResponding } from '../backend.ts';
 import { Xa11yProcess } from './xa11y-process.ts';
 
+const LIST_RETRY_MS = 120_000;
+const MAX_SLOW_LISTS = 4;
+
 const WAYS_OUT: Partial<Record<NodeJS.Platform, string>> = {
   darwin: 'Give your terminal Accessibility and Screen Recording in System Settings > Privacy & Security.',
   win32: 'Run Errand in a signed-in, unlocked session.',
@@ -19,6 +22,22 @@ async function check(xa11y: Xa11yProcess): Promise<void> {
     const wayOut = WAYS_OUT[process.platform] ?? 'It runs on Linux, macOS and Windows.';
     throw new ErrandError('setup', `xa11y cannot reach the desktop (${error.advice.vars.fault}). ${wayOut}`);
   }
+}
+
+/** A list that takes too long is left out for a while. */
+function treeReader(xa11y: Xa11yProcess): Backend['read'] {
+  const retryAt = new Map<string, number>();
+  return async ({ key }, scope) => {
+    for (let slow = 0; slow <= MAX_SLOW_LISTS; slow++) {
+      const skipped = [...retryAt].flatMap(([list, time]) => (performance.now() < time ? [list] : []));
+      const { tooSlow, ...tree } = await xa11y.call('read', key, scope, skipped);
+      if (!tooSlow) return tree;
+      retryAt.set(tooSlow, performance.now() + LIST_RETRY_MS);
+      // A query cannot be called off, and would keep the program too busy to answer any other.
+      xa11y.stop();
+    }
+    throw new NotResponding();
+  };
 }
 
 /** The system's accessibility layer through xa11y, which knows nothing of how windows cover each other. */
@@ -45,7 +64,7 @@ export async function xa11yBackend(): Promise<Backend> {
     },
     listsFrozen: false,
     windows: () => xa11y.call('windows'),
-    read: ({ key }, scope) => xa11y.call('read', key, scope),
+    read: treeReader(xa11y),
     raise: ({ key }) => xa11y.call('raise', key),
     covers: async () => [],
     reaches: async () => true,

@@ -1,9 +1,9 @@
 import { App, type Element, inputSim, ShellSurface, screenshot } from '@crowecawcaw/xa11y';
 import type { Raster } from '../../../core/raster.ts';
 import type { Bounds, Point } from '../../../core/screen.ts';
-import type { Chord, DesktopWindow, Scope, Tree } from '../backend.ts';
+import type { Chord, DesktopWindow, Scope } from '../backend.ts';
 import { wheelTurn } from './platform-quirks.ts';
-import { readTree } from './xa11y-tree.ts';
+import { type Reading, readTree } from './xa11y-tree.ts';
 
 const windows = new Map<string, { app: App; element: Element }>();
 const elements = new Map<string, Element>();
@@ -57,11 +57,13 @@ export const service = {
     const all = (await Promise.all((await App.list()).map(windowsOf))).flat();
     return all.reverse().sort((a, b) => Number(b.active) - Number(a.active));
   },
-  async read(key: string, scope: Scope): Promise<Tree> {
+  async read(key: string, scope: Scope, skipped: string[]): Promise<Reading> {
+    // This process may have taken the place of the one that listed the window.
+    if (!windows.has(key)) await service.windows();
     const found = windows.get(key);
     if (!found) return { cut: 0 };
     elements.clear();
-    return readTree(found.element, await menusOf(found.app, found.element), key, scope, elements);
+    return readTree(found.element, await menusOf(found.app, found.element), key, scope, elements, skipped);
   },
   raise: async (key: string): Promise<void> =>
     windows

@@ -9,7 +9,6 @@ import { fieldOf } from './platform-quirks.ts';
 
 const MAX_DEPTH = 80;
 const LIST_MS = 3000;
-const LIST_RETRY_MS = 120_000;
 const MAX_BORDER = 130;
 /** GTK 3 calls the items of a closed menu visible, but puts them at the least 32-bit number. */
 const NOWHERE = -(2 ** 29);
@@ -82,20 +81,6 @@ function describe(element: Element, key: string, scope: Scope): Widget {
   return widget;
 }
 
-/** When each list that was too slow to read may be tried again. */
-const slowLists = new Map<string, number>();
-
-/** xa11y gives all of a list's rows or none, so one that takes too long is left out for a while. */
-async function childrenOf(element: Element, key: string): Promise<Element[] | undefined> {
-  if (performance.now() < (slowLists.get(key) ?? 0)) return undefined;
-  const children = element.children().catch(() => []);
-  if (element.role !== 'list' && element.role !== 'table') return children;
-  return pTimeout(children, { milliseconds: LIST_MS }).catch(() => {
-    slowLists.set(key, performance.now() + LIST_RETRY_MS);
-    return undefined;
-  });
-}
-
 function shift(widget: Widget, by: Point): void {
   widget.bounds &&= moved(widget.bounds, by);
   for (const child of widget.children) shift(child, by);
@@ -110,15 +95,32 @@ function placeContent({ bounds, children }: Widget): void {
   for (const child of children) shift(child, { x: outer.x - inner.x, y: outer.y - inner.y });
 }
 
-/** Reads a window and the menus that go with it, and notes each element in `elements` under its handle. */
+/** `tooSlow` is a list whose rows did not come in time, which ended the reading. */
+export type Reading = Tree & { tooSlow?: string | undefined };
+
+/**
+ * Reads a window and the menus that go with it, and notes each element in `elements` under its handle. xa11y gives all
+ * of a list's rows or none, so the lists in `skipped` are left empty.
+ */
 export async function readTree(
   window: Element,
   menus: Element[],
   key: string,
   scope: Scope,
   elements: Map<string, Element>,
-): Promise<Tree> {
+  skipped: string[],
+): Promise<Reading> {
   let [room, cut, skipsList] = [WIDGET_LIMITS[scope], 0, false];
+  let tooSlow: string | undefined;
+  async function childrenOf(element: Element, place: string): Promise<Element[] | undefined> {
+    if (tooSlow || skipped.includes(place)) return undefined;
+    const children = element.children().catch(() => []);
+    if (element.role !== 'list' && element.role !== 'table') return children;
+    return pTimeout(children, { milliseconds: LIST_MS }).catch(() => {
+      tooSlow = place;
+      return undefined;
+    });
+  }
   async function visit(element: Element, place: string, floating: boolean, depth: number): Promise<Widget[]> {
     const { bounds, visible, role } = element;
     if (!visible || (bounds && bounds.x < NOWHERE) || role === 'scroll_bar') return [];
@@ -156,5 +158,5 @@ export async function readTree(
   for (const [index, menu] of menus.entries()) {
     root?.children.push(...(await visit(menu, `${key}/menu${index}`, menu.role !== 'menu_bar', 1)));
   }
-  return { root, cut, skipsList };
+  return { root, cut, skipsList, tooSlow };
 }
