@@ -18,6 +18,7 @@ test("Thunar's icon view is worked by name, through MCP and with no model", asyn
   // Names are matched without case, which OCR cannot always tell in a letter such as O.
   const folded = (all) => all.map((name) => name.toLowerCase()).sort();
   expect(folded(listed)).toEqual(folded(readdirSync(folder)));
+  expect(screen).not.toContain('More above');
   expect(await act('find("budget")')).toContain('ocr "budget_2025.csv"');
 
   await act(`click(${file('notes.txt')})\nclick(${file('budget_2025.csv')}, keys="Control")\npress("Control+x")`);

@@ -200,8 +200,11 @@ export class TreeWalk {
     // Toolkits make a row's object when asked and drop it later, so its place is what lasts.
     const rows = await this.enter(children, widget, (at) => ({ ...inside, key: `${widget.key}#${indexes[at]}` }));
     const shown = indexes.filter((_, at) => rows[at]?.bounds && !rows[at].role.endsWith('header'));
-    const headers = rows.filter((row) => row?.role === 'columnheader').length;
     const [first = 0, last = count - 1] = [shown[0], shown.at(-1)];
+    // Headers that are hidden are among the children too.
+    const before = children.filter((_, at) => (indexes[at] ?? 0) < first);
+    const roles = await Promise.all(before.map((child) => child && this.roleOf(child)));
+    const headers = roles.filter((role) => role === 'columnheader').length;
     const page = last - first + 1;
     const above = first - headers > 1 || (headers === 0 && first > 0) ? (first - headers) / page : 0;
     if (page > 0) widget.beyond = { above, below: (count - 1 - last) / page };

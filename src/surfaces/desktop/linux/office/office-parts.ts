@@ -44,7 +44,9 @@ export class OfficeParts {
         children: [],
       });
     }
-    const others = children.filter((child) => child !== table);
+    // A chart that was cancelled stays in the tree with no size, and asking for its name crashes LibreOffice.
+    const boxes = await Promise.all(children.map((child) => (child === table ? undefined : child.extents())));
+    const others = children.filter((_, at) => boxes[at] && Math.max(boxes[at].width, boxes[at].height) > 0);
     const editors = await Promise.all(others.map((child) => sheet.noteEditor(child)));
     return others.filter((_, at) => !editors[at]);
   }
