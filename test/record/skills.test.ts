@@ -76,6 +76,19 @@ test('a figure is taken without its unit, and not for another kind of thing', as
   expect(await ask('Log 6 hours on invoice 7', replies())).toMatchObject(BY_AGENT);
 });
 
+test('a change by a figure is not one to it, and a look-up serves no change or question of yes or no', async () => {
+  for (const [name, task] of Object.entries({ set: 'Set the fee to {{ n }}', get: 'Get the fee of room {{ n }}' })) {
+    writeFileSync(join(cwd, `${name}.py`), `# task: ${task}\n# url: ${origin}/\nn = "1"\ndone(n)`);
+    await errand.scripts.keep(`${name}.py`);
+  }
+  const skillFor = async (task, reply) => (await ask(task, [reply, 'same'])).skill;
+  expect(await skillFor('Can you put our fee up to 7?', 'Set the fee to "7"')).toBe('set');
+  expect(await skillFor('Put our fee up by 7', 'Set the fee to "7"')).toBeUndefined();
+  expect(await skillFor('What does room 7 cost?', 'Get the fee of room "7"')).toBe('get');
+  for (const task of ['Clear what room 7 costs', 'Does room 7 have a fee?'])
+    expect(await skillFor(task, 'Get the fee of room "7"')).toBeUndefined();
+});
+
 test.each([
   ['an opposite', 'Reactivate Ann Lee'],
   ['a negation', 'Do not deactivate Ann Lee'],
@@ -89,6 +102,10 @@ test.each([
   ['a second person', 'Deactivate Ann Lee and Tom Berg'],
   ['a longer name', 'Please deactivate Ann Lee Jones'],
   ['a value that is not in the task', 'Please deactivate Ann Leeson'],
+  ['a question', 'Has Ann Lee been deactivated'],
+  ['a question for a fact', 'Could you tell me who switched off Ann Lee'],
+  ['a question mark alone', 'Ann Lee deactivated yet?'],
+  ['an added detail', 'Deactivate the badge of Ann Lee'],
   ['another site in the task', 'Deactivate Ann Lee on crm.example.org'],
 ])('%s goes to the agent, even if the model takes it for the job', async (_what, task) => {
   expect(await ask(task, ['Deactivate "Ann Lee"', 'same'])).toMatchObject(BY_AGENT);

@@ -1,4 +1,5 @@
 import { escapeRegExp } from '../../util/text.ts';
+import { asksAboutTheJob, looksUp } from './question.ts';
 import type { Skill } from './skill.ts';
 import { piecesOf, type Values } from './task-shape.ts';
 
@@ -34,6 +35,11 @@ const SYNONYMS = [
     .split(',')
     .map((words) => words.trim().split(/\s+/)),
 ];
+const CHANGES = [...OPERATIONS.flat(), ...'set change update edit correct clear delete remove'.split(' ')];
+/** Words that can be added to a job without making it another. */
+const FILLERS =
+  `a an the this that our my its his her their s can could you i we me need want like to kindly pls now just
+  right away quickly asap hi hey hello number no named called titled`.split(/\s+/);
 
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+(?:[.@/:_-][\p{L}\p{N}]+)*/gu) ?? [];
 
@@ -51,6 +57,28 @@ function hasSecondJob(own: string, rest: string): boolean {
   const verb = wordsOf(own.toLowerCase())[0] ?? '';
   const at = clauses.findIndex((clause) => clause.includes('\0') && wordsOf(clause.toLowerCase()).includes(verb));
   return at >= 0 && !/[,;.]\s/.test(own) && clauses.slice(at + 1).some(isBare);
+}
+
+/** A clause that has every word of the job, in order, and more besides: "as an admin", "the badge of". */
+function addsDetail(own: string, rest: string): boolean {
+  const known = wordsOf(own.toLowerCase());
+  const needed = known.filter((word) => !FILLERS.includes(word));
+  return rest
+    .replace(COURTESY, ' ')
+    .split(/[,;.!?:]\s/)
+    .some((clause) => {
+      const said = wordsOf(clause.toLowerCase());
+      const isWhole = said.filter((word) => needed.includes(word)).join() === needed.join();
+      return isWhole && said.some((word) => !known.includes(word) && !FILLERS.includes(word));
+    });
+}
+
+/** A change by a value is not a change to it, and "from" is not "to". Both texts have a zero in each value's place. */
+function turnsValueRound(own: string, rest: string): boolean {
+  const before = (text: string, words: string) => new RegExp(`\\b(${words})\\s+(the\\s+)?\\W?\0`, 'i').test(text);
+  const isTurned = (one: string, other: string) =>
+    before(one, 'to') && !before(one, 'by|from|off') && before(other, 'by|from|off') && !before(other, 'to');
+  return isTurned(own, rest) || isTurned(rest, own);
 }
 
 /** Whether each value is plainly one: it is in quotes, or is no less of a value than the one that was recorded. */
@@ -76,12 +104,15 @@ export function looksDifferent(skill: Skill, rest: string): boolean {
   if (QUALIFIERS.some((kind) => kind.test(rest) && !kind.test(own))) return true;
   // A skill that is itself negative or conditional is not asked for by a task that is not.
   if (QUALIFIERS.slice(0, 2).some((kind) => kind.test(own) && !kind.test(rest))) return true;
-  if (hasSecondJob(own, rest)) return true;
+  if (hasSecondJob(own, rest) || asksAboutTheJob(own, rest) || addsDetail(own, rest)) return true;
+  if (turnsValueRound(piecesOf(skill).join('\0'), rest)) return true;
   const [deletes, asksTo] = [own, rest].map((text) => DELETING.test(text));
   if (deletes !== asksTo && !REMOVING.test(deletes ? rest : own)) return true;
   const [known, said] = [wordsOf(own.toLowerCase()), wordsOf(rest.toLowerCase())];
   const added = said.filter((word) => !known.includes(word));
   const lacking = known.filter((word) => !said.includes(word));
+  const tellsToChange = added.includes(said[0] ?? '') && CHANGES.includes(said[0] ?? '');
+  if (tellsToChange && looksUp(own)) return true;
   if (added.some((word) => lacking.some((other) => areOpposite(word, other)))) return true;
   // The same words about another kind of thing: "invoice 7" for "order 7". The first word is the verb.
   const lastWords = (pieces: string[]) => pieces.slice(0, -1).map((piece) => wordsOf(piece.toLowerCase()).at(-1));

@@ -15,7 +15,7 @@ const MAX_TASK = 1000;
 const NONE = 'None';
 const VERDICTS = ['same', 'different', 'more'];
 /** For a model that can tell how sure it is. A wrong job costs far more than a lost shortcut. */
-const LEAST_SURE = 0.5;
+const LEAST_SURE = 0.7;
 
 export interface Match {
   skill: KeptScript;
