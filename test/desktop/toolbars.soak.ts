@@ -9,8 +9,8 @@ const desktop = useDesktop();
 vi.setConfig({ testTimeout: 900_000 });
 
 const REGISTRY = '/usr/lib/libreoffice/share/registry';
-/** These come from the sweep's own Escape key, and from opening a document. */
-const INCIDENTAL = /^\.uno:(Escape|Cancel|UpdateInputFields)$/;
+/** These come from the sweep's own Escape key, also in the box of fonts, and from opening a document. */
+const INCIDENTAL = /^\.uno:(Escape|Cancel|CharEndPreviewFontName|UpdateInputFields)$/;
 /** A button that only opens a list or a window sends no command, and is known by what that shows. */
 const LISTS = {
   New: 'Window: Untitled',
@@ -19,6 +19,9 @@ const LISTS = {
   'Print Area': 'Edit',
   'Borders (Shift to overwrite)': 'No Borders',
   'Select Function': 'Average',
+  'Function Wizard': 'Window: Function Wizard',
+  Formula: 'button "Accept"',
+  'Expand Formula Bar': 'button "Collapse Formula Bar"',
   Table: 'More Options',
   Field: 'Page Number',
   Symbol: 'More Characters',

@@ -50,9 +50,9 @@ test("a task in the script's own words is played with no model, and the command 
   expect(posts).toEqual(['Ann Lee']);
 });
 
-test('in other words, the model fills the parameters, and its two calls are journalled and counted', async () => {
-  const result = await ask('Switch off the login of ann lee', ['Deactivate "Ann Lee"', 'same']);
-  expect(result).toMatchObject({ status: 'done', skill: 'deactivate', roles: ['skill', 'skill'] });
+test('in other words, the model fills the parameters, and its three calls are journalled and counted', async () => {
+  const result = await ask('Switch off the login of ann lee', ['Deactivate "Ann Lee"', 'same', 'no']);
+  expect(result).toMatchObject({ status: 'done', skill: 'deactivate', roles: ['skill', 'skill', 'skill'] });
   expect(result.usage.inputTokens).toBeGreaterThan(0);
   expect(posts).toEqual(['ann lee']);
 });
@@ -63,7 +63,7 @@ test("a code is taken without the 's that follows it", async () => {
     `# task: Get the balance of {{ code }}\n# url: ${origin}/\ncode = "AC-1"\ndone(code)`,
   );
   await errand.scripts.keep('code.py');
-  const result = await ask("Tell me AC-27's balance", [`Get the balance of "AC-27's"`, 'same']);
+  const result = await ask("Tell me AC-27's balance", [`Get the balance of "AC-27's"`, 'same', 'no']);
   expect(result).toMatchObject({ skill: 'code', answer: 'AC-27' });
 });
 
@@ -71,7 +71,7 @@ test('a figure is taken without its unit, and not for another kind of thing', as
   const header = `# task: Log {{ hours }} hours on ticket {{ ticket }}\n# url: ${origin}/`;
   writeFileSync(join(cwd, 'log.py'), `${header}\nhours = "3"\nticket = "1"\ndone(hours)`);
   await errand.scripts.keep('log.py');
-  const replies = () => ['Log "6 hours" hours on ticket "7"', 'same'];
+  const replies = () => ['Log "6 hours" hours on ticket "7"', 'same', 'no'];
   expect(await ask('Book 6 hours to ticket 7', replies())).toMatchObject({ skill: 'log', answer: '6' });
   expect(await ask('Log 6 hours on invoice 7', replies())).toMatchObject(BY_AGENT);
 });
@@ -81,7 +81,7 @@ test('a change by a figure is not one to it, and a look-up serves no change or q
     writeFileSync(join(cwd, `${name}.py`), `# task: ${task}\n# url: ${origin}/\nn = "1"\ndone(n)`);
     await errand.scripts.keep(`${name}.py`);
   }
-  const skillFor = async (task, reply) => (await ask(task, [reply, 'same'])).skill;
+  const skillFor = async (task, reply) => (await ask(task, [reply, 'same', 'no'])).skill;
   expect(await skillFor('Can you put our fee up to 7?', 'Set the fee to "7"')).toBe('set');
   expect(await skillFor('Put our fee up by 7', 'Set the fee to "7"')).toBeUndefined();
   expect(await skillFor('What does room 7 cost?', 'Get the fee of room "7"')).toBe('get');
@@ -105,15 +105,17 @@ test.each([
   ['a question', 'Has Ann Lee been deactivated'],
   ['a question for a fact', 'Could you tell me who switched off Ann Lee'],
   ['a question mark alone', 'Ann Lee deactivated yet?'],
+  ['another verb for the job as a thing', 'Review the deactivation of Ann Lee'],
   ['an added detail', 'Deactivate the badge of Ann Lee'],
   ['another site in the task', 'Deactivate Ann Lee on crm.example.org'],
 ])('%s goes to the agent, even if the model takes it for the job', async (_what, task) => {
-  expect(await ask(task, ['Deactivate "Ann Lee"', 'same'])).toMatchObject(BY_AGENT);
+  expect(await ask(task, ['Deactivate "Ann Lee"', 'same', 'no'])).toMatchObject(BY_AGENT);
   expect(posts).toEqual([]);
 });
 
-test("a pick that fails the model's second look, or that it cannot put in form, goes to the agent", async () => {
+test("a pick that fails the model's second or third look, or that it cannot put in form, goes to the agent", async () => {
   expect(await ask('Give Ann Lee a raise', ['Deactivate "Ann Lee"', 'different'])).toMatchObject(BY_AGENT);
+  expect(await ask('Disable Ann Lee', ['Deactivate "Ann Lee"', 'same', 'yes'])).toMatchObject(BY_AGENT);
   expect(await ask('Disable Ann Lee', ['I would deactivate her.'])).toMatchObject({
     ...BY_AGENT,
     roles: ['skill', 'agent'],

@@ -39,9 +39,12 @@ const CHANGES = [...OPERATIONS.flat(), ...'set change update edit correct clear 
 /** Words that can be added to a job without making it another. */
 const FILLERS =
   `a an the this that our my its his her their s can could you i we me need want like to kindly pls now just
-  right away quickly asap hi hey hello number no named called titled`.split(/\s+/);
+  so right away quickly asap hi hey hello number no named called titled`.split(/\s+/);
+/** They take their meaning from the noun after them, as in "do a reset". */
+const LIGHT_VERBS = 'do make put give get issue send start run process perform add move set'.split(' ');
 
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+(?:[.@/:_-][\p{L}\p{N}]+)*/gu) ?? [];
+const clausesOf = (text: string): string[] => text.replace(COURTESY, ' ').split(/[,;.!?:]\s/);
 
 const areOpposite = (one: string, other: string): boolean =>
   [one, one.replace(PREFIX, '')].some((stem) => [other, other.replace(PREFIX, '')].includes(stem)) ||
@@ -63,14 +66,23 @@ function hasSecondJob(own: string, rest: string): boolean {
 function addsDetail(own: string, rest: string): boolean {
   const known = wordsOf(own.toLowerCase());
   const needed = known.filter((word) => !FILLERS.includes(word));
-  return rest
-    .replace(COURTESY, ' ')
-    .split(/[,;.!?:]\s/)
-    .some((clause) => {
-      const said = wordsOf(clause.toLowerCase());
-      const isWhole = said.filter((word) => needed.includes(word)).join() === needed.join();
-      return isWhole && said.some((word) => !known.includes(word) && !FILLERS.includes(word));
-    });
+  return clausesOf(rest).some((clause) => {
+    const said = wordsOf(clause.toLowerCase());
+    const isWhole = said.filter((word) => needed.includes(word)).join() === needed.join();
+    return isWhole && said.some((word) => !known.includes(word) && !FILLERS.includes(word));
+  });
+}
+
+/** The job is named as a thing, and something else is done to it: "cancel the refund", "restore it from the archive". */
+function actsOnTheJob(own: string, rest: string): boolean {
+  const verb = wordsOf(own.toLowerCase())[0] ?? '';
+  const noun = verb.length > 6 ? escapeRegExp(verb.slice(0, 6)) : `${escapeRegExp(verb)}(s|ing|al|ation|ment)?\\b`;
+  const asThing = new RegExp(`\\b(the|an?|this|that)\\s+(\\S+\\s+)?${noun}`, 'i');
+  return clausesOf(rest).some((clause) => {
+    const lead = wordsOf(clause.toLowerCase().replace(/\0/g, 'x')).find((word) => !FILLERS.includes(word)) ?? '';
+    const isOwnVerb = lead === verb || SYNONYMS.some((words) => words.includes(verb) && words.includes(lead));
+    return asThing.test(clause) && !isOwnVerb && lead !== 'x' && !LIGHT_VERBS.includes(lead);
+  });
 }
 
 /** A change by a value is not a change to it, and "from" is not "to". Both texts have a zero in each value's place. */
@@ -105,7 +117,7 @@ export function looksDifferent(skill: Skill, rest: string): boolean {
   // A skill that is itself negative or conditional is not asked for by a task that is not.
   if (QUALIFIERS.slice(0, 2).some((kind) => kind.test(own) && !kind.test(rest))) return true;
   if (hasSecondJob(own, rest) || asksAboutTheJob(own, rest) || addsDetail(own, rest)) return true;
-  if (turnsValueRound(piecesOf(skill).join('\0'), rest)) return true;
+  if (actsOnTheJob(own, rest) || turnsValueRound(piecesOf(skill).join('\0'), rest)) return true;
   const [deletes, asksTo] = [own, rest].map((text) => DELETING.test(text));
   if (deletes !== asksTo && !REMOVING.test(deletes ? rest : own)) return true;
   const [known, said] = [wordsOf(own.toLowerCase()), wordsOf(rest.toLowerCase())];

@@ -13,9 +13,14 @@ import { formOf, outline, placeValues, readPlainly, readReply, restated, trimmed
 const MAX_OFFERED = 8;
 const MAX_TASK = 1000;
 const NONE = 'None';
-const VERDICTS = ['same', 'different', 'more'];
-/** For a model that can tell how sure it is. A wrong job costs far more than a lost shortcut. */
-const LEAST_SURE = 0.7;
+/**
+ * The looks that a pick must pass, each with the reply that passes it first. `leastSure` is for a model that can tell
+ * how sure it is. A wrong job costs far more than a lost shortcut.
+ */
+const LOOKS = [
+  { prompt: 'skills/compare', verdicts: ['same', 'different', 'more'], leastSure: 0.5 },
+  { prompt: 'skills/mistake', verdicts: ['no', 'yes'], leastSure: 0.975 },
+] as const;
 
 export interface Match {
   skill: KeptScript;
@@ -69,7 +74,10 @@ export async function matchSkill(skills: KeptScript[], task: string, access: Mod
   if (!match || rival) return undefined;
 
   const job = userText(restated(match.skill, match.values));
-  const verdicts = VERDICTS.map((word) => [word]);
-  const verdict = await ask(access, message('skills/compare', { task: words, job }), verdicts, true);
-  return /^\W*same\W*$/i.test(verdict.text) && verdict.confidence >= LEAST_SURE ? match : undefined;
+  for (const { prompt, verdicts, leastSure } of LOOKS) {
+    const choices = verdicts.map((word) => [word]);
+    const { text, confidence } = await ask(access, message(prompt, { task: words, job }), choices, true);
+    if (!new RegExp(`^\\W*${verdicts[0]}\\W*$`, 'i').test(text) || confidence < leastSure) return undefined;
+  }
+  return match;
 }
