@@ -96,6 +96,13 @@ describe('names', () => {
     ]);
   });
 
+  test('of a list that stands in for a hidden one come from its label, not from the choice', async () => {
+    expect(
+      await shown(`<label for="owner">Owner</label><p>Who answers for it</p><select id="owner" hidden><option>Ida</select>
+        <span><span role="combobox" tabindex="0" aria-labelledby="choice"><span id="choice">Ida</span></span></span>`),
+    ).toEqual(['Who answers for it', 'combobox "Owner" = "Ida"']);
+  });
+
   test('leave out a shortcut, and nothing else in brackets', async () => {
     const screen =
       await show(`<a href="#a" title="Watch [alt-w]" style="${BOX}"></a> <a href="#b" accesskey="e">Edit [e]</a>

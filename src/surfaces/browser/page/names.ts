@@ -69,13 +69,25 @@ function labelsOf(element: Element, root: Document | ShadowRoot): Element[] {
   return [...((element as HTMLInputElement).labels ?? pointing())];
 }
 
+/** The labelled list that a library has hidden, to draw this one right after it. */
+function replacedList(element: Element): Element | undefined {
+  if (element.role !== 'combobox' || element.matches('input, select')) return undefined;
+  const list = element.closest('select + *')?.previousElementSibling as HTMLSelectElement | undefined;
+  const drawn = list?.nextElementSibling?.querySelectorAll('[role=combobox]').length ?? 0;
+  return list?.labels.length && drawn <= 1 && !isVisibleSize(list.getBoundingClientRect()) ? list : undefined;
+}
+
 /** The name that the page's author gave, and the elements that show it. */
 export function givenName(element: Element): { name: string; labels: Element[] } {
   const borrowed = editorName(element, (field) => givenName(field).name);
   if (borrowed) return { name: borrowed, labels: [] };
   const root = element.getRootNode() as Document | ShadowRoot;
   const ids = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
-  const referenced = ids.flatMap((id) => root.getElementById?.(id) ?? []);
+  const replaced = replacedList(element);
+  const referenced = ids
+    .flatMap((id) => root.getElementById?.(id) ?? [])
+    // What such a list shows is its value, which would make a new name of every choice.
+    .filter((label) => !(replaced && element.contains(label)));
   const referencedName = squeeze(
     referenced
       .map(
@@ -85,7 +97,7 @@ export function givenName(element: Element): { name: string; labels: Element[] }
       .join(' '),
   );
   if (referencedName) return { name: referencedName, labels: referenced };
-  const labels = labelsOf(element, root);
+  const labels = labelsOf(replaced ?? element, root);
   const name =
     squeeze(element.getAttribute('aria-label')) || squeeze(labels.map((one) => labelText(one, element)).join(' '));
   return { name, labels };
