@@ -76,6 +76,20 @@ test('a figure is taken without its unit, and not for another kind of thing', as
   expect(await ask('Log 6 hours on invoice 7', replies())).toMatchObject(BY_AGENT);
 });
 
+test('a reason may be negative, a look-up may ask when, and a value is taken without the word for its kind', async () => {
+  const kept = { name: 'Rename the {{ n }} team', end: 'Show the end date of {{ n }}' };
+  for (const [name, task] of Object.entries(kept)) {
+    writeFileSync(join(cwd, `${name}.py`), `# task: ${task}\n# url: ${origin}/\nn = "Blue"\ndone(n)`);
+    await errand.scripts.keep(`${name}.py`);
+  }
+  for (const [task, reply, skill, answer] of [
+    ["Ann Lee doesn't work here, so lock her out", 'Deactivate "Ann Lee"', 'deactivate', 'Ann Lee'],
+    ['When does Red end?', 'Show the end date of "Red"', 'end', 'Red'],
+    ['Change the name of the Red team', 'Rename the "Red team" team', 'name', 'Red'],
+  ])
+    expect(await ask(task, [reply, 'same', 'no'])).toMatchObject({ skill, answer });
+});
+
 test('a change by a figure is not one to it, and a look-up serves no change or question of yes or no', async () => {
   for (const [name, task] of Object.entries({ set: 'Set the fee to {{ n }}', get: 'Get the fee of room {{ n }}' })) {
     writeFileSync(join(cwd, `${name}.py`), `# task: ${task}\n# url: ${origin}/\nn = "1"\ndone(n)`);

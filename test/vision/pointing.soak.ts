@@ -89,6 +89,13 @@ test('a client’s calls have at() too', async () => {
   await workspace.close();
 });
 
+test("the picture's own size is not taken for its corner", async () => {
+  const grounding = scriptedModel(['{700, 400}'], { images: true });
+  const { said: effects, log } = await onBoard(['click(at("a"))'], { modelFor: { grounding } });
+  expect(effects[0]).toMatch(said('errors/vision/outside', { x: 700, y: 400, width: 700, height: 400 }));
+  expect(log).toEqual([]);
+});
+
 test('nothing is touched without a good point, or without the yes that --confirm-submit asks for', async () => {
   const replies = ['{"x": 1500, "y": 20}', '{"found": false}', 'It is on the left.', 'See (1, 2) or (3, 4).'];
   const grounding = scriptedModel(replies, { images: true });

@@ -72,8 +72,10 @@ const rig = agentRig({
 
 // With OCR off, no text in the prompt tells what is drawn.
 const common = () => ({ baseUrl, ocr: false, temperature: 0, maxOutputTokens: 24, freezeMemory: true });
-// A model of this size cannot follow the usual prompt, so it gets little but the question.
-const prompts = tempDir({ 'request.md': '{{ turn("user") }}{{ screen }}\nNo <action> is needed.\n{{ task }}' });
+// A model of this size cannot follow the usual prompt, and copies any text of the screen, so it gets the question alone.
+const prompts = tempDir({
+  'request.md': '{{ turn("user") }}{% if not task %}{{ screen }}<action>{% endif %}{{ task }}',
+});
 
 async function ask(path, question, options) {
   const replies = [];

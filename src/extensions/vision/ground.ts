@@ -26,7 +26,9 @@ export async function ground(
     const point = readPoint((await askModel(access, 'grounding', { ...chat, image })).text);
     if (point === 'absent') throw new ActionError(message('errors/vision/not-found', { description }));
     if (!point) continue;
-    if (point.x < 0 || point.y < 0 || point.x > width || point.y > height) {
+    // A model that is lost repeats the picture's size, which is no place in it.
+    const isSize = point.x === width && point.y === height;
+    if (isSize || point.x < 0 || point.y < 0 || point.x > width || point.y > height) {
       throw new ActionError(message('errors/vision/outside', { ...point, width, height }));
     }
     const along = (share: number, length: number) => Math.min(length - 1, Math.round(share * length));

@@ -12,6 +12,9 @@ const QUALIFIERS = [
   /\b(today|tonight|tomorrow|yesterday|later|next (week|month|year))\b/i,
   /\b(undo|revert|reverse|why|how (do|can|to|would|should))\b/i,
 ];
+/** "Ann cannot come, so cancel": the negation is why the job is wanted. */
+const REASON = /^\0 (?:cannot|\w+n['’]t|\w+ not)\b(?=[^,.;]*, (?:so|please)\b)/i;
+const ASKING_WHEN = /\b(?:(?:until|before|after) (?:when|what|which)|when (?:is|was|does|did|will))\b/gi;
 /** No other job may stand in for a deletion, nor a deletion for a job that can be taken back. */
 const DELETING = /\b(delete|erase|destroy|purge|wipe|permanently|for good)\b/i;
 const REMOVING = /\b(remove|trash|bin|discard|drop|rid|take\b.*\b(down|out|off)|throw)\b/i;
@@ -113,7 +116,9 @@ export function areValues(skill: Skill, values: Values, task: string): boolean {
  */
 export function looksDifferent(skill: Skill, rest: string): boolean {
   const own = piecesOf(skill).join(' ');
-  if (QUALIFIERS.some((kind) => kind.test(rest) && !kind.test(own))) return true;
+  const told = rest.replace(REASON, '\0');
+  const qualified = looksUp(own) ? told.replace(ASKING_WHEN, ' ') : told;
+  if (QUALIFIERS.some((kind) => kind.test(qualified) && !kind.test(own))) return true;
   // A skill that is itself negative or conditional is not asked for by a task that is not.
   if (QUALIFIERS.slice(0, 2).some((kind) => kind.test(own) && !kind.test(rest))) return true;
   if (hasSecondJob(own, rest) || asksAboutTheJob(own, rest) || addsDetail(own, rest)) return true;
@@ -125,7 +130,11 @@ export function looksDifferent(skill: Skill, rest: string): boolean {
   const lacking = known.filter((word) => !said.includes(word));
   const tellsToChange = added.includes(said[0] ?? '') && CHANGES.includes(said[0] ?? '');
   if (tellsToChange && looksUp(own)) return true;
-  if (added.some((word) => lacking.some((other) => areOpposite(word, other)))) return true;
+  // "The name" is what "rename" changes, and not its opposite.
+  const verbs = added.filter(
+    (word) => !/^(the|an?)$/.test(said[said.indexOf(word) - 1] ?? '') || !known.includes(`re${word}`),
+  );
+  if (verbs.some((word) => lacking.some((other) => areOpposite(word, other)))) return true;
   // The same words about another kind of thing: "invoice 7" for "order 7". The first word is the verb.
   const lastWords = (pieces: string[]) => pieces.slice(0, -1).map((piece) => wordsOf(piece.toLowerCase()).at(-1));
   const [kind = '', more] = lacking;

@@ -69,7 +69,7 @@ export async function matchSkill(skills: KeptScript[], task: string, access: Mod
   const reply = await ask(access, message('roles/skill', { task: words, jobs, none: NONE }), forms);
   const [match, rival] = skills.flatMap((skill) => {
     const values = readReply(skill, reply.text);
-    return checked(skill, values && trimmed(skill, values), task);
+    return checked(skill, values && trimmed(skill, values, task), task);
   });
   if (!match || rival) return undefined;
 

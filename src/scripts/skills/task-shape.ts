@@ -82,7 +82,7 @@ export function readPlainly(skill: Skill, task: string): Values | undefined {
 }
 
 /** A model tends to copy a little more than the value: the "'s account" after a name, or a figure's sign and unit. */
-export function trimmed(skill: Skill, values: Values): Values {
+export function trimmed(skill: Skill, values: Values, task: string): Values {
   const said = spacedWords(piecesOf(skill).join(' '));
   const trim = (value: string, kind?: string) => {
     const own = kind ? value.replace(/['’]s( \p{Ll}+)*$/u, '') : value;
@@ -90,8 +90,16 @@ export function trimmed(skill: Skill, values: Values): Values {
     const words = own.split(' ').filter((word) => /\d/.test(word) || !said.includes(spacedWords(word)));
     return words.join(' ').replace(/^[\p{Sc}#]/u, '');
   };
+  // For "the <name> team", "the Red team" names Red.
+  const withoutKind = (name: string, value: string) => {
+    const kind = /^ \p{Ll}{4,}\b/u.exec(piecesOf(skill)[namesUsed(skill.task).indexOf(name) + 1] ?? '')?.[0];
+    return kind && value.endsWith(kind) && !task.includes(value + kind) ? value.slice(0, -kind.length) : value;
+  };
   return Object.fromEntries(
-    Object.entries(values).map(([name, value]) => [name, trim(value, kindOf(skill.values[name] ?? ''))]),
+    Object.entries(values).map(([name, value]) => [
+      name,
+      trim(withoutKind(name, value), kindOf(skill.values[name] ?? '')),
+    ]),
   );
 }
 
