@@ -39,6 +39,8 @@ export interface Extension {
   strategy?(options: StrategyOptions, next: (options: StrategyOptions) => Promise<Ending>): Promise<Ending>;
   /** Runs after each look that opens a step. */
   observed?(screen: Screen): Soon<void>;
+  /** Also for a step that code takes, for which no model is shown the screen. */
+  beganStep?(): Soon<void>;
   /** Runs whenever a prompt is built for this screen, the agent's or another role's. */
   prompt?(screen: Screen): Soon<PromptParts>;
   /** What it finds on a subject before planning. A model merges every extension's findings into brief advice. */

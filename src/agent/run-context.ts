@@ -50,6 +50,7 @@ export interface RunContext extends ModelAccess, StrategyOptions {
 export async function announceScreen({ emit, extensions }: RunContext, screen: Screen): Promise<void> {
   emit({ type: 'observed', location: screen.location, screen: printScreen(screen) });
   for (const extension of extensions) await extension.observed?.(screen);
+  for (const extension of extensions) await extension.beganStep?.();
 }
 
 export const adviceEvent = ({ prompts }: RunContext, advice: Message) =>

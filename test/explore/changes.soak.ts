@@ -1,4 +1,7 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { exportRun } from '../../src/scripts/export/export-run.ts';
+import { tempDir } from '../support/cli.ts';
 import { says } from '../support/prompts.ts';
 import { exploreRig } from './rig.ts';
 
@@ -13,10 +16,28 @@ test('a change goes to the record of that very name, by the button that only sav
   const result = await explore(...feeOf('Ann Lee'));
   expect(result).toMatchObject({ status: 'done', changes: [[7, { name: 'Ann Lee', fee: '22.50' }]] });
   expect(result.changes[0][1].drop).toBeUndefined();
-  expect(result.evidence).toMatchObject({
-    sent: [{ method: 'GET' }, { method: 'POST', url: `${rig.site.origin}/members/7/edit`, status: 303 }],
-    seen: [{ text: 'Fee 22.50' }],
-  });
+  expect(result.evidence.sent.filter(({ method }) => method !== 'GET')).toMatchObject([
+    { method: 'POST', url: `${rig.site.origin}/members/7/edit`, status: 303 },
+  ]);
+  expect(result.evidence.seen).toMatchObject([{ text: 'Fee 22.50' }]);
+});
+
+test.each([
+  ['found by a search', 1],
+  ['known from the site map', 2],
+])("a run's script takes a record that was %s as a parameter, and so serves another", async (_, runs) => {
+  const memory = `retraced-${runs}`;
+  let result;
+  for (let run = 0; run < runs; run++) result = await explore(...feeOf('Bo Ekman', `2${run}.50`), { memory });
+  const script = exportRun(result.events);
+  expect(script).toContain('# task: Set the fee of {{ name }} to {{ fee }}.');
+  const path = join(tempDir({ 'fee.py': script }), 'fee.py');
+  const replay = (name) =>
+    rig.errand.replay(path, { values: { name, fee: '7.00' }, heal: false, scriptWait: 0.5 }).result;
+  const other = await replay('Ann Lee');
+  expect(other.status, `${other.answer}\n${script}`).toBe('done');
+  expect((await replay('Bo Ek')).status).toBe('failed');
+  expect(club.members.filter(({ fee }) => fee === '7.00').map(({ name }) => name)).toEqual(['Ann Lee']);
 });
 
 test.each([

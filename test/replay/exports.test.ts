@@ -97,6 +97,14 @@ test('a record that the task names becomes a parameter, whatever stands around i
     expect(await replay(path, { values: { name } })).toMatchObject({ status: 'failed', posts: [] });
 });
 
+test('a record that was searched for, and then opened by its address, is not worked on for another name', async () => {
+  const jump = `navigate("${rig.site.origin}/direct?q=Ma")`;
+  const calls = [LOCK[0], jump, 'click(control("button", "Sperren"))'];
+  const { path } = await record('/staff', calls, { task: 'Lock Maya Lind.' });
+  expect(await replay(path)).toMatchObject({ status: 'done', posts: ['Maya Lind'] });
+  expect(await replay(path, { values: { person: 'Tom Berg' } })).toMatchObject({ status: 'failed', posts: [] });
+});
+
 test('an answer is not its own label', async () => {
   state.html = '<p>Open day 2023</p>';
   const { source } = await record('/page', [], { task: 'Which page is the oldest?', answer: 'Open day 2023' });

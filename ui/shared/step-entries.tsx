@@ -72,6 +72,8 @@ function Entry({ event }: { event: LightEvent }) {
             .join(', ')}
         </Remark>
       );
+    case 'visited':
+      return <Remark by="Looked at">{event.title || event.location}</Remark>;
     case 'matched':
       return <Remark by="Kept script">{event.skill}</Remark>;
     case 'misfit':
@@ -108,6 +110,12 @@ function Unfinished({ step }: { step: StepView }) {
   ));
 }
 
+/** Before it explores a site, the embedded model reads the task, which is no call. */
+function Reading({ step }: { step: StepView }) {
+  const reply = step.number === 0 && eventsOf(step, 'replied').findLast(({ role }) => role === 'agent');
+  return reply ? <Remark by="Read the task as">{reply.text}</Remark> : null;
+}
+
 function activityOf(last: LightEvent | undefined): string {
   if (last?.type === 'calling') return last.call;
   if (last?.type === 'asked') return last.role === 'agent' ? 'Thinking' : `Asking the ${last.role}`;
@@ -121,6 +129,7 @@ export const StepEntries = ({ step, active }: { step: StepView; active?: boolean
     {step.events.map((event, index) => (
       <Entry key={index} event={event} />
     ))}
+    {!active && <Reading step={step} />}
     {!active && <Unfinished step={step} />}
     {active && (
       <p class="busy">

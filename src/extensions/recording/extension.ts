@@ -24,6 +24,6 @@ export const recording: ExtensionDefinition<typeof ownSettings> = {
       if (screenshot) writeAtomically(join(run.folder, screenshot), picture, 0o600);
       run.emit({ type: 'recorded', screenshot, ...operator.takeFaults() });
     };
-    return { observed: () => record(`step-${run.meter.steps}`), finish: () => record('end') };
+    return { beganStep: () => record(`step-${run.meter.steps}`), finish: () => record('end') };
   },
 };

@@ -82,6 +82,14 @@ function writeOutcome(step: Step, after: Screen, earlier: Screen[], writer: Scri
   return isOwnPage || (isInPlace && !step.sends.some(({ status }) => isRedirect(status))) ? shown?.name : undefined;
 }
 
+/** A fixed address leads to the recorded record whichever one was searched for, so its page must name that one. */
+function writeArrival({ index, afters: [after] }: Step, steps: Step[], writer: ScriptWriter): string[] {
+  if (writer.usesValue(index) || !steps.some((one) => one.index < index && writer.usesValue(one.index))) return [];
+  const headings = after?.nodes.filter(({ role }) => role === 'heading') ?? [];
+  const key = writer.keys.find(({ value }) => headings.some(({ name }) => wholly(value).test(name)));
+  return key ? [`expect(${key.name})`] : [];
+}
+
 /** What a replay would doubt, though the recording met it too. */
 function writeTrouble(step: Step, steps: Step[], values: string[]): string | undefined {
   const trouble = troubleAfter(step, steps);
@@ -99,6 +107,8 @@ function writeTrouble(step: Step, steps: Step[], values: string[]): string | und
  * it had not worked.
  */
 export function writeChecks(step: Step, steps: Step[], writer: ScriptWriter, isLast: boolean): string[] {
+  const arrival = step.parsed.name === 'navigate' ? writeArrival(step, steps, writer) : [];
+  if (arrival.length > 0) return arrival;
   const sent = writeSent(step, steps, writer);
   if (step.purpose === 'search' || !(sent || step.calling?.sends)) return [];
   const values = writer.telling.map(({ value }) => value);

@@ -47,7 +47,11 @@ export class Queries {
 
   note({ bound, screen, after, sent, navigated }: CallResult): void {
     if (!bound || bound.action.effect === 'read') return;
-    const isSearch = purposeOf(subjectOf(bound, screen), screen) === 'search';
+    const subject = subjectOf(bound, screen);
+    const isSearch = purposeOf(subject, screen) === 'search';
+    // The hit of that very name has been opened, so a heading such as "Edit Ann Lee" is no longer in doubt.
+    if (navigated && subject?.role === 'link' && fold(subject.name) === fold(this.latest ?? ''))
+      this.latest = undefined;
     const text = bound.action.does === 'enter-text' ? String(bound.args.text ?? '').trim() : undefined;
     if (navigated) this.isAtResult = isSearch;
     // A lone field that brings up controls or takes them away is a search, whatever it is called.

@@ -52,6 +52,13 @@ function Mapping({
   });
 }
 
+/** A script with no parameter for the record would do every row to the one that it was made with. */
+function UnusedColumns({ batch: { columns }, planning: { sources } }: { batch: Batch; planning: Planning }) {
+  const used = sources.map(({ source }) => source && 'column' in source && source.column);
+  const unused = columns.filter((column) => !used.includes(column)).map((column) => `“${column}”`);
+  return unused.length > 0 ? <small>The script does not get {unused.join(', ')} from the sheet.</small> : null;
+}
+
 function TaskField({ batch: { columns, sample }, planning: { draft, change } }: { batch: Batch; planning: Planning }) {
   const field = useRef<HTMLTextAreaElement>(null);
   const insert = (column: string) => {
@@ -125,6 +132,7 @@ export function PlanFields({ batch, planning, scripts, about }: Props) {
         )}
       </div>
       {draft.script ? <Mapping batch={batch} planning={planning} /> : <TaskField batch={batch} planning={planning} />}
+      {draft.script && <UnusedColumns batch={batch} planning={planning} />}
       {!script?.url && <TextSetting settings={settings} of="url" placeholder="https://" />}
       <div class="fields">
         <SignInSetting settings={settings} about={about} />

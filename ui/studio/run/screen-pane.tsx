@@ -35,16 +35,19 @@ interface Sight {
   file?: string | undefined;
 }
 
+const END = 'end.png';
+const picturesOf = (step: StepView | undefined) => eventsOf(step, 'recorded').map(({ screenshot }) => screenshot);
+
 function before(step: StepView | undefined): Sight {
   const [seen] = eventsOf(step, 'observed');
-  return { location: seen?.location, text: seen?.screen, file: eventsOf(step, 'recorded')[0]?.screenshot };
+  return { location: seen?.location, text: seen?.screen, file: picturesOf(step).find((file) => file !== END) };
 }
 
 /** What the next step began with or, for the last, how the run ended. */
 function after(steps: StepView[], index: number): Sight | undefined {
   const step = steps[index];
   if (steps[index + 1]) return before(steps[index + 1]);
-  const file = eventsOf(step, 'recorded').slice(1).at(-1)?.screenshot;
+  const file = picturesOf(step).find((one) => one === END);
   const movedTo = eventsOf(step, 'called').findLast((call) => call.movedTo)?.movedTo;
   return file ? { location: movedTo ?? before(step).location, file } : undefined;
 }

@@ -8,6 +8,7 @@ import { ranked, type Scored } from './likeness.ts';
 import { bestFit, FIT } from './names.ts';
 import { describePage, isRecordPage, titleOf } from './page.ts';
 import { choose } from './questions.ts';
+import { retrace } from './retrace.ts';
 import type { Page } from './route.ts';
 import { requireUnambiguous, Search } from './search.ts';
 import { confirm, press, requireAccepted } from './send.ts';
@@ -94,7 +95,7 @@ export async function act(goal: Goal, kit: Toolkit): Promise<Proof> {
   requireUnambiguous(page, goal);
 
   await driver.beginStep();
-  const before = await driver.goTo(page.url);
+  const before = await retrace(page, goal, kit);
   const candidates = await candidatesOn(page, before, goal, kit);
   const [best] = candidates;
   const isSaid =
@@ -141,6 +142,6 @@ export async function open(goal: Goal, kit: Toolkit): Promise<Proof> {
   const search = new Search(goal, kit);
   const found = await search.best(async (page) => (isRecordPage(page) ? { score: 1 } : undefined));
   if (!found) throw search.failure('it');
-  const { title, location } = await kit.driver.goTo(found.page.url);
+  const { title, location } = await retrace(found.page, goal, kit);
   return { answer: `Opened "${title}".`, seen: [{ url: location, text: title }] };
 }

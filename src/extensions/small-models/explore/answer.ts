@@ -4,6 +4,7 @@ import { GiveUp } from './give-up.ts';
 import type { Goal } from './goal.ts';
 import { isRecordPage } from './page.ts';
 import { choose } from './questions.ts';
+import { retrace } from './retrace.ts';
 import { Search } from './search.ts';
 import { shapeAskedBy, versionIn } from './shapes.ts';
 import type { Proof, Toolkit } from './toolkit.ts';
@@ -77,7 +78,7 @@ export async function answer(goal: Goal, kit: Toolkit): Promise<Proof> {
   if (!chosen || (!plain && best.score - chosen.score > MAX_DISAGREEMENT)) {
     throw new GiveUp(`${search.failure(lack).message} The nearest line was "${best.text}" (${best.page.url}).`);
   }
-  await kit.driver.goTo(chosen.page.url);
+  await retrace(chosen.page, goal, kit);
   // A label that is not the question's own word stays, so that the user can judge it.
   return { answer: plain ? chosen.value : chosen.text, seen: [{ url: chosen.page.url, text: chosen.text }] };
 }

@@ -10,6 +10,7 @@ import { pageAddress } from './links.ts';
 import { choiceOfKind, type Entry, furtherEntries, MATCH, type Match, matchFields } from './match-fields.ts';
 import { isRecordPage, keepsIdentity, titleOf } from './page.ts';
 import { choose } from './questions.ts';
+import { retrace } from './retrace.ts';
 import type { Page } from './route.ts';
 import { requireUnambiguous, Search } from './search.ts';
 import { press } from './send.ts';
@@ -155,7 +156,7 @@ export async function change(goal: Goal, kit: Toolkit): Promise<Proof> {
   requireUnambiguous(found.page, goal);
 
   await driver.beginStep();
-  let survey = await driver.goTo(found.page.url);
+  let survey = await retrace(found.page, goal, kit);
   let plan = await planOn(found.page, survey, goal, kit);
   const opener = plan ? undefined : await openerOn(found.page, survey, goal, kit);
   if (opener) {

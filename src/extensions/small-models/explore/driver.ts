@@ -36,9 +36,10 @@ export class Driver {
     run.meter.beginStep();
     this.step = { number: run.meter.steps, thought: '', action: '', results: [], advice: [] };
     await this.announce();
+    for (const extension of run.extensions) await extension.beganStep?.();
   }
 
-  /** Records the screen, as the loop does before each decision. */
+  /** Records the screen, as the loop does before each decision. An export reads from it what a call was made on. */
   async announce(): Promise<void> {
     const screen = await this.screen();
     this.run.emit({ type: 'observed', location: screen.location, screen: printScreen(screen) });
@@ -71,11 +72,15 @@ export class Driver {
     return this.survey();
   }
 
+  /** Scrolls to a control of the latest survey, unless it is in view. */
+  async show({ id = 0 }: Partial<SurveyNode>): Promise<void> {
+    if (!controlById(await this.screen(), id)) await this.run.operator.reveal(id, this.run.signal);
+  }
+
   /** Makes a call on a control of the latest survey, or gives up. */
   async use(name: string, { id = 0, name: label }: Partial<SurveyNode>, ...rest: Literal[]): Promise<CallResult> {
-    const { operator, signal } = this.run;
     if (name === 'click' && label) this.requireAllowed(label);
-    if (!controlById(await this.screen(), id)) await operator.reveal(id, signal);
+    await this.show({ id });
     const screen = await this.screen();
     const control = controlById(screen, id);
     return this.must(name, [control ? referenceTo(screen, control) : id, ...rest]);

@@ -86,8 +86,13 @@ export function patternOf(href: string): string {
   return `${pathname}${/^\/$|\.\w+$/.test(pathname) ? search : ''}${hash}`.replace(/\d+/g, '0');
 }
 
-/** The page's own search boxes that are sent by GET, each as a way to make the address of a search. */
-export function searchBoxesOf(survey: Survey, words: TaskReading): ((text: string) => string)[] {
+interface SearchBox {
+  field: SurveyNode;
+  addressFor(text: string): string;
+}
+
+/** The page's own search boxes that are sent by GET. */
+export function searchBoxesOf(survey: Survey, words: TaskReading): SearchBox[] {
   const boxes = survey.nodes.filter((node) => node.editable && isSearchBox(node, words));
   // A form's further boxes narrow a search, or name one that is to be saved.
   const firsts = boxes.filter((box) => boxes.find(({ form }) => form === box.form) === box);
@@ -96,11 +101,12 @@ export function searchBoxesOf(survey: Survey, words: TaskReading): ((text: strin
     const key = field.input?.name;
     if (!key || form?.method !== 'GET' || SAVES_SEARCH.test(`${field.name} ${key}`)) return [];
     if (URL.parse(form.action)?.origin !== new URL(survey.location).origin) return [];
-    return (text: string) => {
+    const addressFor = (text: string) => {
       const url = new URL(pageAddress(form.action));
       url.search = String(new URLSearchParams([...form.query.filter(([name]) => name !== key), [key, text]]));
       return url.href;
     };
+    return { field, addressFor };
   });
 }
 

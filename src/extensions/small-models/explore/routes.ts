@@ -125,7 +125,7 @@ function queriesFor(goal: Goal, kit: Toolkit): string[] {
 
 function searchesFrom(page: Page, goal: Goal, kit: Toolkit): Scored<Route>[] {
   if (page.route.query || isRecordPage(page)) return [];
-  return searchBoxesOf(page.survey, kit.task).flatMap((addressFor) =>
+  return searchBoxesOf(page.survey, kit.task).flatMap(({ addressFor }) =>
     queriesFor(goal, kit).map((query, index) => {
       const score = PROMISE.search + 0.5 * page.kindLikeness - 0.1 * index - (page.isInside ? 0 : 0.3);
       return { url: addressFor(query), label: '', from: page, fit: 0, query, score };
