@@ -1,5 +1,5 @@
 // Kept scripts, tasks that ask for one of them in other words, and near misses that ask for none. All are
-// model-labelled. The prompts and the checks have been tuned on every set, so add a new one to judge a change.
+// model-labelled. The prompts and the checks have been tuned on these sets, and not on those of held-out.json.
 
 /** A skill is its task and the values that it was kept with. A case is a task, and the skill and values that it means. */
 export const SETS = {

@@ -1,7 +1,7 @@
 // Asks for kept scripts in other words, and counts how often the right one is played with the right values.
-// Usage: npm run bench:skills -- [--set first|second|third] [--model MODEL] [--only TEXT]
+// Usage: npm run bench:skills -- [--set first|…|sixth] [--model MODEL] [--only TEXT]
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,8 +10,9 @@ import { createErrand } from '../../dist/index.js';
 import { SETS } from './cases.js';
 
 const text = { type: 'string' };
-const { values: flags } = parseArgs({ options: { set: { ...text, default: 'third' }, model: text, only: text } });
-const { skills, asked, nearMisses } = SETS[flags.set];
+const { values: flags } = parseArgs({ options: { set: { ...text, default: 'fourth' }, model: text, only: text } });
+const heldOut = JSON.parse(readFileSync(new URL('held-out.json', import.meta.url), 'utf8'));
+const { skills, asked, nearMisses } = { ...SETS, ...heldOut }[flags.set];
 
 const server = createServer((_request, response) => response.setHeader('content-type', 'text/html').end('Office'));
 await once(server.listen(0, '127.0.0.1'), 'listening');

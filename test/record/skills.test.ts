@@ -85,6 +85,7 @@ test('a reason may be negative, a look-up may ask when, and a value is taken wit
   for (const [task, reply, skill, answer] of [
     ["Ann Lee doesn't work here, so lock her out", 'Deactivate "Ann Lee"', 'deactivate', 'Ann Lee'],
     ['When does Red end?', 'Show the end date of "Red"', 'end', 'Red'],
+    ["Change the Red team's title", `Rename the "Red team's" team`, 'name', 'Red'],
     ['Change the name of the Red team', 'Rename the "Red team" team', 'name', 'Red'],
   ])
     expect(await ask(task, [reply, 'same', 'no'])).toMatchObject({ skill, answer });

@@ -93,7 +93,8 @@ export function trimmed(skill: Skill, values: Values, task: string): Values {
   // For "the <name> team", "the Red team" names Red.
   const withoutKind = (name: string, value: string) => {
     const kind = /^ \p{Ll}{4,}\b/u.exec(piecesOf(skill)[namesUsed(skill.task).indexOf(name) + 1] ?? '')?.[0];
-    return kind && value.endsWith(kind) && !task.includes(value + kind) ? value.slice(0, -kind.length) : value;
+    const own = value.replace(/['’]s$/, '');
+    return kind && own.endsWith(kind) && !task.includes(own + kind) ? own.slice(0, -kind.length) : value;
   };
   return Object.fromEntries(
     Object.entries(values).map(([name, value]) => [
