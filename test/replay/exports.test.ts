@@ -105,6 +105,15 @@ test('a record that was searched for, and then opened by its address, is not wor
   expect(await replay(path, { values: { person: 'Tom Berg' } })).toMatchObject({ status: 'failed', posts: [] });
 });
 
+test("the report of a change names the replay's values, unless it has a figure of its own", async () => {
+  const answerFor = async (answer) => {
+    const { path } = await record('/staff', LOCK, { task: 'Lock Maya Lind.', answer });
+    return (await replay(path, { values: { person: 'Tom Berg' } })).answer;
+  };
+  expect(await answerFor('I locked Maya Lind.')).toBe('[old] I locked Tom Berg.');
+  expect(await answerFor('I locked Maya Lind after 9 years.')).toBe('[old] I locked Maya Lind after 9 years.');
+});
+
 test('an answer is not its own label', async () => {
   state.html = '<p>Open day 2023</p>';
   const { source } = await record('/page', [], { task: 'Which page is the oldest?', answer: 'Open day 2023' });

@@ -73,7 +73,7 @@ function writeScript(events: readonly RunEvent[], result: RunResult | undefined,
   const first = events.find((event) => event.type === 'observed')?.location ?? '';
   const start = writer.addressParts(String(started.settings.url ?? (/^https?:/.test(first) ? first : '')), String);
   const { firstSend, check } = writeCalls(events, 0, writer);
-  check(writeEnding(events, result, writer));
+  check(writeEnding(events, result, writer, firstSend !== undefined));
   const parameters = [...known, ...writer.parameters];
   const assignments = parameters.map(({ name, value, isWithheld }) =>
     isWithheld ? withheldLine(name) : `${name} = ${pythonString(value)}`,

@@ -1,5 +1,6 @@
 import type { RunResult } from '../../core/events.ts';
 import { pythonLiteral } from '../script/python-literal.ts';
+import { cutAt } from './names.ts';
 import type { ScriptWriter } from './script-writer.ts';
 import { traceAnswer } from './trace-answer.ts';
 
@@ -15,8 +16,15 @@ function spellingsOf(value: string | number): string[] {
 const hasOldShape = (data: unknown): boolean =>
   typeof data === 'object' && (data === null || Array.isArray(data) || Object.values(data).some(hasOldShape));
 
+const hasOwnFigures = (text: string, { telling }: ScriptWriter): boolean =>
+  cutAt(text, telling).some((part) => typeof part === 'string' && /\d/.test(part));
+
 /** The argument of `done`, with all that cannot be read afresh in `old`, and whether any of it is read. */
-export function writeAnswer({ answer, data }: RunResult, writer: ScriptWriter): { text: string; readsPage: boolean } {
+export function writeAnswer(
+  { answer, data }: RunResult,
+  writer: ScriptWriter,
+  hasSent: boolean,
+): { text: string; readsPage: boolean } {
   const { task, sights, known } = writer.material;
   const given = [task, ...[...known, ...writer.parameters].map(({ value }) => value)].join('\n');
   const parameters = writer.telling.map(({ value }) => value);
@@ -30,7 +38,9 @@ export function writeAnswer({ answer, data }: RunResult, writer: ScriptWriter): 
     const context = { given, parameters, subject: `${task} ${key || value}` };
     const tried = spellingsOf(value).map((spelt) => ({ spelt, ...traceAnswer(spelt, sights, context) }));
     const best = tried.find(({ isFresh }) => isFresh) ?? tried[0];
-    if (!best?.traces.length) return `old(${pythonLiteral(value)})`;
+    // A report of a change is about this time's values. Anything else was true only of the recorded ones.
+    const isReport = hasSent && typeof value === 'string' && !key && !hasOwnFigures(value, writer);
+    if (!best?.traces.length) return `old(${isReport ? writer.text(value) : pythonLiteral(value)})`;
     readsPage = true;
     const readings = best.traces.map((trace) => writer.read(trace));
     return best.isFresh ? writer.text(best.spelt, readings) : `old(${writer.text(best.spelt, readings)})`;

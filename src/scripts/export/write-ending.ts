@@ -12,7 +12,12 @@ const OFF_SCREEN =
 const isOffScreen = (event: RunEvent): boolean => event.type === 'computed' && event.role === 'scripter';
 
 /** Writes what a journal has beside calls, and the ending. Gives whether that would notice if the last call had not worked. */
-export function writeEnding(events: readonly RunEvent[], result: RunResult | undefined, writer: ScriptWriter): boolean {
+export function writeEnding(
+  events: readonly RunEvent[],
+  result: RunResult | undefined,
+  writer: ScriptWriter,
+  hasSent: boolean,
+): boolean {
   for (const [index, { type }] of events.entries()) if (type === 'resumed') writer.add(index, comment(RESUMED));
   // Without the scripter's requests and results, a replay would end `done` with the job half done.
   const gap = events.findIndex(isOffScreen);
@@ -23,7 +28,7 @@ export function writeEnding(events: readonly RunEvent[], result: RunResult | und
     writer.add(end, `fail(${pythonString(`The recorded run got no further: ${result?.status ?? 'it did not end'}.`)})`);
     return true;
   }
-  const answer = result && !isFromClient ? writeAnswer(result, writer) : undefined;
+  const answer = result && !isFromClient ? writeAnswer(result, writer, hasSent) : undefined;
   const marked = writeMarks(events, writer);
   if (answer) writer.add(end, `done(${answer.text})`);
   if (marked) writer.add(end, marked);

@@ -36,6 +36,9 @@ interface Incoming {
 
 interface Waiting {
   sessionId: string | undefined;
+  method: string;
+  /** The browser context that the command is about. */
+  context: string | undefined;
   resolve(result: never): void;
   reject(error: Error): void;
 }
@@ -65,6 +68,8 @@ export class Connection {
     this.#waiting.delete(id);
     if (error) waiting?.reject(new ProtocolError(error.message));
     else waiting?.resolve(result as never);
+    // Chromium never answers what was asked of a context that has gone, and each such command would hold its whole run.
+    if (waiting?.method === 'Target.disposeBrowserContext') this.#abandon(({ context }) => context === waiting.context);
   }
 
   end(): void {
@@ -76,8 +81,12 @@ export class Connection {
 
   #forget(sessionId: string | undefined): void {
     this.#events.delete(sessionId ?? '');
+    this.#abandon((waiting) => waiting.sessionId === sessionId);
+  }
+
+  #abandon(isInVain: (waiting: Waiting) => boolean): void {
     for (const [id, waiting] of this.#waiting) {
-      if (waiting.sessionId !== sessionId) continue;
+      if (!isInVain(waiting)) continue;
       this.#waiting.delete(id);
       waiting.reject(new ProtocolError('The target has closed.'));
     }
@@ -88,7 +97,8 @@ export class Connection {
       send: (method, ...[params]) =>
         new Promise((resolve, reject) => {
           if (this.lost) return reject(this.lost);
-          this.#waiting.set(++this.#lastId, { sessionId, resolve, reject });
+          const context = (params as { browserContextId?: string } | undefined)?.browserContextId;
+          this.#waiting.set(++this.#lastId, { sessionId, method, context, resolve, reject });
           this.#write(JSON.stringify({ id: this.#lastId, method, params, sessionId }));
         }),
       on: (event, listener) => {
