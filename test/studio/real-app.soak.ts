@@ -65,6 +65,20 @@ test("a new user changes a price in Django's admin, and then a sheet of prices w
   }
 });
 
+test('the results in Excel are a sheet that she can run again', async () => {
+  const { bytes } = await rig.download('Download as Excel');
+  await open('batches');
+  await rig.page.getByLabel('Sheet of rows').setInputFiles(sheet('results.xlsx', bytes));
+  await role('combobox', 'For each row').selectOption('change-price');
+  await role('combobox', 'name').selectOption('the column “Product”');
+  await see('The script does not get “New price”');
+  await role('combobox', 'price').selectOption('the same in every row');
+  await role('textbox', 'Value of price').fill('15.25');
+  await press('Try one row');
+  await see('1 of 4 rows done');
+  expect(await priceOf('Enamel Mug')).toBe(15.25);
+});
+
 test("she gets the app's customers as a table", async () => {
   rig.script = [click('link', 'Customers'), action('collect_table()'), action('done("Those are the customers.")')];
   await open('run');
