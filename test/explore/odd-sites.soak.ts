@@ -60,6 +60,10 @@ const rig = agentRig({
         <label>Life story <textarea name=story></textarea></label><button>Update profile</button></form>`,
       );
     }
+    if (pathname === '/news') {
+      const news = '<p>Bo put out v1.3 of the router today.<p>Bo put out v1.4 of the router today.';
+      return `${page('News', news)}<footer>Runs on Depotware version 9.2.1</footer>`;
+    }
     if (pathname === '/new') return page('New job', form(''));
     return page('Depot', '<p>We run the Day bus and the Night bus.<p>This page was last edited on 3 May.');
   },
@@ -71,6 +75,16 @@ function explore(task, ...replies) {
   const scripted = scriptedModel((request, at) => replies[at] ?? first(request));
   return rig.run('/', [], { task, model: { ...scripted, constrained: true }, profile: ['small'], embeddings: 'none' });
 }
+
+test("the site's own version is not that of a thing on it", async () => {
+  const ask = (thing) => {
+    const model = { ...scriptedModel([`get(kind="version", field="${thing} version")`]), constrained: true };
+    const task = `What is the newest version of the ${thing}?`;
+    return rig.run('/news', [], { task, model, profile: ['small'], embeddings: 'none' });
+  };
+  expect(await ask('router')).toMatchObject({ status: 'done', answer: 'v1.4' });
+  expect((await ask('planner')).status).toBe('failed');
+});
 
 test.each([
   [

@@ -71,9 +71,11 @@ export async function answer(goal: Goal, kit: Toolkit): Promise<Proof> {
   const rival = distinct.find(({ isPlain, label, value }) => isPlain && label === best.label && value !== best.value);
   if (rival) throw ambiguity(best, rival);
 
-  const shared = ({ text, page }: Candidate) => kit.task.sharedWith(`${text} ${page.survey.title}`).length;
+  const shared = ({ text, page }: Candidate) => kit.task.sharedWith(`${text} ${page.survey.title}`);
+  // Only versions of one thing can be compared.
+  const isLikeBest = (one: Candidate) => shared(best).every((word) => shared(one).includes(word));
   const question = { prompt: 'choose-line', page: best.page.subjects[0] ?? '', least: LEAST_CONFIDENCE } as const;
-  const plain = best.isPlain ? best : isNewest && newest(distinct.filter((one) => shared(one) >= shared(best)));
+  const plain = best.isPlain ? best : isNewest && newest(distinct.filter(isLikeBest));
   const chosen = plain || (await choose(kit, question, distinct.slice(0, SHOWN), ({ text }) => text));
   if (!chosen || (!plain && best.score - chosen.score > MAX_DISAGREEMENT)) {
     throw new GiveUp(`${search.failure(lack).message} The nearest line was "${best.text}" (${best.page.url}).`);

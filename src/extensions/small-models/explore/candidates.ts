@@ -22,7 +22,8 @@ async function bearingOf(fact: Fact, page: Page, goal: Goal, kit: Toolkit): Prom
   if (!page.isInside) return undefined;
   if (!goal.name) {
     // With no record named, the subject is among the words for what is asked.
-    const subject = kit.task.sharedWith(goal.field ?? '');
+    // "Version" is not that subject: the line of the site's own version has the word too.
+    const subject = kit.task.sharedWith((goal.field ?? '').replace(/\bversions?\b/gi, ''));
     const said = kit.task.stemsOf([fact.text, fact.heading, ...page.subjects].join(' '));
     return 2 * subject.filter(({ text }) => said.includes(text)).length >= subject.length ? 'about' : undefined;
   }
