@@ -60,10 +60,11 @@ const rig = agentRig({
         <label>Life story <textarea name=story></textarea></label><button>Update profile</button></form>`,
       );
     }
-    if (pathname === '/news') {
-      const news = '<p>Bo put out v1.3 of the router today.<p>Bo put out v1.4 of the router today.';
-      return `${page('News', news)}<footer>Runs on Depotware version 9.2.1</footer>`;
-    }
+    const footer = '<footer>Runs on Depotware version 9.2.1</footer>';
+    const news = '<p>Bo put out v1.3 of the router today.<p>Bo put out v1.4 of the router today.';
+    if (pathname === '/news') return page('News', news) + footer;
+    if (pathname === '/router') return page('Router', news) + footer;
+    if (pathname === '/planner') return page('Planner', '<p>Nothing has been put out yet.') + footer;
     if (pathname === '/new') return page('New job', form(''));
     return page('Depot', '<p>We run the Day bus and the Night bus.<p>This page was last edited on 3 May.');
   },
@@ -76,14 +77,29 @@ function explore(task, ...replies) {
   return rig.run('/', [], { task, model: { ...scripted, constrained: true }, profile: ['small'], embeddings: 'none' });
 }
 
-test("the site's own version is not that of a thing on it", async () => {
-  const ask = (thing) => {
-    const model = { ...scriptedModel([`get(kind="version", field="${thing} version")`]), constrained: true };
-    const task = `What is the newest version of the ${thing}?`;
-    return rig.run('/news', [], { task, model, profile: ['small'], embeddings: 'none' });
+test("the site's own version is not that of a thing on it, even on the thing's page", async () => {
+  const ask = (start, task, reading) => {
+    const model = {
+      ...scriptedModel((request, at) => (at ? request.constraint.forms[0][0] : reading)),
+      constrained: true,
+    };
+    return rig.run(start, [], { task, model, profile: ['small'], embeddings: 'none' });
   };
-  expect(await ask('router')).toMatchObject({ status: 'done', answer: 'v1.4' });
-  expect((await ask('planner')).status).toBe('failed');
+  for (const read of [
+    (thing) => `get(kind="version", field="${thing} version")`,
+    (thing) => `get(kind="program", name="${thing}", field="version")`,
+  ]) {
+    const newest = (start, thing) => ask(start, `What is the newest version of the ${thing}?`, read(thing));
+    for (const start of ['/news', '/router'])
+      expect(await newest(start, 'router')).toMatchObject({ status: 'done', answer: 'v1.4' });
+    for (const start of ['/news', '/planner']) expect((await newest(start, 'planner')).status).toBe('failed');
+  }
+  const own = await ask(
+    '/router',
+    'Which version of Depotware is this?',
+    'get(kind="version", field="Depotware version")',
+  );
+  expect(own.answer).toContain('9.2.1');
 });
 
 test.each([

@@ -17,15 +17,21 @@ const AMOUNT = /^\D{0,3}\d[\d.,]* ?\D{0,6}$/;
 
 export type Candidate = Scored<Fact> & { page: Page; isPlain: boolean; isOwn: boolean };
 
+/** With no record named, the subject is among the words for what is asked. "Version" is never that subject. */
+const subjectOf = ({ name, field = '' }: Goal, task: TaskReading): string[] =>
+  task.sharedWith(name ?? field.replace(/\bversions?\b/gi, '')).map(({ text }) => text);
+
+const speaksOf = (subject: string[], words: string[], task: TaskReading): boolean => {
+  const said = task.stemsOf(words.join(' '));
+  return 2 * subject.filter((stem) => said.includes(stem)).length >= subject.length;
+};
+
 /** `own`: the fact is a field of the goal's record. `about`: it may speak of what the goal names. */
 async function bearingOf(fact: Fact, page: Page, goal: Goal, kit: Toolkit): Promise<'own' | 'about' | undefined> {
   if (!page.isInside) return undefined;
   if (!goal.name) {
-    // With no record named, the subject is among the words for what is asked.
-    // "Version" is not that subject: the line of the site's own version has the word too.
-    const subject = kit.task.sharedWith((goal.field ?? '').replace(/\bversions?\b/gi, ''));
-    const said = kit.task.stemsOf([fact.text, fact.heading, ...page.subjects].join(' '));
-    return 2 * subject.filter(({ text }) => said.includes(text)).length >= subject.length ? 'about' : undefined;
+    const context = [fact.text, fact.heading, ...page.subjects];
+    return speaksOf(subjectOf(goal, kit.task), context, kit.task) ? 'about' : undefined;
   }
   if (fact.keys && (await bestFit(goal.name, fact.keys, goal, kit)) >= FIT.described) return 'own';
   if (isRecordPage(page)) return fact.keys ? 'about' : 'own';
@@ -55,6 +61,11 @@ function couldAnswer(fact: Fact, shape: Shape | undefined, goal: Goal, { task, t
   const asked = task.stemsOf(question);
   if (!task.stemsOf(fact.value).some((stem) => !asked.includes(stem)) || !fitsShape(fact.value, shape)) return false;
   if (!isOfSort(fact, shape, goal, task)) return false;
+  // A version in the site's frame is the site's own on every page, unless the line itself says whose it is.
+  if (shape === 'version' && fact.peripheral) {
+    const subject = [...subjectOf(goal, task), ...task.stemsOf(goal.inside ?? '')];
+    if (!speaksOf(subject, [fact.text], task)) return false;
+  }
   // One line cannot show that it beats all the others, unless it says so.
   const own = withoutBounds(question.replace(goal.name ?? '', ''));
   const rank = (['greatest', 'least', 'latest'] as const).find((kind) => task.hasKind(own, kind));

@@ -13,6 +13,8 @@ export interface Fact {
   /** For a cell of a table: the cells that name its row. */
   keys?: string[];
   heading: string;
+  /** It stands in the site's frame, such as its footer. */
+  peripheral?: boolean;
 }
 
 export interface Row {
@@ -112,7 +114,8 @@ export function factsOf(survey: Survey): Fact[] {
   const lines = screenLines(survey.nodes.filter(({ cell }) => !cell?.column));
   let heading = '';
   const facts = lines.flatMap((line, at) => {
-    const own = lineFacts(line, lines[at + 1]).map((fact) => ({ ...fact, heading }));
+    const peripheral = line.every((node) => node.peripheral);
+    const own = lineFacts(line, lines[at + 1]).map((fact) => ({ ...fact, heading, peripheral }));
     if (line[0]?.role === 'heading') heading = textOf(line);
     return line.every(({ peripheral, id }: SurveyNode) => peripheral && id) ? [] : own;
   });
