@@ -1,6 +1,7 @@
-import { appendFileSync, existsSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { tempDir } from '../support/cli.ts';
 import { action } from '../support/mock-model.ts';
 import { nameIn, ORDER_SCRIPT, orderReply } from '../support/shop.js';
 import { never, openShop, until } from './rig.ts';
@@ -122,4 +123,23 @@ test.each([
   const shop = await openShop({ 'rows.csv': 'name\nabout:blank\n', 'mine.csv': 'keep me', 'order.py': script });
   expect(await shop.batch(args).ended).toMatchObject({ code, stderr: expect.stringContaining(fault) });
   expect([shop.orders, shop.read('mine.csv')]).toEqual([[], 'keep me']);
+});
+
+test('a long batch moves to a fresh browser, and the old one ends only after its last row', async () => {
+  const names = Array.from({ length: 210 }, (_, row) => `N${row}`);
+  const shop = await openShop({ 'rows.csv': ['name', ...names].join('\n'), 'order.py': ORDER_SCRIPT });
+  const TMPDIR = tempDir();
+  const browsers = () => readdirSync(TMPDIR).filter((name) => name.startsWith('errand-browser-'));
+  const seen = {};
+  shop.ordered = async (name) => {
+    if (name === 'N199') await until(() => expect(shop.orders).toContain('N200'));
+    if (name === 'N209') await until(() => expect(browsers()).toHaveLength(1));
+    seen[name] ??= browsers();
+  };
+  const ended = await shop.batch(['--script', 'order.py', '--no-heal', '--json'], { env: { TMPDIR } }).ended;
+  expect(JSON.parse(ended.stdout)).toMatchObject({ done: 210 });
+  expect(shop.orders.toSorted()).toEqual(names.toSorted());
+  expect(seen.N199).toEqual(expect.arrayContaining([...seen.N0, ...seen.N209]));
+  expect(seen.N209).not.toEqual(seen.N0);
+  expect(browsers()).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import { ErrandError } from '../../core/errors.ts';
 import type { Reporter } from '../../core/reporter.ts';
-import type { SurfaceProvider } from '../../core/surface.ts';
+import type { IdCounter, Surface, SurfaceProvider } from '../../core/surface.ts';
 import { type Browser, ignore } from './cdp/connection.ts';
 import { launch } from './cdp/launch.ts';
 import { findBrowser, noBrowserAdvice } from './find-browser.ts';
@@ -24,39 +24,62 @@ export async function startBrowser(settings: BrowserSettings, cache: string): Pr
   return launch(program, settings);
 }
 
-/** One browser process, started when first needed, with a context of its own for each surface. */
-export function browserProvider(settings: BrowserSettings, host: BrowserHost): SurfaceProvider {
-  let starting: Promise<Browser> | undefined;
+/** Chromium keeps some memory for every context that it has had, so a process serves only this many. */
+const CONTEXTS_PER_PROCESS = 200;
 
-  async function running(): Promise<Browser> {
-    starting ??= startBrowser(settings, host.cache);
-    const attempt = starting;
-    const forget = (): void => {
-      if (starting === attempt) starting = undefined;
-    };
-    const browser = await attempt.catch((error) => {
-      forget();
+interface Process {
+  starting: Promise<Browser>;
+  served: number;
+  open: number;
+}
+
+/** A browser process, started when first needed, with a context of its own for each surface. */
+export function browserProvider(settings: BrowserSettings, host: BrowserHost): SurfaceProvider {
+  const processes = new Set<Process>();
+  let current: Process | undefined;
+
+  function newest(): Process {
+    if (current) return current;
+    const started = { starting: startBrowser(settings, host.cache), served: 0, open: 0 };
+    started.starting.catch(() => end(started));
+    processes.add(started);
+    current = started;
+    return started;
+  }
+
+  async function end(one: Process): Promise<void> {
+    if (current === one) current = undefined;
+    await (await one.starting.catch(ignore))?.close();
+    processes.delete(one);
+  }
+
+  async function open(ids?: IdCounter): Promise<Surface> {
+    const one = newest();
+    one.open++;
+    if (++one.served >= CONTEXTS_PER_PROCESS && !settings.cdp) current = undefined;
+    let released: Promise<void> | undefined;
+    const release = (): Promise<void> =>
+      (released ??= --one.open === 0 && one !== current ? end(one) : Promise.resolve());
+    try {
+      // The browser starts while the rest of our code loads.
+      const [browser, { openSurface }] = await Promise.all([one.starting, import('./open-surface.ts')]);
+      if (!browser.connection.lost) {
+        const surface = await openSurface(browser, settings, host.home, ids);
+        return { ...surface, close: () => surface.close().finally(release) };
+      }
+    } catch (error) {
+      await release();
       throw error;
-    });
-    if (!browser.connection.lost) return browser;
-    forget();
-    await browser.close();
-    return running();
+    }
+    await end(one);
+    return open(ids);
   }
 
   return {
-    async open(ids) {
-      // The browser starts while the rest of our code loads.
-      const [browser, { openSurface }] = await Promise.all([running(), import('./open-surface.ts')]);
-      return openSurface(browser, settings, host.home, ids);
-    },
+    open,
     warmUp() {
-      if (!settings.headed && !settings.cdp) running().catch(ignore);
+      if (!settings.headed && !settings.cdp) newest();
     },
-    async close() {
-      const attempt = starting;
-      starting = undefined;
-      await (await attempt?.catch(ignore))?.close();
-    },
+    close: async () => void (await Promise.all([...processes].map(end))),
   };
 }
