@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Notice } from '../../shared/feedback.tsx';
 import { useAction } from '../../shared/use-action.ts';
 import { textOf } from './field.tsx';
@@ -20,7 +20,8 @@ export function AskName({ label, placeholder, action, onName, onClose, children 
   const { busy, error, submit } = useAction();
   const form = useRef<HTMLFormElement>(null);
   const [opener] = useState(document.activeElement as HTMLElement | null);
-  useEffect(() => {
+  // At once, or the first keys would go to the button that opened it.
+  useLayoutEffect(() => {
     form.current?.querySelector('input')?.focus();
     return () => opener?.focus();
   }, []);
