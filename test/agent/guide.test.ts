@@ -20,6 +20,7 @@ const rig = agentRig({
   '/jobs': ['Ash', 'Elm', 'Oak'].map((name) => `<p><button onclick="this.remove()">Stop ${name}</button>`).join(''),
   '/tabs': `<button role=tab aria-selected=true>Soups</button>
     <button role=tab onclick="dish.textContent = 'Iced tea'">Drinks</button><a id=dish href="#chosen">Borscht</a>`,
+  '/bell': `<button onclick="rung.textContent++">Ring</button> <button>Mute</button><p id=rung>0</p>`,
   '/news': '<form action=/hits><label>Address <input name=q></label> <button>Join</button></form>',
   '/hits': '<a href="/facts">Teapot</a>',
   '/facts': '<table><tr><td>Weight<td>3 kg<tr><td>Carrier<td>Nordpost<tr><td>Colour<td>Red</table>',
@@ -62,6 +63,17 @@ test('twins go by their rows, and a word that is spent leads to no other row', a
   expect((await guided('/rows', 'Remove the fennel.', [])).steps[0].next).toBeUndefined();
   const jobs = await guided('/jobs', 'Stop the Elm job.', ['click("Stop Elm")']);
   expect(jobs.steps.map(({ next }) => next)).toEqual(['click "Stop Elm"', 'done']);
+});
+
+test.each([
+  ['Click Ring.', false],
+  ['Click Ring twice.', true],
+  ['Click Ring until it shows 4.', true],
+  ['Click Ring, wait, and click Ring.', true],
+])('more clicks follow the one that is named only if the task may mean that: %s', async (task, isAllowed) => {
+  const { steps } = await guided('/bell', task, ['click("Ring")']);
+  expect(steps[1].allowed.includes('click("Ring")')).toBe(isAllowed);
+  expect(steps[1].allowed.includes('click("Mute")')).toBe(isAllowed);
 });
 
 test('what is not in view is looked for behind tabs', async () => {

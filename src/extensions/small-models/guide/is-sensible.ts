@@ -22,16 +22,37 @@ function sendsTooSoon(button: Control, clues: Clues, leads: Lead[]): boolean {
   );
 }
 
+function opensAgain({ action, args }: BoundCall, { progress }: Clues): boolean {
+  if (action.does !== 'switch-view') return false;
+  const opens = Object.keys(args).length > 0;
+  return progress.moves.some((move) => move.action === action || (opens && move.action.does === 'switch-view'));
+}
+
+/** Whether a call goes beyond a click that the task names and asks for only once. */
+function goesBeyondClick({ action, targets }: BoundCall, { task, progress, screen }: Clues): boolean {
+  const last = progress.moves.findLast((move) => move.action.effect !== 'read');
+  const clicked = last?.action.does === 'activate' && last.targets.get('id');
+  if (!clicked || action.effect === 'read' || task.mentionOf(clicked.name, true) < 0) return false;
+  const name = clicked.name.toLowerCase();
+  const rest = task.outsideQuotes.toLowerCase().replace(name, '');
+  if (/\d/.test(rest) || task.hasKind(rest, 'recurring') || rest.includes(name)) return false;
+  const spent = task.stemsOf(progress.usedNames.join(' '));
+  const isWholeTask = task.hasKind(rest, 'operating') && task.stems.every(({ text }) => spent.includes(text));
+  if (isWholeTask && !screen.front) return true;
+  // The same "Continue" may lead through several steps.
+  const leadsOn = task.hasKind(clicked.name, 'sending', 'agreeing', 'onward');
+  return !leadsOn && action.does === 'activate' && targets.get('id')?.id === clicked.id;
+}
+
 /**
- * False for setting an input twice, for opening an app again once the work seems finished, for agreeing to what the
+ * False for setting an input twice, for opening or clicking more once the work seems finished, for agreeing to what the
  * task forbids, and for sending a form or ending while a field that the task names is empty.
  */
 export function isSensible(call: BoundCall, clues: Clues, leads: Lead[]): boolean {
   if (call.action.ends) return !endsTooSoon(call, clues, leads);
   if (clues.progress.wouldRedo(call)) return false;
-  const opensAgain =
-    call.action.does === 'switch-view' && clues.progress.moves.some(({ action }) => action === call.action);
-  if (opensAgain && leads.length === 0 && seemsFinished(clues)) return false;
+  if (leads.length === 0 && (opensAgain(call, clues) || goesBeyondClick(call, clues)) && seemsFinished(clues))
+    return false;
   const { front } = clues.screen;
   if (front?.kind === 'confirm' && call.args.accept === true) return !clues.task.forbidsAny(front.text);
   const [target] = call.targets.values();

@@ -6,6 +6,7 @@ const KINDS = [
   'negating',
   'onward',
   'repeating',
+  'recurring',
   'sending',
   'ordinal',
   'deleting',
