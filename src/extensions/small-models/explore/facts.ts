@@ -114,10 +114,10 @@ export function factsOf(survey: Survey): Fact[] {
   const lines = screenLines(survey.nodes.filter(({ cell }) => !cell?.column));
   let heading = '';
   const facts = lines.flatMap((line, at) => {
-    const peripheral = line.every((node) => node.peripheral);
+    const peripheral = line.every((node: SurveyNode) => node.peripheral);
     const own = lineFacts(line, lines[at + 1]).map((fact) => ({ ...fact, heading, peripheral }));
     if (line[0]?.role === 'heading') heading = textOf(line);
-    return line.every(({ peripheral, id }: SurveyNode) => peripheral && id) ? [] : own;
+    return peripheral && line.every(({ id }) => id) ? [] : own;
   });
   return [...cellFacts(survey), ...facts];
 }
