@@ -28,7 +28,9 @@ const FIELDS = {
 };
 const EDIT = 'Shout it.';
 /** These only condense text, and so get no rules and no note. */
-const CONDENSING = ['fusion', 'lesson', 'facts', 'subgoal-summary'];
+const CONDENSING = ['fusion', 'lesson', 'facts', 'subgoal-summary', 'summary'];
+const SOUGHT = 'the painted sign';
+const LONG = 'Mugs hang on hooks. '.repeat(60);
 /** A suite's memory is frozen, so a trial learns nothing. */
 const LEARNING = ['lesson', 'facts', 'subgoal-summary'];
 /** A rehearsal comes to these. Any other role is rendered with samples. */
@@ -37,6 +39,8 @@ const REHEARSED = ['agent', 'planner', 'graph', 'scripter', 'evaluator'];
 const roleOf = (prompt) => {
   const schema = /\{"type":"object".*$/.exec(prompt)?.[0];
   const role = schema ? Object.keys(FIELDS).find((one) => schema.includes(`"${FIELDS[one]}"`)) : 'agent';
+  if (role === 'agent' && prompt.includes(SOUGHT) && !prompt.includes(TASK)) return 'grounding';
+  if (role === 'subgoal-summary' && prompt.includes(LONG.slice(0, 40))) return 'summary';
   return role === 'scripter' && prompt.includes(EDIT) ? 'edit' : role;
 };
 
@@ -46,6 +50,12 @@ export const DETOUR = [
   'extract("the mugs", {"type": "object", "properties": {"mugs": {"type": "string"}}})',
   ...['A', 'B', 'C'].map((name) => `click(control("button", "${name}"))`),
 ];
+
+/** A step that calls on the role `grounding`. */
+export const POINTING = [`click(at("${SOUGHT}"))`];
+
+/** Steps that outgrow a small context window, which calls on the role `summary`. */
+export const RAMBLING = Array.from({ length: 9 }, (_, step) => `type(control("textbox", "Sign"), "${LONG}${step}")`);
 
 /** A plan with a subgoal off the screen and one on it. A new run starts the script again. */
 function replies(steps) {
@@ -75,6 +85,8 @@ function replies(steps) {
     lesson: () => JSON.stringify({ worked: 'Counting.', failed: '' }),
     facts: () => JSON.stringify({ facts: [] }),
     'subgoal-summary': () => JSON.stringify({ summary: 'It counted.' }),
+    summary: () => JSON.stringify({ summary: 'It typed.' }),
+    grounding: () => JSON.stringify({ x: 20, y: 20 }),
     judge: () => JSON.stringify({ reason: 'So it is.', passed: true }),
   };
   return (prompt) => of[roleOf(prompt)](prompt);
@@ -88,7 +100,9 @@ const messagesIn = (text) =>
     .split(/\n--- \w+ ---\n/)
     .flatMap((part) => part.trim() || []);
 
-const messagesOf = ({ messages }) => messages.map(({ content }) => withoutClock(content));
+const textOf = (content) => (typeof content === 'string' ? content : content.map(({ text = '' }) => text).join(''));
+
+const messagesOf = ({ messages }) => messages.map(({ content }) => withoutClock(textOf(content)));
 
 /** Does one task by `run` and by `eval`, under rules from a layer, a store and a note, and holds `render` to both. */
 export async function expectSamePrompts(flags, roles, steps = []) {
@@ -133,7 +147,8 @@ export async function expectSamePrompts(flags, roles, steps = []) {
   const { sent } = await command('run', TASK, ...learning);
   expect(evaluated.slice(0, -1)).toEqual(sent.filter(({ role }) => !LEARNING.includes(role)));
   expect(new Set([...sent, ...evaluated].map(({ role }) => role))).toEqual(new Set([...roles, 'judge']));
-  for (const { role, messages } of [...sent, ...evaluated]) {
+  // Grounding only gives a point, in no language.
+  for (const { role, messages } of [...sent, ...evaluated].filter(({ role }) => role !== 'grounding')) {
     for (const part of CONDENSING.includes(role) ? [HOUSE.language] : Object.values(HOUSE))
       expect(messages.join('\n').split(part), `${role}: ${part}`).toHaveLength(2);
   }
