@@ -142,7 +142,7 @@ test('says so when the server goes away, and carries on with the run when it is 
   rig.server = await serve([...rig.args, '--port', port], { home });
   await see('Its process ended before the run did');
   expect(await role('option').count()).toBe(2);
-  expect(await rig.page.getByText('The server does not answer').count()).toBe(0);
+  await rig.page.getByText('The server does not answer').waitFor({ state: 'detached' });
   await press('Resume');
   await see('Finished after all', role('region', 'Answer'));
 });
