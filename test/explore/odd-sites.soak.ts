@@ -70,31 +70,31 @@ const rig = agentRig({
   },
 });
 
-function explore(task, ...replies) {
+function exploreFrom(start, task, ...replies) {
   // Asked to choose a line, this model takes the first, as a small one would.
   const first = ({ constraint }) => constraint.forms[0][0];
   const scripted = scriptedModel((request, at) => replies[at] ?? first(request));
-  return rig.run('/', [], { task, model: { ...scripted, constrained: true }, profile: ['small'], embeddings: 'none' });
+  return rig.run(start, [], {
+    task,
+    model: { ...scripted, constrained: true },
+    profile: ['small'],
+    embeddings: 'none',
+  });
 }
 
+const explore = (...args) => exploreFrom('/', ...args);
+
 test("the site's own version is not that of a thing on it, even on the thing's page", async () => {
-  const ask = (start, task, reading) => {
-    const model = {
-      ...scriptedModel((request, at) => (at ? request.constraint.forms[0][0] : reading)),
-      constrained: true,
-    };
-    return rig.run(start, [], { task, model, profile: ['small'], embeddings: 'none' });
-  };
   for (const read of [
     (thing) => `get(kind="version", field="${thing} version")`,
     (thing) => `get(kind="program", name="${thing}", field="version")`,
   ]) {
-    const newest = (start, thing) => ask(start, `What is the newest version of the ${thing}?`, read(thing));
+    const newest = (start, thing) => exploreFrom(start, `What is the newest version of the ${thing}?`, read(thing));
     for (const start of ['/news', '/router'])
       expect(await newest(start, 'router')).toMatchObject({ status: 'done', answer: 'v1.4' });
     for (const start of ['/news', '/planner']) expect((await newest(start, 'planner')).status).toBe('failed');
   }
-  const own = await ask(
+  const own = await exploreFrom(
     '/router',
     'Which version of Depotware is this?',
     'get(kind="version", field="Depotware version")',

@@ -29,14 +29,13 @@ function opensAgain({ action, args }: BoundCall, { progress }: Clues): boolean {
 }
 
 /** Whether a call goes beyond a click that the task names and asks for only once. */
-function goesBeyondClick({ action, targets }: BoundCall, { task, progress, screen }: Clues): boolean {
-  const last = progress.moves.findLast((move) => move.action.effect !== 'read');
+function goesBeyondClick({ action, targets }: BoundCall, { task, progress, screen, spent }: Clues): boolean {
+  const last = progress.moves.at(-1);
   const clicked = last?.action.does === 'activate' && last.targets.get('id');
   if (!clicked || action.effect === 'read' || task.mentionOf(clicked.name, true) < 0) return false;
   const name = clicked.name.toLowerCase();
   const rest = task.outsideQuotes.toLowerCase().replace(name, '');
   if (/\d/.test(rest) || task.hasKind(rest, 'recurring') || rest.includes(name)) return false;
-  const spent = task.stemsOf(progress.usedNames.join(' '));
   const isWholeTask = task.hasKind(rest, 'operating') && task.stems.every(({ text }) => spent.includes(text));
   if (isWholeTask && !screen.front) return true;
   // The same "Continue" may lead through several steps.

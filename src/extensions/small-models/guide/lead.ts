@@ -30,6 +30,8 @@ export interface Clues {
   open: Control[];
   /** Those of them that the task speaks of. */
   mentions: Mention[];
+  /** The stems of the names of the controls that have been used. */
+  spent: string[];
   /** The task's values that the agent has neither used nor got in view. */
   missing: Phrase[];
   /** The same for its other words. */
@@ -64,5 +66,5 @@ export function gatherClues(task: TaskReading, screen: Screen, progress: Progres
   const stems = task.stemsOf(`${known} ${task.lists.typing.join(' ')}`);
   const missing = task.values.filter(({ text }) => placeIn(known, text.toLowerCase()) < 0);
   const unspent = task.stems.filter(({ text }) => !stems.includes(text));
-  return { task, screen, progress, controls, open, mentions, missing, unspent };
+  return { task, screen, progress, controls, open, mentions, spent, missing, unspent };
 }
